@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(simwarp VERSION 0.1.0 DESCRIPTION "Time Warp simulation with Simula processes" LANGUAGES CXX)
+
+option(SIMWARP_PROGRAM "Build the simwarp program" ${PROJECT_IS_TOP_LEVEL})
+option(SIMWARP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SIMWARP_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/compile_options.cmake)
+include(cmake/library.cmake)
+
+if(SIMWARP_PROGRAM OR SIMWARP_TESTS)
+  add_subdirectory(models)
+endif()
+if(SIMWARP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+# The options of our own targets. None of them reaches a user's code.
+function(simwarp_compile_options target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Woverloaded-virtual
+    -Wno-missing-field-initializers
+    $<$<BOOL:${SIMWARP_WERROR}>:-Werror>
+    # GCC 12 sees overlaps and overflows in std::string and std::vector that are not there.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>
+    # Fused multiplications would make results depend on the processor.
+    -ffp-contract=off)
+endfunction()

@@ -1,0 +1,28 @@
+# The library: lp/, gvt/ and kernel/.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(Boost 1.71 REQUIRED COMPONENTS serialization)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# Links give the build tree the layout of the installed headers.
+set(simwarp_include_dir ${PROJECT_BINARY_DIR}/include)
+file(MAKE_DIRECTORY ${simwarp_include_dir}/simwarp)
+foreach(entry lp gvt kernel kernel/simwarp.hpp kernel/mpi.hpp)
+  cmake_path(GET entry FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${entry} ${simwarp_include_dir}/simwarp/${name} SYMBOLIC)
+endforeach()
+
+file(GLOB_RECURSE simwarp_sources CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/lp/*.cpp ${PROJECT_SOURCE_DIR}/gvt/*.cpp ${PROJECT_SOURCE_DIR}/kernel/*.cpp)
+
+# Static, as it replaces operator new and keeps its context in fast thread-local storage.
+add_library(simwarp STATIC ${simwarp_sources})
+add_library(simwarp::simwarp ALIAS simwarp)
+simwarp_compile_options(simwarp)
+target_compile_features(simwarp PUBLIC cxx_std_20)
+target_include_directories(simwarp PUBLIC $<BUILD_INTERFACE:${simwarp_include_dir}>)
+target_link_libraries(simwarp
+  PUBLIC Boost::serialization MPI::MPI_CXX
+  PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

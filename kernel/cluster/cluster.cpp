@@ -1,0 +1,104 @@
+#include <simwarp/kernel/cluster/cluster.hpp>
+
+#include <simwarp/kernel/cluster/communicator.hpp>
+#include <simwarp/kernel/mpi.hpp>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+
+namespace simwarp {
+namespace {
+
+// Starting MPI in a lone process costs a third of a second, and fails on some login nodes.
+bool started_by_launcher() {
+  constexpr std::array marks{
+      "OMPI_COMM_WORLD_SIZE", "PMIX_RANK",     "PMI_RANK",    "PMI_SIZE",    "PMI_FD",        "PMI_PORT",
+      "MV2_COMM_WORLD_SIZE",  "SLURM_STEP_ID", "ALPS_APP_PE", "PALS_RANKID", "FLUX_TASK_RANK"};
+  return std::any_of(marks.begin(), marks.end(),
+                     [](const char* name) { return std::getenv(name) != nullptr; });
+}
+
+bool mpi_has_ended() {
+  int ended = 0;
+  MPI_Finalized(&ended);
+  return ended != 0;
+}
+
+Cluster join_world() {
+  int started = 0;
+  MPI_Initialized(&started);
+  if (started == 0) {
+    if (!started_by_launcher()) return {};
+    // A second thread watches for stalls; it never calls MPI.
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    std::atexit([] {
+      if (!mpi_has_ended()) MPI_Finalize();
+    });
+  }
+  return cluster_of(MPI_COMM_WORLD);
+}
+
+}  // namespace
+
+detail::Communicator::Communicator(MPI_Comm owned) : handle(owned) {
+  MPI_Comm_rank(handle, &rank);
+  MPI_Comm_size(handle, &size);
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(handle, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_size(machine, &ranks_on_this_machine);
+  MPI_Comm_free(&machine);
+}
+
+detail::Communicator::~Communicator() {
+  if (!mpi_has_ended()) MPI_Comm_free(&handle);
+}
+
+void detail::wait_politely(MPI_Request& request) {
+  constexpr int eager_tries = 2000;
+  for (int tries = 0, done = 0;; tries = std::min(tries + 1, eager_tries)) {
+    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    if (done != 0) return;
+    if (tries < eager_tries) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+  }
+}
+
+Cluster cluster_of(MPI_Comm communicator) {
+  MPI_Comm duplicate = MPI_COMM_NULL;
+  MPI_Comm_dup(communicator, &duplicate);
+  return Cluster(std::make_shared<detail::Communicator>(duplicate));
+}
+
+Cluster::Cluster(std::shared_ptr<const detail::Communicator> communicator)
+    : communicator_(std::move(communicator)) {}
+
+Cluster Cluster::world() {
+  static const Cluster world = join_world();
+  return world;
+}
+
+int Cluster::rank() const { return communicator_ ? communicator_->rank : 0; }
+
+int Cluster::size() const { return communicator_ ? communicator_->size : 1; }
+
+void Cluster::broadcast_bytes(std::string& bytes) const {
+  std::uint64_t size = bytes.size();
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibcast(&size, 1, MPI_UINT64_T, 0, communicator_->handle, &request);
+  detail::wait_politely(request);
+  bytes.resize(size);
+  constexpr std::size_t piece = std::size_t{1} << 30;  // MPI counts in int
+  for (std::size_t done = 0; done < size; done += piece) {
+    MPI_Bcast(bytes.data() + done, static_cast<int>(std::min(piece, size - done)), MPI_BYTE, 0,
+              communicator_->handle);
+  }
+}
+
+}  // namespace simwarp

@@ -1,0 +1,29 @@
+// The MPI communicator behind a Cluster.
+#pragma once
+
+#include <simwarp/kernel/cluster/cluster.hpp>
+
+#include <mpi.h>
+
+namespace simwarp::detail {
+
+/// Owns its communicator, so that our traffic never meets that of a program that owns MPI.
+struct Communicator {
+  explicit Communicator(MPI_Comm owned);
+  ~Communicator();
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+
+  /// Only for a cluster of more than one rank.
+  static const Communicator& of(const Cluster& cluster) { return *cluster.communicator_; }
+
+  MPI_Comm handle;
+  int rank = 0;
+  int size = 1;
+  int ranks_on_this_machine = 1;
+};
+
+/// Waits without holding on to the core, which a rank that still works may need.
+void wait_politely(MPI_Request& request);
+
+}  // namespace simwarp::detail

@@ -1,0 +1,47 @@
+// Where committed effects and the ranks' totals end up, on the first rank. Both engines feed it alike.
+#pragma once
+
+#include <simwarp/kernel/model.hpp>
+#include <simwarp/kernel/results.hpp>
+#include <simwarp/lp/message/event.hpp>
+
+#include <cstdint>
+#include <iosfwd>
+#include <vector>
+
+namespace simwarp::detail {
+
+/// What one rank knows when the run is over.
+struct RankTotals {
+  std::uint64_t digest = 0;
+  std::uint64_t dropped_messages = 0;
+  std::vector<LpId> waiting_mains;
+  RankProfile profile;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& digest& dropped_messages& waiting_mains& profile;
+  }
+};
+
+class Collector {
+ public:
+  Collector(const Model& model, const Options& options);
+
+  /// Effects must come in the order of the run. Throws ModelError for an error.
+  void take(const Effect& effect);
+
+  /// Shows what has been printed so far. Throws if it could not be written.
+  void flush();
+
+  /// `totals` are in order of rank.
+  Results conclude(Ending ending, Time end_time, std::vector<RankTotals> totals);
+
+ private:
+  const Model& model_;
+  std::ostream& output_;
+  bool unflushed_ = false;
+  Results results_;
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,108 @@
+// The LPs of one rank, with all that is pending for them. Both engines pick and take steps through it.
+#pragma once
+
+#include <simwarp/kernel/engine/collector.hpp>
+#include <simwarp/kernel/engine/rollback_check.hpp>
+#include <simwarp/kernel/model.hpp>
+#include <simwarp/kernel/placement/placement.hpp>
+#include <simwarp/kernel/queue/event_queue.hpp>
+#include <simwarp/kernel/queue/wake_tree.hpp>
+#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/memory/region.hpp>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Population {
+ public:
+  Population(const Model& model, const Options& options, int rank, int ranks);
+  ~Population();
+  Population(const Population&) = delete;
+  Population& operator=(const Population&) = delete;
+
+  /// Both call `after_each` to empty the outbox.
+  void create_lps(const std::function<void(const Lp&)>& after_each);
+  void finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each);
+
+  /// Several ranks may share a thread in tests, so each says when its turn begins.
+  void make_current() { context.run = &run_; }
+
+  Outbox& outbox() { return run_.outbox; }
+  Lp& lp_in(std::uint32_t slot) const { return *lps_[slot]; }
+
+  /// Whether the next step is an LP's notices, and not `message`, the first in the queue.
+  bool notices_come_before(const Event& message) const {
+    const Time time = wakes.time();
+    if (time != message.key.time) [[likely]]
+      return time < message.key.time;
+    return time == forever || message.key.depth > 0 || placement.lp_in(wakes.slot()) <= message.key.target;
+  }
+
+  void deliver(std::uint32_t slot, Lp& lp, const Event& message) {
+    if (check_) [[unlikely]] {
+      checked_step(lp, &message);
+    } else {
+      lp.deliver(message);
+    }
+    if (lp.scheduler != nullptr) wakes.set(slot, lp.next_notice());
+  }
+
+  void wake(std::uint32_t slot, Lp& lp) {
+    if (check_) [[unlikely]] {
+      checked_step(lp, nullptr);
+    } else {
+      lp.wake();
+    }
+    wakes.set(slot, lp.next_notice());
+  }
+
+  void after_rollback(std::uint32_t slot);
+
+  /// With many LPs nearly every step would miss the cache three times: the event, the slot and the LP.
+  void prefetch() const {
+    if (!outgrows_cache_) return;
+    __builtin_prefetch(&queue.upcoming(EventQueue::horizon));
+    if (const std::uint32_t slot = placement.slot_of(queue.upcoming(12).key.target);
+        slot < placement.size()) {
+      __builtin_prefetch(&lps_[slot]);
+    }
+    if (const std::uint32_t slot = placement.slot_of(queue.upcoming(6).key.target); slot < placement.size()) {
+      for (std::size_t line = 0; line < 4; ++line) {
+        __builtin_prefetch(reinterpret_cast<const char*>(lps_[slot]) + 64 * line, 1);
+      }
+    }
+  }
+
+  /// The memory that the model itself needs here: LPs and pending messages.
+  std::size_t bytes() const { return run_.heap_bytes + queue.bytes(); }
+
+  /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
+  void require_fit(std::size_t limit, std::size_t leeway = 0) const;
+
+  Time latest_step() const;
+
+  /// Adds the LPs' own figures to the engine's.
+  RankTotals totals(RankProfile profile) const;
+
+ private:
+  Region::Lease lease_;
+
+ public:
+  const Placement placement;
+  EventQueue queue;
+  WakeTree wakes;
+
+ private:
+  void checked_step(Lp& lp, const Event* message);
+
+  const Model& model_;
+  std::vector<Lp*> lps_;
+  std::unique_ptr<RollbackCheck> check_;
+  bool outgrows_cache_ = false;
+  Run run_;
+};
+
+}  // namespace simwarp::detail

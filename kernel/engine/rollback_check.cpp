@@ -1,0 +1,121 @@
+#include <simwarp/kernel/engine/rollback_check.hpp>
+
+#include <simwarp/lp/message/codec.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+// The linker's bounds of the program's writable globals.
+extern "C" std::byte data_start[], end[];
+
+namespace simwarp::detail {
+namespace {
+
+#if defined(__SANITIZE_ADDRESS__)
+constexpr bool globals_are_readable = false;
+#elif defined(__has_feature)
+constexpr bool globals_are_readable = !__has_feature(address_sanitizer);
+#else
+constexpr bool globals_are_readable = true;
+#endif
+
+std::span<const std::byte> watched_globals() {
+  constexpr std::size_t most = std::size_t{1} << 20;  // more would make every step crawl
+  const auto size = reinterpret_cast<std::uintptr_t>(::end) - reinterpret_cast<std::uintptr_t>(data_start);
+  return {data_start, globals_are_readable ? std::min(size, most) : 0};
+}
+
+void save_image(const Lp& lp, std::vector<std::byte>& image) {
+  image.resize(lp.heap.image_size());
+  lp.heap.save(image.data());
+}
+
+bool same_bytes(std::span<const std::byte> a, std::span<const std::byte> b) {
+  return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
+}
+
+// Uninitialised bytes then tend to be the same in both runs.
+[[gnu::noinline]] void scrub_stack() {
+  char stack[8192];
+  explicit_bzero(stack, sizeof stack);
+}
+
+template <class... Values>
+void append_bytes(std::string& text, const Values&... values) {
+  (text.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+}
+
+}  // namespace
+
+RollbackCheck::Behaviour RollbackCheck::observe(Lp& lp, const std::function<void()>& step) {
+  Outbox& outbox = context.run->outbox;
+  outbox.discard();
+  scrub_stack();
+  step();
+  Behaviour seen;
+  append_bytes(seen.outline, lp.digest, lp.next_notice(), lp.ended);
+  for (const Event& event : outbox) {
+    append_bytes(seen.outline, event.key, event.type, event.payload().size());
+    if (has_comparable_bytes(event.type)) seen.payloads += event.payload();
+  }
+  for (const Effect& effect : outbox.effects) {
+    append_bytes(seen.outline, effect.kind, effect.type, effect.bytes.size());
+    if (effect.kind != Effect::Kind::record || has_comparable_bytes(effect.type))
+      seen.payloads += effect.bytes;
+  }
+  return seen;
+}
+
+void RollbackCheck::run(Lp& lp, const std::function<void()>& step) {
+  const auto twin = twins_.find(lp.id());
+  const bool has_twin = twin != twins_.end();
+  const std::span<const std::byte> globals = watched_globals();
+  save_image(lp, before_);
+  Image& other_start = has_twin ? twin->second.image : before_;
+  if (has_twin) {  // the link is the engine's, and must not differ
+    void* const link = lp.undo_link;
+    Heap::restore(other_start.data());
+    lp.undo_link = link;
+    save_image(lp, other_start);
+  }
+
+  std::string fault;
+  for (bool is_retry = false;; is_retry = true) {
+    Heap::restore(other_start.data());
+    const Behaviour first = observe(lp, step);
+    save_image(lp, after_first_);
+    Heap::restore(before_.data());
+    globals_.assign(globals.begin(), globals.end());  // only now, as the first run may set up statics
+    const Behaviour second = observe(lp, step);
+    if (!same_bytes(globals, globals_)) {
+      fault = "the step writes to a global or static variable";
+    } else if (first.outline != second.outline) {
+      fault = "the step acted differently when it was undone and repeated";
+    } else if (first.payloads != second.payloads) {
+      if (!is_retry) continue;  // fresh memory holds other rubbish than memory used once
+      fault = "the step sent or recorded other bytes when it was undone and repeated (or uninitialised ones)";
+    }
+    break;
+  }
+
+  if (!fault.empty()) {
+    if (has_twin) fault += ", and the LP's memory has differed since time " + show_time(twin->second.since);
+    context.run->outbox.discard();
+    lp.emit(Effect::Kind::error,
+            fmt::format("{}: the model keeps state outside its LP, where no rollback reaches it: {}",
+                        lp.whereabouts(), fault));
+    lp.ended = true;
+    return;
+  }
+  save_image(lp, after_second_);
+  if (same_bytes(after_first_, after_second_)) {
+    if (has_twin) twins_.erase(twin);
+  } else {
+    twins_.try_emplace(lp.id(), Twin{{}, lp.now()}).first->second.image.swap(after_first_);
+  }
+}
+
+}  // namespace simwarp::detail

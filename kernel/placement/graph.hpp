@@ -1,0 +1,25 @@
+// Who talks to whom, and how to cut that into parts of like load with few links between them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace simwarp {
+
+struct Graph {
+  struct Edge {
+    std::int64_t from = 0;
+    std::int64_t to = 0;
+    double traffic = 1;
+  };
+
+  /// The expected work of each node, in any unit.
+  std::vector<double> loads;
+  /// Direction does not matter, and repeated edges add up.
+  std::vector<Edge> edges;
+};
+
+/// The part, from 0 to parts - 1, of each node. It depends on the arguments alone.
+std::vector<int> partition(const Graph& graph, int parts);
+
+}  // namespace simwarp

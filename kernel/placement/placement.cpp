@@ -1,0 +1,31 @@
+#include <simwarp/kernel/placement/placement.hpp>
+
+namespace simwarp::detail {
+
+Placement::Placement(const Model& model, int rank, int ranks) {
+  const auto lps = static_cast<std::uint32_t>(model.lps);
+  if (ranks > 1 && !model.graph.loads.empty()) {
+    for (const int part : partition(model.graph, ranks)) {
+      if (part == rank) own_.push_back(static_cast<std::uint32_t>(table_.size()));
+      table_.push_back(part == rank ? size_++ : elsewhere + static_cast<std::uint32_t>(part));
+    }
+  } else if (lps > 0) {
+    blocks_per_lp_ = ranks / static_cast<double>(lps);
+    const auto first_in = [&](int block) {
+      std::uint32_t low = 0;
+      for (std::uint32_t high = lps; low < high;) {
+        const std::uint32_t middle = low + (high - low) / 2;
+        if (block_of(middle) < static_cast<std::uint32_t>(block)) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      return low;
+    };
+    first_ = first_in(rank);
+    size_ = first_in(rank + 1) - first_;
+  }
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,52 @@
+// What a run gives back.
+#pragma once
+
+#include <simwarp/kernel/model.hpp>
+#include <simwarp/kernel/profile.hpp>
+#include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/time.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace simwarp {
+
+/// An exception that a committed step of the model did not catch. The text names the LP, process and time.
+class ModelError : public Error {
+ public:
+  using Error::Error;
+};
+
+enum class Ending : std::uint8_t {
+  end_time,      // events remain beyond Model::end
+  nothing_left,  // no notice or message anywhere
+  stopped,       // the model called stop()
+  interrupted,   // by interrupt() or the wall limit: the results are partial
+};
+
+struct Results {
+  // The same on any rank count and in any mode.
+  Ending ending = Ending::end_time;
+  Time end_time = 0;  // with nothing left: Model::end, or the last event's time if that is for ever
+  std::uint64_t digest = 0;
+  std::uint64_t events_committed = 0;
+  std::uint64_t dropped_messages = 0;  // they reached an LP whose main had ended
+  std::vector<LpId> waiting_mains;     // passive when nothing was left to happen
+  LpId lps = 0;
+
+  // How the run went.
+  Mode mode = Mode::sequential;
+  std::uint64_t events_rolled_back = 0;
+  std::uint64_t anti_messages = 0;
+  std::uint64_t gvt_rounds = 0;
+  double wall_seconds = 0;
+  std::vector<RankProfile> ranks;  // of those that took part
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps;
+    archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks;
+  }
+};
+
+}  // namespace simwarp

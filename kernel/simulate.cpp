@@ -1,0 +1,62 @@
+#include <simwarp/kernel/simulate.hpp>
+
+#include <simwarp/kernel/engine/outcome.hpp>
+#include <simwarp/kernel/engine/sequential.hpp>
+#include <simwarp/lp/memory/routing.hpp>
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cmath>
+
+namespace simwarp {
+namespace {
+
+std::atomic<bool> interrupt_requested = false;
+
+void check_settings(const Model& model, const Options& options, bool optimistic) {
+  constexpr LpId most_lps = 1'000'000'000;
+  const auto require = [](bool holds, std::string_view rule) {
+    if (!holds) throw InputError(std::string(rule));
+  };
+  require(detail::context.lp == nullptr, "simulate cannot be called from inside an LP");
+  require(model.lps >= 0 && model.lps <= most_lps,
+          fmt::format("a model has 0 to {} LPs, not {}", most_lps, model.lps));
+  require(model.lps == 0 || model.make != nullptr, "the model has no factory: set Model::make");
+  require(model.end >= 0, "the end time must be 0 or more");
+  require(model.warmup >= 0, "the warm-up must be 0 or more");
+  require(model.lookahead >= 0 && std::isfinite(model.lookahead),
+          "the lookahead must be finite, and 0 or more");
+  require(model.graph.loads.empty() || std::ssize(model.graph.loads) == model.lps,
+          "the model's graph needs one load for each LP");
+  const bool undoes = optimistic || options.check_rollback;
+  require(!(undoes && options.system_allocator),
+          "the system allocator cannot roll back: run sequentially, without the rollback check");
+  require(!undoes || detail::allocations_are_routed(),
+          "rollback needs simwarp's operator new, which a tool or another library has replaced");
+}
+
+}  // namespace
+
+Results simulate(const Model& model, const Options& options, const Cluster& cluster) {
+  const bool optimistic = options.mode == Mode::optimistic ||
+                          (options.mode == Mode::automatic && cluster.size() > 1 && model.lps > 1);
+  check_settings(model, options, optimistic && cluster.size() > 1);
+
+  detail::Outcome outcome;
+  if (cluster.rank() == 0) {
+    // A rank that is alone meets no straggler, so Time Warp there is the sequential engine.
+    outcome = detail::run_sequential(model, options);
+  }
+  outcome.results.mode = optimistic ? Mode::optimistic : Mode::sequential;
+  cluster.broadcast(outcome);
+  return std::move(outcome).results_or_throw();
+}
+
+void interrupt() noexcept { interrupt_requested.store(true, std::memory_order_relaxed); }
+
+bool interrupted() noexcept { return interrupt_requested.load(std::memory_order_relaxed); }
+
+void clear_interrupt() noexcept { interrupt_requested.store(false, std::memory_order_relaxed); }
+
+}  // namespace simwarp

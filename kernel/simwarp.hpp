@@ -1,0 +1,12 @@
+// All that a model needs. Installed as <simwarp/simwarp.hpp>.
+#pragma once
+
+#include <simwarp/kernel/simulate.hpp>
+#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/logical_process.hpp>
+#include <simwarp/lp/message/inbox.hpp>
+#include <simwarp/lp/message/send.hpp>
+#include <simwarp/lp/output.hpp>
+#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/lp/simset.hpp>

@@ -1,0 +1,81 @@
+// Random streams. A stream is a plain value, so it rolls back with the LP that holds it.
+#pragma once
+
+#include <simwarp/lp/hash.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+
+namespace simwarp {
+
+/// SplitMix64 (Steele, Lea and Flood, 2014), with an increment of its own for each stream. The drawing
+/// procedures have Simula's names and parameters, and throw Error for parameters that make no sense.
+class Random {
+ public:
+  /// A stream fixed by `key` alone. Models use stream() or named_stream(), which follow the run's seed.
+  explicit Random(std::uint64_t key);
+
+  /// The basic drawing, strictly between 0 and 1.
+  double uniform01() {
+    state_ += increment_ | 1;
+    const std::uint64_t bits = detail::scramble(state_) ^ ((increment_ & 1) - 1);
+    return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+  }
+
+  /// A copy that gives 1 - u wherever this one gives u.
+  Random antithetic() const {
+    Random twin = *this;
+    twin.increment_ ^= 1;
+    return twin;
+  }
+
+  /// True with the given probability.
+  bool draw(double probability) { return uniform01() < probability; }
+
+  /// A whole number from `low` to `high`, both included.
+  std::int64_t randint(std::int64_t low, std::int64_t high) {
+    require(low <= high, "randint needs low <= high");
+    const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+    const auto step = static_cast<std::uint64_t>(uniform01() * (static_cast<double>(span) + 1));
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + (step < span ? step : span));
+  }
+
+  double uniform(double low, double high) {
+    require(low <= high, "uniform needs low <= high");
+    const double value = low + uniform01() * (high - low);
+    return value < high ? value : low;
+  }
+
+  /// Exponential with the given rate: the mean is 1 / rate.
+  double negexp(double rate) {
+    require(rate > 0, "negexp needs a rate above 0");
+    return -std::log(uniform01()) / rate;
+  }
+
+  double normal(double mean, double deviation);
+
+  /// `mean` and `deviation` are those of the value itself, not of its logarithm.
+  double lognormal(double mean, double deviation);
+  double gamma(double shape, double scale);
+  double weibull(double shape, double scale);
+  double triangular(double low, double mode, double high);
+
+ private:
+  [[noreturn]] static void refuse(const char* reason);
+  static void require(bool holds, const char* reason) {
+    if (!holds) [[unlikely]]
+      refuse(reason);
+  }
+
+  std::uint64_t state_;
+  std::uint64_t increment_;  // always used as odd; an even one marks an antithetic stream
+};
+
+/// A stream keyed by the run's seed and replication, this LP's id, and `name`.
+Random stream(std::string_view name);
+
+/// The same without the id, so that the thing it is named after can move to another LP and draw alike.
+Random named_stream(std::string_view name);
+
+}  // namespace simwarp

@@ -1,0 +1,194 @@
+#include <simwarp/lp/memory/heap.hpp>
+
+#include <simwarp/lp/context.hpp>
+#include <simwarp/lp/memory/region.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <new>
+
+namespace simwarp::detail {
+namespace {
+
+/// Stands before a chunk's bytes, outside every image.
+struct Chunk {
+  Chunk* next;
+  std::size_t capacity;
+
+  std::byte* bytes() { return reinterpret_cast<std::byte*>(this + 1); }
+  static Chunk* of(std::byte* bytes) { return reinterpret_cast<Chunk*>(bytes) - 1; }
+};
+
+/// A run of used bytes. Every chunk but the first opens with the span of the one before it.
+struct Span {
+  std::byte* begin;
+  std::size_t size;
+};
+
+/// Stands before every block, as operator delete is not always told the size.
+struct BlockHeader {
+  std::uint32_t size_class;
+  std::uint32_t shift;  // how far an over-aligned block lies from the one that was carved
+};
+
+constexpr std::size_t grain = 16;
+constexpr unsigned linear_classes = 32;  // a grain apart; above them, four to each doubling
+constexpr std::size_t largest_linear = linear_classes * grain;
+constexpr std::size_t largest_block = std::size_t{1} << 46;
+
+unsigned size_class_of(std::size_t bytes) {
+  const std::size_t last = bytes + sizeof(BlockHeader) - 1;
+  if (last < largest_linear) return static_cast<unsigned>(last / grain);
+  const auto doubling = static_cast<unsigned>(std::bit_width(last / largest_linear)) - 1;
+  return linear_classes + 4 * doubling + static_cast<unsigned>((last >> doubling) / (largest_linear / 4) - 4);
+}
+
+std::size_t size_of_class(unsigned size_class) {
+  if (size_class < linear_classes) return (size_class + 1) * grain;
+  const unsigned step = size_class - linear_classes;
+  return (largest_linear / 4 * (5 + step % 4)) << (step / 4);
+}
+
+BlockHeader& header_of(void* block) { return static_cast<BlockHeader*>(block)[-1]; }
+
+/// The first offset from `offset` on at which a header leaves its block aligned.
+constexpr std::size_t header_offset(std::size_t offset) {
+  return (offset + sizeof(BlockHeader) + grain - 1) / grain * grain - sizeof(BlockHeader);
+}
+
+template <class Visit>
+void for_each_span(const void* first, Span span, Visit visit) {
+  for (;;) {
+    visit(span);
+    if (span.begin == first) return;
+    std::memcpy(&span, span.begin, sizeof span);
+  }
+}
+
+}  // namespace
+
+struct Heap::FreeLists {
+  std::size_t classes;
+
+  void** heads() { return reinterpret_cast<void**>(this + 1); }
+};
+
+void* Heap::open() {
+  constexpr std::ptrdiff_t room_for_owner = 1024;
+  if (Region::free_end() - Region::free_begin() < room_for_owner) throw std::bad_alloc();
+  return (new (Region::free_begin()) Chunk{})->bytes();
+}
+
+Heap::Heap(std::size_t owner_size)
+    : begin_(reinterpret_cast<std::byte*>(this)),
+      top_(begin_ + header_offset(owner_size)),
+      limit_(Region::free_end()) {}
+
+void Heap::close_first_chunk() {
+  limit_ = top_;
+  Chunk::of(begin_)->capacity = first_chunk_size();
+  Region::take(sizeof(Chunk) + first_chunk_size());
+  context.run->heap_bytes += sizeof(Chunk) + first_chunk_size();
+}
+
+void* Heap::allocate(std::size_t bytes) {
+  if (bytes > largest_block) throw std::bad_alloc();
+  const unsigned size_class = size_class_of(bytes);
+  if (free_ != nullptr && size_class < free_->classes) {
+    if (void* block = free_->heads()[size_class]) {
+      free_->heads()[size_class] = *static_cast<void**>(block);
+      return block;
+    }
+  }
+  return carve(size_class);
+}
+
+void* Heap::allocate(std::size_t bytes, std::size_t alignment) {
+  if (alignment <= grain) return allocate(bytes);
+  if (bytes > largest_block) throw std::bad_alloc();
+  auto* carved = static_cast<std::byte*>(allocate(bytes + alignment));
+  const std::size_t shift = alignment - reinterpret_cast<std::uintptr_t>(carved) % alignment;
+  header_of(carved + shift) = {header_of(carved).size_class, static_cast<std::uint32_t>(shift)};
+  return carved + shift;
+}
+
+void Heap::deallocate(void* block) noexcept {
+  const BlockHeader header = header_of(block);
+  block = static_cast<std::byte*>(block) - header.shift;
+  if (free_ == nullptr || header.size_class >= free_->classes) [[unlikely]] {
+    if (!widen_free_lists(header.size_class)) return;
+  }
+  void*& head = free_->heads()[header.size_class];
+  *static_cast<void**>(block) = head;
+  head = block;
+}
+
+void* Heap::carve(unsigned size_class) {
+  const std::size_t size = size_of_class(size_class);
+  if (size > static_cast<std::size_t>(limit_ - top_)) grow(size);
+  void* block = top_ + sizeof(BlockHeader);
+  header_of(block) = {size_class, 0};
+  top_ += size;
+  return block;
+}
+
+void Heap::grow(std::size_t bytes) {
+  if (limit_ == Region::free_end()) throw std::bad_alloc();
+  constexpr std::size_t smallest_chunk = 256;
+  constexpr std::size_t opening = header_offset(sizeof(Span));
+  const std::size_t wanted = opening + std::max({bytes, smallest_chunk, image_size() / 2});
+
+  Chunk* chunk = Chunk::of(begin_);
+  do {
+    if (chunk->next == nullptr) {
+      chunk->next = new (Region::take(sizeof(Chunk) + wanted)) Chunk{nullptr, wanted};
+      context.run->heap_bytes += sizeof(Chunk) + wanted;
+    }
+    chunk = chunk->next;
+  } while (chunk->capacity < wanted);
+
+  const Span previous{begin_, static_cast<std::size_t>(top_ - begin_)};
+  begin_ = chunk->bytes();
+  std::memcpy(begin_, &previous, sizeof previous);
+  top_ = begin_ + opening;
+  limit_ = begin_ + wanted;  // not the capacity, which undone steps may have chosen
+}
+
+bool Heap::widen_free_lists(unsigned size_class) noexcept {
+  const std::size_t classes = size_class / 8 * 8 + 8;
+  FreeLists* const old = free_;
+  try {
+    free_ = new (carve(size_class_of(sizeof(FreeLists) + classes * sizeof(void*)))) FreeLists{classes};
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+  std::fill_n(free_->heads(), classes, nullptr);
+  if (old != nullptr) std::copy_n(old->heads(), old->classes, free_->heads());
+  return true;
+}
+
+std::size_t Heap::image_size() const {
+  std::size_t size = sizeof(Span);
+  for_each_span(this, {begin_, first_chunk_size()}, [&](Span span) { size += sizeof span + span.size; });
+  return size;
+}
+
+void Heap::save(std::byte* image) const {
+  for_each_span(this, {begin_, first_chunk_size()}, [&](Span span) {
+    std::memcpy(image, &span, sizeof span);
+    std::memcpy(image + sizeof span, span.begin, span.size);
+    image += sizeof span + span.size;
+  });
+  std::memset(image, 0, sizeof(Span));
+}
+
+void Heap::restore(const std::byte* image) {
+  for (Span span{};; image += sizeof span + span.size) {
+    std::memcpy(&span, image, sizeof span);
+    if (span.begin == nullptr) return;
+    std::memcpy(span.begin, image + sizeof span, span.size);
+  }
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,51 @@
+// An LP's private heap, and the one unsafe trick of simwarp: undoing a step by copying that heap back.
+//
+// While an LP runs, operator new allocates here. So its objects, coroutine frames and event list, and the
+// allocator's own books, are all bytes in a few chunks. An image is a copy of the used bytes. Restoring it to
+// the same addresses makes every pointer right again, and no constructor or destructor needs to run.
+//
+// Which chunks an LP owns is not undone. The list only grows, in rising order of address, and is searched
+// first fit, so a replay gets the very same addresses and pointers compare alike on any rank.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace simwarp::detail {
+
+class Heap {
+ public:
+  /// Opens a new first chunk and returns the place for the heap's owner, whose first member is the Heap.
+  static void* open();
+
+  explicit Heap(std::size_t owner_size);
+
+  /// Cuts the first chunk down to what the LP's construction used. No other heap may grow before this.
+  void close_first_chunk();
+
+  void* allocate(std::size_t bytes);
+  void* allocate(std::size_t bytes, std::size_t alignment);
+  void deallocate(void* block) noexcept;
+
+  /// Whether the used bytes are just the `first_chunk_size()` bytes that start at `this`.
+  bool in_first_chunk() const { return begin_ == reinterpret_cast<const std::byte*>(this); }
+  std::size_t first_chunk_size() const { return static_cast<std::size_t>(top_ - begin_); }
+
+  std::size_t image_size() const;
+  void save(std::byte* image) const;
+  static void restore(const std::byte* image);
+
+ private:
+  struct FreeLists;
+
+  void* carve(unsigned size_class);
+  void grow(std::size_t bytes);
+  bool widen_free_lists(unsigned size_class) noexcept;
+
+  std::byte* begin_;  // of the chunk in use
+  std::byte* top_;
+  std::byte* limit_;
+  FreeLists* free_ = nullptr;  // made at the first delete, which many small LPs never reach
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,169 @@
+#include <simwarp/lp/memory/routing.hpp>
+
+#include <simwarp/lp/context.hpp>
+#include <simwarp/lp/memory/heap.hpp>
+#include <simwarp/lp/memory/region.hpp>
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+namespace simwarp::detail {
+namespace {
+
+thread_local bool reached_our_new = false;
+
+void* routed_allocate(std::size_t bytes) {
+  if (Heap* heap = context.heap) return heap->allocate(bytes);
+  reached_our_new = true;
+  if (void* block = std::malloc(std::max<std::size_t>(bytes, 1))) return block;
+  throw std::bad_alloc();
+}
+
+void* routed_allocate(std::size_t bytes, std::align_val_t alignment) {
+  const auto boundary = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
+  if (Heap* heap = context.heap) return heap->allocate(bytes, boundary);
+  void* block = nullptr;
+  if (posix_memalign(&block, boundary, std::max<std::size_t>(bytes, 1)) != 0) throw std::bad_alloc();
+  return block;
+}
+
+template <class... Alignment>
+void* routed_allocate_or_null(std::size_t bytes, Alignment... alignment) noexcept {
+  try {
+    return routed_allocate(bytes, alignment...);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+// A step never frees outside memory, since a replay would free it again.
+void routed_free(void* block) noexcept {
+  Heap* heap = context.heap;
+  if (Region::contains(block)) {
+    if (heap != nullptr) heap->deallocate(block);
+  } else if (heap == nullptr) {
+    std::free(block);
+  }
+}
+
+/// The C++ runtime's own version of a function that this file replaces. It cannot be kept in a function-local
+/// static, whose guard is one of those functions.
+template <class Function>
+Function* original(std::atomic<Function*>& cache, const char* name) {
+  if (cache.load(std::memory_order_relaxed) == nullptr) {
+    cache.store(reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name)), std::memory_order_relaxed);
+  }
+  return cache.load(std::memory_order_relaxed);
+}
+
+std::atomic<void* (*)(std::size_t)> runtime_allocate_exception;
+std::atomic<void (*)(void*)> runtime_free_exception;
+std::atomic<int (*)(std::int64_t*)> runtime_guard_acquire;
+std::atomic<void (*)(std::int64_t*)> runtime_guard_release;
+std::atomic<void (*)(std::int64_t*)> runtime_guard_abort;
+
+// The runtime keeps its books, 128 bytes today, right before an exception object and wants them zeroed.
+constexpr std::size_t exception_header = 192;
+
+thread_local int open_guards = 0;
+thread_local Heap* heap_before_guards = nullptr;
+
+void leave_guard() {
+  if (--open_guards == 0) context.heap = heap_before_guards;
+}
+
+}  // namespace
+
+bool allocations_are_routed() {
+  reached_our_new = false;
+  void* (*volatile allocate)(std::size_t) = ::operator new;
+  ::operator delete(allocate(1));
+  return reached_our_new;
+}
+
+}  // namespace simwarp::detail
+
+namespace routing = simwarp::detail;
+
+void* operator new(std::size_t bytes) { return routing::routed_allocate(bytes); }
+void* operator new[](std::size_t bytes) { return routing::routed_allocate(bytes); }
+void* operator new(std::size_t bytes, std::align_val_t to) { return routing::routed_allocate(bytes, to); }
+void* operator new[](std::size_t bytes, std::align_val_t to) { return routing::routed_allocate(bytes, to); }
+void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept {
+  return routing::routed_allocate_or_null(bytes);
+}
+void* operator new[](std::size_t bytes, const std::nothrow_t&) noexcept {
+  return routing::routed_allocate_or_null(bytes);
+}
+void* operator new(std::size_t bytes, std::align_val_t to, const std::nothrow_t&) noexcept {
+  return routing::routed_allocate_or_null(bytes, to);
+}
+void* operator new[](std::size_t bytes, std::align_val_t to, const std::nothrow_t&) noexcept {
+  return routing::routed_allocate_or_null(bytes, to);
+}
+
+void operator delete(void* block) noexcept { routing::routed_free(block); }
+void operator delete[](void* block) noexcept { routing::routed_free(block); }
+void operator delete(void* block, std::size_t) noexcept { routing::routed_free(block); }
+void operator delete[](void* block, std::size_t) noexcept { routing::routed_free(block); }
+void operator delete(void* block, std::align_val_t) noexcept { routing::routed_free(block); }
+void operator delete[](void* block, std::align_val_t) noexcept { routing::routed_free(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept { routing::routed_free(block); }
+void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { routing::routed_free(block); }
+void operator delete(void* block, const std::nothrow_t&) noexcept { routing::routed_free(block); }
+void operator delete[](void* block, const std::nothrow_t&) noexcept { routing::routed_free(block); }
+
+// These take the place of the runtime's functions for the whole process, shared libraries included, which the
+// linker's --wrap would miss. The assembler names keep them apart from the compiler's built-in declarations.
+extern "C" {
+void* simwarp_allocate_exception(std::size_t bytes) noexcept __asm__("__cxa_allocate_exception");
+void simwarp_free_exception(void* object) noexcept __asm__("__cxa_free_exception");
+int simwarp_guard_acquire(std::int64_t* guard) __asm__("__cxa_guard_acquire");
+void simwarp_guard_release(std::int64_t* guard) noexcept __asm__("__cxa_guard_release");
+void simwarp_guard_abort(std::int64_t* guard) noexcept __asm__("__cxa_guard_abort");
+
+// A model may keep an exception_ptr across a suspension, so exceptions must roll back with the LP.
+[[gnu::used]] void* simwarp_allocate_exception(std::size_t bytes) noexcept {
+  using namespace simwarp::detail;
+  if (Heap* heap = context.heap) {
+    const OutsideHeap if_full;  // the bad_alloc of a full heap must not come back here
+    try {
+      auto* block = static_cast<std::byte*>(heap->allocate(exception_header + bytes));
+      std::memset(block, 0, exception_header);
+      return block + exception_header;
+    } catch (const std::bad_alloc&) {  // the runtime has a reserve for this
+    }
+  }
+  return original(runtime_allocate_exception, "__cxa_allocate_exception")(bytes);
+}
+
+[[gnu::used]] void simwarp_free_exception(void* object) noexcept {
+  using namespace simwarp::detail;
+  if (Region::contains(object)) return routed_free(static_cast<std::byte*>(object) - exception_header);
+  original(runtime_free_exception, "__cxa_free_exception")(object);
+}
+
+// A function-local static outlives the step that first reaches it, so it is built outside the LP's heap.
+[[gnu::used]] int simwarp_guard_acquire(std::int64_t* guard) {
+  using namespace simwarp::detail;
+  const int must_initialise = original(runtime_guard_acquire, "__cxa_guard_acquire")(guard);
+  if (must_initialise != 0 && open_guards++ == 0) heap_before_guards = std::exchange(context.heap, nullptr);
+  return must_initialise;
+}
+
+[[gnu::used]] void simwarp_guard_release(std::int64_t* guard) noexcept {
+  routing::leave_guard();
+  routing::original(routing::runtime_guard_release, "__cxa_guard_release")(guard);
+}
+
+[[gnu::used]] void simwarp_guard_abort(std::int64_t* guard) noexcept {
+  routing::leave_guard();
+  routing::original(routing::runtime_guard_abort, "__cxa_guard_abort")(guard);
+}
+}

@@ -1,0 +1,39 @@
+#include <simwarp/lp/message/event.hpp>
+
+#include <simwarp/lp/context.hpp>
+
+#include <cstdlib>
+#include <new>
+
+namespace simwarp::detail {
+
+void Event::set_payload(std::string_view bytes) {
+  if (bytes.size() <= short_capacity) {
+    short_size = static_cast<std::uint16_t>(bytes.size());
+    bytes.copy(short_bytes, bytes.size());
+    return;
+  }
+  auto* block = static_cast<char*>(std::malloc(bytes.size()));
+  if (block == nullptr) throw std::bad_alloc();
+  bytes.copy(block, bytes.size());
+  short_size = long_mark;
+  long_payload = {block, bytes.size()};
+}
+
+void Event::free_long_payload() const { std::free(long_payload.bytes); }
+
+void Outbox::discard() {
+  for (const Event& event : *this) event.free_payload();
+  release_events();
+  effects.clear();
+}
+
+void Outbox::grow() {
+  const OutsideHeap outside;
+  const std::size_t used = size();
+  events_.resize(2 * used + 16);
+  top_ = events_.data() + used;
+  limit_ = events_.data() + events_.size();
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,37 @@
+#include <simwarp/lp/process/process.hpp>
+
+#include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/message/codec.hpp>
+
+namespace simwarp {
+
+void detail::Frame::destroy() noexcept {
+  Frame* frame = this;
+  while (frame->callee != nullptr) frame = frame->callee;
+  for (bool last = false; !last;) {
+    last = frame == this;
+    Frame* const outer = frame->caller;
+    if (outer != nullptr) outer->callee = nullptr;
+    *frame->owner = nullptr;
+    frame->self.destroy();
+    frame = outer;
+  }
+}
+
+Process::~Process() {
+  if (roster_place_ != not_enrolled) detail::context.lp->scheduler->forget(*this);
+}
+
+Time Process::evtime() const {
+  if (idle()) throw SchedulingError("evtime of " + name() + ", which is idle");
+  return detail::SequencingSet::time_of(*this);
+}
+
+Process* Process::nextev() const {
+  return idle() ? nullptr : detail::running_lp().scheduler->notices.successor(*this);
+}
+
+std::string Process::name() const { return detail::type_name(typeid(*this)); }
+
+}  // namespace simwarp

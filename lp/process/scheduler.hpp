@@ -1,0 +1,51 @@
+// Runs the processes of one LP, and keeps track of those that have begun their lives.
+#pragma once
+
+#include <simwarp/lp/process/process.hpp>
+#include <simwarp/lp/process/sequencing_set.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Scheduler {
+ public:
+  Scheduler() { main_.terminated_ = true; }
+
+  Time next_time() const { return notices.first().time; }
+
+  /// Runs every notice of the present instant, and lets a process's uncaught exception out.
+  void run_due();
+
+  void start_main(Task body);
+  Process& main() { return main_; }
+  bool main_is_waiting() const { return !main_.terminated_ && ended_at == forever && main_.idle(); }
+
+  /// Keeps a process alive from its first notice until it terminates.
+  void enrol(Process& process) {
+    if (process.roster_place_ == Process::not_enrolled) [[unlikely]]
+      add_to_roster(process);
+  }
+  void forget(Process& process) noexcept;
+  void end_all_processes() noexcept;
+
+  SequencingSet notices;
+  Time ended_at = forever;  // when main returned
+  std::uint64_t dropped_messages = 0;
+
+ private:
+  class Main : public Process {
+    std::string name() const override { return "main"; }
+    Task body() override { co_return; }  // start_main hands over the real one
+  };
+
+  void add_to_roster(Process& process);
+  void retire(Process& process);
+
+  std::vector<Ref<Process>> roster_;
+  Main main_;
+};
+
+}  // namespace simwarp::detail

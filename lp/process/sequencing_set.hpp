@@ -1,0 +1,67 @@
+// Simula's sequencing set: the notices of one LP in the order they will run.
+//
+// Ties are settled by position alone, so the notices are simply kept in order, in short arrays. The next to
+// run is last in its array, where most changes happen and cost least.
+#pragma once
+
+#include <simwarp/lp/process/process.hpp>
+#include <simwarp/lp/time.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace simwarp::detail {
+
+struct Notice {
+  Time time;
+  Process* process;
+};
+
+struct NoticeBlock {
+  std::uint32_t size;
+  std::uint32_t capacity;
+
+  Notice* notices() { return reinterpret_cast<Notice*>(this + 1); }
+};
+
+class SequencingSet {
+ public:
+  SequencingSet();
+  ~SequencingSet();
+  SequencingSet(const SequencingSet&) = delete;
+  SequencingSet& operator=(const SequencingSet&) = delete;
+
+  /// In an empty set: no process, for ever from now.
+  const Notice& first() const { return first_; }
+
+  /// Behind all notices of that time or earlier; with `prior`, ahead of those of that time.
+  void insert(Process& process, Time time, bool prior);
+  void insert_beside(Process& process, const Process& neighbour, bool behind);
+  void remove(Process& process);
+
+  /// Moves the notice of `process` behind all those up to `time`: the whole work of a hold.
+  void postpone(Process& process, Time time);
+
+  static Time time_of(const Process& process);
+  Process* successor(const Process& process) const;
+
+ private:
+  /// No notice of this block is before `floor`, and none of a block that runs earlier is after it.
+  struct LaterBlock {
+    Time floor;
+    NoticeBlock* block;
+  };
+
+  static std::uint32_t place_of(const Process& process);
+  NoticeBlock* block_for(Time time, bool prior) const;
+  std::size_t index_of(const NoticeBlock* block) const;
+  void make_room(NoticeBlock* block);
+  void drop_empty(NoticeBlock* block);
+  void refresh_first();
+
+  Notice first_{forever, nullptr};
+  NoticeBlock* front_;             // empty only if the whole set is
+  std::vector<LaterBlock> later_;  // the last runs next
+};
+
+}  // namespace simwarp::detail

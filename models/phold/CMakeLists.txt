@@ -1,0 +1,1 @@
+simwarp_model_library(simwarp_phold phold.cpp)
