@@ -98,6 +98,9 @@ struct Options {
   /// Where print() goes, on the first rank. Null stands for standard output.
   std::ostream* output = nullptr;
 
+  /// Where the committed trace of scheduling goes. Set it on every rank or on none; only the first writes.
+  std::ostream* trace = nullptr;
+
   /// Called on every rank with the committed time, about once a millisecond.
   std::function<void(Time)> on_progress;
 };

@@ -4,9 +4,11 @@
 #include <simwarp/kernel/model.hpp>
 #include <simwarp/kernel/profile.hpp>
 #include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/statistics/summary.hpp>
 #include <simwarp/lp/time.hpp>
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 namespace simwarp {
@@ -25,6 +27,9 @@ enum class Ending : std::uint8_t {
 };
 
 struct Results {
+  /// One of `statistics`. Throws Error if there is none of that name.
+  const Summary& statistic(std::string_view name) const;
+
   // The same on any rank count and in any mode.
   Ending ending = Ending::end_time;
   Time end_time = 0;  // with nothing left: Model::end, or the last event's time if that is for ever
@@ -33,6 +38,7 @@ struct Results {
   std::uint64_t dropped_messages = 0;  // they reached an LP whose main had ended
   std::vector<LpId> waiting_mains;     // passive when nothing was left to happen
   LpId lps = 0;
+  std::vector<Summary> statistics;  // one for each name, in the order of their LPs and then of creation
 
   // How the run went.
   Mode mode = Mode::sequential;
@@ -44,7 +50,7 @@ struct Results {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps;
+    archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps& statistics;
     archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks;
   }
 };

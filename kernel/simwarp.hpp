@@ -10,3 +10,4 @@
 #include <simwarp/lp/output.hpp>
 #include <simwarp/lp/process/sequencing.hpp>
 #include <simwarp/lp/simset.hpp>
+#include <simwarp/lp/statistics/statistics.hpp>

@@ -1,12 +1,19 @@
 #include <simwarp/kernel/engine/collector.hpp>
 
+#include <simwarp/lp/statistics/statistic.hpp>
+#include <simwarp/lp/statistics/trace.hpp>
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <iostream>
 
 namespace simwarp::detail {
 
 Collector::Collector(const Model& model, const Options& options)
-    : model_(model), output_(options.output != nullptr ? *options.output : std::cout) {}
+    : model_(model),
+      output_(options.output != nullptr ? *options.output : std::cout),
+      trace_(options.trace) {}
 
 void Collector::take(const Effect& effect) {
   switch (effect.kind) {
@@ -14,22 +21,55 @@ void Collector::take(const Effect& effect) {
       output_ << effect.bytes;
       unflushed_ = true;
       break;
-    case Effect::Kind::record:
-      if (const auto taker = model_.record_takers_.find(effect.type); taker != model_.record_takers_.end()) {
-        taker->second(effect.bytes);
-      }
-      break;
+    case Effect::Kind::record: take_record(effect); break;
     case Effect::Kind::error: flush(); throw ModelError(effect.bytes);
     case Effect::Kind::stop: break;
   }
 }
 
+void Collector::take_record(const Effect& effect) {
+  if (effect.type == type_id<LpSummaries>) {
+    pool_statistics(effect);
+  } else if (effect.type == type_id<TraceLine>) {
+    begin_trace();
+    if (trace_ != nullptr) *trace_ << effect.bytes;
+  } else if (const auto taker = model_.record_takers_.find(effect.type);
+             taker != model_.record_takers_.end()) {
+    taker->second(effect.bytes);
+  }
+}
+
+// LPs report in the order of their ids, so the sums round alike on any rank count.
+void Collector::pool_statistics(const Effect& effect) {
+  LpSummaries report = decode<LpSummaries>(effect.bytes);
+  for (Summary& summary : report.summaries) {
+    const auto [place, is_new] = statistic_places_.try_emplace(summary.name(), results_.statistics.size());
+    if (is_new) {
+      results_.statistics.push_back(std::move(summary));
+      continue;
+    }
+    try {
+      results_.statistics[place->second].merge(summary);
+    } catch (const Error& clash) {
+      flush();
+      throw ModelError(fmt::format("LP {}, at the end of the run: {}", effect.lp, clash.what()));
+    }
+  }
+}
+
+// Not in the constructor, as ranks that write nothing may have a collector too.
+void Collector::begin_trace() {
+  if (trace_ != nullptr && !std::exchange(trace_has_begun_, true)) *trace_ << trace_heading;
+}
+
 void Collector::flush() {
+  if (trace_has_begun_ && !trace_->flush()) throw Error("the trace could not be written");
   if (std::exchange(unflushed_, false) && !output_.flush())
     throw Error("the model's output could not be written");
 }
 
 Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals> totals) {
+  begin_trace();
   flush();
   results_.ending = ending;
   results_.end_time = end_time;
@@ -46,6 +86,7 @@ Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals
     }
     results_.ranks.push_back(std::move(rank.profile));
   }
+  for (const Summary& summary : results_.statistics) results_.digest += summary.digest();
   std::sort(results_.waiting_mains.begin(), results_.waiting_mains.end());
   return std::move(results_);
 }

@@ -7,6 +7,8 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace simwarp::detail {
@@ -38,10 +40,17 @@ class Collector {
   Results conclude(Ending ending, Time end_time, std::vector<RankTotals> totals);
 
  private:
+  void take_record(const Effect& effect);
+  void pool_statistics(const Effect& effect);
+  void begin_trace();
+
   const Model& model_;
   std::ostream& output_;
+  std::ostream* trace_;
+  bool trace_has_begun_ = false;
   bool unflushed_ = false;
   Results results_;
+  std::unordered_map<std::string, std::size_t> statistic_places_;
 };
 
 }  // namespace simwarp::detail

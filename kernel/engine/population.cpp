@@ -16,6 +16,7 @@ Population::Population(const Model& model, const Options& options, int rank, int
   run_.seed = options.seed;
   run_.replication = options.replication;
   run_.system_allocator = options.system_allocator;
+  run_.trace = options.trace != nullptr;
   if (options.check_rollback) check_ = std::make_unique<RollbackCheck>();
 }
 

@@ -1,0 +1,77 @@
+// What all statistics share: a name, the warm-up, and a place in their LP's report.
+#pragma once
+
+#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/statistics/summary.hpp>
+
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+namespace simwarp {
+
+/// Forgets all that this LP's named statistics have seen, those already destroyed included.
+void reset_statistics();
+
+namespace detail {
+
+class Ledger;
+struct Account;
+
+/// The statistics of one LP, on their way to the collector.
+struct LpSummaries {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& summaries;
+  }
+
+  std::vector<Summary> summaries;
+};
+
+/// A statistic lives inside an LP. One with an empty name is for the model's own use, and is not reported.
+class Statistic {
+ public:
+  std::string_view name() const;
+
+  /// What this object has seen so far.
+  virtual Summary summary() const = 0;
+
+  /// Forgets it.
+  virtual void reset() = 0;
+
+ protected:
+  Statistic(std::string_view name, Summary::Kind kind, const std::vector<Summary::Cell>& cells = {});
+  Statistic(Statistic&& other) noexcept { take_place_of(other); }
+  Statistic& operator=(Statistic&& other) noexcept;
+  virtual ~Statistic() { unlink(); }
+
+  /// Leaves what it has seen with the LP. Each final class calls it in its destructor.
+  void retire() noexcept;
+
+  /// Without a warm-up, time 0 counts too.
+  static bool is_warm() { return running_lp().now() > context.run->warmup || context.run->warmup == 0; }
+
+  void require_finite(double value) const {
+    if (!(std::abs(value) < forever)) [[unlikely]]
+      refuse("a finite value", value);
+  }
+  [[noreturn]] void refuse(const char* need, double value) const;
+
+  Summary summarise(Summary::Kind kind, const Moments& moments, std::vector<Summary::Cell> cells = {},
+                    Sketch sketch = {}) const;
+
+ private:
+  friend class Ledger;
+
+  static Summary blank(std::string_view name, Summary::Kind kind, std::vector<Summary::Cell> cells);
+  static void clear(Summary& summary);
+  void take_place_of(Statistic& other) noexcept;
+  void unlink() noexcept;
+
+  Account* account_ = nullptr;
+  Statistic* previous_ = nullptr;  // among those of its name in this LP
+  Statistic* next_ = nullptr;
+};
+
+}  // namespace detail
+}  // namespace simwarp
