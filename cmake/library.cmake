@@ -4,6 +4,8 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost 1.71 REQUIRED COMPONENTS serialization)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
+find_library(METIS_LIBRARY metis REQUIRED)
 
 # Links give the build tree the layout of the installed headers.
 set(simwarp_include_dir ${PROJECT_BINARY_DIR}/include)
@@ -24,5 +26,6 @@ target_compile_features(simwarp PUBLIC cxx_std_20)
 target_include_directories(simwarp PUBLIC $<BUILD_INTERFACE:${simwarp_include_dir}>)
 target_link_libraries(simwarp
   PUBLIC Boost::serialization MPI::MPI_CXX
-  PRIVATE fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE fmt::fmt Threads::Threads ${METIS_LIBRARY} ${CMAKE_DL_LIBS})
+target_include_directories(simwarp SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,133 @@
+// What one run of a plant yields: plain values, with times in seconds. A figure that has no value, such as
+// the lead time when nothing was finished, is NaN. To serialise them, include Boost's string and vector
+// headers.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace simwarp::line {
+
+/// In the order of precedence: a machine is in the first state that applies.
+enum class State : std::uint8_t { off_shift, down, blocked, starved, no_worker, setup, busy };
+inline constexpr std::size_t state_count = 7;
+
+struct LeadTime {
+  double mean = 0, sd = 0, min = 0, max = 0, p50 = 0, p95 = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& mean& sd& min& max& p50& p95;
+  }
+};
+
+struct StationFigures {
+  double busy = 0, starved = 0, blocked = 0, down = 0, setup = 0, no_worker = 0, off_shift = 0;  // shares
+  double operations = 0, scrapped = 0, buffer_mean = 0, buffer_max = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& busy& starved& blocked& down& setup& no_worker& off_shift;
+    archive& operations& scrapped& buffer_mean& buffer_max;
+  }
+};
+
+struct StockFigures {
+  double on_hand = 0, backlog = 0, cost_per_hour = 0, orders = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& on_hand& backlog& cost_per_hour& orders;
+  }
+};
+
+struct CrewFigures {
+  double busy = 0;     // share of the crew that is held
+  double waiting = 0;  // mean number of requests in its queue
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& busy& waiting;
+  }
+};
+
+struct ProductFigures {
+  double completed = 0;
+  LeadTime lead_time;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& completed& lead_time;
+  }
+};
+
+/// Every part since time 0, feeder parts too: in = out + scrapped + built_in + inside.
+struct Balance {
+  std::uint64_t in = 0, out = 0, scrapped = 0, built_in = 0, inside = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& in& out& scrapped& built_in& inside;
+  }
+};
+
+/// Lead times in the window, in bins of equal width.
+struct LeadTimeHistogram {
+  double start = 0, width = 0;
+  std::vector<double> counts;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& start& width& counts;
+  }
+};
+
+/// Means over bins of equal width from time 0, the warm-up included.
+struct Timeline {
+  double width = 0;
+  std::vector<double> throughput_per_hour, wip;
+  std::vector<std::vector<double>> on_hand;  // for each stock
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& width& throughput_per_hour& wip& on_hand;
+  }
+};
+
+struct StateInterval {
+  std::uint32_t station = 0, machine = 0;
+  State state = State::starved;
+  double start = 0, end = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& station& machine& state& start& end;
+  }
+};
+
+struct Figures {
+  double measured = 0;  // the length of the window, which is shorter if the run was stopped
+  double completed = 0, throughput_per_hour = 0, wip = 0;
+  LeadTime lead_time;
+  std::vector<StationFigures> stations;  // these four in the plant's order
+  std::vector<StockFigures> stocks;
+  std::vector<CrewFigures> crews;
+  std::vector<ProductFigures> products;
+  Balance balance;
+  std::vector<std::string> warnings;
+  std::string deadlock;  // the time and the stations; empty if there is none
+
+  // Empty unless RunSettings asks for them.
+  LeadTimeHistogram histogram;
+  Timeline timeline;
+  std::vector<StateInterval> gantt;  // by station, machine and time
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& measured& completed& throughput_per_hour& wip& lead_time& stations& stocks& crews& products;
+    archive& balance& warnings& deadlock& histogram& timeline& gantt;
+  }
+};
+
+}  // namespace simwarp::line

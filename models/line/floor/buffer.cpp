@@ -1,0 +1,135 @@
+#include "models/line/floor/buffer.hpp"
+
+#include <algorithm>
+#include <simwarp/lp/output.hpp>
+#include <tuple>
+
+#include "models/line/floor/gate.hpp"
+#include "models/line/floor/handover.hpp"
+
+namespace simwarp::line {
+namespace {
+
+constexpr auto came_later = [](const auto& a, const auto& b) {
+  return std::tie(a.ticket, a.link) > std::tie(b.ticket, b.link);
+};
+
+bool is_one_of_a_choice(const Flow& flow, std::uint32_t supply) {
+  const auto takers = flow.takers(supply);
+  return std::any_of(takers.begin(), takers.end(), [&](Flow::Taker taker) {
+    return flow.choices({1, taker.need}).size() > 1;
+  });
+}
+
+}  // namespace
+
+/// Makes each part ready when its travel is over.
+class Buffer::Conveyor : public Process {
+ public:
+  Conveyor(Buffer& buffer, Micros travel_time) : travel(travel_time), buffer_(buffer) {}
+
+  const Micros travel;
+
+ private:
+  Task body() override {
+    const Ring<Micros>& ready_at = buffer_.special_->ready_at;
+    for (;;) {
+      while (buffer_.ready_ < ready_at.size() && ready_at[buffer_.ready_] != never) {
+        co_await hold(ready_at[buffer_.ready_] - time());
+        buffer_.offer_ready_part();
+        buffer_.section_.settle();
+      }
+      co_await passivate();
+    }
+  }
+
+  Buffer& buffer_;
+};
+
+Buffer::Buffer(Section& section, std::uint32_t supply)
+    : section_(section), accounted_to_(section.warmup), supply_(supply) {
+  const Flow& flow = section.layout.flow;
+  const Station* station = flow.is_source(supply) ? nullptr : &section.layout.plant.stations[supply];
+  const Micros travel = station != nullptr ? station->travel : 0;
+  if (travel > 0 || !Intake::is_plain(flow, flow.takers(supply).front().station)) {
+    special_ = std::make_unique<Special>();
+    special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply);
+    if (travel > 0) special_->conveyor = std::make_unique<Conveyor>(*this, travel);
+  }
+  if (station == nullptr) return;
+  constexpr std::uint32_t most_reserved = 16;
+  places_ = station->buffer_after;
+  parts_.reserve(std::max(station->start_with,
+                          std::min(std::min(places_, most_reserved) + station->machines, most_reserved)));
+  if (station->start_with > 0) fill_at_start(*station);
+}
+
+Buffer::~Buffer() = default;
+
+void Buffer::fill_at_start(const Station& station) {
+  Gate gate = Gate::for_starting_parts(section_, supply_);
+  for (ready_ = 0; ready_ < station.start_with; ++ready_) {
+    parts_.push(gate.admit());
+    if (special_ && special_->is_timed) special_->ready_at.push(0);
+  }
+}
+
+void Buffer::connect() {
+  const Flow& flow = section_.layout.flow;
+  const std::uint32_t taker = flow.takers(supply_).front().station;
+  if (Intake::is_plain(flow, taker)) plain_taker_ = section_.intake(taker);
+  if (!flow.is_source(supply_)) supplier_ = section_.cell(supply_);
+}
+
+void Buffer::time_new_part() {
+  Conveyor* conveyor = special_->conveyor.get();
+  if (conveyor == nullptr) {
+    if (special_->is_timed) special_->ready_at.push(time());
+    offer_ready_part();
+  } else if (parts_.size() > places_) {
+    special_->ready_at.push(never);
+  } else {
+    special_->ready_at.push(time() + conveyor->travel);
+    schedule(conveyor);
+  }
+}
+
+void Buffer::time_after_take() {
+  if (!special_->is_timed) return;
+  special_->ready_at.pop();
+  if (special_->conveyor && parts_.size() >= places_) {
+    special_->ready_at[places_ - 1] = time() + special_->conveyor->travel;
+    schedule(*special_->conveyor);
+  }
+}
+
+void Buffer::enlist(Kit& kit, std::uint32_t link, std::uint64_t ticket) {
+  special_->waiters.push_back({ticket, link, &kit});
+  std::push_heap(special_->waiters.begin(), special_->waiters.end(), came_later);
+}
+
+// Parts become ready one at a time, so no taker can take two ahead of one that has waited longer.
+void Buffer::offer_ready_part() {
+  ++ready_;
+  if (plain_taker_ != nullptr) {
+    if (plain_taker_->is_waiting()) plain_taker_->hand_over(take());
+    return;
+  }
+  std::vector<Waiter>& waiters = special_->waiters;
+  while (ready_ > 0 && !waiters.empty()) {
+    std::pop_heap(waiters.begin(), waiters.end(), came_later);
+    const Waiter first = waiters.back();
+    waiters.pop_back();
+    first.kit->call(first.link, first.ticket);
+  }
+}
+
+std::uint64_t Buffer::report() {
+  account();
+  bool holds_products = false;
+  for (std::uint32_t i = 0; i < parts_.size() && !holds_products; ++i) holds_products = parts_[i].is_product;
+  record(BufferRecord{supply_, peak_, parts_.size(), holds_products, area_});
+  return parts_.size();
+}
+
+}  // namespace simwarp::line

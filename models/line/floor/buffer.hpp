@@ -1,0 +1,72 @@
+// The queue of one supply. Behind the parts in its places stand those that still block their machines, so
+// that takers need not ask upstream.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <simwarp/lp/process/process.hpp>
+#include <vector>
+
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+class Kit;
+
+class Buffer {
+ public:
+  Buffer(Section& section, std::uint32_t supply);
+  ~Buffer();
+  void connect();
+
+  inline void put(Part part);
+  bool has_ready_part() const { return ready_ > 0; }
+  inline Part take();
+
+  /// Since when the first part could be taken. Known only in a buffer that is one of a choice.
+  Micros ready_since() const { return special_->ready_at[0]; }
+
+  /// A Kit waits, with the ticket of its machine. `link` says which of the Kit's inputs this buffer is.
+  void enlist(Kit& kit, std::uint32_t link, std::uint64_t ticket);
+
+  /// Records the buffer's figures, and returns how many parts it holds.
+  std::uint64_t report();
+
+ private:
+  class Conveyor;
+
+  struct Waiter {
+    std::uint64_t ticket;
+    std::uint32_t link;
+    Kit* kit;
+  };
+
+  /// What a link from one station straight to the next can do without.
+  struct Special {
+    bool is_timed = false;
+    Ring<Micros> ready_at;  // for each part, if timed; `never` for one that is not yet on the conveyor
+    std::unique_ptr<Conveyor> conveyor;
+    std::vector<Waiter> waiters;  // a heap, with the oldest ticket on top
+  };
+
+  inline void account();
+  inline void tell_supplier();
+  void fill_at_start(const Station& station);
+  void time_new_part();
+  void time_after_take();
+  void offer_ready_part();
+
+  Section& section_;
+  Ring<Part> parts_;
+  Intake* plain_taker_ = nullptr;  // the only taker, if it takes nothing else
+  Cell* supplier_ = nullptr;       // if it is in this section
+  std::unique_ptr<Special> special_;
+  double area_ = 0;
+  Micros accounted_to_;
+  std::uint32_t ready_ = 0;  // the parts at the front that can be taken
+  std::uint32_t places_ = unlimited;
+  std::uint32_t peak_ = 0;
+  std::uint32_t supply_;
+};
+
+}  // namespace simwarp::line

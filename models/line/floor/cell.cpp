@@ -1,0 +1,84 @@
+#include "models/line/floor/cell.hpp"
+
+#include <simwarp/lp/output.hpp>
+
+#include "models/line/floor/handover.hpp"
+
+namespace simwarp::line {
+namespace {
+
+std::unique_ptr<Extras> extras_of(const Station& station, const Mix& mix) {
+  const bool by_product = !mix.products.empty() && (station.setup || !station.product_cycles.empty());
+  if (!by_product && station.rework == 0 && station.scrap == 0) return nullptr;
+  auto extras = std::make_unique<Extras>(Extras{Dice(station.setup, station.name, "setup"),
+                                                stream_for(station.name, "rework"),
+                                                stream_for(station.name, "scrap"),
+                                                {}});
+  if (station.product_cycles.empty()) return extras;
+  for (const std::string& product : mix.products) {
+    std::optional<Dice>& dice = extras->product_cycles.emplace_back();
+    const Distribution& cycle = cycle_for(station, product);
+    if (&cycle != &station.cycle) dice.emplace(cycle, station.name, "cycle." + product);
+  }
+  return extras;
+}
+
+}  // namespace
+
+Cell::Cell(Section& home, std::uint32_t station_index)
+    : section(home),
+      index(station_index),
+      cycle_(station().cycle, station().name, "cycle"),
+      room_(station().buffer_after == unlimited ? INT64_MAX : station().buffer_after - station().start_with),
+      extras(extras_of(station(), home.layout.plant.mix)) {
+  const Station& described = station();
+  const bool on_calendar = described.mtbf && described.failure_clock == FailureClock::calendar;
+  if (described.mtbf) {
+    wear = std::make_unique<Wear>(Wear{Dice(described.mtbf, described.name, "mtbf"),
+                                       Dice(described.mttr, described.name, "mttr"), on_calendar});
+  }
+  if (node().shift != none) shift = &section.layout.plant.shifts[node().shift];
+  in_gantt = !section.observation.in_gantt.empty() && section.observation.in_gantt[index];
+  is_detailed = in_gantt || shift != nullptr;
+  is_plain = !extras && !on_calendar && shift == nullptr && node().workers == none && stock_needs().empty();
+}
+
+void Cell::connect() {
+  intake_ = section.intake(index);
+  buffer_ = section.buffer(index);
+}
+
+void Cell::unload_elsewhere(Part part) {
+  if (section.layout.flow.delivers(index)) {
+    section.count_out(part);
+    room_ = 1;  // there is always room outside
+  } else {
+    section.post(section.layout.buffers[index], Note::Kind::offer, part);
+  }
+}
+
+Micros Cell::draw_cycle(Part part) {
+  if (!extras || extras->product_cycles.empty()) return cycle_.draw();
+  std::optional<Dice>& own = extras->product_cycles[part.product];
+  return (own ? *own : cycle_).draw();
+}
+
+bool Cell::draw_rework() { return extras && station().rework > 0 && extras->rework.draw(station().rework); }
+
+bool Cell::draw_scrap() {
+  if (!extras || station().scrap == 0 || !extras->scrap.draw(station().scrap)) return false;
+  if (time() > section.warmup) ++extras->scrapped;
+  return true;
+}
+
+std::uint64_t Cell::report(std::span<const std::unique_ptr<Machine>> machines) {
+  Standing standing;
+  std::uint64_t parts = 0;
+  for (const auto& machine : machines) parts += machine->report(standing) ? 1U : 0U;
+  for (const Micros span : time_in) add_to_digest(span);
+  add_to_digest(operations_);
+  record(CellRecord{index, standing, time_in, operations_, extras ? extras->scrapped : 0});
+  return parts;
+}
+
+}  // namespace simwarp::line

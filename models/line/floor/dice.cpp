@@ -1,0 +1,43 @@
+#include "models/line/floor/dice.hpp"
+
+#include <string>
+
+namespace simwarp::line {
+namespace {
+
+const Distribution::Law no_time;
+
+}  // namespace
+
+Random stream_for(std::string_view owner, std::string_view purpose) {
+  return named_stream(std::string(owner).append(1, '\0').append(purpose));
+}
+
+Dice::Dice(const Distribution& time, std::string_view owner, std::string_view purpose)
+    : law_(time ? time.law() : &no_time), random_(stream_for(owner, purpose)) {}
+
+double Dice::unscaled() {
+  using Kind = Distribution::Kind;
+  const Distribution::Law& law = *law_;
+  switch (law.kind) {
+    case Kind::fixed: break;
+    case Kind::exponential: return -law.a * std::log(random_.uniform01());
+    case Kind::uniform: return random_.uniform(law.a, law.b);
+    case Kind::triangular: return random_.triangular(law.a, law.b, law.c);
+    case Kind::normal:
+      for (;;) {
+        if (const double time = random_.normal(law.a, law.b); time >= 0) return time;
+      }
+    case Kind::lognormal: return std::exp(random_.normal(law.a, law.b));
+    case Kind::gamma: return random_.gamma(law.a, law.b);
+    case Kind::weibull: return random_.weibull(law.a, law.b);
+    case Kind::samples:
+      return (*law.values)[static_cast<std::size_t>(random_.randint(0, std::ssize(*law.values) - 1))];
+    case Kind::replay:
+      if (replayed_ == law.values->size()) replayed_ = 0;
+      return (*law.values)[replayed_++];
+  }
+  return law.a;
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,33 @@
+// Where parts enter the plant. Each gate runs through the mix on its own, so that none depends on another.
+#pragma once
+
+#include <cstdint>
+#include <simwarp/lp/drawing/random.hpp>
+#include <string_view>
+
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+class Gate {
+ public:
+  /// For a source, or for a station that takes from raw.
+  Gate(Section& section, std::uint32_t supply) : Gate(section, supply, "mix") {}
+  static Gate for_starting_parts(Section& section, std::uint32_t station);
+
+  /// A new part, which enters now.
+  Part admit();
+
+ private:
+  Gate(Section& section, std::uint32_t supply, std::string_view purpose);
+  std::uint32_t next_product();
+
+  Section& section_;
+  Random random_;
+  std::uint64_t number_;
+  std::uint32_t stride_;
+  std::uint32_t place_in_mix_ = 0;
+  bool admits_products_;
+};
+
+}  // namespace simwarp::line

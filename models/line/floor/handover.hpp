@@ -1,0 +1,156 @@
+// The path of a part from one machine to the next, in order. Nearly all of a run's time is spent here, so
+// these members of Cell, Buffer, Intake and Machine are inline.
+#pragma once
+
+#include <algorithm>
+#include <simwarp/lp/logical_process.hpp>
+#include <simwarp/lp/process/sequencing.hpp>
+
+#include "models/line/floor/buffer.hpp"
+#include "models/line/floor/cell.hpp"
+#include "models/line/floor/intake.hpp"
+#include "models/line/floor/machine.hpp"
+
+namespace simwarp::line {
+
+// Downstream: a finished part looks for a place or a machine.
+
+inline void Cell::unload(Machine& machine, Part part) {
+  if (buffer_ != nullptr) [[likely]] {
+    buffer_->put(part);
+  } else {
+    unload_elsewhere(part);
+  }
+  if (--room_ >= 0) {
+    section.set_free(machine);
+  } else {
+    machine.enter(State::blocked);
+    blocked_.push(machine);
+  }
+}
+
+inline void Buffer::put(Part part) {
+  if (!special_ && plain_taker_->is_waiting()) {
+    tell_supplier();
+    plain_taker_->hand_over(part);
+    return;
+  }
+  account();
+  parts_.push(part);
+  if (special_) [[unlikely]] {
+    time_new_part();
+  } else {
+    ++ready_;
+  }
+}
+
+inline void Intake::hand_over(Part part) {
+  --waiting_;
+  if (cell_ != nullptr) [[likely]] {
+    cell_->load(part);
+  } else {
+    section_.post(section_.layout.cells[station_], Note::Kind::load, part);
+  }
+}
+
+inline void Cell::load(Part part) { starved_.pop().load(part); }
+
+inline void Machine::load(Part part) {
+  part_ = part;
+  if (!cell_.is_plain || down_) [[unlikely]] {
+    start(Job::fresh, time());
+    return;
+  }
+  work_ = cell_.draw_plain_cycle();
+  enter(State::busy);
+  if (work_ < life_) [[likely]] {
+    life_ -= work_;
+    start(Job::plain, time() + work_);
+  } else {
+    start(Job::drawn, time());
+  }
+}
+
+inline void Machine::start(Job job, Micros resume_at) {
+  job_ = job;
+  resume_at_ = resume_at;
+  if (idle()) schedule(this, at(resume_at));  // otherwise it is the running process, and holds by itself
+}
+
+// Upstream: a free machine looks for parts, and so makes room.
+
+inline void Machine::collect() {
+  enter(State::starved);
+  cell_.ask_for_parts(*this);
+}
+
+inline void Cell::ask_for_parts(Machine& machine) {
+  starved_.push(machine);
+  if (intake_ != nullptr) [[likely]] {
+    intake_->want();
+  } else {
+    section.post(section.layout.intakes[index], Note::Kind::want);
+  }
+}
+
+inline void Intake::want() {
+  ++waiting_;
+  if (buffer_ == nullptr) [[unlikely]] {
+    kit_->add_machine();
+  } else if (buffer_->has_ready_part()) {
+    hand_over(buffer_->take());
+  }
+}
+
+inline Part Buffer::take() {
+  account();
+  --ready_;
+  const Part part = parts_.pop();
+  if (special_) [[unlikely]]
+    time_after_take();
+  tell_supplier();
+  return part;
+}
+
+inline void Buffer::tell_supplier() {
+  if (places_ == unlimited) return;
+  if (supplier_ != nullptr) [[likely]] {
+    supplier_->part_taken();
+  } else {
+    section_.post(section_.layout.cells[supply_], Note::Kind::taken);
+  }
+}
+
+inline void Cell::part_taken() {
+  if (room_++ < 0) section.set_free(blocked_.pop());
+}
+
+// The accounts.
+
+inline void Machine::enter(State state) {
+  account();
+  state_ = state;
+  entered_state_ = time();
+}
+
+inline void Machine::account() {
+  const State state = down_ ? State::down : state_;
+  if (cell_.is_detailed) [[unlikely]] {
+    account_in_detail(state);
+  } else {
+    const Micros warmup = cell_.section.warmup;
+    cell_.time_in[static_cast<std::size_t>(state)] +=
+        std::max(time(), warmup) - std::max(accounted_to_, warmup);
+  }
+  accounted_to_ = time();
+}
+
+inline void Buffer::account() {
+  const Micros until = std::max(time(), accounted_to_);
+  const std::uint32_t level = until > accounted_to_ ? std::min(parts_.size(), places_) : 0;
+  area_ += level * (until - accounted_to_);
+  peak_ = std::max(peak_, level);
+  accounted_to_ = until;
+}
+
+}  // namespace simwarp::line

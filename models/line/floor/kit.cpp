@@ -1,0 +1,130 @@
+#include "models/line/floor/kit.hpp"
+
+#include <simwarp/lp/output.hpp>
+
+#include "models/line/floor/handover.hpp"
+
+namespace simwarp::line {
+
+Kit::Kit(Section& section, Intake& intake, std::uint32_t station)
+    : section_(section),
+      intake_(intake),
+      station_(station),
+      needs_pallet_(section.layout.needs_pallet(station)) {
+  const Flow& flow = section.layout.flow;
+  if (flow.node(station).from_raw) raw_ = std::make_unique<Gate>(section, station);
+  for (const Flow::Need need : flow.needs(station)) {
+    const auto first = static_cast<std::uint32_t>(inputs_.size());
+    for (const std::uint32_t supply : flow.choices(need)) {
+      inputs_.push_back({section.buffer(supply), static_cast<std::uint32_t>(terms_.size())});
+    }
+    terms_.push_back({need.count, need.count, first, static_cast<std::uint32_t>(inputs_.size())});
+  }
+}
+
+void Kit::add_machine() {
+  tickets_.push(section_.next_ticket());
+  if (tickets_.size() == 1) collect();
+}
+
+void Kit::add_rework(Part part) {
+  reworks_.push(part);
+  collect();
+}
+
+void Kit::pallet_granted() {
+  awaits_pallet_ = false;
+  if (tickets_.empty()) {  // the machine has taken a rework part instead
+    section_.release_pallets(1);
+    return;
+  }
+  add(raw_->admit(), true);
+  collect();
+}
+
+void Kit::call(std::uint32_t link, std::uint64_t ticket) {
+  inputs_[link].is_enlisted = false;
+  if (tickets_.empty() || terms_[inputs_[link].term].missing == 0) return;
+  if (tickets_[0] == ticket) {
+    collect();
+  } else {
+    enlist(link);  // a later machine waits now, and takes its own place in the line
+  }
+}
+
+void Kit::collect() {
+  while (!tickets_.empty()) {
+    if (!reworks_.empty()) {
+      tickets_.pop();
+      intake_.hand_over_rework(reworks_.pop());
+      continue;
+    }
+    bool is_complete = !raw_ || collect_raw();
+    for (Term& term : terms_) is_complete = collect(term) && is_complete;
+    if (!is_complete) return;
+
+    for (Term& term : terms_) term.missing = term.count;
+    if (other_parts_ > 0)
+      section_.count_built_in(std::exchange(other_parts_, 0), std::exchange(other_products_, 0));
+    has_main_ = false;
+    tickets_.pop();
+    intake_.hand_over(main_);
+  }
+}
+
+bool Kit::collect_raw() {
+  if (has_main_ || awaits_pallet_) return has_main_;
+  if (needs_pallet_) {
+    awaits_pallet_ = true;
+    section_.claim_pallet(Note::Kind::intake_served, section_.layout.intakes[station_].slot);
+  } else {
+    add(raw_->admit(), true);
+  }
+  return has_main_;
+}
+
+bool Kit::collect(Term& term) {
+  for (; term.missing > 0; --term.missing) {
+    Buffer* oldest = nullptr;
+    for (std::uint32_t link = term.first_input; link < term.end_input; ++link) {
+      Buffer* buffer = inputs_[link].buffer;
+      if (buffer->has_ready_part() && (oldest == nullptr || buffer->ready_since() < oldest->ready_since())) {
+        oldest = buffer;
+      }
+    }
+    if (oldest == nullptr) {
+      for (std::uint32_t link = term.first_input; link < term.end_input; ++link) enlist(link);
+      return false;
+    }
+    add(oldest->take(), !raw_ && !has_main_ && &term == terms_.data());
+  }
+  return true;
+}
+
+void Kit::add(Part part, bool is_main) {
+  if (is_main) {
+    main_ = part;
+    has_main_ = true;
+  } else {
+    ++other_parts_;
+    other_products_ += part.is_product ? 1U : 0U;
+  }
+}
+
+void Kit::enlist(std::uint32_t link) {
+  if (!std::exchange(inputs_[link].is_enlisted, true)) inputs_[link].buffer->enlist(*this, link, tickets_[0]);
+}
+
+std::uint64_t Kit::report() const {
+  bool holds_products = other_products_ > 0 || (has_main_ && main_.is_product);
+  for (std::uint32_t i = 0; i < reworks_.size(); ++i)
+    holds_products = holds_products || reworks_[i].is_product;
+  record(KitRecord{station_, holds_products, awaits_pallet_});
+  const auto needs = section_.layout.flow.needs(station_);
+  for (std::size_t i = 0; i < terms_.size(); ++i) {
+    if (terms_[i].missing == 0) record(NeedMet{needs[i].id});
+  }
+  return std::uint64_t{other_parts_} + reworks_.size() + (has_main_ ? 1 : 0);
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,62 @@
+// Collects all that one operation takes: from raw, from several buffers, or from buffers that others take
+// from too.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "models/line/floor/gate.hpp"
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+class Kit {
+ public:
+  Kit(Section& section, Intake& intake, std::uint32_t station);
+
+  void add_machine();
+  /// A part that comes back goes to the next free machine; what has been collected waits for the one after.
+  void add_rework(Part part);
+  void pallet_granted();
+
+  /// The buffer of input `link` has a part for the machine with `ticket`, which may have been served since.
+  void call(std::uint32_t link, std::uint64_t ticket);
+
+  /// Records what the kit lacks, and returns how many parts it holds.
+  std::uint64_t report() const;
+
+ private:
+  struct Input {
+    Buffer* buffer;
+    std::uint32_t term;
+    bool is_enlisted = false;
+  };
+  struct Term {
+    std::uint32_t count, missing;
+    std::uint32_t first_input, end_input;
+  };
+
+  void collect();
+  bool collect_raw();
+  bool collect(Term& term);
+  void add(Part part, bool is_main);
+  void enlist(std::uint32_t link);
+
+  Section& section_;
+  Intake& intake_;
+  std::vector<Term> terms_;
+  std::vector<Input> inputs_;
+  std::unique_ptr<Gate> raw_;
+  Ring<std::uint64_t> tickets_;  // of the free machines
+  Ring<Part> reworks_;
+  Part main_{};
+  std::uint32_t other_parts_ = 0;
+  std::uint32_t other_products_ = 0;
+  std::uint32_t station_;
+  bool has_main_ = false;
+  bool needs_pallet_;
+  bool awaits_pallet_ = false;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,195 @@
+#include "models/line/floor/machine.hpp"
+
+#include <simwarp/lp/output.hpp>
+
+#include "models/line/floor/breakdown.hpp"
+#include "models/line/floor/handover.hpp"
+
+namespace simwarp::line {
+
+Machine::Machine(Cell& cell, std::uint32_t slot) : cell_(cell), slot_(slot) {
+  cell.first_machine = std::min(cell.first_machine, slot);
+  if (!cell.wear) return;
+  life_ = cell.wear->mtbf.draw();
+  if (cell.wear->on_calendar) cell.section.lend_breakdown().follow(*this, life_);
+}
+
+std::string Machine::name() const { return cell_.station().name; }
+
+Task Machine::body() {
+  for (;;) {
+    resume_at_ = never;
+    if (job_ == Job::plain) {
+      job_ = Job::nothing;
+      cell_.count_operation();
+      cell_.unload(*this, part_);
+    } else {
+      co_await operate();
+    }
+    cell_.section.settle();  // which may load this machine again
+    co_await (resume_at_ == never ? passivate() : hold(resume_at_ - time()));
+  }
+}
+
+Task Machine::operate() {
+  if (job_ == Job::fresh && !cell_.stock_needs().empty()) co_await draw_stock();
+  if (cell_.node().workers != none) co_await get_workers();
+  if (take_setup()) co_await work(State::setup, cell_.extras->setup.draw());
+  bool again = false;
+  do {
+    const bool drawn = std::exchange(job_, Job::fresh) == Job::drawn;
+    co_await work(State::busy, drawn ? work_ : cell_.draw_cycle(part_));
+    cell_.count_operation();
+    again = cell_.draw_rework();
+  } while (again && cell_.node().rework_at == none);
+  release_workers();
+  dispose(again);
+}
+
+Task Machine::draw_stock() {
+  for (const Flow::StockNeed need : cell_.stock_needs()) {
+    claim(cell_.section.layout.stocks[need.stock], Note::Kind::draw, need.count);
+  }
+  cell_.section.settle();
+  while (open_claims_ > 0) co_await passivate();
+}
+
+// Workers are called only to a machine that can run. If it no longer can when they come, they go on to the
+// next.
+Task Machine::get_workers() {
+  enter(State::no_worker);
+  for (;;) {
+    const Micros time_off = cell_.shift != nullptr ? cell_.shift->next_on(time()) - time() : 0;
+    if (down_ || time_off > 0) {
+      release_workers();
+      cell_.section.settle();
+      awaits_repair_ = down_;
+      co_await (down_ ? passivate() : hold(time_off));
+    } else if (!holds_workers_) {
+      enter(State::no_worker);
+      claim(cell_.section.layout.pools[cell_.node().workers], Note::Kind::acquire,
+            cell_.station().workers.count);
+      cell_.section.settle();
+      while (open_claims_ > 0) co_await passivate();
+      holds_workers_ = true;
+    } else {
+      co_return;
+    }
+  }
+}
+
+/// Does `span` of work, with pauses for failures and for time off shift.
+Task Machine::work(State state, Micros span) {
+  const Shift* shift = cell_.shift;
+  const bool on_calendar = cell_.wear && cell_.wear->on_calendar;
+  const bool ages = cell_.wear && !on_calendar && state == State::busy;
+  enter(state);
+  for (;;) {
+    while (down_) {
+      awaits_repair_ = true;
+      co_await passivate();
+    }
+    const Micros stretch = ages ? std::min(span, life_) : span;
+    const Micros end = shift != nullptr ? shift->finish(time(), stretch) : time() + stretch;
+    if (on_calendar && life_ < end) {
+      span -= shift != nullptr ? shift->on_before(life_) - shift->on_before(time()) : life_ - time();
+      co_await hold(life_ - time());  // the Breakdown's notice is older, and so runs first
+      continue;
+    }
+    co_await hold(end - time());
+    span -= stretch;
+    if (ages && (life_ -= stretch) == 0) cell_.section.lend_breakdown().repair(*this);
+    if (span == 0) co_return;
+  }
+}
+
+bool Machine::take_setup() {
+  const auto product = static_cast<std::int16_t>(part_.product);
+  const std::int16_t last = std::exchange(last_product_, product);
+  return cell_.extras && cell_.station().setup && last >= 0 && last != product;
+}
+
+void Machine::release_workers() {
+  if (!std::exchange(holds_workers_, false)) return;
+  cell_.section.post(cell_.section.layout.pools[cell_.node().workers], Note::Kind::release,
+                     Claim{cell_.station().workers.count, Note::Kind::nothing, {}});
+}
+
+void Machine::dispose(bool to_rework) {
+  Section& section = cell_.section;
+  job_ = Job::nothing;
+  if (to_rework) {
+    // The part goes first: sent back to this very station, it must be ahead of a new one.
+    section.post(section.layout.intakes[cell_.node().rework_at], Note::Kind::rework, part_);
+    section.settle();
+    section.set_free(*this);
+  } else if (cell_.draw_scrap()) {
+    section.count_scrapped(part_);
+    section.set_free(*this);
+  } else {
+    cell_.unload(*this, part_);
+  }
+}
+
+void Machine::claim(Address from, Note::Kind kind, std::uint32_t count) {
+  ++open_claims_;
+  cell_.section.post(from, kind, Claim{count, Note::Kind::machine_served, cell_.section.address_of(slot_)});
+}
+
+void Machine::served() {
+  if (--open_claims_ == 0) schedule(this);
+}
+
+void Machine::load_rework(Part part) {
+  part_ = part;
+  start(Job::rework, time());
+}
+
+void Machine::go_down() {
+  account();
+  down_ = true;
+}
+
+void Machine::come_up(Micros life) {
+  account();
+  down_ = false;
+  life_ = life;
+  if (std::exchange(awaits_repair_, false)) schedule(this);
+}
+
+void Machine::account_in_detail(State state) {
+  const Section& section = cell_.section;
+  const Shift* shift = cell_.shift;
+  const auto measured = [&](Micros moment) {
+    moment = std::max(moment, section.warmup);
+    return shift != nullptr ? shift->on_before(moment) : moment;
+  };
+  cell_.time_in[static_cast<std::size_t>(state)] += measured(time()) - measured(accounted_to_);
+  if (!cell_.in_gantt) return;
+
+  const Micros end = std::min(time(), section.observation.gantt_to);
+  for (Micros from = std::max(accounted_to_, section.observation.gantt_from); from < end;) {
+    const bool off = shift != nullptr && shift->next_on(from) > from;
+    const Micros to =
+        shift == nullptr ? end : std::min(end, off ? shift->next_on(from) : shift->next_off(from));
+    record(StateInterval{cell_.index, slot_ - cell_.first_machine, off ? State::off_shift : state,
+                         from / second, to / second});
+    from = to;
+  }
+}
+
+bool Machine::report(Standing& standing) {
+  account();
+  const bool has_part = job_ != Job::nothing;  // a finished one already counts in its buffer
+  standing.working = standing.working || has_part;
+  standing.holds_products = standing.holds_products || (has_part && part_.is_product);
+  if (!has_part) {
+    (state_ == State::blocked ? standing.blocked : standing.collecting) = true;
+    standing.last_wait = std::max(standing.last_wait, entered_state_);
+  } else if (state_ == State::no_worker && open_claims_ > 0) {
+    record(CrewWait{cell_.index, cell_.node().workers, false, entered_state_});
+  }
+  return has_part;
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,100 @@
+// One machine: a process that works on one part after another, and the account of its states.
+#pragma once
+
+#include <cstdint>
+#include <simwarp/lp/process/process.hpp>
+#include <string>
+
+#include "models/line/floor/note.hpp"
+#include "models/line/floor/records.hpp"
+
+namespace simwarp::line {
+
+class Cell;
+
+/// A plain operation needs nothing but its time. Whoever loads the machine starts it, so the process is
+/// resumed just once, at the end. Any other operation is the procedure operate().
+class Machine : public Process {
+ public:
+  Machine(Cell& cell, std::uint32_t slot);
+
+  Cell& cell() const { return cell_; }
+  std::string name() const override;
+
+  inline void collect();
+  inline void load(Part part);
+  void load_rework(Part part);
+  inline void enter(State state);
+
+  /// One of the machine's claims on a crew or a store is granted.
+  void served();
+
+  // For its Breakdown.
+  void go_down();
+  void come_up(Micros life);
+  bool holds_workers() const { return holds_workers_; }
+
+  /// Closes the account, and adds the machine to `standing`. Returns whether it holds a part of its own.
+  bool report(Standing& standing);
+
+  Machine* next_in_line = nullptr;
+
+ private:
+  enum class Job : std::uint8_t {
+    nothing,
+    plain,   // under way
+    drawn,   // would be plain, but a failure comes first; `work_` is its time
+    fresh,   // not begun
+    rework,  // not begun, and needs no stock
+  };
+
+  Task body() override;
+  Task operate();
+  Task draw_stock();
+  Task get_workers();
+  Task work(State state, Micros span);
+  bool take_setup();
+  void release_workers();
+  void dispose(bool to_rework);
+  void claim(Address from, Note::Kind kind, std::uint32_t count);
+
+  inline void start(Job job, Micros resume_at);
+  inline void account();
+  void account_in_detail(State state);
+
+  Cell& cell_;
+  Part part_{};
+  Micros accounted_to_ = 0;
+  Micros entered_state_ = 0;
+  Micros life_ = never;  // to the next failure: working time left, or on the calendar clock its date
+  Micros work_ = 0;
+  Micros resume_at_ = never;
+  State state_ = State::starved;  // but for failures and shifts
+  Job job_ = Job::nothing;
+  bool down_ = false;
+  bool awaits_repair_ = false;
+  bool holds_workers_ = false;
+  std::int16_t last_product_ = -1;
+  std::uint32_t open_claims_ = 0;
+  std::uint32_t slot_;
+};
+
+/// Machines in the order that they began to wait.
+class MachineLine {
+ public:
+  bool empty() const { return first_ == nullptr; }
+
+  void push(Machine& machine) {
+    machine.next_in_line = nullptr;
+    (empty() ? first_ : last_->next_in_line) = &machine;
+    last_ = &machine;
+  }
+
+  Machine& pop() { return *std::exchange(first_, first_->next_in_line); }
+
+ private:
+  Machine* first_ = nullptr;
+  Machine* last_ = nullptr;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,171 @@
+#include "models/line/floor/section.hpp"
+
+#include <simwarp/lp/message/send.hpp>
+#include <simwarp/lp/output.hpp>
+
+#include "models/line/floor/arrivals.hpp"
+#include "models/line/floor/breakdown.hpp"
+#include "models/line/floor/handover.hpp"
+#include "models/line/floor/pool.hpp"
+#include "models/line/floor/store.hpp"
+
+namespace simwarp::line {
+namespace {
+
+template <class Piece>
+std::uint32_t next_slot(const std::vector<Piece>& pieces) {
+  return static_cast<std::uint32_t>(pieces.size());
+}
+
+}  // namespace
+
+Section::Section(const Layout& plant_layout, const Observation& wanted, std::uint32_t index)
+    : layout(plant_layout),
+      observation(wanted),
+      warmup(layout.plant.warmup),
+      index_(index),
+      wip_(warmup, observation.bin_width) {
+  build();
+  for (const auto& buffer : buffers_) buffer->connect();
+  for (const auto& intake : intakes_) intake->connect();
+  for (const auto& cell : cells_) cell->connect();
+  on<Note>([this](const Note& note) {
+    act_on(note);
+    settle();
+  });
+  for (const auto& machine : machines_) {
+    set_free(*machine);
+    settle();
+  }
+}
+
+Section::~Section() = default;
+
+void Section::build() {
+  const auto stations = layout.cells.in(index_);
+  cells_.reserve(stations.size());
+  machines_.reserve(stations.size());
+  intakes_.reserve(layout.intakes.in(index_).size());
+  buffers_.reserve(layout.buffers.in(index_).size());
+  for (const std::uint32_t station : stations) {
+    Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, station));
+    for (std::uint32_t count = 0; count < layout.plant.stations[station].machines; ++count) {
+      machines_.push_back(std::make_unique<Machine>(cell, next_slot(machines_)));
+    }
+  }
+  for (const std::uint32_t station : layout.intakes.in(index_)) {
+    intakes_.push_back(std::make_unique<Intake>(*this, station));
+  }
+  for (const std::uint32_t supply : layout.buffers.in(index_)) {
+    Buffer& buffer = *buffers_.emplace_back(std::make_unique<Buffer>(*this, supply));
+    if (!layout.flow.is_source(supply)) continue;
+    sources_.push_back(std::make_unique<Arrivals>(*this, supply, buffer, next_slot(sources_)));
+  }
+  for (const std::uint32_t pool : layout.pools.in(index_))
+    pools_.push_back(std::make_unique<Pool>(*this, pool));
+  for (const std::uint32_t stock : layout.stocks.in(index_))
+    stores_.push_back(std::make_unique<Store>(*this, stock));
+}
+
+void Section::deliver(std::uint32_t section, const Note& note) {
+  if (section == index_) {
+    notes_.push(note);
+  } else {
+    send(section, note);
+  }
+}
+
+void Section::settle() {
+  for (;;) {
+    while (!freed_.empty()) freed_.pop()->collect();
+    if (notes_.empty()) return;
+    act_on(notes_.pop());
+  }
+}
+
+void Section::act_on(const Note& note) {
+  using Kind = Note::Kind;
+  switch (note.kind) {
+    case Kind::nothing: break;
+    case Kind::offer: buffers_[note.slot]->put(note.carried<Part>()); break;
+    case Kind::taken: cells_[note.slot]->part_taken(); break;
+    case Kind::want: intakes_[note.slot]->want(); break;
+    case Kind::load: cells_[note.slot]->load(note.carried<Part>()); break;
+    case Kind::rework: intakes_[note.slot]->kit().add_rework(note.carried<Part>()); break;
+    case Kind::load_rework: cells_[note.slot]->load_rework(note.carried<Part>()); break;
+    case Kind::acquire: pools_[note.slot]->acquire(note.carried<Claim>()); break;
+    case Kind::release: pools_[note.slot]->release(note.carried<Claim>().count); break;
+    case Kind::draw: stores_[note.slot]->draw(note.carried<Claim>()); break;
+    case Kind::delivery: stores_[note.slot]->receive(note.carried<Claim>().count); break;
+    case Kind::machine_served: machines_[note.slot]->served(); break;
+    case Kind::repair_served: breakdowns_[note.slot]->served(); break;
+    case Kind::intake_served: intakes_[note.slot]->kit().pallet_granted(); break;
+    case Kind::source_served: sources_[note.slot]->pallet_granted(); break;
+  }
+}
+
+Breakdown& Section::lend_breakdown() {
+  if (idle_breakdowns_.empty()) {
+    return *breakdowns_.emplace_back(std::make_unique<Breakdown>(*this, next_slot(breakdowns_)));
+  }
+  Breakdown& breakdown = *idle_breakdowns_.back();
+  idle_breakdowns_.pop_back();
+  return breakdown;
+}
+
+void Section::count_in(Part part) {
+  ++balance_.in;
+  if (part.is_product) wip_.add(1);
+}
+
+void Section::count_out(Part part) {
+  ++balance_.out;
+  if (!part.is_product) return;
+  add_to_digest(part.entered);
+  record(ProductLeft{part, time()});
+  remove_products(1);
+}
+
+void Section::count_scrapped(Part part) {
+  ++balance_.scrapped;
+  if (part.is_product) remove_products(1);
+}
+
+void Section::count_built_in(std::uint64_t parts, std::uint32_t products) {
+  balance_.built_in += parts;
+  if (products > 0) remove_products(products);
+}
+
+void Section::remove_products(std::uint32_t count) {
+  wip_.add(-std::int64_t{count});
+  if (layout.plant.wip_limit != unlimited) release_pallets(count);
+}
+
+void Section::claim_pallet(Note::Kind answer, std::uint32_t slot) {
+  post(layout.pools[layout.pallet_pool()], Note::Kind::acquire, Claim{1, answer, address_of(slot)});
+}
+
+void Section::release_pallets(std::uint32_t count) {
+  post(layout.pools[layout.pallet_pool()], Note::Kind::release, Claim{count, Note::Kind::nothing, {}});
+}
+
+// What is inside is counted piece by piece, and not derived, so that the balance is a real check.
+void Section::finish() {
+  Balance balance = balance_;
+  std::span<const std::unique_ptr<Machine>> machines = machines_;
+  for (const auto& cell : cells_) {
+    const std::size_t count = cell->station().machines;
+    balance.inside += cell->report(machines.first(count));
+    machines = machines.subspan(count);
+  }
+  for (const auto& buffer : buffers_) balance.inside += buffer->report();
+  for (const auto& intake : intakes_) balance.inside += intake->report();
+  for (const auto& source : sources_) source->report();
+  for (const auto& pool : pools_) pool->report();
+  for (const auto& store : stores_) store->report();
+  for (const auto& breakdown : breakdowns_) breakdown->report();
+  wip_.record_bins(none);
+  record(SectionRecord{wip_.area(), balance});
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,110 @@
+// One LP: a stretch of the plant, whose pieces share an event list and hand parts over by plain calls.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <simwarp/lp/logical_process.hpp>
+#include <vector>
+
+#include "models/line/floor/gauge.hpp"
+#include "models/line/floor/note.hpp"
+#include "models/line/floor/ring.hpp"
+#include "models/line/layout/layout.hpp"
+
+namespace simwarp::line {
+
+class Arrivals;
+class Breakdown;
+class Buffer;
+class Cell;
+class Intake;
+class Machine;
+class Pool;
+class Store;
+
+/// What to keep beyond the usual figures.
+struct Observation {
+  Micros bin_width = 0;  // of the timeline; 0 for none
+  Micros gantt_from = 0;
+  Micros gantt_to = 0;
+  std::vector<bool> in_gantt;  // for each station; empty for none
+};
+
+/// Handing a part over frees a machine, which takes a part, which frees the machine before it, and so on. So
+/// that no piece is re-entered and the stack stays flat, freed machines and notes go on an agenda. Every
+/// process works that off with settle() before it suspends.
+class Section : public LogicalProcess {
+ public:
+  Section(const Layout& plant_layout, const Observation& wanted, std::uint32_t index);
+  ~Section() override;
+  void finish() override;
+
+  const Layout& layout;
+  const Observation& observation;
+  const Micros warmup;
+
+  bool is_here(Address address) const { return address.section == index_; }
+  Address address_of(std::uint32_t slot) const { return {index_, slot}; }
+
+  void post(Address to, Note::Kind kind) { deliver(to.section, {kind, to.slot}); }
+  template <class Content>
+  void post(Address to, Note::Kind kind, const Content& content) {
+    deliver(to.section, Note{kind, to.slot}.carrying(content));
+  }
+  void set_free(Machine& machine) { freed_.push(&machine); }
+  void settle();
+
+  // The pieces in this section. They are null for those that are elsewhere.
+  Cell* cell(std::uint32_t station) const { return find(cells_, layout.cells[station]); }
+  Intake* intake(std::uint32_t station) const { return find(intakes_, layout.intakes[station]); }
+  Buffer* buffer(std::uint32_t supply) const { return find(buffers_, layout.buffers[supply]); }
+
+  /// Machines that fail only while they work share their Breakdown processes, as few are down at once.
+  Breakdown& lend_breakdown();
+  void take_back(Breakdown& breakdown) { idle_breakdowns_.push_back(&breakdown); }
+
+  /// Numbers events in the order that they happen, for first come, first served.
+  std::uint64_t next_ticket() { return tickets_++; }
+
+  // Every part passes the first of these, and at most one of the others.
+  void count_in(Part part);
+  void count_out(Part part);
+  void count_scrapped(Part part);
+  void count_built_in(std::uint64_t parts, std::uint32_t products);
+
+  void claim_pallet(Note::Kind answer, std::uint32_t slot);
+  void release_pallets(std::uint32_t count);
+
+ private:
+  template <class Piece>
+  using Pieces = std::vector<std::unique_ptr<Piece>>;
+
+  template <class Piece>
+  Piece* find(const Pieces<Piece>& pieces, Address address) const {
+    return is_here(address) ? pieces[address.slot].get() : nullptr;
+  }
+
+  void build();
+  void deliver(std::uint32_t section, const Note& note);
+  void act_on(const Note& note);
+  void remove_products(std::uint32_t count);
+
+  std::uint32_t index_;
+  Ring<Machine*> freed_;
+  Ring<Note> notes_;
+  std::uint64_t tickets_ = 0;
+  Balance balance_;
+  Gauge wip_;  // what entered here less what left here
+
+  Pieces<Cell> cells_;
+  Pieces<Machine> machines_;
+  Pieces<Intake> intakes_;
+  Pieces<Buffer> buffers_;
+  Pieces<Arrivals> sources_;
+  Pieces<Pool> pools_;
+  Pieces<Store> stores_;
+  Pieces<Breakdown> breakdowns_;
+  std::vector<Breakdown*> idle_breakdowns_;
+};
+
+}  // namespace simwarp::line

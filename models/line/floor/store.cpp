@@ -1,0 +1,65 @@
+#include "models/line/floor/store.hpp"
+
+#include <algorithm>
+#include <simwarp/lp/message/send.hpp>
+#include <simwarp/lp/output.hpp>
+
+namespace simwarp::line {
+
+Store::Store(Section& section, std::uint32_t index)
+    : section_(section),
+      stock_(section.layout.plant.stocks[index]),
+      lead_times_(stock_.lead_time, stock_.name, "lead_time"),
+      on_hand_(section.warmup, section.observation.bin_width),
+      backlog_(section.warmup),
+      index_(index) {
+  on_hand_.add(stock_.initial ? *stock_.initial : *stock_.order_up_to);
+  review();
+}
+
+void Store::draw(const Claim& claim) {
+  claims_.push(claim);
+  backlog_.add(claim.count);
+  serve();
+  review();
+}
+
+void Store::receive(std::uint32_t count) {
+  on_order_ -= count;
+  on_hand_.add(count);
+  serve();
+}
+
+void Store::serve() {
+  while (!claims_.empty() && on_hand_.level() > 0) {
+    Claim& claim = claims_[0];
+    const std::int64_t count = std::min<std::int64_t>(claim.count, on_hand_.level());
+    on_hand_.add(-count);
+    backlog_.add(-count);
+    claim.count -= static_cast<std::uint32_t>(count);
+    if (claim.count > 0) return;
+    section_.post(claim.claimant, claim.answer);
+    claims_.pop();
+  }
+}
+
+// Every order has its own lead time, so a later one may come first.
+void Store::review() {
+  const std::int64_t position = on_hand_.level() + on_order_ - backlog_.level();
+  if (!stock_.reorder_at || position > *stock_.reorder_at) return;
+  const std::int64_t count = *stock_.order_up_to - position;
+  on_order_ += count;
+  if (time() > section_.warmup || section_.warmup == 0) ++orders_;
+  const Address self = section_.layout.stocks[index_];
+  send(self.section, delay(lead_times_.draw()),
+       Note{Note::Kind::delivery, self.slot}.carrying(
+           Claim{static_cast<std::uint32_t>(count), Note::Kind::nothing, {}}));
+}
+
+void Store::report() {
+  on_hand_.record_bins(index_);
+  record(StoreRecord{index_, backlog_.level() > on_order_, orders_, static_cast<double>(on_hand_.area()),
+                     static_cast<double>(backlog_.area())});
+}
+
+}  // namespace simwarp::line

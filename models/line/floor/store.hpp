@@ -1,0 +1,36 @@
+// A stock of components under continuous review: at or below one level, it orders up to another.
+#pragma once
+
+#include <cstdint>
+
+#include "models/line/floor/dice.hpp"
+#include "models/line/floor/gauge.hpp"
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+class Store {
+ public:
+  Store(Section& section, std::uint32_t index);
+
+  /// Hands out what there is. The claim is answered when the rest, the backlog, has come.
+  void draw(const Claim& claim);
+  void receive(std::uint32_t count);
+  void report();
+
+ private:
+  void serve();
+  void review();
+
+  Section& section_;
+  const Stock& stock_;
+  Dice lead_times_;
+  Ring<Claim> claims_;  // each with the count that it still lacks
+  Gauge on_hand_;
+  Gauge backlog_;
+  std::int64_t on_order_ = 0;
+  std::uint64_t orders_ = 0;
+  std::uint32_t index_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,139 @@
+#include "models/line/input/station_table.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/fields.hpp"
+#include "models/line/input/table.hpp"
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+struct HeaderPlace {
+  char separator = ',';
+  std::size_t row = 0;
+  std::size_t known_columns = 0;
+};
+
+/// The header is the row, and the separator the one, that give the most known columns.
+HeaderPlace find_header(std::string_view text) {
+  HeaderPlace best;
+  for (const char separator : separators) {
+    const Table top = Table::preview(text, separator);
+    for (std::size_t index = 0; index < top.size(); ++index) {
+      std::set<std::string_view> known;
+      for (const std::string_view cell : top[index].filled_cells()) {
+        if (const auto column = Column::named(cell, {})) known.insert(column->key);
+      }
+      if (known.size() > best.known_columns) best = {separator, index, known.size()};
+      if (known.contains("name") && known.contains("cycle")) break;
+    }
+  }
+  return best;
+}
+
+class StationRows {
+ public:
+  StationRows(Table::Row header, const Notation& notation, char separator, const std::string& file,
+              Files& files)
+      : header_(header), separator_(separator), setter_(file, files) {
+    std::set<std::string> titles;
+    for (std::size_t index = 0; index < header.size(); ++index) {
+      const auto& column = columns_.emplace_back(Column::checked(header[index], notation));
+      if (column && !titles.insert(column->title()).second)
+        refuse("the column {} is there twice", quote(header[index]));
+      if (!column && !header[index].empty()) {
+        files.warn(fmt::format("{}: the column {} is ignored", file, quote(header[index])));
+      }
+    }
+    for (const std::string_view required : {"name", "cycle"}) {
+      if (std::none_of(columns_.begin(), columns_.end(),
+                       [&](const auto& c) { return c && c->key == required; })) {
+        refuse("the header has no column '{}'; it has {}", required, list_of(header.filled_cells()));
+      }
+    }
+  }
+
+  /// A comment, or the header once more at the top of a page.
+  bool is_no_station(Table::Row row) const {
+    if (row.size() == 1 && row[0].starts_with('#')) return true;
+    const std::size_t last = header_.size() - 1;
+    return row[last] == header_[last] && row.filled_cells() == header_.filled_cells();
+  }
+
+  Station read(Table::Row row) {
+    Station station;
+    station.row = row.number();
+    std::size_t next = 0;
+    for (const auto& column : columns_) {
+      if (!column) {
+        ++next;
+        continue;
+      }
+      const std::string_view value = take_value(row, next, *column);
+      if (value.empty()) continue;
+      at_place([&] { return place_of(station, column->title()); },
+               [&] { setter_.set(station, *column, value); });
+    }
+    // Past a last column of notes, more cells are only more of the note.
+    if (next < row.size() && (columns_.back() || is_digit(row[next].empty() ? ' ' : row[next].front()))) {
+      refuse("row {}: {} stands beyond the header's last column; put a value that holds a '{}' in quotes",
+             row.number(), quote(row[row.size() - 1]), printable({&separator_, 1}));
+    }
+    if (station.name.empty()) refuse("row {}: the name is empty; every station needs one", row.number());
+    return station;
+  }
+
+ private:
+  static std::string place_of(const Station& station, const std::string& title) {
+    if (station.name.empty()) return fmt::format("row {}, {}", station.row, printable(title));
+    return fmt::format("row {} ({}), {}", station.row, printable(station.name), printable(title));
+  }
+
+  /// A distribution that was typed without quotes has been split at its commas; this joins it again.
+  std::string_view take_value(Table::Row row, std::size_t& next, const Column& column) {
+    const std::string_view cell = row[next++];
+    const bool is_time = column.key == "cycle" || column.key == "setup" || column.key.starts_with("mt");
+    if (!is_time || cell.find('(') == std::string_view::npos || cell.find(')') != std::string_view::npos)
+      return cell;
+    joined_ = cell;
+    for (std::size_t index = next; index < row.size(); ++index) {
+      joined_.append(separator_ == ';' ? "; " : ", ").append(row[index]);
+      if (row[index].ends_with(')')) {
+        next = index + 1;
+        return joined_;
+      }
+    }
+    return cell;
+  }
+
+  Table::Row header_;
+  char separator_;
+  FieldSetter setter_;
+  std::vector<std::optional<Column>> columns_;
+  std::string joined_;
+};
+
+}  // namespace
+
+std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files) {
+  const HeaderPlace place = find_header(text);
+  const Table table = Table::read(text, place.separator, limits::stations + place.row + 1);
+  if (place.known_columns == 0) {
+    refuse("found no header; the table needs a row such as name,cycle,buffer_after above its stations");
+  }
+  const Table::Row header = table[place.row];
+  StationRows rows =
+      at_place([&] { return fmt::format("row {}", header.number()); },
+               [&] { return StationRows(header, table.notation(), place.separator, file, files); });
+  std::vector<Station> stations;
+  stations.reserve(table.size() - place.row - 1);
+  for (std::size_t index = place.row + 1; index < table.size(); ++index) {
+    if (!rows.is_no_station(table[index])) stations.push_back(rows.read(table[index]));
+  }
+  return stations;
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,62 @@
+// Splits CSV text into rows and cells.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/line/input/values.hpp"
+
+namespace simwarp::line {
+
+inline constexpr std::array<char, 4> separators{',', ';', '\t', '|'};
+
+/// The rows that hold anything, with trimmed cells, stored end to end so that a million rows stay small.
+class Table {
+ public:
+  class Row {
+   public:
+    /// As a spreadsheet counts: from 1, empty rows included.
+    std::uint32_t number() const { return number_; }
+    /// Up to the last cell that is not empty.
+    std::size_t size() const { return size_; }
+    /// Empty past the end.
+    std::string_view operator[](std::size_t column) const;
+    std::vector<std::string_view> filled_cells() const;
+
+   private:
+    friend class Table;
+    Row(const Table* table, std::uint32_t number, std::uint32_t first, std::uint32_t size)
+        : table_(table), number_(number), first_(first), size_(size) {}
+    const Table* table_;
+    std::uint32_t number_, first_, size_;
+  };
+
+  /// Refuses more than `most_rows` rows, and a quote that is never closed.
+  static Table read(std::string_view text, char separator, std::size_t most_rows);
+  /// Only the first rows, and whatever their faults: enough to look for a header.
+  static Table preview(std::string_view text, char separator);
+
+  std::size_t size() const { return rows_.size(); }
+  Row operator[](std::size_t index) const;
+
+  /// Which decimal marks can be trusted, going by the separator and by the numbers in the table.
+  Notation notation() const;
+
+ private:
+  class Builder;
+  struct RowStart {
+    std::uint32_t number, first_cell;
+  };
+
+  std::string_view cell(std::size_t index) const;
+
+  char separator_ = ',';
+  std::string text_;
+  std::vector<std::uint32_t> cell_ends_;
+  std::vector<RowStart> rows_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,236 @@
+#include "models/line/input/values.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+constexpr std::string_view duration_forms =
+    "write a duration such as 90, 90s, 1.5min, 2h, 1d, 250ms or 0:01:30";
+
+/// Whether this is like "1,234" or "12.345.678", with `mark` between groups of three digits.
+bool is_grouped(std::string_view digits, char mark) {
+  const std::size_t first = digits.find(mark);
+  if (first == 0 || first > 3 || digits.front() == '0' || (digits.size() - first) % 4 != 0) return false;
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    if (i >= first && (i - first) % 4 == 0 ? digits[i] != mark : !is_digit(digits[i])) return false;
+  }
+  return true;
+}
+
+/// Rewrites digits and marks with a decimal point and no grouping. What makes no sense is left as it is.
+std::string with_decimal_point(std::string_view digits, std::string_view text, const Notation& notation) {
+  std::string plain(digits);
+  const std::size_t last = digits.find_last_of(".,");
+  if (last == std::string_view::npos) return plain;
+  const char mark = digits[last];
+  const char other = mark == '.' ? ',' : '.';
+  if (digits.find(mark) != last) {
+    if (is_grouped(digits, mark)) std::erase(plain, mark);
+    return plain;
+  }
+  if (is_grouped(digits.substr(0, last), other)) {
+    std::erase(plain, other);
+  } else if (is_grouped(digits, mark) && !(mark == '.' ? notation.trusts_point : notation.trusts_comma)) {
+    refuse("{} is ambiguous, as '{}' may mark decimals or thousands; write {}{} or {}0", quote(text), mark,
+           digits.substr(0, last), digits.substr(last + 1), digits);
+  }
+  std::replace(plain.begin(), plain.end(), mark, '.');
+  return plain;
+}
+
+/// Takes a number off the front of `rest`, which is part of `text`.
+std::optional<double> take_number(std::string_view& rest, std::string_view text, const Notation& notation) {
+  const bool negative = rest.starts_with('-');
+  const std::size_t start = negative || rest.starts_with('+') ? 1 : 0;
+  std::size_t end = std::min(rest.find_first_not_of("0123456789.,", start), rest.size());
+  std::string plain = with_decimal_point(rest.substr(start, end - start), text, notation);
+  if (end < rest.size() && (rest[end] == 'e' || rest[end] == 'E')) {
+    const std::size_t exponent = end;
+    end = std::min(rest.find_first_not_of("0123456789+-", end + 1), rest.size());
+    plain += rest.substr(exponent, end - exponent);
+  }
+  double value = 0;
+  const auto [stop, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+  if (error != std::errc() || stop != plain.data() + plain.size()) return std::nullopt;
+  rest = trim(rest.substr(end));
+  return negative && value != 0 ? -value : value;
+}
+
+std::optional<double> only_number(std::string_view text, const Notation& notation) {
+  std::string_view rest = trim(text);
+  const auto value = take_number(rest, text, notation);
+  return rest.empty() ? value : std::nullopt;
+}
+
+double clock_time(std::string_view text) {
+  const std::vector<std::string_view> fields = split(text, ':');
+  if (fields.size() == 2 && fields[1].find_first_of(".,") == std::string_view::npos &&
+      only_number(fields[0], {}) && only_number(fields[1], {})) {
+    refuse("{} is ambiguous, as it may be hours and minutes or minutes and seconds; write {}:00 or 0:{}",
+           quote(text), printable(text), printable(text));
+  }
+  double seconds = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto value = only_number(fields[i], {.trusts_comma = true});
+    if (!value || fields.size() > 3 || !is_digit(fields[i].front()) || (i > 0 && *value >= 60) ||
+        (i + 1 < fields.size() && *value != std::floor(*value))) {
+      refuse("{} is not a clock time; write hours:minutes:seconds, such as 0:01:30", quote(text));
+    }
+    seconds = seconds * 60 + *value;
+  }
+  return seconds * second;
+}
+
+/// "90", "1.5 min" or "1h 30min".
+double sum_of_units(std::string_view text, const Notation& notation) {
+  double total = 0;
+  Micros last_unit = never;
+  std::string_view rest = text;
+  do {
+    const auto value = take_number(rest, text, notation);
+    if (!value) refuse("{} is not a duration; {}", quote(text), duration_forms);
+    if (*value < 0) refuse("{} is negative; a duration is 0 or more", quote(text));
+    if (rest.empty() && last_unit == never) return *value * notation.unit;
+    const std::string_view name = rest.substr(0, rest.find_first_of("0123456789"));
+    const auto unit = unit_named(name);
+    if (!unit && !name.empty()) {
+      refuse("{} has the unknown unit {}; the units are ms, s, min, h and d", quote(text), quote(trim(name)));
+    }
+    if (!unit || *unit >= last_unit) refuse("{} is not a duration; {}", quote(text), duration_forms);
+    total += *value * *unit;
+    last_unit = *unit;
+    rest.remove_prefix(name.size());
+  } while (!rest.empty());
+  return total;
+}
+
+}  // namespace
+
+char decimal_mark_in(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,"));
+  const std::size_t last = digits.find_last_of(".,");
+  if (last == std::string_view::npos || last + 1 == digits.size() || digits.find(digits[last]) != last ||
+      is_grouped(digits, digits[last])) {
+    return 0;
+  }
+  const std::string_view rest = trim(text.substr(digits.size()));
+  return rest.empty() || rest == "%" || unit_named(rest) ? digits[last] : '\0';
+}
+
+double parse_number(std::string_view text, const Notation& notation) {
+  const auto value = only_number(text, notation);
+  if (!value) refuse("{} is not a number; write one such as 2 or 0.5", quote(text));
+  return *value;
+}
+
+std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t max,
+                         const Notation& notation) {
+  const auto value = only_number(text, notation);
+  if (!value || *value != std::floor(*value) || *value < static_cast<double>(min) ||
+      *value > static_cast<double>(max)) {
+    refuse("{} is not a whole number from {} to {}", quote(text), min, max);
+  }
+  return static_cast<std::int64_t>(*value);
+}
+
+std::uint32_t parse_limit(std::string_view text, std::int64_t min, const Notation& notation) {
+  const std::string word = lower(trim(text));
+  if (word == "inf" || word == "infinite" || word == "infinity" || word == "unlimited" || word == "∞")
+    return unlimited;
+  try {
+    return static_cast<std::uint32_t>(parse_count(text, min, limits::count, notation));
+  } catch (const InputError& error) {
+    refuse("{} (or inf for no limit)", error.what());
+  }
+}
+
+double parse_share(std::string_view text, const Notation& notation) {
+  std::string_view rest = trim(text);
+  const auto value = take_number(rest, text, notation);
+  const double share = value.value_or(-1) / (rest == "%" || notation.percent ? 100 : 1);
+  if (share < 0 || share > 1 || !(rest.empty() || rest == "%")) {
+    refuse("{} is not a share from 0 to 1; write one such as 2% or 0.02", quote(text));
+  }
+  return share;
+}
+
+Micros parse_duration(std::string_view text, const Notation& notation) {
+  text = trim(text);
+  const double span =
+      text.find(':') != std::string_view::npos ? clock_time(text) : sum_of_units(text, notation);
+  if (span > limits::duration)
+    refuse("{} is too long; the limit is {}d", quote(text), limits::duration / day);
+  if (span > 0 && whole(span) == 0)
+    refuse("{} is too short; times are counted in whole microseconds", quote(text));
+  return whole(span);
+}
+
+Micros parse_time_of_day(std::string_view text) {
+  if (std::count(text.begin(), text.end(), ':') == 1) return parse_duration(std::string(trim(text)) + ":00");
+  return parse_duration(text);
+}
+
+std::optional<Micros> unit_named(std::string_view name) {
+  static constexpr std::array<std::pair<std::string_view, Micros>, 26> units{{
+      {"s", second},
+      {"sec", second},
+      {"secs", second},
+      {"second", second},
+      {"seconds", second},
+      {"min", minute},
+      {"mins", minute},
+      {"minute", minute},
+      {"minutes", minute},
+      {"h", hour},
+      {"hr", hour},
+      {"hrs", hour},
+      {"hour", hour},
+      {"hours", hour},
+      {"d", day},
+      {"day", day},
+      {"days", day},
+      {"week", 7 * day},
+      {"weeks", 7 * day},
+      {"ms", 1000},
+      {"msec", 1000},
+      {"millisecond", 1000},
+      {"milliseconds", 1000},
+      {"us", 1},
+      {"µs", 1},
+      {"microseconds", 1},
+  }};
+  const std::string word = lower(trim(name));
+  for (const auto& [known, span] : units) {
+    if (word == known) return span;
+  }
+  return std::nullopt;
+}
+
+std::string_view strip_unit(std::string_view header, Notation& notation) {
+  const std::size_t open = header.find_last_of("([");
+  const bool bracketed = open != std::string_view::npos && (header.ends_with(')') || header.ends_with(']'));
+  if (header.ends_with('%')) {
+    notation.percent = true;
+    return trim(header.substr(0, header.size() - 1));
+  }
+  if (!bracketed) return header;
+  const std::string_view name = trim(header.substr(open + 1, header.size() - open - 2));
+  if (name == "%") {
+    notation.percent = true;
+  } else if (const auto unit = unit_named(name)) {
+    notation.unit = *unit;
+  } else {
+    return header;
+  }
+  return trim(header.substr(0, open));
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,40 @@
+// Reads single values: numbers, counts, shares and durations. Each function throws an InputError that gives
+// the value and what would be right; the caller adds where it stood.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "models/line/units.hpp"
+
+namespace simwarp::line {
+
+/// How a file or one of its columns writes numbers.
+struct Notation {
+  // "5,5" and "0.125" speak for themselves. "1.234" and "1,234" are refused unless their mark is trusted.
+  bool trusts_point = true;
+  bool trusts_comma = false;
+  Micros unit = second;  // of a duration that names none
+  bool percent = false;  // a share without a sign is in per cent
+};
+
+/// The decimal mark that `text` proves to be in use ('.' or ','), or 0.
+char decimal_mark_in(std::string_view text);
+
+double parse_number(std::string_view text, const Notation& notation = {});
+std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t max,
+                         const Notation& notation = {});
+/// A count, or `inf` for `unlimited`.
+std::uint32_t parse_limit(std::string_view text, std::int64_t min, const Notation& notation = {});
+double parse_share(std::string_view text, const Notation& notation = {});
+Micros parse_duration(std::string_view text, const Notation& notation = {});
+/// A duration, in which "6:30" is hours and minutes.
+Micros parse_time_of_day(std::string_view text);
+
+std::optional<Micros> unit_named(std::string_view name);
+
+/// Takes the unit off a header such as "cycle (min)" or "scrap [%]", and puts it in `notation`.
+std::string_view strip_unit(std::string_view header, Notation& notation);
+
+}  // namespace simwarp::line

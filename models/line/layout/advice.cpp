@@ -1,0 +1,96 @@
+#include "models/line/layout/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <utility>
+
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+class Adviser {
+ public:
+  Adviser(const Plant& plant, const Flow& flow) : plant_(plant), flow_(flow) {
+    for (const std::string& product : plant.mix.products) products_.insert(lower(product));
+  }
+
+  std::vector<std::string> advise() && {
+    for (std::uint32_t index = 0; index < flow_.stations(); ++index) look_at_station(index);
+    look_at_study();
+    if (warnings_.size() < count_)
+      warnings_.push_back(fmt::format("and {} more warnings", count_ - warnings_.size()));
+    return std::move(warnings_);
+  }
+
+ private:
+  void warn(const std::string& place, std::string_view text) {
+    constexpr std::size_t most_shown = 20;
+    if (++count_ <= most_shown) warnings_.push_back(fmt::format("{}: {}", place, text));
+  }
+
+  template <class Place>
+  void look_at_time(const Distribution& time, std::string_view key, const Place& place) {
+    const Distribution::Law* law = time.law();
+    if (law == nullptr || law->kind != Distribution::Kind::normal || law->mean <= 1.01 * law->a) return;
+    warn(place(),
+         fmt::format(
+             "{}: negative draws of the normal are drawn again, so its real mean is {:.5g} s, not {:.5g} s",
+             key, law->mean / second, law->a / second));
+  }
+
+  void look_at_station(std::uint32_t index) {
+    const Station& station = plant_.stations[index];
+    const auto place = [&] { return place_of(plant_, station); };
+    look_at_time(station.cycle, "cycle", place);
+    look_at_time(station.setup, "setup", place);
+    look_at_time(station.mtbf, "mtbf", place);
+    look_at_time(station.mttr, "mttr", place);
+    for (const auto& [product, cycle] : station.product_cycles) {
+      look_at_time(cycle, "cycle." + printable(product), place);
+      if (products_.insert(lower(product)).second) {
+        warn(place(), fmt::format("cycle.{0} is not used, as no mix has a product {0}", printable(product)));
+      }
+    }
+    if (station.travel > 0 && flow_.delivers(index)) {
+      warn(place(), "travel is not used, as products leave as soon as their last station is done");
+    }
+    if (station.repair_crew.count > 0 && !station.mtbf)
+      warn(place(), "repair_crew is not used, as mtbf is empty");
+    for (const Flow::StockNeed need : flow_.stock_needs(index)) used_stocks_.insert(need.stock);
+  }
+
+  void look_at_study() {
+    for (std::uint32_t index = 0; index < plant_.sources.size(); ++index) {
+      const auto place = [&] {
+        return fmt::format("{}: sources.{}", plant_.file, printable(plant_.sources[index].name));
+      };
+      look_at_time(plant_.sources[index].every, "every", place);
+      if (flow_.takers(flow_.stations() + index).empty())
+        warn(place(), "it is not used, as no `from` names it");
+    }
+    for (std::uint32_t index = 0; index < plant_.stocks.size(); ++index) {
+      const auto place = [&] {
+        return fmt::format("{}: stocks.{}", plant_.file, printable(plant_.stocks[index].name));
+      };
+      look_at_time(plant_.stocks[index].lead_time, "lead_time", place);
+      if (!used_stocks_.contains(index)) warn(place(), "nothing is drawn from it, as no `from` names it");
+    }
+  }
+
+  const Plant& plant_;
+  const Flow& flow_;
+  std::set<std::string> products_;  // of the mix, and those already warned of
+  std::set<std::uint32_t> used_stocks_;
+  std::vector<std::string> warnings_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> advice_on(const Plant& plant, const Flow& flow) {
+  return Adviser(plant, flow).advise();
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,15 @@
+// Refuses plants whose values, each fine alone, do not fit together. Both functions throw InputError.
+#pragma once
+
+#include "models/line/layout/flow.hpp"
+#include "models/line/plant.hpp"
+
+namespace simwarp::line {
+
+/// What can be told before names are resolved.
+void check_values(const Plant& plant);
+
+/// What depends on who takes from whom.
+void check_flow(const Plant& plant, const Flow& flow);
+
+}  // namespace simwarp::line

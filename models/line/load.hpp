@@ -1,0 +1,32 @@
+// Loads a plant from its files, changes it by the names that users know, and checks it.
+// All three throw InputError.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/line/input/error.hpp"
+#include "models/line/plant.hpp"
+
+namespace simwarp::line {
+
+struct LoadedPlant {
+  Plant plant;
+  std::vector<std::string> warnings;
+  std::uint64_t fingerprint = 0;  // of the contents of every file that was read
+};
+
+/// Reads a study (.toml) or a station table (any other name), and checks it.
+LoadedPlant load_plant(const std::string& file);
+
+/// Sets `weld.buffer_after`, `weld.cycle.A`, `bolts.reorder_at`, `welders.size`, `orders.every` or
+/// `wip_limit` to a value written as in a file. Whether the plant still makes sense as a whole is for
+/// `check_plant` to say.
+void set_field(Plant& plant, std::string_view field, std::string_view value);
+
+/// Refuses a plant that cannot be run, and returns warnings about one that can.
+std::vector<std::string> check_plant(const Plant& plant);
+
+}  // namespace simwarp::line

@@ -1,0 +1,242 @@
+#include "models/line/results/gatherer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+
+template <class... Records>
+void Gatherer::sign_up(Model& model) {
+  (model.on_record<Records>([this](const Records& record) {
+    if (figures_.stations.empty()) prepare();
+    take(record);
+  }),
+   ...);
+}
+
+Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin_width, Model& model)
+    : layout_(layout), plant_(layout.plant), settings_(settings), bin_width_(bin_width) {
+  sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
+          PoolRecord, StoreRecord, SectionRecord, BinRecord>(model);
+}
+
+void Gatherer::prepare() {
+  figures_.stations.resize(plant_.stations.size());
+  last_.stations.resize(plant_.stations.size());
+  last_.supplies.resize(layout_.flow.supplies());
+  last_.needs_met.resize(layout_.flow.need_count());
+  last_.first_claims.resize(plant_.crews.size() + 1);
+  product_lead_times_.resize(plant_.mix.products.size());
+  left_in_bin_.resize(settings_.timeline_bins);
+  arrivals_.resize(plant_.sources.size());
+}
+
+void Gatherer::take(const ProductLeft& record) {
+  if (bin_width_ > 0 && record.left > 0)
+    ++left_in_bin_[static_cast<std::size_t>((record.left - 1) / bin_width_)];
+  if (record.left <= plant_.warmup) return;
+  const Part part = record.part;
+  lead_times_.add(record.left - part.entered);
+  if (!product_lead_times_.empty()) product_lead_times_[part.product].add(record.left - part.entered);
+  if (settings_.on_product) {
+    settings_.on_product({part.number, static_cast<std::uint32_t>(part.product), part.entered, record.left});
+  }
+}
+
+void Gatherer::take(const StateInterval& record) {
+  constexpr std::size_t most_intervals = 200'000;
+  if (figures_.gantt.size() < most_intervals) figures_.gantt.push_back(record);
+}
+
+void Gatherer::take(const CellRecord& record) {
+  const auto time_in = [&](State state) { return record.time_in[static_cast<std::size_t>(state)]; };
+  StationFigures& station = figures_.stations[record.station];
+  station.busy = time_in(State::busy);
+  station.starved = time_in(State::starved);
+  station.blocked = time_in(State::blocked);
+  station.down = time_in(State::down);
+  station.setup = time_in(State::setup);
+  station.no_worker = time_in(State::no_worker);
+  station.operations = static_cast<double>(record.operations);
+  station.scrapped = static_cast<double>(record.scrapped);
+  last_.stations[record.station] = record.standing;
+}
+
+void Gatherer::take(const BufferRecord& record) {
+  last_.supplies[record.supply].has_parts = record.parts > 0;
+  last_.supplies[record.supply].holds_products = record.holds_products;
+  const bool is_source = layout_.flow.is_source(record.supply);
+  if (is_source || plant_.stations[record.supply].buffer_after == unlimited)
+    endless_buffers_.push_back(record);
+  if (is_source) return;
+  figures_.stations[record.supply].buffer_mean = record.area;
+  figures_.stations[record.supply].buffer_max = record.peak;
+}
+
+void Gatherer::take(const KitRecord& record) {
+  last_.supplies[record.station].awaits_pallet = record.awaits_pallet;
+  if (record.holds_products) kits_with_products_.push_back(record.station);
+}
+
+void Gatherer::take(const NeedMet& record) { last_.needs_met[record.need] = true; }
+
+void Gatherer::take(const SourceRecord& record) {
+  last_.supplies[record.supply].awaits_pallet = record.awaiting_pallets > 0;
+  arrivals_[record.supply - layout_.flow.stations()] = record.arrivals;
+}
+
+void Gatherer::take(const CrewWait& record) { last_.crew_waits.push_back(record); }
+
+void Gatherer::take(const PoolRecord& record) {
+  last_.first_claims[record.pool] = record.first_claim;
+  pools_.push_back(record);
+}
+
+void Gatherer::take(const StoreRecord& record) { stores_.push_back(record); }
+
+void Gatherer::take(const SectionRecord& record) {
+  wip_area_ += record.wip_area;
+  Balance& balance = figures_.balance;
+  balance.in += record.balance.in;
+  balance.out += record.balance.out;
+  balance.scrapped += record.balance.scrapped;
+  balance.built_in += record.balance.built_in;
+  balance.inside += record.balance.inside;
+}
+
+void Gatherer::take(const BinRecord& record) {
+  std::vector<Area>& areas = bin_areas_[record.stock];
+  areas.resize(settings_.timeline_bins);
+  areas[record.bin] += record.area;
+}
+
+Figures Gatherer::figures(Micros end) && {
+  if (figures_.stations.empty()) return {};
+  window_ = std::max(0.0, end - plant_.warmup);
+  figures_.measured = window_ / second;
+  figures_.completed = static_cast<double>(lead_times_.count());
+  figures_.throughput_per_hour = figures_.completed * hour / window_;
+  figures_.wip = static_cast<double>(wip_area_) / window_;
+  figures_.lead_time = lead_times_.summary();
+  figures_.histogram = lead_times_.histogram(settings_.histogram_bins);
+  for (const LeadTimes& times : product_lead_times_) {
+    figures_.products.push_back({static_cast<double>(times.count()), times.summary()});
+  }
+  close_stations(end);
+  close_resources();
+  close_timeline(end);
+  close_gantt();
+  for (const std::uint32_t station : kits_with_products_) last_.stations[station].holds_products = true;
+  figures_.deadlock = find_deadlock(layout_, last_);
+  return std::move(figures_);
+}
+
+void Gatherer::close_stations(Micros end) {
+  for (std::uint32_t index = 0; index < figures_.stations.size(); ++index) {
+    StationFigures& station = figures_.stations[index];
+    const double machine_time = plant_.stations[index].machines * window_;
+    for (double* share : {&station.busy, &station.starved, &station.blocked, &station.down, &station.setup,
+                          &station.no_worker}) {
+      *share /= machine_time;
+    }
+    station.buffer_mean /= window_;
+    if (const std::uint32_t shift = layout_.flow.node(index).shift; shift != none) {
+      const Micros on = plant_.shifts[shift].on_before(end) - plant_.shifts[shift].on_before(end - window_);
+      station.off_shift = (window_ - on) / window_;
+    }
+  }
+  std::sort(endless_buffers_.begin(), endless_buffers_.end(),
+            [](const BufferRecord& a, const BufferRecord& b) { return a.supply < b.supply; });
+  for (const BufferRecord& buffer : endless_buffers_) {
+    const bool is_source = layout_.flow.is_source(buffer.supply);
+    warn_of_growth(
+        (is_source ? "the queue of " : "the buffer after ") + quote(layout_.name_of(buffer.supply)),
+        buffer.parts, buffer.area,
+        is_source ? static_cast<double>(arrivals_[buffer.supply - layout_.flow.stations()])
+                  : figures_.stations[buffer.supply].operations);
+  }
+}
+
+void Gatherer::close_resources() {
+  figures_.crews.resize(plant_.crews.size());
+  for (const PoolRecord& pool : pools_) {
+    if (pool.pool != layout_.pallet_pool()) {
+      figures_.crews[pool.pool] = {pool.held_area / window_ / plant_.crews[pool.pool].size,
+                                   pool.waiting_area / window_};
+    } else if (!plant_.sources.empty()) {
+      warn_of_growth("the queue for pallets", pool.waiting, pool.waiting_area,
+                     static_cast<double>(pool.claims));
+    }
+  }
+  figures_.stocks.resize(plant_.stocks.size());
+  std::sort(stores_.begin(), stores_.end(),
+            [](const StoreRecord& a, const StoreRecord& b) { return a.stock < b.stock; });
+  for (const StoreRecord& store : stores_) {
+    const Stock& stock = plant_.stocks[store.stock];
+    StockFigures& figures = figures_.stocks[store.stock];
+    figures.on_hand = store.on_hand_area / window_;
+    figures.backlog = store.backlog_area / window_;
+    figures.orders = static_cast<double>(store.orders);
+    figures.cost_per_hour = stock.holding_cost * figures.on_hand + stock.backlog_cost * figures.backlog +
+                            stock.order_cost * figures.orders * hour / window_;
+    if (store.ran_dry) {
+      figures_.warnings.push_back(fmt::format(
+          "the stock {} has run out, and what machines wait for is not on order", quote(stock.name)));
+    }
+  }
+}
+
+// A queue that grows steadily ends well above its mean. One that only wanders stays within about the square
+// root of the parts that passed, even at a load of 100%.
+void Gatherer::warn_of_growth(const std::string& queue, double at_end, double area, double passed) {
+  constexpr std::size_t most_warnings = 20;
+  const double mean = area / window_;
+  if (at_end - mean > std::max(5.0, 1.5 * std::sqrt(passed)) && figures_.warnings.size() < most_warnings) {
+    figures_.warnings.push_back(fmt::format(
+        "{} grows without end ({:.0f} at the end, {:.0f} on average), as more comes than is taken; its "
+        "level and the lead times depend on the length of the run",
+        queue, at_end, mean));
+  }
+}
+
+void Gatherer::close_timeline(Micros end) {
+  if (bin_width_ == 0) return;
+  Timeline& timeline = figures_.timeline;
+  timeline.width = bin_width_ / second;
+  const auto per_time = [&](const auto& sums, double scale) {
+    std::vector<double> means;
+    for (Micros start = 0; start < end; start += bin_width_) {
+      const double sum = sums.empty() ? 0 : static_cast<double>(sums[means.size()]);
+      means.push_back(sum * scale / std::min(bin_width_, end - start));
+    }
+    return means;
+  };
+  timeline.throughput_per_hour = per_time(left_in_bin_, hour);
+  timeline.wip = per_time(bin_areas_[none], 1);
+  for (std::uint32_t stock = 0; stock < plant_.stocks.size(); ++stock) {
+    timeline.on_hand.push_back(per_time(bin_areas_[stock], 1));
+  }
+}
+
+void Gatherer::close_gantt() {
+  std::vector<StateInterval> intervals = std::exchange(figures_.gantt, {});
+  std::sort(intervals.begin(), intervals.end(), [](const StateInterval& a, const StateInterval& b) {
+    return std::tie(a.station, a.machine, a.start) < std::tie(b.station, b.machine, b.start);
+  });
+  for (const StateInterval& next : intervals) {
+    StateInterval* last = figures_.gantt.empty() ? nullptr : &figures_.gantt.back();
+    if (last != nullptr && std::tie(last->station, last->machine, last->state, last->end) ==
+                               std::tie(next.station, next.machine, next.state, next.start)) {
+      last->end = next.end;
+    } else {
+      figures_.gantt.push_back(next);
+    }
+  }
+}
+
+}  // namespace simwarp::line

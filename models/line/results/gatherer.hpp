@@ -1,0 +1,71 @@
+// Turns the sections' records into a run's figures. It lives outside the LPs, and sees only what is
+// committed.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <simwarp/kernel/model.hpp>
+#include <vector>
+
+#include "models/line/floor/records.hpp"
+#include "models/line/results/deadlock.hpp"
+#include "models/line/results/lead_times.hpp"
+#include "models/line/run.hpp"
+
+namespace simwarp::line {
+
+class Gatherer {
+ public:
+  /// Signs up for the records of `model`.
+  Gatherer(const Layout& layout, const RunSettings& settings, Micros bin_width, Model& model);
+  Gatherer(const Gatherer&) = delete;
+  Gatherer& operator=(const Gatherer&) = delete;
+
+  /// Empty on a rank that got no records.
+  Figures figures(Micros end) &&;
+
+ private:
+  template <class... Records>
+  void sign_up(Model& model);
+  void prepare();
+
+  void take(const ProductLeft& record);
+  void take(const StateInterval& record);
+  void take(const CellRecord& record);
+  void take(const BufferRecord& record);
+  void take(const KitRecord& record);
+  void take(const NeedMet& record);
+  void take(const SourceRecord& record);
+  void take(const CrewWait& record);
+  void take(const PoolRecord& record);
+  void take(const StoreRecord& record);
+  void take(const SectionRecord& record);
+  void take(const BinRecord& record);
+
+  void close_stations(Micros end);
+  void close_resources();
+  void close_timeline(Micros end);
+  void close_gantt();
+  void warn_of_growth(const std::string& queue, double at_end, double area, double passed);
+
+  const Layout& layout_;
+  const Plant& plant_;
+  const RunSettings& settings_;
+  const Micros bin_width_;
+  Micros window_ = 0;
+
+  Figures figures_;  // until they are closed, shares and means are still times and areas
+  LastState last_;
+  LeadTimes lead_times_;
+  std::vector<LeadTimes> product_lead_times_;
+  Area wip_area_ = 0;
+  std::vector<double> left_in_bin_;
+  std::map<std::uint32_t, std::vector<Area>> bin_areas_;  // by stock, or `none` for wip
+  std::vector<BufferRecord> endless_buffers_;
+  std::vector<std::uint64_t> arrivals_;
+  std::vector<std::uint32_t> kits_with_products_;
+  std::vector<PoolRecord> pools_;
+  std::vector<StoreRecord> stores_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,55 @@
+// The line's unit of time, and the limits of what it takes as input.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace simwarp::line {
+
+/// Whole microseconds. A double counts them exactly for 285 years, and is what the kernel's clock holds.
+using Micros = double;
+
+inline constexpr Micros second = 1e6;
+inline constexpr Micros minute = 60 * second;
+inline constexpr Micros hour = 60 * minute;
+inline constexpr Micros day = 24 * hour;
+inline constexpr Micros never = std::numeric_limits<Micros>::infinity();
+
+/// As a count of places or pallets: no limit.
+inline constexpr std::uint32_t unlimited = std::numeric_limits<std::uint32_t>::max();
+/// As an index: nothing.
+inline constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+
+namespace limits {
+inline constexpr Micros duration = 36500 * day;  // so that the sum of two is still exact
+inline constexpr std::size_t table_bytes = std::size_t{256} << 20U;
+inline constexpr std::size_t study_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t input_bytes = std::size_t{512} << 20U;  // all files of one plant
+inline constexpr std::size_t study_nesting = 32;
+inline constexpr std::size_t columns = 2'000;
+inline constexpr std::size_t cells = 50'000'000;
+inline constexpr std::size_t stations = 2'000'000;
+inline constexpr std::size_t measured_times = 10'000'000;
+inline constexpr std::size_t name_bytes = 200;
+inline constexpr std::size_t value_bytes = 65'536;
+inline constexpr std::size_t supplies = 2'000;  // names in one `from`
+inline constexpr std::size_t products = 1'000;
+inline constexpr std::int64_t machines = 100'000;  // in one station
+inline constexpr std::int64_t all_machines = 4'000'000;
+inline constexpr std::int64_t starting_parts = 20'000'000;
+inline constexpr std::int64_t count = 1'000'000'000;  // places, pallets, workers, stock items
+inline constexpr std::int64_t replications = 1'000'000;
+}  // namespace limits
+
+/// Rounds a span that is not negative to whole microseconds, and caps it at the longest duration.
+inline Micros whole(double span) {
+  return static_cast<Micros>(
+      static_cast<std::int64_t>((span < limits::duration ? span : limits::duration) + 0.5));
+}
+
+/// For people: "250 ms", "90 s", "1.5 h".
+std::string format_duration(Micros span);
+
+}  // namespace simwarp::line
