@@ -6,6 +6,8 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # Links give the build tree the layout of the installed headers.
 set(simwarp_include_dir ${PROJECT_BINARY_DIR}/include)
@@ -29,3 +31,6 @@ target_link_libraries(simwarp
   PRIVATE fmt::fmt Threads::Threads ${METIS_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(simwarp SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Headers only, so users of the installed library need neither.
+target_link_libraries(simwarp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(simwarp PRIVATE SIMWARP_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 // All that a model needs. Installed as <simwarp/simwarp.hpp>.
 #pragma once
 
+#include <simwarp/kernel/program/program.hpp>
 #include <simwarp/kernel/simulate.hpp>
 #include <simwarp/lp/drawing/random.hpp>
 #include <simwarp/lp/errors.hpp>

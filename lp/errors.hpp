@@ -23,4 +23,10 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// Found in a run's results: the model's parts wait for one another for ever. A program ends with status 3.
+class DeadlockError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace simwarp

@@ -88,16 +88,17 @@ int Cluster::rank() const { return communicator_ ? communicator_->rank : 0; }
 
 int Cluster::size() const { return communicator_ ? communicator_->size : 1; }
 
-void Cluster::broadcast_bytes(std::string& bytes) const {
-  std::uint64_t size = bytes.size();
+void Cluster::broadcast_bytes(std::string& bytes) const { communicator_->broadcast(bytes, 0); }
+
+void detail::Communicator::broadcast(std::string& bytes, int root) const {
+  std::uint64_t length = bytes.size();
   MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibcast(&size, 1, MPI_UINT64_T, 0, communicator_->handle, &request);
+  MPI_Ibcast(&length, 1, MPI_UINT64_T, root, handle, &request);
   detail::wait_politely(request);
-  bytes.resize(size);
+  bytes.resize(length);
   constexpr std::size_t piece = std::size_t{1} << 30;  // MPI counts in int
-  for (std::size_t done = 0; done < size; done += piece) {
-    MPI_Bcast(bytes.data() + done, static_cast<int>(std::min(piece, size - done)), MPI_BYTE, 0,
-              communicator_->handle);
+  for (std::size_t done = 0; done < length; done += piece) {
+    MPI_Bcast(bytes.data() + done, static_cast<int>(std::min(piece, length - done)), MPI_BYTE, root, handle);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <simwarp/lp/message/codec.hpp>
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -33,6 +34,9 @@ class Cluster {
     broadcast_bytes(bytes);
     if (rank() != 0) value = detail::decode<T>(bytes);
   }
+
+  /// Collective: runs `work` on every rank. If it throws on any, all throw the lowest such rank's error.
+  void together(const std::function<void()>& work) const;
 
  private:
   friend struct detail::Communicator;

@@ -17,6 +17,9 @@ struct Communicator {
   /// Only for a cluster of more than one rank.
   static const Communicator& of(const Cluster& cluster) { return *cluster.communicator_; }
 
+  /// Collective: every rank gets the bytes of `root`, however many.
+  void broadcast(std::string& bytes, int root) const;
+
   MPI_Comm handle;
   int rank = 0;
   int size = 1;

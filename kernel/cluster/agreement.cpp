@@ -1,0 +1,94 @@
+#include <simwarp/kernel/cluster/agreement.hpp>
+
+#include <simwarp/kernel/cluster/communicator.hpp>
+#include <simwarp/kernel/results.hpp>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+namespace simwarp {
+namespace detail {
+namespace {
+
+std::array<int, 2> least_over_ranks(const Cluster& cluster, std::array<int, 2> values) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, values.data(), 2, MPI_INT, MPI_MIN, Communicator::of(cluster).handle,
+                 &request);
+  wait_politely(request);
+  return values;
+}
+
+struct Agreement {
+  Fault fault;
+  bool all_at_end;
+};
+
+Agreement agreement_round(const Cluster& cluster, const Fault& own, bool at_end) {
+  if (cluster.size() == 1) return {own, true};
+  const auto [failed_rank, all_at_end] =
+      least_over_ranks(cluster, {own ? cluster.rank() : cluster.size(), at_end ? 1 : 0});
+  if (failed_rank == cluster.size()) return {{}, all_at_end == 1};
+  std::string bytes = encode(own);
+  Communicator::of(cluster).broadcast(bytes, failed_rank);
+  return {decode<Fault>(bytes), all_at_end == 1};
+}
+
+}  // namespace
+
+Fault Fault::of(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const InputError& error) {
+    return {Kind::input, error.what()};
+  } catch (const ModelError& error) {
+    return {Kind::model, error.what()};
+  } catch (const DeadlockError& error) {
+    return {Kind::deadlock, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {Kind::other, "the model does not fit in memory"};
+  } catch (const std::exception& error) {
+    return {Kind::other, error.what()};
+  } catch (...) {
+    return {Kind::other, "an exception that is no std::exception"};
+  }
+}
+
+void Fault::throw_if_any() const {
+  switch (kind) {
+    case Kind::input: throw InputError(text);
+    case Kind::model: throw ModelError(text);
+    case Kind::deadlock: throw DeadlockError(text);
+    case Kind::other: throw Error(text);
+    case Kind::none: break;
+  }
+}
+
+Fault agree(const Cluster& cluster, const Fault& own) { return agreement_round(cluster, own, false).fault; }
+
+Fault agree_at_end(const Cluster& cluster, const Fault& own) {
+  for (;;) {
+    const Agreement agreement = agreement_round(cluster, own, true);
+    if (agreement.all_at_end) return agreement.fault;
+  }
+}
+
+bool on_any_rank(const Cluster& cluster, bool holds) {
+  return cluster.size() == 1 ? holds : least_over_ranks(cluster, {holds ? 0 : 1, 0})[0] == 0;
+}
+
+Cluster split(const Cluster& cluster, int group) {
+  if (cluster.size() == 1) return cluster;
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split(Communicator::of(cluster).handle, group, cluster.rank(), &part);
+  return Cluster(std::make_shared<Communicator>(part));
+}
+
+}  // namespace detail
+
+void Cluster::together(const std::function<void()>& work) const {
+  detail::agree(*this, detail::Fault::of(work)).throw_if_any();
+}
+
+}  // namespace simwarp

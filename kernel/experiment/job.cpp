@@ -1,0 +1,75 @@
+#include <simwarp/kernel/experiment/job.hpp>
+
+#include <simwarp/kernel/simulate.hpp>
+#include <simwarp/lp/output.hpp>
+
+#include <fmt/core.h>
+
+#include <map>
+#include <sstream>
+
+namespace simwarp {
+namespace detail {
+
+struct ReportedNumber {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& figure& value;
+  }
+
+  std::string figure;
+  double value = 0;
+};
+
+namespace {
+
+void gather_reports(Model& model, Measurements& figures) {
+  model.on_record<ReportedNumber>(
+      [&figures, places = std::map<std::string, std::size_t>()](const ReportedNumber& number) mutable {
+        const auto [place, is_new] = places.try_emplace(number.figure, figures.values.size());
+        if (is_new) figures.add(number.figure, 0);
+        figures.values[place->second] += number.value;
+      });
+}
+
+void add_statistic(Measurements& figures, const Summary& statistic) {
+  for (Figure& figure : statistic.figures())
+    figures.add(statistic.name(), std::move(figure.name), figure.value);
+  double lower = -forever;
+  for (const auto& [upper, weight] : statistic.cells()) {
+    figures.add(statistic.name(),
+                upper < forever ? fmt::format("up_to_{}", upper) : fmt::format("above_{}", lower), weight);
+    lower = upper;
+  }
+}
+
+}  // namespace
+
+JobResult run_job(const Experiment::Run& run, Options options, const Cluster& group) {
+  JobResult result;
+  std::ostringstream output;
+  if (options.output == nullptr) options.output = &output;
+  options.replication = run.replication;
+  result.fault = Fault::of([&] {
+    Trial trial;
+    group.together([&] { trial = run.scenario->prepare(run.replication); });
+    gather_reports(trial.model, result.figures);
+    result.results = simulate(trial.model, options, group);
+    if (group.rank() != 0) return;
+    for (const Summary& statistic : result.results.statistics) add_statistic(result.figures, statistic);
+    if (trial.measure) trial.measure(result.results, result.figures);
+    result.results.statistics.clear();
+    result.results.end_time *= trial.model.time_scale;
+  });
+  result.output = std::move(output).str();
+  return result;
+}
+
+}  // namespace detail
+
+void report(std::string_view figure, double value) {
+  add_to_digest(value);
+  record(detail::ReportedNumber{std::string(figure), value});
+}
+
+}  // namespace simwarp

@@ -1,0 +1,31 @@
+// Carries out one run of an experiment on a group of ranks, and packs what it gave.
+#pragma once
+
+#include <simwarp/kernel/cluster/agreement.hpp>
+#include <simwarp/kernel/experiment/experiment.hpp>
+
+#include <string>
+
+namespace simwarp::detail {
+
+struct JobResult {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& results& figures& output& fault& first_rank& resumed;
+  }
+
+  bool was_cut_short() const { return results.ending == Ending::interrupted; }
+
+  Results results;  // with the end time scaled, and without what `figures` has taken over
+  Measurements figures;
+  std::string output;  // what the model printed, unless that was shown at once
+  Fault fault;
+  int first_rank = 0;  // of the group that ran it
+  bool resumed = false;
+};
+
+/// Collective over `group`; the result is that of its first rank. Without Options::output, what the model
+/// prints is kept in the result.
+JobResult run_job(const Experiment::Run& run, Options options, const Cluster& group);
+
+}  // namespace simwarp::detail

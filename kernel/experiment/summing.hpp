@@ -1,0 +1,52 @@
+// Adds runs, in their fixed order, to the summaries of scenarios and to the ledger of the experiment.
+#pragma once
+
+#include <simwarp/kernel/experiment/job.hpp>
+
+#include <map>
+#include <vector>
+
+namespace simwarp {
+
+template <class Archive>
+void serialize(Archive& archive, Estimates& summary, unsigned /*version*/) {
+  archive& summary.replications& summary.names& summary.values& summary.differences& summary.deadlock;
+}
+
+template <class Archive>
+void serialize(Archive& archive, Ledger& ledger, unsigned /*version*/) {
+  archive& ledger.runs& ledger.runs_resumed& ledger.digest& ledger.lps& ledger.mode;
+  archive& ledger.ranks_per_run& ledger.side_by_side& ledger.events_committed& ledger.events_rolled_back;
+  archive& ledger.anti_messages& ledger.gvt_rounds& ledger.dropped_messages& ledger.ranks;
+  archive& ledger.ending& ledger.end_time& ledger.waiting_mains;
+  bool stopped = ledger.stopped_at.has_value();
+  Time stopped_at = ledger.stopped_at.value_or(0);
+  archive& stopped& stopped_at;
+  if (stopped) ledger.stopped_at = stopped_at;
+}
+
+namespace detail {
+
+void add_to_ledger(Ledger& ledger, const JobResult& result);
+
+/// Takes replication 0 of every scenario in turn, then replication 1, and so on.
+class Summaries {
+ public:
+  explicit Summaries(std::size_t scenarios) : summaries_(scenarios), places_(scenarios) {}
+
+  void add(std::size_t scenario, JobResult&& result);
+
+  const std::vector<Estimates>& all() const { return summaries_; }
+  std::vector<Estimates> take() { return std::move(summaries_); }
+
+ private:
+  std::size_t place_of(std::size_t scenario, const Measurements& figures, std::size_t figure);
+  double in_baseline(const Measurements& figures, std::size_t figure) const;
+
+  std::vector<Estimates> summaries_;
+  std::vector<std::map<FigureName, std::size_t>> places_;
+  std::vector<double> baseline_;  // the first scenario's latest run, in the order of its summary
+};
+
+}  // namespace detail
+}  // namespace simwarp

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(simwarp_program ${sources})
+set_target_properties(simwarp_program PROPERTIES OUTPUT_NAME simwarp)
+simwarp_compile_options(simwarp_program)
+get_property(models GLOBAL PROPERTY simwarp_model_libraries)
+target_link_libraries(simwarp_program PRIVATE ${models})
