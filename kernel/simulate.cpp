@@ -2,6 +2,8 @@
 
 #include <simwarp/kernel/engine/outcome.hpp>
 #include <simwarp/kernel/engine/sequential.hpp>
+#include <simwarp/kernel/transport/mpi_transport.hpp>
+#include <simwarp/kernel/warp/optimistic.hpp>
 #include <simwarp/lp/memory/routing.hpp>
 
 #include <fmt/core.h>
@@ -36,6 +38,15 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
           "rollback needs simwarp's operator new, which a tool or another library has replaced");
 }
 
+detail::Outcome run_optimistic(const Model& model, const Options& options, const Cluster& cluster) {
+  const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
+  detail::Watch watch(model, options);
+  detail::OptimisticEngine engine(model, options, *transport, &watch);
+  while (engine.turn()) {
+  }
+  return engine.outcome();
+}
+
 }  // namespace
 
 Results simulate(const Model& model, const Options& options, const Cluster& cluster) {
@@ -44,7 +55,9 @@ Results simulate(const Model& model, const Options& options, const Cluster& clus
   check_settings(model, options, optimistic && cluster.size() > 1);
 
   detail::Outcome outcome;
-  if (cluster.rank() == 0) {
+  if (optimistic && cluster.size() > 1) {
+    outcome = run_optimistic(model, options, cluster);
+  } else if (cluster.rank() == 0) {
     // A rank that is alone meets no straggler, so Time Warp there is the sequential engine.
     outcome = detail::run_sequential(model, options);
   }

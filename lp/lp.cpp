@@ -50,7 +50,7 @@ void Lp::finish(Time end_time) noexcept {
   last_step = Key::of_notices(end_time, id());
   enter();
   try {
-    model_->finish();
+    if (model_ != nullptr) model_->finish();
     for (LpLocal* item = locals_; item != nullptr; item = item->next_) item->finish();
   } catch (...) {
     fail_with_current_exception();

@@ -1,5 +1,6 @@
 #include <simwarp/kernel/engine/rollback_check.hpp>
 
+#include <simwarp/kernel/simulate.hpp>
 #include <simwarp/lp/message/codec.hpp>
 
 #include <fmt/core.h>
@@ -90,7 +91,7 @@ void RollbackCheck::run(Lp& lp, const std::function<void()>& step) {
     Heap::restore(before_.data());
     globals_.assign(globals.begin(), globals.end());  // only now, as the first run may set up statics
     const Behaviour second = observe(lp, step);
-    if (!same_bytes(globals, globals_)) {
+    if (!same_bytes(globals, globals_) && !interrupted()) {  // a signal handler writes to one too
       fault = "the step writes to a global or static variable";
     } else if (first.outline != second.outline) {
       fault = "the step acted differently when it was undone and repeated";

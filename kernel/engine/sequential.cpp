@@ -3,6 +3,7 @@
 #include <simwarp/kernel/engine/collector.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
 #include <simwarp/kernel/engine/population.hpp>
+#include <simwarp/kernel/engine/watch.hpp>
 #include <simwarp/kernel/simulate.hpp>
 
 #include <algorithm>
@@ -15,6 +16,7 @@ class SequentialEngine {
   SequentialEngine(const Model& model, const Options& options)
       : model_(model),
         options_(options),
+        watch_(model, options),
         population_(model, options, 0, 1),
         collector_(model, options),
         last_time_(std::min(model.end, std::numeric_limits<Time>::max())) {}
@@ -32,6 +34,7 @@ class SequentialEngine {
     const Time end_time = ending_ == Ending::nothing_left && model_.end == forever ? now_ : last_time_;
     population_.finish_lps(end_time, [&](const Lp&) { commit_effects(); });
 
+    watch_.report(profile_);
     Results results = collector_.conclude(ending_, end_time, {population_.totals(profile_)});
     results.wall_seconds = wall_clock() - started_;
     return results;
@@ -99,6 +102,7 @@ class SequentialEngine {
   const Options& options_;
   const double started_ = wall_clock();
   const std::size_t memory_limit_ = memory_limit(options_, 1);
+  Watch watch_;
   Population population_;
   Collector collector_;
   RankProfile profile_;

@@ -90,11 +90,11 @@ struct Event {
       free_long_payload();
   }
 
-  /// An anti-message sorts right before the message that it cancels.
+  /// An anti-message sorts right before the message that it cancels. Editions may wrap around.
   friend bool operator<(const Event& a, const Event& b) {
     if (a.key.time != b.key.time) [[likely]]
       return a.key.time < b.key.time;
-    return a.key == b.key ? a.edition < b.edition : a.key < b.key;
+    return a.key == b.key ? static_cast<std::int32_t>(a.edition - b.edition) < 0 : a.key < b.key;
   }
 
  private:

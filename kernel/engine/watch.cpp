@@ -1,0 +1,179 @@
+#include <simwarp/kernel/engine/watch.hpp>
+
+#include <simwarp/kernel/engine/crash_report.hpp>
+#include <simwarp/kernel/engine/machine.hpp>
+#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/memory/region.hpp>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <condition_variable>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+
+namespace simwarp::detail {
+namespace {
+
+constexpr std::array shares_of_time{&TimeSpent::model,    &TimeSpent::scheduling, &TimeSpent::saving,
+                                    &TimeSpent::rollback, &TimeSpent::messages,   &TimeSpent::gvt,
+                                    &TimeSpent::idle};
+
+void add_time(TimeSpent& sum, const TimeSpent& part) {
+  for (const auto share : shares_of_time) sum.*share += part.*share;
+}
+
+/// A value that the running thread may be changing. A stale one only misplaces a sample.
+template <class T>
+T glimpse(const T& value) {
+  return *static_cast<const volatile T*>(&value);
+}
+
+[[noreturn]] void end_stalled_run(const std::string& message) {
+  fmt::print(stderr, "simwarp: {}. If that is as it should be, raise --stall-limit\n", message);
+  std::_Exit(1);
+}
+
+}  // namespace
+
+struct Watch::State {
+  State(const Pulse& engine, const Model& model, const Options& options)
+      : pulse(engine),
+        time_scale(model.time_scale),
+        stall_limit(options.stall_limit),
+        profiling(options.profile),
+        crash_report(engine, model.time_scale) {}
+
+  void look() {
+    const double clock = wall_clock();
+    const double elapsed = clock - std::exchange(looked, clock);
+    const Lp* lp = glimpse(watched.lp);
+    if (profiling) sample(lp != nullptr, clock, elapsed);
+    // A long gap means that the whole process was suspended.
+    look_for_stall(lp, std::min(elapsed, 0.5));
+  }
+
+  void sample(bool in_model, double clock, double elapsed) {
+    constexpr std::size_t most_slices = 64;
+    while (clock - started >= most_slices * slice_seconds) {
+      slices.resize(most_slices);
+      for (std::size_t slice = 0; slice < most_slices / 2; ++slice) {
+        slices[slice] = slices[2 * slice];
+        add_time(slices[slice], slices[2 * slice + 1]);
+      }
+      slices.resize(most_slices / 2);
+      slice_seconds *= 2;
+    }
+    slices.resize(static_cast<std::size_t>((clock - started) / slice_seconds) + 1);
+    const Activity activity = pulse.activity;
+    const std::size_t share =
+        activity == Activity::stepping && in_model ? 0 : static_cast<std::size_t>(activity) + 1;
+    slices.back().*shares_of_time[share] += elapsed;
+  }
+
+  void look_for_stall(const Lp* lp, double elapsed) {
+    step_stalled += elapsed;
+    if (lp != nullptr) {
+      const Time time = glimpse(lp->last_step.time);
+      const std::uint32_t id = glimpse(lp->last_step.target);
+      // Working through many LPs at one instant is progress too.
+      if (time != step_time || (id > highest_lp && glimpse(lp->last_step.depth) == 0)) {
+        step_time = time;
+        highest_lp = id;
+        step_stalled = 0;
+        sightings = 0;
+      } else if (++sightings > 2 && step_stalled > stall_limit) {
+        end_stalled_run(fmt::format("time has not advanced for {:g} s: LP {} is still at time {:.15g}, in {}",
+                                    stall_limit, id, time * time_scale,
+                                    CrashReport::nature_of_step(pulse, time)));
+      }
+    }
+
+    // Later, so that a rank that can name the very step speaks first.
+    const Time gvt = pulse.certain_until;
+    const LpId holder = pulse.gvt_holder;
+    gvt_stalled = std::exchange(last_gvt, gvt) == gvt && holder >= 0 ? gvt_stalled + elapsed : 0;
+    if (gvt_stalled > 2 * stall_limit + 1) {
+      end_stalled_run(fmt::format("GVT has stood still for {:.0f} s at time {:.15g}, held by LP {}",
+                                  gvt_stalled, gvt * time_scale, holder));
+    }
+  }
+
+  const Region::Lease lease;  // one run at a time, and so one watch
+  const Context& watched = context;
+  const Pulse& pulse;
+  const double time_scale;
+  const double stall_limit;
+  const bool profiling;
+  const CrashReport crash_report;
+  const double started = wall_clock();
+  double looked = started;
+
+  std::vector<TimeSpent> slices;
+  double slice_seconds = 0.01;
+
+  Time step_time = -1;
+  std::uint32_t highest_lp = 0;
+  int sightings = 0;
+  double step_stalled = 0;
+  Time last_gvt = -1;
+  double gvt_stalled = 0;
+};
+
+/// The one thread that looks at the runs of this process. It is never ended, so a short run pays nothing for
+/// it.
+class Watchman {
+ public:
+  static Watchman& instance() {
+    static Watchman* watchman = nullptr;
+    if (watchman == nullptr || watchman->process_ != getpid())
+      watchman = new Watchman;  // threads do not survive a fork
+    return *watchman;
+  }
+
+  Watch::State* watch(Watch::State* state) {
+    const std::lock_guard lock(mutex);
+    if (state != nullptr && state->profiling) changed_.notify_one();
+    return std::exchange(state_, state);
+  }
+
+  std::mutex mutex;
+
+ private:
+  Watchman() {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    std::thread([this] { keep_watch(); }).detach();
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  }
+
+  void keep_watch() {
+    using namespace std::chrono_literals;
+    for (std::unique_lock lock(mutex);;) {
+      changed_.wait_for(lock, state_ != nullptr && state_->profiling ? 1ms : 100ms);
+      if (state_ != nullptr) state_->look();
+    }
+  }
+
+  const pid_t process_ = getpid();
+  std::condition_variable changed_;
+  Watch::State* state_ = nullptr;
+};
+
+Watch::Watch(const Model& model, const Options& options)
+    : state_(std::make_unique<State>(pulse, model, options)) {
+  Watchman::instance().watch(state_.get());
+}
+
+Watch::~Watch() { Watchman::instance().watch(nullptr); }
+
+void Watch::report(RankProfile& profile) const {
+  const std::lock_guard lock(Watchman::instance().mutex);
+  profile.slices = state_->slices;
+  for (const TimeSpent& slice : profile.slices) add_time(profile.time, slice);
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,61 @@
+// All that Time Warp needs of a network. MPI is one; the tests have another, with many ranks in one process.
+#pragma once
+
+#include <simwarp/gvt/gvt.hpp>
+#include <simwarp/lp/time.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+namespace simwarp::detail {
+
+/// What the ranks add up in a GVT round. Whatever they must agree on rides along, at no extra cost.
+struct Vote {
+  gvt::Share share;
+  gvt::Point first_stop;  // among steps committed or not
+  gvt::Point first_error;
+  Time latest_step = 0;
+  std::uint32_t interrupted = 0;
+  std::uint32_t failed = 0;
+
+  void add(const Vote& other) {
+    share.add(other.share);
+    first_stop = std::min(first_stop, other.first_stop);
+    first_error = std::min(first_error, other.first_error);
+    latest_step = std::max(latest_step, other.latest_step);
+    interrupted |= other.interrupted;
+    failed |= other.failed;
+  }
+};
+
+/// No call blocks.
+class Transport {
+ public:
+  /// This many bytes past the end of a received batch may be read.
+  static constexpr std::size_t padding = 64;
+
+  virtual ~Transport() = default;
+
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+  virtual int ranks_on_this_machine() const = 0;
+
+  /// Batches of any size arrive whole, and in order from one rank to another.
+  virtual void send(int rank, std::string_view batch) = 0;
+
+  /// The next batch, aligned to 8 bytes and valid until the next call; empty if there is none.
+  virtual std::string_view receive() = 0;
+
+  virtual void start_sum(const Vote& own) = 0;
+  /// Null until all ranks' votes are in.
+  virtual const Vote* sum() = 0;
+
+  /// In seconds. All tuning goes by this clock, so that a simulated run repeats exactly.
+  virtual double clock() = 0;
+
+  /// The rank has had nothing to do for `seconds`.
+  virtual void idle(double seconds) = 0;
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,69 @@
+// The memory that optimism may hold on a rank: in its own logs, and in the queues of those it has sent to.
+#pragma once
+
+#include <simwarp/lp/message/event.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Budget {
+ public:
+  Budget(std::size_t limit, int ranks)
+      : limit_(limit),
+        // All ranks together may fill a quarter of any one.
+        sending_allowance_(limit / 4 / static_cast<std::size_t>(ranks)),
+        // GVT takes longer on more ranks.
+        roomy_((std::size_t{3} << 19) *
+               static_cast<std::size_t>(std::bit_width(static_cast<unsigned>(ranks - 1)))) {}
+
+  std::size_t limit() const { return limit_; }
+
+  /// How much the model may seem to need beyond the limit, in messages that may yet be cancelled.
+  std::size_t leeway() const { return limit_ / 4; }
+
+  /// What is left for logs and snapshots. Half of the free memory stays for batches and malloc's own waste.
+  std::size_t for_logs(std::size_t model_bytes) const { return (limit_ - std::min(limit_, model_bytes)) / 2; }
+
+  /// Where the journal stops even with memory to spare, so that it stays in the cache and a pause of another
+  /// rank does not set a new peak.
+  std::size_t for_journal(std::size_t model_bytes) const { return std::max(roomy_, model_bytes / 16); }
+
+  std::size_t may_still_send() const {
+    return sending_allowance_ - std::min(sending_allowance_, uncommitted_);
+  }
+
+  void note_sent(Stamp latest, std::size_t bytes) {
+    if (bytes == 0) return;
+    uncommitted_ += bytes;
+    if (!sendings_.empty() && sendings_.back().bytes < sending_allowance_ / 64) {
+      sendings_.back() = {std::max(sendings_.back().latest, latest), sendings_.back().bytes + bytes};
+    } else {
+      sendings_.push_back({latest, bytes});
+    }
+  }
+
+  void commit(Stamp gvt) {
+    std::erase_if(sendings_, [&](const Sending& sending) {
+      if (sending.latest < gvt) uncommitted_ -= sending.bytes;
+      return sending.latest < gvt;
+    });
+  }
+
+ private:
+  struct Sending {
+    Stamp latest;
+    std::size_t bytes;
+  };
+
+  std::size_t limit_;
+  std::size_t sending_allowance_;
+  std::size_t roomy_;
+  std::size_t uncommitted_ = 0;
+  std::vector<Sending> sendings_;
+};
+
+}  // namespace simwarp::detail

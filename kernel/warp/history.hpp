@@ -1,0 +1,145 @@
+// The undo logs for LPs that are large or have processes: a snapshot now and then, and the messages since.
+//
+// An LP's own notices are never logged, as a replay makes them again. Each LP spaces its snapshots by its own
+// size and rate of rollbacks.
+#pragma once
+
+#include <simwarp/kernel/warp/undone.hpp>
+#include <simwarp/lp/lp.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace simwarp::detail {
+
+/// What all the histories of a rank share.
+struct Archive {
+  struct Image {
+    std::unique_ptr<std::byte[]> bytes;
+    std::size_t capacity = 0;
+  };
+
+  /// What copying that many bytes costs, counted in steps.
+  double copy_cost(std::size_t size) const {
+    return (40e-9 + static_cast<double>(size) * 0.1e-9) / step_seconds;
+  }
+
+  Image take_image(std::size_t size);
+  void give_back(Image image);
+
+  std::size_t bytes = 0;
+  std::uint64_t snapshots_taken = 0;
+  double step_seconds = 100e-9;
+  std::vector<Image> spare;
+};
+
+class History {
+ public:
+  explicit History(Archive& archive) : archive_(archive) {}
+  ~History() { clear(); }
+  History(const History&) = delete;
+  History& operator=(const History&) = delete;
+
+  bool empty() const { return snapshots_.empty(); }
+  bool snapshot_is_due() const { return steps_ >= due_at_; }
+
+  void save(const Lp& lp);
+
+  /// After a step, which took `message` (with its payload) or else notices.
+  void log(const Event* message, Outbox& outbox, std::uint32_t edition) {
+    if (message != nullptr || outbox.size() > 0) log_messages(message, outbox, edition);
+    ++steps_;
+  }
+
+  /// Leaves the LP as it was before its first step at or after `key`, or else as early as this history goes.
+  void roll_back(Lp& lp, const Key& key, Undone& undone);
+
+  /// Keeps the last snapshot before GVT, and what follows it.
+  void collect_fossils(Stamp gvt);
+
+  /// Only if no step so far can be undone.
+  void clear();
+
+  bool listed = false;  // among those of Histories that may hold memory
+
+ private:
+  struct Snapshot {
+    Key last_step;
+    std::uint64_t steps;
+    std::size_t inputs;
+    Archive::Image image;
+  };
+
+  struct Sent {
+    Key key;
+    std::uint64_t step;
+    std::uint32_t edition;
+  };
+
+  void log_messages(const Event* message, Outbox& outbox, std::uint32_t edition);
+  void replay(Lp& lp, std::size_t first_input, Time until);
+  void forget_before(std::size_t snapshot);
+  void plan_snapshot();
+
+  std::uint64_t steps_ = 0;
+  std::uint64_t due_at_ = 0;
+  Archive& archive_;
+  std::vector<Snapshot> snapshots_;
+  std::vector<Event> inputs_;
+  std::vector<Sent> sent_;
+  std::size_t logged_since_snapshot_ = 0;
+
+  // Both fade, so that their ratio is the recent number of steps between rollbacks.
+  double recent_steps_ = 16;
+  double recent_rollbacks_ = 0.25;
+  std::uint64_t steps_counted_ = 0;
+};
+
+/// A rank's histories, by slot.
+class Histories {
+ public:
+  explicit Histories(std::size_t slots) : slots_(slots) {}
+
+  History* find(std::uint32_t slot) const { return slot < by_slot_.size() ? by_slot_[slot].get() : nullptr; }
+  History& of(std::uint32_t slot) {
+    History* history = find(slot);
+    return history != nullptr ? *history : make(slot);
+  }
+
+  void save(std::uint32_t slot, const Lp& lp);
+
+  /// Visits only the LPs that have saved a newer state since.
+  void collect_fossils(Stamp gvt);
+
+  /// Frees the histories of the slots for which `is_committed` holds, and all spare memory.
+  template <class Predicate>
+  void clear_where(Predicate is_committed) {
+    std::erase_if(in_use_, [&](std::uint32_t slot) {
+      History& history = *by_slot_[slot];
+      if (!history.empty() && !is_committed(slot)) return false;
+      history.clear();
+      history.listed = false;
+      return true;
+    });
+    for (; !archive.spare.empty(); archive.spare.pop_back()) archive.bytes -= archive.spare.back().capacity;
+  }
+
+  Archive archive;
+
+ private:
+  struct Superseded {
+    Stamp by;
+    History* history;
+  };
+
+  History& make(std::uint32_t slot);
+
+  std::size_t slots_;
+  std::vector<std::unique_ptr<History>> by_slot_;
+  std::vector<std::uint32_t> in_use_;
+  std::vector<Superseded> superseded_;  // a heap, earliest first
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,235 @@
+#include <simwarp/kernel/warp/speculator.hpp>
+
+namespace simwarp::detail {
+
+Speculator::Speculator(const Model& model, Population& population, PostOffice& post, Throttle& throttle,
+                       Pulse& pulse, RankProfile& profile, Budget budget)
+    : population_(population),
+      post_(post),
+      throttle_(throttle),
+      pulse_(pulse),
+      profile_(profile),
+      lookahead_(model.lookahead),
+      histories_(population.placement.size()),
+      budget_(std::move(budget)) {}
+
+inline void Speculator::route(const Event& event) {
+  if (population_.placement.slot_of(event.key.target) < population_.placement.size()) {
+    population_.queue.push(event);
+  } else {
+    post_.post(population_.placement.rank_of(event.key.target), event);
+  }
+}
+
+inline void Speculator::dispatch(const Lp& lp) {
+  Outbox& outbox = population_.outbox();
+  for (Event& event : outbox) {
+    event.edition = edition_;
+    sent_bytes_ += sizeof event + event.long_size();
+    route(event);
+  }
+  outbox.release_events();
+  if (!outbox.effects.empty()) [[unlikely]] {
+    for (const Effect& effect : outbox.effects) sent_bytes_ += effect.bytes.size();
+    ledger_.enter(lp.last_step, outbox.effects);
+  }
+}
+
+void Speculator::create_lps() {
+  population_.create_lps([&](const Lp& lp) {
+    // Constructors come before every step, and are never undone.
+    if (std::vector<Effect>& effects = population_.outbox().effects; !effects.empty()) {
+      ledger_.enter(Key::of_notices(-1, lp.id()), effects);
+    }
+    dispatch(lp);
+    population_.require_fit(budget_.limit());
+  });
+}
+
+/// Saves the LP if that is due. Returns false if the step must wait for memory.
+inline bool Speculator::prepare(History& history, const Lp& lp, Stamp stamp, bool is_safe) {
+  if (!history.snapshot_is_due()) [[likely]]
+    return true;
+  if (is_safe) {
+    if (!history.empty()) history.clear();
+    return true;
+  }
+  if (held_bytes() + lp.heap.image_size() > log_allowance_) {
+    short_of_memory_ = true;
+    if (gvt_ < stamp) return false;
+  }
+  pulse_.set(Activity::saving);
+  histories_.save(population_.placement.slot_of(lp.id()), lp);
+  pulse_.set(Activity::stepping);
+  return true;
+}
+
+inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& first) {
+  const bool is_safe = first.key.time < safe_;
+  History* history = Journal::suits(lp) ? nullptr : &histories_.of(slot);
+  if (history != nullptr && !prepare(*history, lp, first.key.stamp(), is_safe)) return false;
+  population_.prefetch();
+  const Event& message = population_.queue.pop();
+
+  if (history == nullptr && !is_safe) {
+    pulse_.set(Activity::saving);
+    journal_.open(lp, message, edition_);
+    pulse_.set(Activity::stepping);
+    ++profile_.states_saved;
+    population_.deliver(slot, lp, message);
+    journal_.close(lp, population_.outbox());
+  } else {
+    population_.deliver(slot, lp, message);
+    if (history == nullptr || history->empty()) {
+      message.free_payload();
+    } else {
+      history->log(&message, population_.outbox(), edition_);
+    }
+  }
+  dispatch(lp);
+  return true;
+}
+
+inline bool Speculator::take_notices() {
+  const Time time = population_.wakes.time();
+  const std::uint32_t slot = population_.wakes.slot();
+  Lp& lp = population_.lp_in(slot);
+  History& history = histories_.of(slot);
+  // Even at GVT itself no straggler can come before notices.
+  if (!prepare(history, lp, {time, 0}, time < safe_ || time <= gvt_.time)) return false;
+  population_.wake(slot, lp);
+  if (!history.empty()) history.log(nullptr, population_.outbox(), edition_);
+  dispatch(lp);
+  return true;
+}
+
+std::uint32_t Speculator::take_steps(Time last_time) {
+  const std::size_t model_bytes = population_.bytes();
+  log_allowance_ = budget_.for_logs(model_bytes);
+  std::size_t may_send = budget_.may_still_send();
+  short_of_memory_ |= held_bytes() > log_allowance_;
+
+  // There is no point in passing a stop or an error of our own, even one that may be undone.
+  Stamp limit = Stamp::end_of(std::min({last_time, std::max(throttle_.horizon(), safe_),
+                                        std::max(ledger_.first_stop().time, 0.0) + lookahead_,
+                                        std::max(ledger_.first_error().time, 0.0)}));
+  if (may_send == 0 || held_bytes() > log_allowance_ || journal_.bytes() > budget_.for_journal(model_bytes)) {
+    limit = std::min(limit, gvt_);  // the steps at GVT always run, or nothing would
+    may_send = std::max<std::size_t>(may_send, 4096);
+  }
+
+  sent_bytes_ = 0;
+  Stamp latest;
+  std::uint32_t taken = 0;
+  for (const std::uint32_t burst = throttle_.burst(); taken < burst && sent_bytes_ < may_send;) {
+    const Event& first = population_.queue.top();
+    const bool notices = population_.notices_come_before(first);
+    const Stamp stamp = notices ? Stamp{population_.wakes.time(), 0} : first.key.stamp();
+    if (limit < stamp) break;
+    if (notices) {
+      if (!take_notices()) break;
+    } else if (first.is_anti()) [[unlikely]] {
+      annihilate();
+      continue;
+    } else {
+      const std::uint32_t slot = population_.placement.slot_of(first.key.target);
+      Lp& lp = population_.lp_in(slot);
+      if (first.key < lp.last_step) [[unlikely]] {  // a straggler
+        roll_back(slot, Key(first.key), true);
+        continue;
+      }
+      if (!take_message(slot, lp, first)) break;
+    }
+    latest = stamp;
+    ++taken;
+  }
+  profile_.events_committed += taken;
+  budget_.note_sent(latest, sent_bytes_);
+  return taken;
+}
+
+// The anti-message is first in the queue. Its message is next, or else has been taken and must be put back.
+void Speculator::annihilate() {
+  EventQueue& queue = population_.queue;
+  const Event anti = queue.pop();
+  const auto twin_is_first = [&] {
+    const Event& first = queue.top();
+    return first.key == anti.key && first.edition == anti.edition + 1;
+  };
+  if (!twin_is_first()) {
+    roll_back(population_.placement.slot_of(anti.key.target), anti.key, true);
+    if (!twin_is_first()) {
+      throw Error("LP " + std::to_string(anti.key.sender) + " acted differently in a replay, at time " +
+                  show_time(anti.key.sent_at) + ": run with --check-rollback");
+    }
+  }
+  queue.pop().free_payload();
+}
+
+void Speculator::roll_back(std::uint32_t slot, const Key& key, bool cancel_sends) {
+  const Activity before = pulse_.activity.load(std::memory_order_relaxed);
+  pulse_.set(Activity::rollback);
+  Lp& lp = population_.lp_in(slot);
+  if (History* history = histories_.find(slot); history != nullptr && !history->empty()) {
+    history->roll_back(lp, key, undone_);
+    throttle_.note_waste(histories_.archive.copy_cost(std::exchange(undone_.restored_bytes, 0)));
+  }
+  while (!(lp.last_step < key)) Journal::undo(lp, undone_);
+  ledger_.roll_back(key);
+  population_.after_rollback(slot);
+  edition_ += 2;
+
+  for (const Event& input : undone_.inputs) population_.queue.push(input);
+  if (cancel_sends) {
+    for (const Event& anti : undone_.anti_messages) route(anti);
+    profile_.anti_messages += undone_.anti_messages.size();
+  }
+  ++profile_.rollbacks;
+  profile_.events_committed -= undone_.steps;
+  profile_.events_rolled_back += undone_.steps;
+  profile_.events_replayed += undone_.replayed;
+  // An undone step is taken twice, and undoing it and cancelling what it sent cost about as much again.
+  throttle_.note_waste(
+      static_cast<double>(undone_.steps + undone_.anti_messages.size() + undone_.replayed + 1));
+  undone_.inputs.clear();
+  undone_.anti_messages.clear();
+  undone_.steps = undone_.replayed = 0;
+  pulse_.set(before);
+}
+
+gvt::Point Speculator::next_step() {
+  while (population_.queue.top().is_anti()) annihilate();
+  const Event& first = population_.queue.top();
+  if (!population_.notices_come_before(first)) return {first.key.time, first.key.depth, first.key.target};
+  if (population_.wakes.time() == forever) return {};
+  return {population_.wakes.time(), 0, population_.placement.lp_in(population_.wakes.slot())};
+}
+
+std::vector<Effect> Speculator::commit(Stamp gvt, Time safe) {
+  gvt_ = gvt;
+  safe_ = safe;
+  profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());
+  profile_.states_saved += std::exchange(histories_.archive.snapshots_taken, 0);
+  histories_.archive.step_seconds = throttle_.step_seconds();
+  journal_.collect_fossils(gvt);
+  histories_.collect_fossils(gvt);
+  budget_.commit(gvt);
+  if (std::exchange(short_of_memory_, false)) relieve_memory();
+  population_.require_fit(budget_.limit(), budget_.leeway());
+  return ledger_.commit(gvt);
+}
+
+// An LP that GVT has passed needs no snapshot until its next step.
+void Speculator::relieve_memory() {
+  histories_.clear_where(
+      [&](std::uint32_t slot) { return population_.lp_in(slot).last_step.stamp() < gvt_; });
+}
+
+void Speculator::return_to(Time last_time) {
+  for (std::uint32_t slot = 0; slot < population_.placement.size(); ++slot) {
+    const Lp& lp = population_.lp_in(slot);
+    if (lp.now() > last_time) roll_back(slot, {last_time, UINT32_MAX, lp.id(), 0, 0, 0}, false);
+  }
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,66 @@
+// The adaptive limit on optimism: how far a rank may run ahead, and how long it may go without its mail.
+//
+// One number sets both: the lead, counted in steps. A longer lead means less waiting and fewer batches, and
+// more work undone. So it grows while the first two cost more than the third, and shrinks otherwise.
+#pragma once
+
+#include <simwarp/lp/time.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace simwarp::detail {
+
+class Throttle {
+ public:
+  /// No step after this time may run yet.
+  Time horizon() const;
+
+  /// How many steps to take between two looks at the mail.
+  std::uint32_t burst() const { return burst_; }
+  std::uint32_t steps_between_rounds() const;
+  double step_seconds() const { return step_seconds_; }
+
+  /// A batch has said how far its rank has got, which is fresher news than GVT.
+  void note_clock(int rank, Time time);
+  void note_gvt(Time gvt, std::uint64_t steps_standing);
+
+  void note_work(std::uint64_t steps, double seconds);
+  void note_waste(double steps) { period_.wasted_steps += steps; }
+  void note_mail(double seconds) { period_.mail += seconds; }
+  void note_held_back(double seconds);
+
+ private:
+  struct Neighbour {
+    int rank;
+    Time time;
+  };
+
+  struct Period {
+    std::uint64_t steps = 0;
+    double wasted_steps = 0;
+    double work = 0;
+    double mail = 0;
+    double held_back = 0;
+  };
+
+  void adapt();
+
+  double lead_ = 64;
+  std::uint32_t burst_ = 4;
+  double step_seconds_ = 100e-9;
+  Period period_;
+
+  Time gvt_ = 0;
+  Time window_ = 0;
+  std::uint64_t steps_standing_ = 0;
+  double recent_time_ = 0;  // both fade, so that their ratio is the model time that a step covers
+  double recent_steps_ = 0;
+
+  // With more neighbours than this, the slowest of them says little that GVT does not.
+  std::array<Neighbour, 6> neighbours_{};
+  std::size_t neighbour_count_ = 0;
+};
+
+}  // namespace simwarp::detail

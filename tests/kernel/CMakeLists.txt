@@ -1,0 +1,1 @@
+simwarp_gtest(kernel_tests simwarp_test_support simwarp_phold)

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(simwarp_test_support STATIC ${sources})
+simwarp_compile_options(simwarp_test_support)
+target_compile_options(simwarp_test_support PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(simwarp_test_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(simwarp_test_support PUBLIC simwarp::simwarp GTest::gtest)

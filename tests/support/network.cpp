@@ -1,0 +1,173 @@
+#include "tests/support/network.hpp"
+
+#include <simwarp/kernel/warp/optimistic.hpp>
+
+#include <cmath>
+#include <deque>
+#include <map>
+#include <queue>
+#include <set>
+#include <stdexcept>
+
+namespace simwarp::testing {
+namespace {
+
+using detail::Stamp;
+using detail::Vote;
+
+class SimulatedRank;
+
+struct SimulatedSum {
+  Vote votes;
+  int voters = 0;
+  int readers = 0;
+  double last_vote_at = 0;
+};
+
+struct Wires {
+  double delay() { return network.latency + network.jitter * random.negexp(1); }
+
+  const Network& network;
+  Random random{network.seed};
+  std::deque<SimulatedRank>* ranks = nullptr;
+  std::map<std::uint64_t, SimulatedSum> sums;
+  std::multiset<Stamp> in_flight;
+};
+
+/// Reads a batch as its receiver will, to learn the earliest event in it.
+Stamp earliest_in_batch(std::string_view padded_batch) {
+  struct Mail {
+    void take_clock(int, Time) {}
+    void take_parcel(int, detail::Parcel, std::string_view) {}
+    void take_event(const detail::Event& event) {
+      earliest = std::min(earliest, event.key.stamp());
+      event.free_payload();
+    }
+    Stamp earliest{forever, 0};
+  } mail;
+  detail::PostOffice::unpack(padded_batch.substr(0, padded_batch.size() - detail::Transport::padding), mail);
+  return mail.earliest;
+}
+
+class SimulatedRank final : public detail::Transport {
+ public:
+  SimulatedRank(Wires& wires, int rank, const Model& model, const Options& options)
+      : wires_(wires), rank_(rank) {
+    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr);
+  }
+
+  int rank() const override { return rank_; }
+  int size() const override { return wires_.network.ranks; }
+  int ranks_on_this_machine() const override { return 1; }
+
+  void send(int rank, std::string_view batch) override {
+    spent += 200e-9;
+    double& last_arrival = last_arrivals_[rank];
+    last_arrival = std::max(last_arrival, clock() + wires_.delay());
+    std::string bytes = std::string(batch).append(padding, '\0');
+    const auto flight = wires_.in_flight.insert(earliest_in_batch(bytes));
+    (*wires_.ranks)[rank].inbound_.emplace(last_arrival, Batch{std::move(bytes), flight});
+  }
+
+  std::string_view receive() override {
+    spent += 100e-9;
+    if (inbound_.empty() || inbound_.begin()->first > clock()) return {};
+    Batch batch = std::move(inbound_.extract(inbound_.begin()).mapped());
+    wires_.in_flight.erase(batch.flight);
+    received_ = std::move(batch.bytes);
+    return {received_.data(), received_.size() - padding};
+  }
+
+  void start_sum(const Vote& own) override {
+    spent += 1e-6;
+    SimulatedSum& sum = wires_.sums[++sums_started];
+    sum.votes.add(own);
+    ++sum.voters;
+    sum.last_vote_at = std::max(sum.last_vote_at, clock());
+    sum_delay_ = wires_.network.latency * std::log2(size()) + wires_.delay();
+  }
+
+  const Vote* sum() override {
+    SimulatedSum& sum = wires_.sums[sums_started];
+    if (sum.voters < size() || clock() < sum.last_vote_at + sum_delay_) return nullptr;
+    sum_ = sum.votes;
+    if (++sum.readers == size()) wires_.sums.erase(sums_started);
+    return &sum_;
+  }
+
+  double clock() override {
+    if (!engine) return 0;
+    const RankProfile& profile = engine->profile();
+    const auto steps = profile.events_committed + 2 * profile.events_rolled_back + profile.events_replayed;
+    return spent +
+           static_cast<double>(steps) * wires_.network.step * (rank_ == wires_.network.slow_rank ? 50 : 1);
+  }
+
+  void idle(double /*seconds*/) override { spent += wires_.network.latency + wires_.network.jitter / 2; }
+
+  std::unique_ptr<detail::OptimisticEngine> engine;
+  double spent = 0;  // on all but steps
+  std::uint64_t sums_started = 0;
+
+ private:
+  struct Batch {
+    std::string bytes;
+    std::multiset<Stamp>::iterator flight;
+  };
+
+  Wires& wires_;
+  int rank_;
+  std::map<int, double> last_arrivals_;
+  std::multimap<double, Batch> inbound_;
+  std::string received_;
+  Vote sum_;
+  double sum_delay_ = 0;
+};
+
+void check_against_true_minimum(Stamp gvt, const Wires& wires) {
+  Stamp minimum = wires.in_flight.empty() ? Stamp{forever, 0} : *wires.in_flight.begin();
+  for (SimulatedRank& rank : *wires.ranks) minimum = std::min(minimum, rank.engine->earliest_pending());
+  if (minimum < gvt)
+    throw std::logic_error("GVT passed the true minimum, at " + std::to_string(minimum.time));
+}
+
+}  // namespace
+
+Results simulate_on(const Network& network, const Model& model, const Options& options, Traffic* traffic) {
+  Wires wires{network};
+  std::deque<SimulatedRank> ranks;
+  wires.ranks = &ranks;
+  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> turns;
+  for (int rank = 0; rank < network.ranks; ++rank) {
+    ranks.emplace_back(wires, rank, model, options);
+    turns.emplace(0, rank);
+  }
+
+  constexpr double patience = 2;
+  Stamp gvt;
+  double gvt_moved_at = 0;
+  double clock = 0;
+  while (!turns.empty()) {
+    SimulatedRank& rank = ranks[turns.top().second];
+    clock = turns.top().first;
+    turns.pop();
+    if (clock >= network.interrupt_at && rank.rank() == network.interrupted_rank) rank.engine->interrupt();
+    const bool goes_on = rank.engine->turn();
+    if (gvt < rank.engine->gvt()) {
+      gvt = rank.engine->gvt();
+      gvt_moved_at = clock;
+      check_against_true_minimum(gvt, wires);
+    }
+    if (clock > gvt_moved_at + patience)
+      throw std::logic_error("the run hangs at " + std::to_string(gvt.time));
+    if (wires.random.draw(network.stall_chance)) rank.spent += network.stall * wires.random.negexp(1);
+    if (goes_on) turns.emplace(rank.clock(), rank.rank());
+  }
+  if (!wires.in_flight.empty()) throw std::logic_error("the run ended with batches in flight");
+  if (traffic != nullptr) *traffic = {clock, ranks.front().sums_started};
+  detail::Outcome outcome = ranks.front().engine->outcome();
+  outcome.results.mode = Mode::optimistic;
+  return std::move(outcome).results_or_throw();
+}
+
+}  // namespace simwarp::testing

@@ -1,0 +1,34 @@
+// Many ranks in one process, on a network with seeded delays and stalls. A seed replays exactly.
+#pragma once
+
+#include <simwarp/simwarp.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace simwarp::testing {
+
+/// Times are simulated wall seconds.
+struct Network {
+  int ranks = 3;
+  std::uint64_t seed = 1;
+  double step = 100e-9;
+  double latency = 2e-6;
+  double jitter = 20e-6;       // the mean of what is added to a latency
+  double stall_chance = 0.01;  // in each turn of a rank
+  double stall = 200e-6;       // mean
+  int slow_rank = -1;          // its steps take fifty times as long
+  double interrupt_at = forever;
+  int interrupted_rank = 0;
+};
+
+struct Traffic {
+  double seconds = 0;
+  std::uint64_t sums = 0;  // reductions over all ranks
+};
+
+/// Like simulate(). It also throws std::logic_error if a GVT passes the true minimum, or the run hangs.
+Results simulate_on(const Network& network, const Model& model, const Options& options = {},
+                    Traffic* traffic = nullptr);
+
+}  // namespace simwarp::testing

@@ -1,0 +1,20 @@
+// Seeded random models, for comparing engines. The seed sets their shape as well as their draws.
+#pragma once
+
+#include <simwarp/simwarp.hpp>
+
+#include <array>
+#include <cstdint>
+
+namespace simwarp::testing {
+
+/// Ties, zero delays, containers, processes that come and go, serialised messages, exceptions, stops and
+/// errors. With `lps` 0 the seed chooses how many.
+Model random_kernel_model(std::uint64_t seed, LpId lps = 0);
+
+/// All of them run on simulated and on real ranks.
+inline constexpr std::array<Model (*)(std::uint64_t), 1> random_models{
+    [](std::uint64_t seed) { return random_kernel_model(seed); },
+};
+
+}  // namespace simwarp::testing
