@@ -17,6 +17,7 @@ struct Command {
 /// Runs the command that argv[1] names. Without a name, it lists them.
 int choose(int argc, char** argv, std::span<const Command> commands);
 
+int line_main(int argc, char** argv);
 int phold_main(int argc, char** argv);
 int example_main(int argc, char** argv);
 

@@ -93,6 +93,7 @@ LoadedPlant load_plant(const std::string& file) {
   }
   loaded.warnings = files.warnings();
   for (std::string& warning : check_plant(plant)) loaded.warnings.push_back(std::move(warning));
+  loaded.files = files.paths();
   loaded.fingerprint = files.fingerprint();
   return loaded;
 }

@@ -15,6 +15,7 @@ namespace simwarp::line {
 struct LoadedPlant {
   Plant plant;
   std::vector<std::string> warnings;
+  std::vector<std::string> files;
   std::uint64_t fingerprint = 0;  // of the contents of every file that was read
 };
 

@@ -19,41 +19,44 @@ Observation observation_for(const Plant& plant, const RunSettings& settings) {
   return observation;
 }
 
-PlantRun run_laid_out(const Layout& layout, const RunSettings& settings, bool needs_placement,
-                      const std::function<Results(const Model&)>& engine) {
-  const Observation observation = observation_for(layout.plant, settings);
-  Model model;
-  model.lps = layout.sections;
-  model.make = [&](LpId id) {
-    return std::make_unique<Section>(layout, observation, static_cast<std::uint32_t>(id));
-  };
-  model.warmup = layout.plant.warmup;
-  model.end = layout.plant.warmup + layout.plant.length;
-  model.time_scale = 1 / second;
-  if (needs_placement) model.graph = layout.traffic();
+}  // namespace
 
-  Gatherer gatherer(layout, settings, observation.bin_width, model);
-  PlantRun run;
-  run.results = engine(model);
-  run.figures = std::move(gatherer).figures(run.results.end_time);
-  return run;
+struct PreparedRun::State {
+  State(const Plant& plant, RunSettings wanted, Model& model)
+      : settings(std::move(wanted)),
+        layout(plant, settings.stations_per_lp),
+        observation(observation_for(plant, settings)),
+        gatherer(layout, settings, observation.bin_width, model) {}
+
+  const RunSettings settings;
+  const Layout layout;
+  const Observation observation;
+  Gatherer gatherer;
+};
+
+PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
+    : state_(std::make_unique<State>(plant, settings, model)) {
+  model.lps = state_->layout.sections;
+  model.make = [state = state_.get()](LpId id) {
+    return std::make_unique<Section>(state->layout, state->observation, static_cast<std::uint32_t>(id));
+  };
+  model.warmup = plant.warmup;
+  model.end = plant.warmup + plant.length;
+  model.time_scale = 1 / second;
+  if (model.lps > 1) model.graph = state_->layout.traffic();
 }
 
-}  // namespace
+PreparedRun::~PreparedRun() = default;
+
+Figures PreparedRun::figures(const Results& results) {
+  return std::move(state_->gatherer).figures(results.end_time);
+}
 
 PlantRun run_plant(const Plant& plant, const RunSettings& settings, const Options& options,
                    const Cluster& cluster) {
-  return run_laid_out(Layout(plant, settings.stations_per_lp), settings, cluster.size() > 1,
-                      [&](const Model& model) { return simulate(model, options, cluster); });
-}
-
-PlantRun run_plant_with(const Plant& plant, const RunSettings& settings,
-                        const std::function<Results(const Model&)>& engine) {
-  return run_laid_out(Layout(plant, settings.stations_per_lp), settings, true, engine);
-}
-
-std::uint32_t count_lps(const Plant& plant, std::uint32_t stations_per_lp) {
-  return Layout(plant, stations_per_lp).sections;
+  PreparedRun run(plant, settings);
+  Results results = simulate(run.model, options, cluster);
+  return {run.figures(results), std::move(results)};
 }
 
 }  // namespace simwarp::line

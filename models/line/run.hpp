@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <simwarp/kernel/cluster/cluster.hpp>
 #include <simwarp/kernel/model.hpp>
 #include <simwarp/kernel/results.hpp>
@@ -34,26 +35,31 @@ struct RunSettings {
   std::function<void(const FinishedProduct&)> on_product;
 };
 
-struct PlantRun {
-  Figures figures;  // on the cluster's first rank only
-  Results results;
+/// A model of a plant that can be simulated once, and the figures that this gives.
+class PreparedRun {
+ public:
+  /// `plant` must outlive it. Throws InputError for a plant that cannot be run.
+  PreparedRun(const Plant& plant, const RunSettings& settings);
+  ~PreparedRun();
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& figures& results;
-  }
+  /// After the run, and once. They are empty on all ranks but the first. A deadlock is not thrown, but
+  /// described.
+  Figures figures(const Results& results);
+
+  Model model;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
-/// Collective, like simulate(). The seed and the replication are those of `options`. A deadlock is no
-/// exception, but Figures::deadlock. Throws InputError for a plant that cannot be run.
+struct PlantRun {
+  Figures figures;
+  Results results;
+};
+
+/// Prepares, simulates and measures. Collective, like simulate().
 PlantRun run_plant(const Plant& plant, const RunSettings& settings = {}, const Options& options = {},
                    const Cluster& cluster = {});
-
-/// The same on an engine of the caller's choice, which must run the model once.
-PlantRun run_plant_with(const Plant& plant, const RunSettings& settings,
-                        const std::function<Results(const Model&)>& engine);
-
-/// How many LPs a run will have.
-std::uint32_t count_lps(const Plant& plant, std::uint32_t stations_per_lp);
 
 }  // namespace simwarp::line

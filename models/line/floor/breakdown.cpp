@@ -39,7 +39,11 @@ Task Breakdown::body() {
     machine_->come_up(wear.on_calendar ? time() + life : life);
     section_.settle();
     if (!wear.on_calendar) section_.take_back(*this);
-    co_await (wear.on_calendar ? hold(life) : passivate());
+    if (wear.on_calendar) {
+      co_await hold(life);
+    } else {
+      co_await passivate();
+    }
   }
 }
 

@@ -27,7 +27,11 @@ Task Machine::body() {
       co_await operate();
     }
     cell_.section.settle();  // which may load this machine again
-    co_await (resume_at_ == never ? passivate() : hold(resume_at_ - time()));
+    if (resume_at_ == never) {
+      co_await passivate();
+    } else {
+      co_await hold(resume_at_ - time());
+    }
   }
 }
 
@@ -64,7 +68,11 @@ Task Machine::get_workers() {
       release_workers();
       cell_.section.settle();
       awaits_repair_ = down_;
-      co_await (down_ ? passivate() : hold(time_off));
+      if (down_) {
+        co_await passivate();
+      } else {
+        co_await hold(time_off);
+      }
     } else if (!holds_workers_) {
       enter(State::no_worker);
       claim(cell_.section.layout.pools[cell_.node().workers], Note::Kind::acquire,

@@ -64,6 +64,7 @@ std::string Files::read(const std::string& path, std::size_t most_bytes) {
     refuse("with it the plant's files pass {} MB, which is the limit", limits::input_bytes >> 20U);
   }
   check_utf8(text);
+  paths_.push_back(path);
   fingerprint_ = XXH3_64bits_withSeed(text.data(), text.size(), fingerprint_);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;

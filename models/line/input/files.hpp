@@ -23,12 +23,15 @@ class Files {
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
+  const std::vector<std::string>& paths() const { return paths_; }
+
   /// A hash of the contents of every file read so far, but not of their paths.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
   std::map<std::pair<std::string, std::string>, MeasuredTimes> times_;
   std::map<std::string, std::string> wide_tables_;
+  std::vector<std::string> paths_;
   std::vector<std::string> warnings_;
   std::uint64_t fingerprint_ = 0;
   std::size_t bytes_ = 0;

@@ -1,0 +1,59 @@
+// A run's figures as one list of numbers, which is what replications average, and the way back to their
+// names.
+#pragma once
+
+#include <simwarp/kernel/experiment/estimate.hpp>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "models/line/figures.hpp"
+#include "models/line/plant.hpp"
+
+namespace simwarp::line {
+
+/// The first is throughput_per_hour.
+std::vector<double> flatten(const Figures& figures);
+
+/// Figures that belong together, under their names in the JSON, and where they stand in the list.
+struct FigureGroup {
+  std::span<const std::string_view> names;
+  std::size_t first = 0;
+
+  std::size_t place_of(std::string_view name) const;
+};
+
+/// Depends only on how many stations, stocks, crews and products the plant has.
+class FigurePlaces {
+ public:
+  explicit FigurePlaces(const Plant& plant);
+
+  FigureGroup totals() const;  // throughput_per_hour, completed, wip, measured_seconds
+  FigureGroup lead_time() const;
+  FigureGroup balance() const;
+  FigureGroup station(std::size_t index) const;
+  FigureGroup stock(std::size_t index) const;
+  FigureGroup crew(std::size_t index) const;
+  FigureGroup product(std::size_t index) const;
+  FigureGroup product_lead_time(std::size_t index) const;
+
+ private:
+  std::size_t stations_, stocks_, crews_, products_;  // where each kind starts
+};
+
+/// The means of flatten() over replications. It keeps a view of `values`.
+class PlantEstimates : public FigurePlaces {
+ public:
+  PlantEstimates(const Plant& plant, std::span<const Estimate> values)
+      : FigurePlaces(plant), values_(values) {}
+
+  const Estimate& at(FigureGroup group, std::string_view name) const { return values_[group.place_of(name)]; }
+  std::span<const Estimate> all(FigureGroup group) const {
+    return values_.subspan(group.first, group.names.size());
+  }
+
+ private:
+  std::span<const Estimate> values_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,25 @@
+// A plant's results for people, and for programs.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <simwarp/kernel/program/formats.hpp>
+
+#include "models/line/report/estimates.hpp"
+#include "models/line/run.hpp"
+
+namespace simwarp::line {
+
+/// The lines that open a report: the plant, the blocking rule, the failure clock, the seed and the window.
+void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, std::uint64_t replications);
+
+void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& estimates);
+
+/// The value of "results".
+void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates);
+
+/// The file of --parts.
+void write_parts_header(std::ostream& out);
+void write_part(std::ostream& out, const Plant& plant, const FinishedProduct& part);
+
+}  // namespace simwarp::line

@@ -1,0 +1,193 @@
+// The report for people.
+#include "models/line/input/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <ostream>
+
+#include "models/line/report/report.hpp"
+
+namespace simwarp::line {
+namespace {
+
+using TextRows = std::vector<std::vector<std::string>>;
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+/// Four digits, or as many as the interval supports. A whole number stays whole.
+std::string shown(const Estimate& estimate, double unit = 1) {
+  const double mean = estimate.mean() / unit;
+  const double half_width = estimate.ci95() / unit;
+  if (std::isnan(mean)) return "-";
+  const auto decimals_for = [](double size, int digits) {
+    return std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(size))), 0, 6);
+  };
+  if (half_width > 1e-6)
+    return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, half_width, decimals_for(half_width, 2));
+  return fmt::format("{:.{}f}", mean, mean == std::floor(mean) ? 0 : decimals_for(std::abs(mean), 4));
+}
+
+std::string_view failure_clock_of(const Plant& plant) {
+  bool working = false;
+  bool calendar = false;
+  for (const Station& station : plant.stations) {
+    if (station.mtbf) (station.failure_clock == FailureClock::working ? working : calendar) = true;
+  }
+  if (working && calendar) return "working at some stations and calendar at others, as failure_clock says";
+  if (calendar) return "calendar (a machine ages whenever it is not down)";
+  return working ? "working (a machine ages only during operations)" : "none, as no machine fails";
+}
+
+void write_lead_times(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  const double mean = estimates.at(estimates.lead_time(), "mean").mean() * second;
+  const auto [unit, unit_name] = mean >= 3 * hour     ? std::pair(hour, "h")
+                                 : mean >= 5 * minute ? std::pair(minute, "min")
+                                                      : std::pair(second, "s");
+  TextRows rows{
+      {fmt::format("Lead time ({})", unit_name), "products", "mean", "sd", "min", "p50", "p95", "max"}};
+  const auto add_row = [&, per = unit / second](std::string_view label, FigureGroup count,
+                                                FigureGroup times) {
+    std::vector<std::string> row{"  " + printable(label), shown(estimates.at(count, "completed"))};
+    for (std::size_t i = 2; i < rows.front().size(); ++i)
+      row.push_back(shown(estimates.at(times, rows.front()[i]), per));
+    rows.push_back(std::move(row));
+  };
+  add_row("all", estimates.totals(), estimates.lead_time());
+  for (std::size_t index = 0; index < plant.mix.products.size(); ++index) {
+    add_row(plant.mix.products[index], estimates.product(index), estimates.product_lead_time(index));
+  }
+  write_table(out << '\n', rows);
+}
+
+/// All of a short line. Of a long one, those that wait least for other stations, and so hold them up most.
+std::vector<std::size_t> stations_to_show(const Plant& plant, const PlantEstimates& estimates) {
+  constexpr std::size_t longest_shown_whole = 60;
+  constexpr std::ptrdiff_t worst = 25;
+  std::vector<std::size_t> stations(plant.stations.size());
+  std::iota(stations.begin(), stations.end(), 0);
+  if (stations.size() <= longest_shown_whole) return stations;
+  std::vector<double> waiting;
+  waiting.reserve(stations.size());
+  for (const std::size_t index : stations) {
+    const auto share = [&](std::string_view state) {
+      return estimates.at(estimates.station(index), state).mean();
+    };
+    const double of_time_on = (share("starved") + share("blocked")) / (1 - share("off_shift"));
+    waiting.push_back(std::isnan(of_time_on) ? 1 : of_time_on);
+  }
+  std::partial_sort(
+      stations.begin(), stations.begin() + worst, stations.end(),
+      [&](std::size_t a, std::size_t b) { return std::pair(waiting[a], a) < std::pair(waiting[b], b); });
+  stations.resize(worst);
+  return stations;
+}
+
+void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  struct StationColumn {
+    std::string_view name;
+    bool is_share, is_shown_if_zero;
+    int decimals;
+  };
+  const std::vector<std::size_t> stations = stations_to_show(plant, estimates);
+  TextRows rows{{"Station"}};
+  for (const std::size_t index : stations) rows.push_back({"  " + printable(plant.stations[index].name)});
+  for (const StationColumn& column : {StationColumn{"busy", true, true, 1},
+                                      {"starved", true, true, 1},
+                                      {"blocked", true, true, 1},
+                                      {"down", true, true, 1},
+                                      {"setup", true, false, 1},
+                                      {"no_worker", true, false, 1},
+                                      {"off_shift", true, false, 1},
+                                      {"operations", false, true, 0},
+                                      {"scrapped", false, false, 0},
+                                      {"buffer_mean", false, true, 2},
+                                      {"buffer_max", false, true, 0}}) {
+    const auto value = [&](std::size_t index) {
+      return estimates.at(estimates.station(index), column.name).mean();
+    };
+    if (!column.is_shown_if_zero &&
+        std::none_of(stations.begin(), stations.end(), [&](auto s) { return value(s) > 0; })) {
+      continue;
+    }
+    rows.front().emplace_back(column.name);
+    for (std::size_t row = 0; row < stations.size(); ++row) {
+      const double number = value(stations[row]) * (column.is_share ? 100 : 1);
+      rows[row + 1].push_back(
+          std::isnan(number) ? "-"
+                             : fmt::format("{:.{}f}{}", number, column.decimals, column.is_share ? "%" : ""));
+    }
+  }
+  write_table(out << '\n', rows);
+  if (stations.size() < plant.stations.size()) {
+    out << fmt::format(
+        "  These are the {} of {} stations that are least starved and blocked; --json has them all.\n",
+        stations.size(), plant.stations.size());
+  }
+}
+
+void write_resources(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  TextRows crews{{"Crew", "size", "busy (%)", "requests waiting"}};
+  for (std::size_t index = 0; index < plant.crews.size(); ++index) {
+    const FigureGroup crew = estimates.crew(index);
+    crews.push_back({"  " + printable(plant.crews[index].name), std::to_string(plant.crews[index].size),
+                     shown(estimates.at(crew, "busy"), 0.01), shown(estimates.at(crew, "waiting"))});
+  }
+  if (!plant.crews.empty()) write_table(out << '\n', crews);
+
+  TextRows stocks{{"Stock"}};
+  for (const std::string_view name : estimates.stock(0).names) stocks.front().emplace_back(name);
+  for (std::size_t index = 0; index < plant.stocks.size(); ++index) {
+    stocks.push_back({"  " + printable(plant.stocks[index].name)});
+    for (const Estimate& value : estimates.all(estimates.stock(index))) stocks.back().push_back(shown(value));
+  }
+  if (!plant.stocks.empty()) write_table(out << '\n', stocks);
+}
+
+void write_balance(std::ostream& out, const PlantEstimates& estimates) {
+  const auto parts = [&](std::string_view name) {
+    const double mean = estimates.at(estimates.balance(), name).mean();
+    return fmt::format("{:.{}f}", mean, mean == std::floor(mean) ? 0 : 1);
+  };
+  out << fmt::format("\nAll parts since time 0: {} in = {} out + {} scrapped + {} built in + {} inside\n",
+                     parts("in"), parts("out"), parts("scrapped"), parts("built_in"), parts("inside"));
+}
+
+}  // namespace
+
+void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed,
+                       std::uint64_t replications) {
+  std::uint64_t machines = 0;
+  for (const Station& station : plant.stations) machines += station.machines;
+  out << fmt::format("{}: {}, {}{}\n", printable(plant.file), counted(plant.stations.size(), "station"),
+                     counted(machines, "machine"),
+                     plant.wip_limit == unlimited ? "" : ", " + counted(plant.wip_limit, "pallet"));
+  out << "Blocking       after service (a finished part stays on its machine until there is room)\n";
+  out << fmt::format("Failure clock  {}\n", failure_clock_of(plant));
+  out << fmt::format("Seed           {}, {}\n", seed,
+                     replications == 1 ? "1 replication; --replications gives intervals"
+                                       : counted(replications, "replication") + "; ± is a 95% interval");
+  out << fmt::format(
+      "Window         {}, {}\n", format_duration(plant.length),
+      plant.warmup == 0 ? "with no warm-up" : "after a warm-up of " + format_duration(plant.warmup));
+}
+
+void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  const FigureGroup totals = estimates.totals();
+  if (const Micros measured = whole(estimates.at(totals, "measured_seconds").mean() * second);
+      measured + 1 < plant.length) {
+    out << fmt::format("PARTIAL        stopped early; the figures cover {}\n", format_duration(measured));
+  }
+  out << fmt::format("\nThroughput     {} an hour\n", shown(estimates.at(totals, "throughput_per_hour")));
+  out << fmt::format("In the line    {} products on average (wip)\n", shown(estimates.at(totals, "wip")));
+  write_lead_times(out, plant, estimates);
+  write_stations(out, plant, estimates);
+  write_resources(out, plant, estimates);
+  write_balance(out, estimates);
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,27 @@
+#include "models/line/report/trial.hpp"
+
+#include <algorithm>
+
+#include "models/line/report/estimates.hpp"
+
+namespace simwarp::line {
+
+Trial trial_of(std::shared_ptr<const Plant> plant, const RunSettings& settings,
+               std::function<void(Figures&)> inspect) {
+  // With fewer stations on a rank, rollbacks cost more than the rank adds.
+  constexpr std::size_t stations_for_a_rank = 400;
+  auto run = std::make_shared<PreparedRun>(*plant, settings);
+  Trial trial = std::move(run->model);
+  trial.useful_ranks =
+      static_cast<int>(std::max<std::size_t>(1, plant->stations.size() / stations_for_a_rank));
+  trial.measure = [plant = std::move(plant), run = std::move(run), inspect = std::move(inspect)](
+                      const Results& results, Measurements& measurements) {
+    Figures figures = run->figures(results);
+    if (!figures.deadlock.empty()) throw DeadlockError(figures.deadlock);
+    measurements = {flatten(figures), {}};
+    if (inspect) inspect(figures);
+  };
+  return trial;
+}
+
+}  // namespace simwarp::line
