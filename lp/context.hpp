@@ -1,7 +1,7 @@
 // Who is running now. The free functions of the API find their LP here.
 #pragma once
 
-#include <simwarp/lp/message/event.hpp>
+#include <simwarp/lp/message/outbox.hpp>
 #include <simwarp/lp/time.hpp>
 
 #include <cstddef>

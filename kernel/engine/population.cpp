@@ -35,8 +35,9 @@ void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
     const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
     wakes.set(slot, lp.next_notice());
     after_each(lp);
+    queue.top();  // lets the calendar take shape while it fills
   }
-  outgrows_cache_ = run_.heap_bytes > (std::size_t{512} << 10);
+  outgrows_cache_ = run_.heap_bytes > (std::size_t{32} << 10);
 }
 
 void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each) {
@@ -46,9 +47,8 @@ void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>&
     } else {
       lp->finish(end_time);
     }
-    for (const Event& unsent : outbox()) unsent.free_payload();
-    outbox().release_events();
     after_each(*lp);
+    outbox().discard();  // what finish() sends goes nowhere
   }
 }
 

@@ -41,6 +41,16 @@ class Population {
     return time == forever || message.key.depth > 0 || placement.lp_in(wakes.slot()) <= message.key.target;
   }
 
+  /// The first pending message. `route` gets the events kept in the outbox if one of them may be that.
+  template <class Route>
+  const Event& first_message(Route route) {
+    const Event& first = queue.top();
+    if (outbox().due() > std::min(first.key.time, wakes.time())) [[likely]]
+      return first;
+    route(outbox().take_kept());
+    return queue.top();
+  }
+
   void deliver(std::uint32_t slot, Lp& lp, const Event& message) {
     if (check_) [[unlikely]] {
       checked_step(lp, &message);
@@ -62,7 +72,8 @@ class Population {
   void after_rollback(std::uint32_t slot);
 
   /// With many LPs nearly every step would miss the cache three times: the event, the slot and the LP.
-  void prefetch() const {
+  /// Unless it is inlined first, GCC drops it as a function without effect.
+  [[gnu::always_inline]] void prefetch() const {
     if (!outgrows_cache_) return;
     __builtin_prefetch(&queue.upcoming(EventQueue::horizon));
     if (const std::uint32_t slot = placement.slot_of(queue.upcoming(12).key.target);

@@ -24,11 +24,13 @@ class SequentialEngine {
   Results run() {
     population_.create_lps([&](const Lp&) {
       empty_outbox();
+      population_.queue.push(population_.outbox().take_kept());
       population_.require_fit(memory_limit_);
     });
     do look_around();
     while (take_steps());
 
+    population_.queue.push(population_.outbox().take_kept());
     const bool nothing_left = population_.queue.size() == 0 && population_.wakes.time() == forever;
     if (ending_ == Ending::end_time && nothing_left) ending_ = Ending::nothing_left;
     const Time end_time = ending_ == Ending::nothing_left && model_.end == forever ? now_ : last_time_;
@@ -44,7 +46,8 @@ class SequentialEngine {
   /// Returns whether there may be more.
   bool take_steps() {
     for (std::uint64_t taken = 0; taken < burst_; ++taken) {
-      const Event& first = population_.queue.top();
+      const Event& first =
+          population_.first_message([&](std::span<Event> kept) { population_.queue.push(kept); });
       if (population_.notices_come_before(first)) {
         if (population_.wakes.time() > last_time_) return false;
         now_ = population_.wakes.time();
@@ -66,8 +69,7 @@ class SequentialEngine {
 
   void empty_outbox() {
     Outbox& outbox = population_.outbox();
-    for (const Event& event : outbox) population_.queue.push(event);
-    outbox.release_events();
+    outbox.keep();
     if (!outbox.effects.empty()) [[unlikely]] {
       for (const Effect& effect : outbox.effects) {
         if (effect.kind == Effect::Kind::stop) end_at(now_ + model_.lookahead, Ending::stopped);

@@ -14,7 +14,7 @@ constexpr std::size_t largest_bucket = 1024;   // aimed at; it is sorted within 
 constexpr std::size_t least_buckets = 24;  // that the events should spread over, so that few land too late
 constexpr std::size_t calendar_span = 8;   // in mean waiting times
 
-bool later_event(const Event& a, const Event& b) { return b < a; }
+constexpr auto later_event = [](const Event& a, const Event& b) { return b < a; };
 
 }  // namespace
 
@@ -37,6 +37,10 @@ void EventQueue::for_each(Visit visit) const {
   for (const Entry* entry = next_; entry != run_end_; ++entry) visit(*entry->event);
   for (const Bucket& bucket : buckets_) for_each_in(bucket, visit);
   for (const Event& event : heap_) visit(event);
+}
+
+void EventQueue::push(std::span<const Event> events) {
+  for (const Event& event : events) push(event);
 }
 
 void EventQueue::make_blocks() {

@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <span>
 #include <vector>
 
 namespace simwarp::detail {
@@ -33,6 +34,8 @@ class EventQueue {
     --until_review_;
     place(event);
   }
+
+  void push(std::span<const Event> events);
 
   /// The first event; in an empty queue, one at the time `forever`.
   const Event& top() {

@@ -9,7 +9,8 @@ Journal::~Journal() { collect_fossils({forever, 0}); }
 void Journal::undo(Lp& lp, Undone& undone) {
   auto* record = static_cast<Record*>(lp.undo_link);
   const Key step = lp.last_step;
-  for (const Sent* sent = record->sent; sent != record->sent + record->sent_count; ++sent) {
+  const Sent* const first = record->sent_count > 1 ? record->all_sent : &record->only_sent;
+  for (const Sent* sent = first; sent != first + record->sent_count; ++sent) {
     const std::uint32_t depth = sent->time == step.time ? step.depth + 1 : 0;
     undone.cancel({sent->time, depth, sent->target, step.target, sent->count, step.time}, record->edition);
   }
@@ -18,7 +19,7 @@ void Journal::undo(Lp& lp, Undone& undone) {
   std::memcpy(reinterpret_cast<std::byte*>(&message) + sizeof(Key), record->message_without_key,
               sizeof record->message_without_key);
   if (message.is_long()) message.set_payload(message.payload());  // the page keeps its own
-  std::memcpy(static_cast<void*>(&lp), record->image(), record->image_size);
+  std::memcpy(static_cast<void*>(&lp), record->image() + offset_in_line(lp), record->image_size);
   ++undone.steps;
 }
 

@@ -28,15 +28,18 @@ class Journal {
 
   /// Before the step. Takes over the payload.
   void open(Lp& lp, const Event& message, std::uint32_t edition) {
+    // Whole cache lines are copied, inline; no two LPs share one.
+    const auto* lines = reinterpret_cast<const std::byte*>(&lp) - offset_in_line(lp);
     const std::size_t size = lp.heap.first_chunk_size();
-    auto* record =
-        reinterpret_cast<Record*>(reserve(sizeof(Record) + (size + 63) / 64 * 64, message.key.stamp()));
+    const std::size_t copied = (offset_in_line(lp) + size + line - 1) / line * line;
+    auto* record = reinterpret_cast<Record*>(reserve(sizeof(Record) + copied, message.key.stamp()));
     std::memcpy(record->message_without_key, &message.edition, sizeof record->message_without_key);
     record->image_size = static_cast<std::uint32_t>(size);
     record->edition = edition;
-    // Whole lines of a fixed size are copied inline; the region has them, as chunks are padded to lines.
-    for (std::size_t done = 0; done < size; done += 64) {
-      std::memcpy(record->image() + done, reinterpret_cast<const std::byte*>(&lp) + done, 64);
+    std::byte* copy = record->image();
+    for (const std::byte* end = lines + copied; lines != end; lines += line, copy += line) {
+      std::memcpy(copy, lines, line);
+      __asm__("" : "+r"(copy));  // keeps the compiler from making the loop a call
     }
     lp.undo_link = record;
     if (message.is_long()) [[unlikely]]
@@ -47,10 +50,11 @@ class Journal {
   void close(const Lp& lp, Outbox& outbox) {
     auto* record = static_cast<Record*>(lp.undo_link);
     record->sent_count = static_cast<std::uint32_t>(outbox.size());
-    Sent* sent = record->sent =
-        outbox.size() <= 1
-            ? &record->only_sent
-            : reinterpret_cast<Sent*>(reserve(outbox.size() * sizeof(Sent), lp.last_step.stamp()));
+    Sent* sent = &record->only_sent;
+    if (outbox.size() > 1) {
+      sent = record->all_sent =
+          reinterpret_cast<Sent*>(reserve(outbox.size() * sizeof(Sent), lp.last_step.stamp()));
+    }
     for (const Event& event : outbox) *sent++ = {event.key.time, event.key.target, event.key.count};
   }
 
@@ -62,6 +66,7 @@ class Journal {
   std::size_t bytes() const { return bytes_; }
 
  private:
+  static constexpr std::size_t line = 64;
   static constexpr std::size_t largest_image = 1024;
   static constexpr std::size_t page_size = std::size_t{32} << 10;
 
@@ -77,8 +82,10 @@ class Journal {
     std::uint32_t image_size;
     std::uint32_t edition;
     std::uint32_t sent_count;
-    Sent* sent;
-    Sent only_sent;
+    union {
+      Sent only_sent;
+      Sent* all_sent;
+    };
 
     std::byte* image() { return reinterpret_cast<std::byte*>(this + 1); }
   };
@@ -89,6 +96,8 @@ class Journal {
     Stamp latest;
     std::vector<Event> long_messages;
   };
+
+  static std::size_t offset_in_line(const Lp& lp) { return reinterpret_cast<std::uintptr_t>(&lp) % line; }
 
   std::byte* reserve(std::size_t bytes, Stamp stamp) {
     if (static_cast<std::size_t>(limit_ - top_) < bytes) [[unlikely]]

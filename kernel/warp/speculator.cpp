@@ -21,14 +21,18 @@ inline void Speculator::route(const Event& event) {
   }
 }
 
-inline void Speculator::dispatch(const Lp& lp) {
-  Outbox& outbox = population_.outbox();
-  for (Event& event : outbox) {
+// The edition changes only in a rollback, which begins with this.
+void Speculator::route_kept(std::span<Event> kept) {
+  for (Event& event : kept) {
     event.edition = edition_;
     sent_bytes_ += sizeof event + event.long_size();
     route(event);
   }
-  outbox.release_events();
+}
+
+[[gnu::always_inline]] inline void Speculator::dispatch(const Lp& lp) {
+  Outbox& outbox = population_.outbox();
+  outbox.keep();
   if (!outbox.effects.empty()) [[unlikely]] {
     for (const Effect& effect : outbox.effects) sent_bytes_ += effect.bytes.size();
     ledger_.enter(lp.last_step, outbox.effects);
@@ -42,6 +46,7 @@ void Speculator::create_lps() {
       ledger_.enter(Key::of_notices(-1, lp.id()), effects);
     }
     dispatch(lp);
+    route_kept(population_.outbox().take_kept());
     population_.require_fit(budget_.limit());
   });
 }
@@ -64,7 +69,7 @@ inline bool Speculator::prepare(History& history, const Lp& lp, Stamp stamp, boo
   return true;
 }
 
-inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& first) {
+[[gnu::always_inline]] inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& first) {
   const bool is_safe = first.key.time < safe_;
   History* history = Journal::suits(lp) ? nullptr : &histories_.of(slot);
   if (history != nullptr && !prepare(*history, lp, first.key.stamp(), is_safe)) return false;
@@ -90,7 +95,7 @@ inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& fi
   return true;
 }
 
-inline bool Speculator::take_notices() {
+[[gnu::always_inline]] inline bool Speculator::take_notices() {
   const Time time = population_.wakes.time();
   const std::uint32_t slot = population_.wakes.slot();
   Lp& lp = population_.lp_in(slot);
@@ -122,7 +127,7 @@ std::uint32_t Speculator::take_steps(Time last_time) {
   Stamp latest;
   std::uint32_t taken = 0;
   for (const std::uint32_t burst = throttle_.burst(); taken < burst && sent_bytes_ < may_send;) {
-    const Event& first = population_.queue.top();
+    const Event& first = population_.first_message([&](std::span<Event> kept) { route_kept(kept); });
     const bool notices = population_.notices_come_before(first);
     const Stamp stamp = notices ? Stamp{population_.wakes.time(), 0} : first.key.stamp();
     if (limit < stamp) break;
@@ -143,6 +148,7 @@ std::uint32_t Speculator::take_steps(Time last_time) {
     latest = stamp;
     ++taken;
   }
+  route_kept(population_.outbox().take_kept());
   profile_.events_committed += taken;
   budget_.note_sent(latest, sent_bytes_);
   return taken;
@@ -167,6 +173,7 @@ void Speculator::annihilate() {
 }
 
 void Speculator::roll_back(std::uint32_t slot, const Key& key, bool cancel_sends) {
+  route_kept(population_.outbox().take_kept());
   const Activity before = pulse_.activity.load(std::memory_order_relaxed);
   pulse_.set(Activity::rollback);
   Lp& lp = population_.lp_in(slot);

@@ -41,6 +41,7 @@ class Speculator {
   bool prepare(History& history, const Lp& lp, Stamp stamp, bool is_safe);
   void dispatch(const Lp& lp);
   void route(const Event& event);
+  void route_kept(std::span<Event> kept);
   void annihilate();
   void roll_back(std::uint32_t slot, const Key& key, bool cancel_sends);
   void relieve_memory();

@@ -65,7 +65,8 @@ void Throttle::adapt() {
   step_seconds_ = 0.75 * step_seconds_ + 0.25 * std::min(measured, 8 * step_seconds_);
 
   const double wasted_share = period_.wasted_steps / (steps + period_.wasted_steps);
-  const double cost_of_restraint = period_.held_back + period_.mail / 2;
+  // Most of the time for mail goes by the message, and longer bursts would not save it.
+  const double cost_of_restraint = period_.held_back + period_.mail / 10;
   const bool too_bold =
       wasted_share > largest_share_wasted || wasted_share * period_.work > cost_of_restraint;
   const double factor = too_bold ? 0.85 : 1.15;

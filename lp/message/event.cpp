@@ -1,7 +1,5 @@
 #include <simwarp/lp/message/event.hpp>
 
-#include <simwarp/lp/context.hpp>
-
 #include <cstdlib>
 #include <new>
 
@@ -21,19 +19,5 @@ void Event::set_payload(std::string_view bytes) {
 }
 
 void Event::free_long_payload() const { std::free(long_payload.bytes); }
-
-void Outbox::discard() {
-  for (const Event& event : *this) event.free_payload();
-  release_events();
-  effects.clear();
-}
-
-void Outbox::grow() {
-  const OutsideHeap outside;
-  const std::size_t used = size();
-  events_.resize(2 * used + 16);
-  top_ = events_.data() + used;
-  limit_ = events_.data() + events_.size();
-}
 
 }  // namespace simwarp::detail

@@ -1,4 +1,4 @@
-// What passes between an LP and the kernel: events in, and events and effects out.
+// What passes between an LP and the kernel: events both ways, and effects out.
 #pragma once
 
 #include <simwarp/lp/time.hpp>
@@ -9,7 +9,6 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
 namespace simwarp::detail {
 
@@ -118,37 +117,6 @@ struct Effect {
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& stamp& lp& kind& type& bytes;
   }
-};
-
-/// What the running step has produced. It lives outside the LP, and the kernel empties it after each step.
-class Outbox {
- public:
-  Outbox() = default;
-  Outbox(const Outbox&) = delete;
-  Outbox& operator=(const Outbox&) = delete;
-  ~Outbox() { discard(); }
-
-  Event& add() {
-    if (top_ == limit_) [[unlikely]]
-      grow();
-    return *top_++;
-  }
-  Event* begin() { return events_.data(); }
-  Event* end() { return top_; }
-  std::size_t size() const { return static_cast<std::size_t>(top_ - events_.data()); }
-
-  /// The events, with their payloads, have been taken over.
-  void release_events() { top_ = events_.data(); }
-  void discard();
-
-  std::vector<Effect> effects;
-
- private:
-  void grow();
-
-  std::vector<Event> events_;
-  Event* top_ = nullptr;
-  Event* limit_ = nullptr;
 };
 
 }  // namespace simwarp::detail
