@@ -3,6 +3,7 @@
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/lp.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -67,6 +68,34 @@ double normal_quantile(double u) {
   return std::copysign(size, offset);
 }
 
+/// Transformed rejection with squeeze (Hoermann, 1993), for a mean of 10 or more.
+double large_poisson(Random& random, double mean) {
+  const double width = 0.931 + 2.53 * std::sqrt(mean);
+  const double tail = -0.059 + 0.02483 * width;
+  const double hat_area = 1.1239 + 1.1328 / (width - 3.4);
+  const double surely_below = 0.9277 - 3.6224 / (width - 2);
+  for (;;) {
+    const double u = random.uniform01() - 0.5;
+    const double v = random.uniform01();
+    const double margin = 0.5 - std::abs(u);
+    const double count = std::floor((2 * tail / margin + width) * u + mean + 0.43);
+    if (margin >= 0.07 && v <= surely_below) return count;
+    if (count < 0) continue;
+    int sign = 0;  // std::lgamma would write it to a global
+    const double log_chance = count * std::log(mean) - mean - lgamma_r(count + 1, &sign);
+    if (std::log(v * hat_area / (tail / (margin * margin) + width)) <= log_chance) return count;
+  }
+}
+
+/// False if there is a NaN, unlike std::is_sorted.
+bool never_falls(std::span<const double> numbers, double from) {
+  return std::ranges::all_of(numbers,
+                             [&from](double number) { return std::exchange(from, number) <= number; });
+}
+
+// Sums of decimal fractions miss 1 by a little.
+constexpr double probability_slack = 1e-9;
+
 std::uint64_t stream_key(std::uint64_t owner, std::string_view name) {
   using detail::scramble;
   const detail::Run& run = *detail::context.run;
@@ -87,6 +116,66 @@ void Random::refuse(const char* reason) { throw Error(reason); }
 double Random::normal(double mean, double deviation) {
   require(deviation >= 0, "normal needs a deviation of 0 or more");
   return mean + deviation * normal_quantile(uniform01());
+}
+
+std::int64_t Random::poisson(double mean) {
+  require(mean <= 1e18, "poisson needs a mean of at most 1e18");
+  // Out here the rejection test loses more to rounding than the normal curve is off.
+  if (mean > 1e9) return std::llround(normal(mean, std::sqrt(mean)));
+  if (mean > 20) return std::llround(large_poisson(*this, mean));
+  const double threshold = std::exp(-mean);
+  std::int64_t count = 0;
+  for (double product = uniform01(); product >= threshold; product *= uniform01()) ++count;
+  return count;
+}
+
+double Random::erlang(double rate, double stages) {
+  require(rate > 0 && stages > 0, "erlang needs a rate and a number of stages above 0");
+  require(stages <= 1e6, "erlang takes at most a million stages: use gamma");
+  const int whole = static_cast<int>(stages);
+  double sum = 0;
+  for (int stage = 0; stage < whole; ++stage) sum -= std::log(uniform01());
+  if (stages > whole) sum -= (stages - whole) * std::log(uniform01());
+  return sum / (rate * stages);
+}
+
+std::size_t Random::discrete(detail::Numbers cumulative) {
+  require(!cumulative.empty() && never_falls(cumulative, 0) && cumulative.back() <= 1 + probability_slack,
+          "discrete needs cumulative probabilities, rising from 0 to at most 1; histd takes weights");
+  return std::upper_bound(cumulative.begin(), cumulative.end(), uniform01()) - cumulative.begin();
+}
+
+std::size_t Random::histd(detail::Numbers weights) {
+  double total = 0;
+  for (const double weight : weights) {
+    require(weight >= 0, "histd needs weights of 0 or more");
+    total += weight;
+  }
+  require(total > 0 && total < forever, "histd needs weights with a finite sum above 0");
+  const double mark = uniform01() * total;
+  std::size_t index = 0;
+  for (double sum = weights[0]; sum <= mark && sum < total;) sum += weights[++index];
+  return index;
+}
+
+double Random::linear(detail::Numbers cumulative, detail::Numbers values) {
+  require(cumulative.size() == values.size() && values.size() >= 2,
+          "linear needs as many probabilities as values, and at least two");
+  require(cumulative.front() == 0 && never_falls(cumulative, 0) &&
+              std::abs(cumulative.back() - 1) <= probability_slack,
+          "linear needs cumulative probabilities first, rising from 0 to 1");
+  require(never_falls(values, -forever) && std::isfinite(values.back() - values.front()),
+          "linear needs finite values that rise");
+  const double u = std::min(uniform01(), cumulative.back());
+  const std::size_t above = std::lower_bound(cumulative.begin(), cumulative.end(), u) - cumulative.begin();
+  const std::size_t below = above - 1;
+  const double share = (u - cumulative[below]) / (cumulative[above] - cumulative[below]);
+  return values[below] + share * (values[above] - values[below]);
+}
+
+double Random::empirical(detail::Numbers observed) {
+  require(!observed.empty(), "empirical needs at least one value");
+  return observed[randint(0, std::ssize(observed) - 1)];
 }
 
 double Random::lognormal(double mean, double deviation) {

@@ -4,10 +4,26 @@
 #include <simwarp/lp/hash.hpp>
 
 #include <cmath>
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <string_view>
 
 namespace simwarp {
+namespace detail {
+
+/// An argument that is a vector, an array, a span or a list in braces.
+struct Numbers : std::span<const double> {
+  Numbers(const std::initializer_list<double>& list) : span(list.begin(), list.size()) {}
+
+  template <class Range>
+    requires std::convertible_to<const Range&, std::span<const double>>
+  Numbers(const Range& range) : span(range) {}
+};
+
+}  // namespace detail
 
 /// SplitMix64 (Steele, Lea and Flood, 2014), with an increment of its own for each stream. The drawing
 /// procedures have Simula's names and parameters, and throw Error for parameters that make no sense.
@@ -54,6 +70,25 @@ class Random {
   }
 
   double normal(double mean, double deviation);
+
+  /// 0 for a mean of 0 or less.
+  std::int64_t poisson(double mean);
+
+  /// The sum of `stages` exponentials, with a mean of 1 / rate for the whole sum. A fraction of a stage
+  /// counts as that share of one more, as in Simula; gamma() is the true distribution for such shapes.
+  double erlang(double rate, double stages);
+
+  /// The index of the first of the cumulative probabilities above u, or their number if there is none.
+  std::size_t discrete(detail::Numbers cumulative);
+
+  /// An index, with a chance in proportion to its weight.
+  std::size_t histd(detail::Numbers weights);
+
+  /// Interpolates between the rising `values`, whose cumulative probabilities rise from 0 to 1.
+  double linear(detail::Numbers cumulative, detail::Numbers values);
+
+  /// One of the `observed` values, each with the same chance.
+  double empirical(detail::Numbers observed);
 
   /// `mean` and `deviation` are those of the value itself, not of its logarithm.
   double lognormal(double mean, double deviation);

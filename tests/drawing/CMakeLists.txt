@@ -1,0 +1,1 @@
+simwarp_gtest(drawing_tests)
