@@ -1,0 +1,1 @@
+simwarp_gtest(statistics_tests simwarp_test_support)
