@@ -1,0 +1,108 @@
+"""The models that are measured: their parameters, their command lines, and what counts as work."""
+
+import math
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+SCRIPTS = Path(__file__).resolve().parent.parent
+
+
+class UsageError(Exception):
+    """A wrong argument. It is found before anything is run."""
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    command: str  # simwarp's arguments, with {parameters}
+    parameters: Mapping[str, float]
+    unit: str
+    size: str | None = None  # the parameter that weak scaling multiplies; None for a model of one LP
+    table: str | None = None  # the shape that make-line writes to {file}
+    twin: str | None = None  # the script in twins/ and its arguments
+
+    def grown(self, factor: int) -> "Workload":
+        assert self.size is not None
+        return replace(self, parameters={**self.parameters, self.size: self.parameters[self.size] * factor})
+
+    def file_in(self, folder: Path) -> Path:
+        return folder / f"{self.table}-{self.parameters['stations']:.0f}.csv"
+
+    def placeholders(self, ranks: int, folder: Path) -> dict[str, str]:
+        numbers: dict[str, float] = {**self.parameters, "ranks": ranks}
+        if self.size is not None:
+            numbers[f"{self.size}_per_rank"] = self.parameters[self.size] / ranks
+        texts = {name: f"{value:.15g}" for name, value in numbers.items()}
+        return {**texts, "file": str(self.file_in(folder))} if self.table else texts
+
+    def write_input(self, folder: Path) -> None:
+        if self.table is None:
+            return
+        with self.file_in(folder).open("w") as file:
+            command = [sys.executable, str(SCRIPTS / "make-line"), self.table,
+                       f"{self.parameters['stations']:.0f}"]
+            done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True)
+        if done.returncode != 0:
+            raise UsageError(f"{self.name}: {done.stderr.splitlines()[-1]}")
+
+    def work_in(self, report: Any) -> float:
+        """Committed work only, from simwarp's JSON."""
+        if self.unit == "operations":
+            return float(sum(station["operations"]["mean"] for station in report["results"]["stations"]))
+        if self.unit == "customers":
+            return float(report["results"]["statistics"][0]["count"]["mean"])
+        return float(report["run"]["events_committed"])
+
+
+def phold(name: str, lps: int, events_per_lp: int, remote: float, end: float) -> Workload:
+    return Workload(
+        name,
+        "phold --lps {lps} --events-per-lp {events_per_lp} --remote {remote} --lookahead {lookahead}"
+        " --mean {mean} --end {end}",
+        {"lps": lps, "events_per_lp": events_per_lp, "remote": remote, "lookahead": 0.1, "mean": 0.9,
+         "end": end},
+        unit="events", size="lps")
+
+
+def stations(shape: str, twin: str | None = None) -> Workload:
+    return Workload(shape, "line {file} --length {hours}h",
+                    {"stations": 10_000, "hours": 40, "simpy_hours": 1},
+                    unit="operations", size="stations", table=shape, twin=twin)
+
+
+WORKLOADS = {workload.name: workload for workload in (
+    phold("phold-a", lps=1024, events_per_lp=16, remote=0.25, end=6105),
+    phold("phold-b", lps=131_072, events_per_lp=8, remote=0.25, end=57.6),
+    phold("phold-c", lps=1024, events_per_lp=1, remote=0.9, end=97_660),
+    stations("line", twin="line.py --stations {stations} --hours {simpy_hours}"),
+    stations("plant"),
+    Workload("mm1", "example mm1 --end {end}", {"end": 5e7, "simpy_end": 1e6}, unit="customers",
+             twin="mm1.py --end {simpy_end}"),
+)}
+
+
+def parse_workload(text: str) -> Workload:
+    """Reads NAME or NAME:PARAMETER=VALUE,..."""
+    name, _, changes = text.partition(":")
+    if name.lower() not in WORKLOADS:
+        raise UsageError(f"there is no workload '{name}', only {', '.join(WORKLOADS)}")
+    workload = WORKLOADS[name.lower()]
+    parameters = dict(workload.parameters)
+    for change in changes.split(",") if changes else []:
+        key, _, value = (part.strip() for part in change.partition("="))
+        key = key.replace("-", "_")
+        if key not in parameters:
+            raise UsageError(f"{name} has no parameter '{key}', only {', '.join(parameters)}")
+        try:
+            parameters[key] = float(value)
+        except ValueError:
+            parameters[key] = math.nan
+        if not 0 <= parameters[key] < math.inf:
+            raise UsageError(f"{key} must be a number, 0 or more, not '{value}'")
+    if workload.size is not None and (parameters[workload.size] < 1 or parameters[workload.size] % 1):
+        raise UsageError(f"{workload.size} must be a whole number, 1 or more")
+    return replace(workload, name=text, parameters=parameters)

@@ -1,0 +1,2 @@
+simwarp_add_test(benchmark_script ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/benchmark_test.py)
+set_property(TEST benchmark_script APPEND PROPERTY ENVIRONMENT SIMWARP=$<TARGET_FILE:simwarp_program>)
