@@ -3,6 +3,7 @@ project(simwarp VERSION 0.1.0 DESCRIPTION "Time Warp simulation with Simula proc
 
 option(SIMWARP_PROGRAM "Build the simwarp program" ${PROJECT_IS_TOP_LEVEL})
 option(SIMWARP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SIMWARP_INSTALL "Make the rules that install and package simwarp" ${PROJECT_IS_TOP_LEVEL})
 option(SIMWARP_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -19,6 +20,9 @@ include(cmake/library.cmake)
 
 if(SIMWARP_PROGRAM OR SIMWARP_TESTS)
   add_subdirectory(models)
+endif()
+if(SIMWARP_INSTALL)
+  include(cmake/install.cmake)
 endif()
 if(SIMWARP_TESTS)
   enable_testing()

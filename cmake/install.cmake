@@ -1,0 +1,46 @@
+# `cmake --install`, the files behind find_package(simwarp), and the Debian package.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(simwarp_config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/simwarp)
+
+install(TARGETS simwarp EXPORT simwarp-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT simwarp-targets NAMESPACE simwarp:: DESTINATION ${simwarp_config_dir})
+
+configure_file(cmake/install_headers.cmake.in install_headers.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/install_headers.cmake)
+
+configure_package_config_file(cmake/simwarp-config.cmake.in package/simwarp-config.cmake
+  INSTALL_DESTINATION ${simwarp_config_dir})
+write_basic_package_version_file(package/simwarp-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${simwarp_config_dir})
+
+if(SIMWARP_PROGRAM)
+  # On a cluster, the libraries that it was linked with are not on the loader's path.
+  set_target_properties(simwarp_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS simwarp_program)
+  install(DIRECTORY models/plants DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp)
+endif()
+install(DIRECTORY models/starter DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp PATTERN build EXCLUDE)
+install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(MPI_CXX_LIBRARIES MATCHES "mpich")
+    set(simwarp_mpi_packages "libmpich-dev, mpich")
+  else()
+    set(simwarp_mpi_packages "libopenmpi-dev, openmpi-bin")
+  endif()
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PACKAGE_CONTACT "The simwarp project" CACHE STRING "The maintainer named in the Debian package")
+  set(CPACK_PACKAGE_DESCRIPTION
+    "A C++20 library for parallel discrete-event simulation on MPI, and a program\nthat simulates assembly lines.")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "${simwarp_mpi_packages}, libboost-serialization-dev, libfmt-dev, libmetis-dev")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+  include(CPack)
+endif()
