@@ -10,6 +10,7 @@
 #include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/memory/region.hpp>
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -67,12 +68,12 @@ class Population {
       lp.wake();
     }
     wakes.set(slot, lp.next_notice());
+    if (far_outgrows_cache_) prefetch_processes(lp);
   }
 
   void after_rollback(std::uint32_t slot);
 
   /// With many LPs nearly every step would miss the cache three times: the event, the slot and the LP.
-  /// Unless it is inlined first, GCC drops it as a function without effect.
   [[gnu::always_inline]] void prefetch() const {
     if (!outgrows_cache_) return;
     __builtin_prefetch(&queue.upcoming(EventQueue::horizon));
@@ -81,9 +82,7 @@ class Population {
       __builtin_prefetch(&lps_[slot]);
     }
     if (const std::uint32_t slot = placement.slot_of(queue.upcoming(6).key.target); slot < placement.size()) {
-      for (std::size_t line = 0; line < 4; ++line) {
-        __builtin_prefetch(reinterpret_cast<const char*>(lps_[slot]) + 64 * line, 1);
-      }
+      prefetch_lines(lps_[slot], 4);
     }
   }
 
@@ -109,10 +108,20 @@ class Population {
  private:
   void checked_step(Lp& lp, const Event* message);
 
+  /// An LP's next process is known long before it runs, as the other LPs take their turns first.
+  [[gnu::always_inline]] void prefetch_processes(const Lp& lp) {
+    lp.scheduler->prefetch_process();
+    const Lp* earlier = std::exchange(just_woken_[wakings_++ % just_woken_.size()], &lp);
+    if (earlier != nullptr && earlier->next_notice() < forever) earlier->scheduler->prefetch_its_state();
+  }
+
   const Model& model_;
   std::vector<Lp*> lps_;
   std::unique_ptr<RollbackCheck> check_;
   bool outgrows_cache_ = false;
+  bool far_outgrows_cache_ = false;
+  std::array<const Lp*, 4> just_woken_{};
+  std::size_t wakings_ = 0;
   Run run_;
 };
 

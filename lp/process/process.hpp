@@ -139,6 +139,10 @@ class Process : public Link {
  protected:
   virtual Task body() = 0;
 
+  /// A hint for speed in models that outgrow the cache. It may be called some time before the process runs,
+  /// outside any step, and may only prefetch. The first 192 bytes of the object are already at hand.
+  virtual void prefetch() const noexcept {}
+
  private:
   friend class detail::Scheduler;
   friend class detail::SequencingSet;

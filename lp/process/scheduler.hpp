@@ -1,6 +1,7 @@
 // Runs the processes of one LP, and keeps track of those that have begun their lives.
 #pragma once
 
+#include <simwarp/lp/memory/prefetch.hpp>
 #include <simwarp/lp/process/process.hpp>
 #include <simwarp/lp/process/sequencing_set.hpp>
 
@@ -18,6 +19,15 @@ class Scheduler {
 
   /// Runs every notice of the present instant, and lets a process's uncaught exception out.
   void run_due();
+
+  /// Two steps that bring the next process into the cache. The second reads what the first has fetched.
+  [[gnu::always_inline]] void prefetch_process() const { prefetch_lines(notices.first().process, 4); }
+  [[gnu::always_inline]] void prefetch_its_state() const {
+    if (const Process* process = notices.first().process) {
+      prefetch_lines(process->resume_point_.address(), 3);
+      process->prefetch();
+    }
+  }
 
   void start_main(Task body);
   Process& main() { return main_; }
