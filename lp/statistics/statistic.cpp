@@ -13,7 +13,7 @@ namespace simwarp {
 namespace detail {
 
 /// All the statistics of one name in one LP.
-struct Account {
+struct StatisticGroup {
   const std::string* name = nullptr;
   Statistic* newest = nullptr;
   std::unique_ptr<Summary> retired;  // made only when needed, as it would be copied with every snapshot
@@ -23,40 +23,40 @@ struct Account {
   bool has_lost_data = false;
 };
 
-class Ledger : public LpLocal {
+class LpStatistics : public LpLocal {
  public:
-  ~Ledger() override {
-    for (auto& [name, account] : accounts_) {
-      while (account.newest != nullptr) account.newest->unlink();
+  ~LpStatistics() override {
+    for (auto& [name, group] : groups_) {
+      while (group.newest != nullptr) group.newest->unlink();
     }
   }
 
-  Account& open(std::string_view name, Summary::Kind kind) {
-    if (const auto known = accounts_.find(name); known != accounts_.end()) return known->second;
-    auto& [key, account] = *accounts_.try_emplace(std::string(name)).first;
-    account.name = &key;
-    account.order = static_cast<std::uint32_t>(accounts_.size() - 1);
-    account.kind = kind;
-    return account;
+  StatisticGroup& open(std::string_view name, Summary::Kind kind) {
+    if (const auto known = groups_.find(name); known != groups_.end()) return known->second;
+    auto& [key, group] = *groups_.try_emplace(std::string(name)).first;
+    group.name = &key;
+    group.order = static_cast<std::uint32_t>(groups_.size() - 1);
+    group.kind = kind;
+    return group;
   }
 
   void reset() {
-    for (auto& [name, account] : accounts_) {
-      if (account.retired) Statistic::clear(*account.retired);
-      for (Statistic* live = account.newest; live != nullptr; live = live->previous_) live->reset();
+    for (auto& [name, group] : groups_) {
+      if (group.retired) Statistic::clear(*group.retired);
+      for (Statistic* live = group.newest; live != nullptr; live = live->previous_) live->reset();
     }
   }
 
   void finish() override {
     const OutsideHeap outside;
     LpSummaries report;
-    report.summaries.resize(accounts_.size());
-    for (auto& [name, account] : accounts_) {
-      if (account.has_lost_data) throw std::bad_alloc();
-      account.is_closed = true;
-      Summary& total = report.summaries[account.order];
-      total = account.retired ? *account.retired : Statistic::blank(name, account.kind, {});
-      for (Statistic* live = account.newest; live != nullptr; live = live->previous_) {
+    report.summaries.resize(groups_.size());
+    for (auto& [name, group] : groups_) {
+      if (group.has_lost_data) throw std::bad_alloc();
+      group.is_closed = true;
+      Summary& total = report.summaries[group.order];
+      total = group.retired ? *group.retired : Statistic::blank(name, group.kind, {});
+      for (Statistic* live = group.newest; live != nullptr; live = live->previous_) {
         total.merge(live->summary());
       }
     }
@@ -64,19 +64,19 @@ class Ledger : public LpLocal {
   }
 
  private:
-  std::map<std::string, Account, std::less<>> accounts_;
+  std::map<std::string, StatisticGroup, std::less<>> groups_;
 };
 
 Statistic::Statistic(std::string_view name, Summary::Kind kind, const std::vector<Summary::Cell>& cells) {
   Lp& lp = running_lp();
   if (name.empty()) return;
-  Account& account = lp.local<Ledger>().open(name, kind);
-  if (account.kind != kind || !cells.empty()) {  // merging nothing shows a clash now, while we may throw
-    if (!account.retired) account.retired = std::make_unique<Summary>(blank(name, account.kind, cells));
-    account.retired->merge(blank(name, kind, cells));
+  StatisticGroup& group = lp.local<LpStatistics>().open(name, kind);
+  if (group.kind != kind || !cells.empty()) {  // merging nothing shows a clash now, while we may throw
+    if (!group.retired) group.retired = std::make_unique<Summary>(blank(name, group.kind, cells));
+    group.retired->merge(blank(name, kind, cells));
   }
-  account_ = &account;
-  previous_ = std::exchange(account.newest, this);
+  group_ = &group;
+  previous_ = std::exchange(group.newest, this);
   if (previous_ != nullptr) previous_->next_ = this;
 }
 
@@ -88,20 +88,18 @@ Statistic& Statistic::operator=(Statistic&& other) noexcept {
   return *this;
 }
 
-std::string_view Statistic::name() const {
-  return account_ == nullptr ? std::string_view() : *account_->name;
-}
+std::string_view Statistic::name() const { return group_ == nullptr ? std::string_view() : *group_->name; }
 
 void Statistic::retire() noexcept {
-  if (account_ != nullptr && !account_->is_closed) {
+  if (group_ != nullptr && !group_->is_closed) {
     try {
-      if (account_->retired) {
-        account_->retired->merge(summary());
+      if (group_->retired) {
+        group_->retired->merge(summary());
       } else {
-        account_->retired = std::make_unique<Summary>(summary());
+        group_->retired = std::make_unique<Summary>(summary());
       }
     } catch (const std::bad_alloc&) {
-      account_->has_lost_data = true;
+      group_->has_lost_data = true;
     }
   }
   unlink();
@@ -134,23 +132,23 @@ void Statistic::clear(Summary& summary) {
 }
 
 void Statistic::take_place_of(Statistic& other) noexcept {
-  account_ = std::exchange(other.account_, nullptr);
-  if (account_ == nullptr) return;
+  group_ = std::exchange(other.group_, nullptr);
+  if (group_ == nullptr) return;
   previous_ = other.previous_;
   next_ = other.next_;
   if (previous_ != nullptr) previous_->next_ = this;
-  (next_ != nullptr ? next_->previous_ : account_->newest) = this;
+  (next_ != nullptr ? next_->previous_ : group_->newest) = this;
 }
 
 void Statistic::unlink() noexcept {
-  if (account_ == nullptr) return;
+  if (group_ == nullptr) return;
   if (previous_ != nullptr) previous_->next_ = next_;
-  (next_ != nullptr ? next_->previous_ : account_->newest) = previous_;
-  account_ = nullptr;
+  (next_ != nullptr ? next_->previous_ : group_->newest) = previous_;
+  group_ = nullptr;
 }
 
 }  // namespace detail
 
-void reset_statistics() { detail::running_lp().local<detail::Ledger>().reset(); }
+void reset_statistics() { detail::running_lp().local<detail::LpStatistics>().reset(); }
 
 }  // namespace simwarp

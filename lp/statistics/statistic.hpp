@@ -15,8 +15,8 @@ void reset_statistics();
 
 namespace detail {
 
-class Ledger;
-struct Account;
+class LpStatistics;
+struct StatisticGroup;
 
 /// The statistics of one LP, on their way to the collector.
 struct LpSummaries {
@@ -61,14 +61,14 @@ class Statistic {
                     Sketch sketch = {}) const;
 
  private:
-  friend class Ledger;
+  friend class LpStatistics;
 
   static Summary blank(std::string_view name, Summary::Kind kind, std::vector<Summary::Cell> cells);
   static void clear(Summary& summary);
   void take_place_of(Statistic& other) noexcept;
   void unlink() noexcept;
 
-  Account* account_ = nullptr;
+  StatisticGroup* group_ = nullptr;
   Statistic* previous_ = nullptr;  // among those of its name in this LP
   Statistic* next_ = nullptr;
 };
