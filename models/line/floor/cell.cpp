@@ -28,8 +28,8 @@ std::unique_ptr<Extras> extras_of(const Station& station, const Mix& mix) {
 Cell::Cell(Section& home, std::uint32_t station_index)
     : section(home),
       index(station_index),
-      cycle_(station().cycle, station().name, "cycle"),
       room_(station().buffer_after == unlimited ? INT64_MAX : station().buffer_after - station().start_with),
+      cycle_(Dice(station().cycle, station().name, "cycle")),
       extras(extras_of(station(), home.layout.plant.mix)) {
   const Station& described = station();
   const bool on_calendar = described.mtbf && described.failure_clock == FailureClock::calendar;
@@ -46,6 +46,7 @@ Cell::Cell(Section& home, std::uint32_t station_index)
 void Cell::connect() {
   intake_ = section.intake(index);
   buffer_ = section.buffer(index);
+  if (intake_ != nullptr) plain_input = intake_->plain_input();
 }
 
 void Cell::unload_elsewhere(Part part) {
@@ -60,7 +61,7 @@ void Cell::unload_elsewhere(Part part) {
 Micros Cell::draw_cycle(Part part) {
   if (!extras || extras->product_cycles.empty()) return cycle_.draw();
   std::optional<Dice>& own = extras->product_cycles[part.product];
-  return (own ? *own : cycle_).draw();
+  return own ? own->draw() : cycle_.draw();
 }
 
 bool Cell::draw_rework() { return extras && station().rework > 0 && extras->rework.draw(station().rework); }

@@ -61,18 +61,19 @@ class Cell {
   bool is_plain = false;     // an operation needs nothing but its time, unless the machine fails
   bool is_detailed = false;  // its account needs a shift or goes in the Gantt chart
   bool in_gantt = false;
+  Buffer* plain_input = nullptr;  // if its intake is plain, and in this section
   std::array<Micros, state_count> time_in{};
 
  private:
   void unload_elsewhere(Part part);
 
-  Dice cycle_;
   Intake* intake_ = nullptr;  // these two are null if they are in another section
   Buffer* buffer_ = nullptr;
   std::int64_t room_;  // free places in the buffer; below 0, the machines that are blocked
   std::uint64_t operations_ = 0;
   MachineLine starved_;
   MachineLine blocked_;
+  BatchedDice cycle_;
 
  public:
   std::unique_ptr<Wear> wear;

@@ -1,6 +1,9 @@
 #include "models/line/floor/dice.hpp"
 
+#include <cmath>
 #include <string>
+
+#include "models/line/floor/normal.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -16,6 +19,16 @@ Random stream_for(std::string_view owner, std::string_view purpose) {
 Dice::Dice(const Distribution& time, std::string_view owner, std::string_view purpose)
     : law_(time ? time.law() : &no_time), random_(stream_for(owner, purpose)) {}
 
+void Dice::fill(std::span<Micros> times) {
+  const Distribution::Law& law = *law_;
+  if (law.kind == Distribution::Kind::lognormal) {
+    for (Micros& time : times) time = law.a + law.b * standard_normal(random_);
+    for (Micros& time : times) time = whole(law.factor * std::exp(time));
+  } else {
+    for (Micros& time : times) time = draw();
+  }
+}
+
 double Dice::unscaled() {
   using Kind = Distribution::Kind;
   const Distribution::Law& law = *law_;
@@ -26,9 +39,9 @@ double Dice::unscaled() {
     case Kind::triangular: return random_.triangular(law.a, law.b, law.c);
     case Kind::normal:
       for (;;) {
-        if (const double time = random_.normal(law.a, law.b); time >= 0) return time;
+        if (const double time = law.a + law.b * standard_normal(random_); time >= 0) return time;
       }
-    case Kind::lognormal: return std::exp(random_.normal(law.a, law.b));
+    case Kind::lognormal: return std::exp(law.a + law.b * standard_normal(random_));
     case Kind::gamma: return random_.gamma(law.a, law.b);
     case Kind::weibull: return random_.weibull(law.a, law.b);
     case Kind::samples:

@@ -1,9 +1,10 @@
 // Draws the times of one purpose at one station, such as the repairs of the press.
 #pragma once
 
-#include <cmath>
+#include <array>
 #include <cstdint>
 #include <simwarp/lp/drawing/random.hpp>
+#include <span>
 #include <string_view>
 
 #include "models/line/distribution.hpp"
@@ -21,12 +22,34 @@ class Dice {
 
   Micros draw() { return whole(law_->factor * unscaled()); }
 
+  /// The same as several draws.
+  void fill(std::span<Micros> times);
+
  private:
   double unscaled();
 
   const Distribution::Law* law_;
   Random random_;
   std::uint32_t replayed_ = 0;
+};
+
+/// For cycle times. Drawn a few at a time, their long chains of arithmetic overlap in the processor.
+class BatchedDice {
+ public:
+  explicit BatchedDice(Dice dice) : dice_(dice) {}
+
+  Micros draw() {
+    if (used_ == batch_.size()) {
+      dice_.fill(batch_);
+      used_ = 0;
+    }
+    return batch_[used_++];
+  }
+
+ private:
+  std::array<Micros, 6> batch_{};
+  std::size_t used_ = batch_.size();
+  Dice dice_;
 };
 
 }  // namespace simwarp::line

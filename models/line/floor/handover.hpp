@@ -58,6 +58,7 @@ inline void Cell::load(Part part) { starved_.pop().load(part); }
 inline void Machine::load(Part part) {
   part_ = part;
   if (!cell_.is_plain || down_) [[unlikely]] {
+    enter(State::starved);
     start(Job::fresh, time());
     return;
   }
@@ -80,8 +81,13 @@ inline void Machine::start(Job job, Micros resume_at) {
 // Upstream: a free machine looks for parts, and so makes room.
 
 inline void Machine::collect() {
-  enter(State::starved);
-  cell_.ask_for_parts(*this);
+  // While a part is ready, no other machine of the station can be waiting for it.
+  if (Buffer* input = cell_.plain_input; input != nullptr && input->has_ready_part()) {
+    load(input->take());
+  } else {
+    enter(State::starved);
+    cell_.ask_for_parts(*this);
+  }
 }
 
 inline void Cell::ask_for_parts(Machine& machine) {

@@ -39,6 +39,7 @@ class Intake {
     section_.post(section_.layout.cells[station_], Note::Kind::load_rework, part);
   }
 
+  Buffer* plain_input() const { return buffer_; }
   Kit& kit() const { return *kit_; }
   /// Returns how many parts it holds.
   std::uint64_t report() const { return kit_ ? kit_->report() : 0; }
