@@ -40,6 +40,7 @@ void Arrivals::arrive() {
 }
 
 void Arrivals::pallet_granted() {
+  require_awaited(awaiting_pallets_ > 0);
   --awaiting_pallets_;
   queue_.put(gate_.admit());
 }

@@ -48,6 +48,7 @@ Task Breakdown::body() {
 }
 
 void Breakdown::served() {
+  require_awaited(crew_called_ != never);
   crew_called_ = never;
   schedule(this);
 }

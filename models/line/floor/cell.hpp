@@ -41,7 +41,7 @@ class Cell {
   inline void ask_for_parts(Machine& machine);
   /// Gives a part to the first machine in that line.
   inline void load(Part part);
-  void load_rework(Part part) { starved_.pop().load_rework(part); }
+  void load_rework(Part part) { first_starved().load_rework(part); }
 
   /// Offers a finished part downstream at once. Its machine stays blocked until there is room for it.
   inline void unload(Machine& machine, Part part);
@@ -65,6 +65,10 @@ class Cell {
   std::array<Micros, state_count> time_in{};
 
  private:
+  Machine& first_starved() {
+    require_awaited(!starved_.empty());
+    return starved_.pop();
+  }
   void unload_elsewhere(Part part);
 
   Intake* intake_ = nullptr;  // these two are null if they are in another section

@@ -53,7 +53,7 @@ inline void Intake::hand_over(Part part) {
   }
 }
 
-inline void Cell::load(Part part) { starved_.pop().load(part); }
+inline void Cell::load(Part part) { first_starved().load(part); }
 
 inline void Machine::load(Part part) {
   part_ = part;

@@ -33,6 +33,7 @@ void Kit::add_rework(Part part) {
 }
 
 void Kit::pallet_granted() {
+  require_awaited(awaits_pallet_);
   awaits_pallet_ = false;
   if (tickets_.empty()) {  // the machine has taken a rework part instead
     section_.release_pallets(1);

@@ -145,6 +145,7 @@ void Machine::claim(Address from, Note::Kind kind, std::uint32_t count) {
 }
 
 void Machine::served() {
+  require_awaited(open_claims_ > 0);
   if (--open_claims_ == 0) schedule(this);
 }
 

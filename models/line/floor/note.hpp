@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <simwarp/lp/errors.hpp>
 
 #include "models/line/layout/layout.hpp"
 #include "models/line/units.hpp"
@@ -51,6 +52,12 @@ struct Note {
   std::uint32_t slot = 0;
   std::array<std::uint64_t, 2> content{};
 };
+
+/// Under Time Warp a section may see an answer twice, or one to a request that has been undone, until the
+/// anti-message comes. It must not crash on that; the exception is undone with the step.
+inline void require_awaited(bool awaited) {
+  if (!awaited) throw Error("a section got an answer that nothing was waiting for");
+}
 
 /// A request for workers, a pallet or stock items, and the note that grants it.
 struct Claim {

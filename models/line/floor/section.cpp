@@ -98,7 +98,10 @@ void Section::act_on(const Note& note) {
     case Kind::draw: stores_[note.slot]->draw(note.carried<Claim>()); break;
     case Kind::delivery: stores_[note.slot]->receive(note.carried<Claim>().count); break;
     case Kind::machine_served: machines_[note.slot]->served(); break;
-    case Kind::repair_served: breakdowns_[note.slot]->served(); break;
+    case Kind::repair_served:
+      require_awaited(note.slot < breakdowns_.size());
+      breakdowns_[note.slot]->served();
+      break;
     case Kind::intake_served: intakes_[note.slot]->kit().pallet_granted(); break;
     case Kind::source_served: sources_[note.slot]->pallet_granted(); break;
   }

@@ -46,12 +46,31 @@ std::string with_decimal_point(std::string_view digits, std::string_view text, c
   return plain;
 }
 
+/// Where the next three digits of "1 234" or "1'234" start, if a gap at `gap` leads to them; otherwise 0.
+std::size_t next_digit_group(std::string_view text, std::size_t gap) {
+  for (const std::string_view mark : {" ", "'", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x99"}) {
+    const std::size_t group = gap + mark.size();
+    if (text.substr(gap).starts_with(mark) &&
+        std::min(text.find_first_not_of("0123456789", group), text.size()) == group + 3) {
+      return group;
+    }
+  }
+  return 0;
+}
+
 /// Takes a number off the front of `rest`, which is part of `text`.
 std::optional<double> take_number(std::string_view& rest, std::string_view text, const Notation& notation) {
   const bool negative = rest.starts_with('-');
   const std::size_t start = negative || rest.starts_with('+') ? 1 : 0;
   std::size_t end = std::min(rest.find_first_not_of("0123456789.,", start), rest.size());
-  std::string plain = with_decimal_point(rest.substr(start, end - start), text, notation);
+  std::string digits(rest.substr(start, end - start));
+  while (digits.find_first_of(".,") == std::string::npos && !digits.empty()) {
+    const std::size_t group = next_digit_group(rest, end);
+    if (group == 0) break;
+    end = std::min(rest.find_first_not_of("0123456789.,", group), rest.size());
+    digits += rest.substr(group, end - group);
+  }
+  std::string plain = with_decimal_point(digits, text, notation);
   if (end < rest.size() && (rest[end] == 'e' || rest[end] == 'E')) {
     const std::size_t exponent = end;
     end = std::min(rest.find_first_not_of("0123456789+-", end + 1), rest.size());

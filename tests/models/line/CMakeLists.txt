@@ -1,0 +1,14 @@
+simwarp_gtest(line_test simwarp_line simwarp_test_support)
+target_sources(line_test PRIVATE plant_files.cpp random_plant.cpp parser_checks.cpp)
+target_compile_definitions(line_test PRIVATE PLANTS="${PROJECT_SOURCE_DIR}/models/plants")
+set_target_properties(line_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+foreach(ranks 2 3 4)
+  simwarp_add_test(line_on_${ranks}_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+    $<TARGET_FILE:line_test> --gtest_filter=RandomPlants.RealRanksGiveTheSequentialFigures)
+endforeach()
+
+if(SIMWARP_PROGRAM)
+  simwarp_add_test(line_command
+    ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:simwarp_program>)
+endif()

@@ -1,0 +1,67 @@
+#include "tests/models/line/parser_checks.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+#include "models/line/input/from.hpp"
+#include "models/line/input/measured_times.hpp"
+#include "models/line/input/station_table.hpp"
+#include "models/line/input/study.hpp"
+#include "models/line/input/times.hpp"
+#include "models/line/load.hpp"
+
+namespace simwarp::line::testing {
+namespace {
+
+void require_sound(bool holds) {
+  if (!holds) throw std::logic_error("a parser gave a value that is not sound");
+}
+
+void require_duration(Micros span) {
+  require_sound(span >= 0 && span <= limits::duration && span == std::floor(span));
+}
+
+template <class Parse>
+int accepts(const Parse& parse) {
+  try {
+    parse();
+    return 1;
+  } catch (const InputError& error) {
+    require_sound(std::string_view(error.what()).find('\n') == std::string_view::npos);
+    return 0;
+  }
+}
+
+}  // namespace
+
+int try_every_parser(std::string_view text) {
+  // Files that the text names are looked for in a folder that cannot exist.
+  if (text.find('/') != std::string_view::npos) return 0;
+  const std::string file = "/dev/null/plant";
+  Files files;
+  Plant table;
+  Plant study;
+  study.file = file;
+  return accepts([&] { require_duration(parse_duration(text)); }) +
+         accepts([&] { require_sound(parse_share(text) >= 0 && parse_share(text) <= 1); }) + accepts([&] {
+           const double mean = parse_time(text, Plain::fixed, {.trusts_comma = true}, file, files).mean();
+           require_sound(mean >= 0 && std::isfinite(mean));
+         }) +
+         accepts([&] {
+           for (const Term& term : parse_from(text))
+             require_sound(term.count > 0 && !term.names.at(0).empty());
+         }) +
+         accepts([&] {
+           for (const Micros span : read_time_list(text)) require_duration(span);
+         }) +
+         accepts([&] { require_sound(!read_time_column(text, "cycle").empty()); }) + accepts([&] {
+           table.stations = read_station_table(text, file, files);
+           check_plant(table);
+         }) +
+         accepts([&] {
+           read_study(text, study, files);
+           check_plant(study);
+         });
+}
+
+}  // namespace simwarp::line::testing

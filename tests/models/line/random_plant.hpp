@@ -1,0 +1,18 @@
+// Seeded random plants that mix every feature.
+#pragma once
+
+#include <cstdint>
+
+#include "models/line/plant.hpp"
+
+namespace simwarp::line::testing {
+
+enum class Ties : std::uint8_t {
+  many,  // whole seconds, zero times, and stations that compete for everything
+  none,  // random times, and nothing that two stations could ask for in the same instant
+};
+
+/// It can be run, but may well deadlock.
+Plant random_plant(std::uint64_t seed, Ties ties);
+
+}  // namespace simwarp::line::testing

@@ -1,0 +1,193 @@
+// What must hold for any plant, tried on seeded random ones.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "models/line/report/estimates.hpp"
+#include "models/line/run.hpp"
+#include "tests/models/line/random_plant.hpp"
+#include "tests/support/network.hpp"
+#include "tests/support/soak.hpp"
+
+namespace simwarp::line::testing {
+namespace {
+
+using simwarp::testing::seeds;
+
+RunSettings cut_into(std::uint64_t stations) {
+  return {.stations_per_lp = static_cast<std::uint32_t>(stations)};
+}
+
+void expect_equal_figures(const Figures& got, const Figures& wanted) {
+  const std::vector<double> a = flatten(got);
+  const std::vector<double> b = flatten(wanted);
+  ASSERT_EQ(a.size(), b.size());
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    ASSERT_TRUE(a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i])))
+        << "figure " << i << ": " << a[i] << ", " << b[i];
+  }
+  EXPECT_EQ(got.deadlock, wanted.deadlock);
+  EXPECT_EQ(got.warnings, wanted.warnings);
+}
+
+void expect_sound_station(const Station& station, const StationFigures& got, double window) {
+  SCOPED_TRACE(station.name);
+  EXPECT_NEAR(got.busy + got.starved + got.blocked + got.down + got.setup + got.no_worker + got.off_shift, 1,
+              1e-12);
+  EXPECT_LE(got.buffer_max, station.buffer_after);
+  EXPECT_LE(got.buffer_mean, got.buffer_max + 1e-9);
+  if (station.cycle.law()->kind == Distribution::Kind::fixed && station.product_cycles.empty()) {
+    // No work is lost or done twice, whatever interrupts it. Each machine may straddle an edge of the window.
+    const double cycle = station.cycle.mean() / second;
+    EXPECT_NEAR(got.busy * window * station.machines, got.operations * cycle,
+                station.machines * cycle + 1e-6);
+  }
+}
+
+TEST(RandomPlants, ConservePartsAndAccountForAllTime) {
+  Balance all;
+  for (const std::uint64_t seed : seeds(600)) {
+    SCOPED_TRACE(seed);
+    const Plant plant = random_plant(seed, Ties::many);
+    const Figures figures = run_plant(plant, cut_into(seed % 4), {.seed = seed}).figures;
+    const Balance& parts = figures.balance;
+    EXPECT_EQ(parts.in, parts.out + parts.scrapped + parts.built_in + parts.inside);
+    EXPECT_GE(figures.wip, 0);
+    EXPECT_LE(figures.wip, plant.wip_limit);
+    for (const CrewFigures& crew : figures.crews) EXPECT_LE(crew.busy, 1);
+    for (std::size_t i = 0; i < plant.stations.size(); ++i) {
+      expect_sound_station(plant.stations[i], figures.stations[i], figures.measured);
+    }
+    all.out += parts.out;
+    all.scrapped += parts.scrapped;
+    all.built_in += parts.built_in;
+  }
+  EXPECT_GT(std::min({all.out, all.scrapped, all.built_in}), 100U);
+}
+
+TEST(RandomPlants, WithoutTiesTheCutChangesNothing) {
+  for (const std::uint64_t seed : seeds(400)) {
+    SCOPED_TRACE(seed);
+    const Plant plant = random_plant(seed, Ties::none);
+    expect_equal_figures(run_plant(plant, cut_into(1 + seed % 3), {.seed = seed}).figures,
+                         run_plant(plant, {}, {.seed = seed}).figures);
+  }
+}
+
+TEST(RandomPlants, SimulatedRanksGiveTheSequentialFigures) {
+  std::uint64_t rolled_back = 0;
+  for (const std::uint64_t seed : seeds(60)) {
+    SCOPED_TRACE(seed);
+    const Plant plant = random_plant(seed, Ties::many);
+    const RunSettings settings = cut_into(1 + seed % 2);
+    const PlantRun wanted = run_plant(plant, settings, {.seed = seed});
+    PreparedRun run(plant, settings);
+    const Results results = simwarp::testing::simulate_on(
+        {.ranks = 2 + static_cast<int>(seed % 3), .seed = seed}, run.model, {.seed = seed});
+    EXPECT_EQ(results.digest, wanted.results.digest);
+    expect_equal_figures(run.figures(results), wanted.figures);
+    rolled_back += results.events_rolled_back;
+  }
+  EXPECT_GT(rolled_back, 1000U);
+}
+
+// CTest also runs this one under mpirun.
+TEST(RandomPlants, RealRanksGiveTheSequentialFigures) {
+  const Cluster world = Cluster::world();
+  std::uint64_t rolled_back = 0;
+  for (const std::uint64_t seed : seeds(30)) {
+    SCOPED_TRACE(seed);
+    const Plant plant = random_plant(seed, Ties::many);
+    const PlantRun got = run_plant(plant, cut_into(1), {.mode = Mode::optimistic, .seed = seed}, world);
+    const PlantRun wanted = run_plant(plant, cut_into(1), {.mode = Mode::sequential, .seed = seed});
+    EXPECT_EQ(got.results.digest, wanted.results.digest);
+    if (world.rank() == 0) expect_equal_figures(got.figures, wanted.figures);
+    rolled_back += got.results.events_rolled_back;
+  }
+  EXPECT_EQ(rolled_back > 0, world.size() > 1);
+}
+
+TEST(RandomPlants, KeepAllTheirStateInsideTheirLps) {
+  for (const std::uint64_t seed : seeds(30)) {
+    SCOPED_TRACE(seed);
+    const Plant plant = random_plant(seed, Ties::many);
+    expect_equal_figures(run_plant(plant, cut_into(2), {.check_rollback = true}).figures,
+                         run_plant(plant, cut_into(2), {.system_allocator = true}).figures);
+  }
+}
+
+TEST(RandomPlants, StoppedEarlyTheyEqualAShorterRun) {
+  for (const std::uint64_t seed : seeds(60)) {
+    SCOPED_TRACE(seed);
+    Plant plant = random_plant(seed, Ties::many);
+    Options options;
+    options.on_progress = [&](Time now) {
+      if (now > plant.warmup) interrupt();
+    };
+    const PlantRun stopped = run_plant(plant, cut_into(2), options);
+    clear_interrupt();
+    plant.length = stopped.results.end_time - plant.warmup;
+    expect_equal_figures(stopped.figures, run_plant(plant, cut_into(2)).figures);
+  }
+}
+
+TEST(RandomPlants, ADeadlockIsReportedIfAndOnlyIfStationsStopForGood) {
+  int deadlocks = 0;
+  for (const std::uint64_t seed : seeds(600)) {
+    SCOPED_TRACE(seed);
+    Plant plant = random_plant(seed, Ties::many);
+    plant.warmup = 0;
+    plant.length = static_cast<double>(20 + seed % 300) * second;
+    const Figures early = run_plant(plant).figures;
+    plant.warmup = 500 * second;
+    plant.length = 1500 * second;
+    const Figures late = run_plant(plant).figures;
+    if (!early.deadlock.empty()) {
+      ++deadlocks;
+      EXPECT_NE(late.deadlock, "") << "it ended: " << early.deadlock;
+    }
+    const bool stands_still =
+        std::all_of(late.stations.begin(), late.stations.end(),
+                    [](const StationFigures& station) { return station.operations == 0; });
+    EXPECT_FALSE(stands_still && late.deadlock.empty());
+  }
+  EXPECT_GT(deadlocks, 10);
+}
+
+TEST(RandomPlants, ChartsAgreeWithTheFiguresAndChangeNone) {
+  for (const std::uint64_t seed : seeds(100)) {
+    SCOPED_TRACE(seed);
+    Plant plant = random_plant(seed, Ties::many);
+    plant.warmup = 0;
+    RunSettings settings{.stations_per_lp = 3,
+                         .histogram_bins = 20,
+                         .timeline_bins = 40,
+                         .gantt_stations = {1},
+                         .gantt_to = plant.length};
+    const Figures got = run_plant(plant, settings).figures;
+    expect_equal_figures(got, run_plant(plant, cut_into(3)).figures);
+
+    const auto sum = [](const std::vector<double>& values) {
+      return std::accumulate(values.begin(), values.end(), 0.0);
+    };
+    EXPECT_EQ(sum(got.histogram.counts), got.completed);
+    EXPECT_LE(got.histogram.counts.size(), 20U);
+    EXPECT_NEAR(sum(got.timeline.wip) / 40, got.wip, 1e-6);
+    EXPECT_NEAR(sum(got.timeline.throughput_per_hour) / 40, got.throughput_per_hour, 1e-6);
+    for (std::size_t i = 0; i < got.stocks.size(); ++i)
+      EXPECT_NEAR(sum(got.timeline.on_hand[i]) / 40, got.stocks[i].on_hand, 1e-6);
+    std::array<double, state_count> shares{};
+    for (const StateInterval& interval : got.gantt) {
+      shares.at(static_cast<std::size_t>(interval.state)) +=
+          (interval.end - interval.start) / got.measured / plant.stations[1].machines;
+    }
+    const StationFigures& s = got.stations[1];
+    const std::array wanted{s.off_shift, s.down, s.blocked, s.starved, s.no_worker, s.setup, s.busy};
+    for (std::size_t state = 0; state < state_count; ++state)
+      EXPECT_NEAR(shares.at(state), wanted.at(state), 1e-9);
+  }
+}
+
+}  // namespace
+}  // namespace simwarp::line::testing
