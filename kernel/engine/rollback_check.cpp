@@ -9,24 +9,20 @@
 #include <cstring>
 #include <span>
 
+// These exist only in a program built with the address sanitizer, or for coverage.
+extern "C" [[gnu::weak]] void simwarp_asan_marker() __asm__("__asan_init");
+extern "C" [[gnu::weak]] void simwarp_gcov_marker() __asm__("__gcov_init");
+
 // The linker's bounds of the program's writable globals.
 extern "C" std::byte data_start[], end[];
 
 namespace simwarp::detail {
 namespace {
 
-#if defined(__SANITIZE_ADDRESS__)
-constexpr bool globals_are_readable = false;
-#elif defined(__has_feature)
-constexpr bool globals_are_readable = !__has_feature(address_sanitizer);
-#else
-constexpr bool globals_are_readable = true;
-#endif
-
 std::span<const std::byte> watched_globals() {
   constexpr std::size_t most = std::size_t{1} << 20;  // more would make every step crawl
   const auto size = reinterpret_cast<std::uintptr_t>(::end) - reinterpret_cast<std::uintptr_t>(data_start);
-  return {data_start, globals_are_readable ? std::min(size, most) : 0};
+  return {data_start, RollbackCheck::watches_globals() ? std::min(size, most) : 0};
 }
 
 void save_image(const Lp& lp, std::vector<std::byte>& image) {
@@ -50,6 +46,10 @@ void append_bytes(std::string& text, const Values&... values) {
 }
 
 }  // namespace
+
+bool RollbackCheck::watches_globals() {
+  return simwarp_asan_marker == nullptr && simwarp_gcov_marker == nullptr;
+}
 
 RollbackCheck::Behaviour RollbackCheck::observe(Lp& lp, const std::function<void()>& step) {
   Outbox& outbox = context.run->outbox;

@@ -21,6 +21,9 @@ class RollbackCheck {
   /// Leaves the LP and the outbox as one call of `step` would, or else with an error.
   void run(Lp& lp, const std::function<void()>& step);
 
+  /// Not where a tool forbids reading between globals, or keeps counters among them.
+  static bool watches_globals();
+
   /// The engine has rolled the LP back, which leaves its twin in the future.
   void forget(const Lp& lp) { twins_.erase(lp.id()); }
 

@@ -95,7 +95,8 @@ bool OptimisticEngine::round_is_due(double clock) const {
   if (!is_working() || steps_since_round_ >= throttle_.steps_between_rounds()) return true;
   if (clock - worked_at_ > 2e-6 || clock - voted_at_ > 250e-6) return true;
   // A fresh GVT keeps the coming steps inside the lookahead, where they need no saving.
-  return model_.lookahead > 0 && steps_since_round_ >= 128 && next_time_ > safe_ - 0.75 * model_.lookahead;
+  return model_.lookahead > 0 && steps_since_round_ >= 128 &&
+         next_time_ > safe_.time - 0.75 * model_.lookahead;
 }
 
 void OptimisticEngine::advance_gvt(double clock) {
@@ -152,8 +153,12 @@ void OptimisticEngine::commit(const Vote& sum) {
   if (stamp_of(sum.first_stop) < gvt_)
     end_at(std::max(sum.first_stop.time, 0.0) + model_.lookahead, Ending::stopped);
   // Steps before the old `safe_` may have run unsaved, so the stop cannot be earlier.
-  if (sum.interrupted != 0) end_at(std::max(gvt_.time, safe_), Ending::interrupted);
-  safe_ = std::max(safe_, std::min(sum.share.pending.time + model_.lookahead, sum.share.sent.time));
+  if (sum.interrupted != 0) end_at(std::max(gvt_.time, safe_.time), Ending::interrupted);
+  // What a pending step sends comes after it, and by the lookahead at least.
+  const gvt::Point pending = sum.share.pending;
+  const Stamp yet_to_be_sent =
+      std::max(Stamp{pending.time, pending.depth + 1}, {pending.time + model_.lookahead, 0});
+  safe_ = std::max(safe_, std::min(yet_to_be_sent, stamp_of(sum.share.sent)));
 
   const bool at_end = gvt_.time > last_time_;
   const bool model_failed = stamp_of(sum.first_error) < gvt_ && sum.first_error.time <= last_time_;

@@ -79,7 +79,7 @@ class OptimisticEngine {
   Time last_time_;
   Stamp gvt_;
   Stamp reported_until_{-forever, 0};
-  Time safe_ = 0;
+  Stamp safe_;  // no message before this can still arrive anywhere
   Time next_time_ = 0;
   std::uint64_t rounds_ = 0;
   std::uint64_t steps_since_round_ = 0;

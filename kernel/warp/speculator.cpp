@@ -52,7 +52,7 @@ void Speculator::create_lps() {
 }
 
 /// Saves the LP if that is due. Returns false if the step must wait for memory.
-inline bool Speculator::prepare(History& history, const Lp& lp, Stamp stamp, bool is_safe) {
+inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
   if (!history.snapshot_is_due()) [[likely]]
     return true;
   if (is_safe) {
@@ -61,7 +61,7 @@ inline bool Speculator::prepare(History& history, const Lp& lp, Stamp stamp, boo
   }
   if (held_bytes() + lp.heap.image_size() > log_allowance_) {
     short_of_memory_ = true;
-    if (gvt_ < stamp) return false;
+    return false;
   }
   pulse_.set(Activity::saving);
   histories_.save(population_.placement.slot_of(lp.id()), lp);
@@ -70,9 +70,9 @@ inline bool Speculator::prepare(History& history, const Lp& lp, Stamp stamp, boo
 }
 
 [[gnu::always_inline]] inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& first) {
-  const bool is_safe = first.key.time < safe_;
+  const bool is_safe = first.key.stamp() < safe_;
   History* history = Journal::suits(lp) ? nullptr : &histories_.of(slot);
-  if (history != nullptr && !prepare(*history, lp, first.key.stamp(), is_safe)) return false;
+  if (history != nullptr && !prepare(*history, lp, is_safe)) return false;
   population_.prefetch();
   const Event& message = population_.queue.pop();
 
@@ -101,7 +101,7 @@ inline bool Speculator::prepare(History& history, const Lp& lp, Stamp stamp, boo
   Lp& lp = population_.lp_in(slot);
   History& history = histories_.of(slot);
   // Even at GVT itself no straggler can come before notices.
-  if (!prepare(history, lp, {time, 0}, time < safe_ || time <= gvt_.time)) return false;
+  if (!prepare(history, lp, Stamp{time, 0} < safe_ || time <= gvt_.time)) return false;
   population_.wake(slot, lp);
   if (!history.empty()) history.log(nullptr, population_.outbox(), edition_);
   dispatch(lp);
@@ -115,7 +115,7 @@ std::uint32_t Speculator::take_steps(Time last_time) {
   short_of_memory_ |= held_bytes() > log_allowance_;
 
   // There is no point in passing a stop or an error of our own, even one that may be undone.
-  Stamp limit = Stamp::end_of(std::min({last_time, std::max(throttle_.horizon(), safe_),
+  Stamp limit = Stamp::end_of(std::min({last_time, std::max(throttle_.horizon(), safe_.time),
                                         std::max(ledger_.first_stop().time, 0.0) + lookahead_,
                                         std::max(ledger_.first_error().time, 0.0)}));
   if (may_send == 0 || held_bytes() > log_allowance_ || journal_.bytes() > budget_.for_journal(model_bytes)) {
@@ -212,7 +212,7 @@ gvt::Point Speculator::next_step() {
   return {population_.wakes.time(), 0, population_.placement.lp_in(population_.wakes.slot())};
 }
 
-std::vector<Effect> Speculator::commit(Stamp gvt, Time safe) {
+std::vector<Effect> Speculator::commit(Stamp gvt, Stamp safe) {
   gvt_ = gvt;
   safe_ = safe;
   profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());

@@ -28,7 +28,7 @@ class Speculator {
 
   /// Nothing before `gvt` can be undone any more, nor any step before `safe`. Returns the effects before
   /// `gvt`.
-  std::vector<Effect> commit(Stamp gvt, Time safe);
+  std::vector<Effect> commit(Stamp gvt, Stamp safe);
 
   /// Undoes everything later, for good: nobody is told.
   void return_to(Time last_time);
@@ -38,7 +38,7 @@ class Speculator {
  private:
   bool take_message(std::uint32_t slot, Lp& lp, const Event& message);
   bool take_notices();
-  bool prepare(History& history, const Lp& lp, Stamp stamp, bool is_safe);
+  bool prepare(History& history, const Lp& lp, bool is_safe);
   void dispatch(const Lp& lp);
   void route(const Event& event);
   void route_kept(std::span<Event> kept);
@@ -55,7 +55,7 @@ class Speculator {
   const Time lookahead_;
 
   Stamp gvt_;
-  Time safe_ = 0;
+  Stamp safe_;
   std::uint32_t edition_ = 1;
   std::size_t sent_bytes_ = 0;  // in this burst
   std::size_t log_allowance_ = 0;

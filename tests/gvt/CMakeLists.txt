@@ -1,0 +1,1 @@
+simwarp_gtest(gvt_tests)

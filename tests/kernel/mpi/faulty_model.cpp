@@ -1,0 +1,66 @@
+// faulty-model FAULT [flags]: LP 1 of two misbehaves, for faults_test.py.
+#include "tests/support/scripted.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+namespace {
+
+using namespace simwarp;
+
+int recurse(int depth) {
+  const volatile int kept = depth;
+  return depth < 0 ? 0 : recurse(depth + 1) * kept + recurse(depth + 2);
+}
+
+struct Faulty : LogicalProcess {
+  explicit Faulty(const std::string& chosen) : fault(chosen) {
+    on<int>([this](int) {
+      if (fault == "ping-pong") send(1, 0);
+      fed_until = time() + 1;
+    });
+  }
+
+  Task main() override {
+    for (;;) {
+      co_await hold(1);
+      if (id() == 0) {
+        if (fault == "speculative") std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        if (fault == "speculative") send(1, delay(0.5), 0);
+      } else if (fault == "speculative") {
+        if (time() > 20 && time() > fed_until) crash();  // only when it runs ahead of LP 0's messages
+      } else if (time() == 7) {
+        while (fault == "hold-zero") co_await hold(0);
+        misbehave();
+      }
+    }
+  }
+
+  static void crash() {
+    volatile int* volatile nowhere = nullptr;
+    *nowhere = 1;
+  }
+
+  void misbehave() const {
+    if (fault == "segfault") crash();
+    if (fault == "abort") std::abort();
+    if (fault == "recursion") add_to_digest(recurse(0));
+    if (fault == "ping-pong") send(1, 0);
+    if (fault == "frozen") std::raise(SIGSTOP);
+    if (fault == "throw") throw std::runtime_error("out of bolts");
+    while (fault == "spin") std::this_thread::yield();
+  }
+
+  const std::string& fault;
+  Time fed_until = 0;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Model model = model_of<Faulty>(2, std::string(argv[1]));
+  model.end = 1000;
+  argv[1] = argv[0];
+  return run(argc - 1, argv + 1, model);
+}

@@ -1,0 +1,120 @@
+// The kernel on real ranks. All ranks run every test, in a program that owns MPI.
+#include <simwarp/kernel/transport/mpi_transport.hpp>
+#include <simwarp/mpi.hpp>
+
+#include "tests/support/engines.hpp"
+#include "tests/support/random_models.hpp"
+#include "tests/support/scripted.hpp"
+#include "tests/support/soak.hpp"
+
+#include <gtest/gtest.h>
+
+namespace simwarp::testing {
+namespace {
+
+const Cluster& world() {
+  static const Cluster cluster = Cluster::world();
+  return cluster;
+}
+
+Observed compare_on(const Cluster& cluster, const Model& model, Options options = {}) {
+  Observed wanted = observe(model);
+  if (cluster.rank() != 0) wanted.output.clear();
+  options.mode = Mode::optimistic;
+  Observed got = observe(model, options, cluster);
+  expect_same(got, wanted);
+  return got;
+}
+
+TEST(RealRanks, GiveRandomModelsTheSequentialAnswer) {
+  std::uint64_t rolled_back = 0;
+  std::uint64_t anti_messages = 0;
+  for (const auto make : random_models) {
+    for (const std::uint64_t seed : seeds(world().size() > 8 ? 4 : 24)) {
+      SCOPED_TRACE("seed " + std::to_string(seed));
+      const Results results = compare_on(world(), make(seed), {.check_rollback = seed % 8 == 0}).results;
+      rolled_back += results.events_rolled_back;
+      anti_messages += results.anti_messages;
+    }
+  }
+  EXPECT_EQ(rolled_back > 0, world().size() > 1);
+  EXPECT_EQ(anti_messages > 0, world().size() > 1);
+}
+
+TEST(RealRanks, FinishAZeroDelayChain) {
+  const int length =
+      world().size() <= 2 ? 1'000'000 : 20'000;  // more ranks than cores take turns at each hop
+  EXPECT_EQ(compare_on(world(), zero_delay_chain(world().size(), length)).results.events_committed, length);
+}
+
+TEST(RealRanks, StopCleanlyWheneverOneIsInterrupted) {
+  int partial = 0;
+  for (const std::uint64_t seed : seeds(60)) {
+    Model model = random_kernel_model(seed, 1 + static_cast<LpId>(seed % 9));
+    const bool interrupts = world().rank() == static_cast<int>(seed) % world().size();
+    Options options{.mode = Mode::optimistic};
+    if (interrupts) options.wall_limit = Random(seed).negexp(5000);
+    Observed got = observe(model, options, world());
+    const bool cut_short = got.results.ending == Ending::interrupted;
+    if (cut_short) model.end = got.results.end_time;
+    Observed wanted = observe(model);
+    if (cut_short) wanted.results.ending = Ending::interrupted;
+    if (world().rank() != 0) wanted.output.clear();
+    expect_same(got, wanted);
+    partial += cut_short ? 1 : 0;
+  }
+  EXPECT_GT(partial, 0);
+}
+
+TEST(RealRanks, CarryAMessageOf100Megabytes) {
+  if (world().size() > 3) GTEST_SKIP() << "every rank would hold several copies";
+  const Model model = scripted(2, [] {
+    on<std::string>(
+        [](const std::string& text) { print(text.size(), ' ', text.find('y'), ' ', text.back()); });
+    if (id() == 1) send(0, delay(1), std::string(100'000'000, 'x').replace(77'777'777, 1, "y"));
+  });
+  EXPECT_EQ(compare_on(world(), model).output, world().rank() == 0 ? "100000000 77777777 x\n" : "");
+}
+
+// Needs 9 GB, so only the soak runs it.
+TEST(RealRanks, DISABLED_SplitABatchPastMpisCountLimit) {
+  ASSERT_EQ(world().size(), 2);
+  constexpr std::size_t size = (std::size_t{1} << 31) + 8;
+  const auto transport = detail::make_mpi_transport(world());
+  if (world().rank() == 0) transport->send(1, std::string(size - 1, 'x') + 'y');
+  std::string_view batch;
+  while (batch.empty()) batch = transport->receive();
+  if (world().rank() == 1) {
+    EXPECT_EQ(batch.find('y'), size - 1);
+    transport->send(0, "received");
+  }
+}
+
+TEST(RealRanks, HoldBackAFloodUnderAMemoryLimit) {
+  const Results results = compare_on(world(), flood(100'000, 1000), {.memory_limit = 4'000'000}).results;
+  for (const RankProfile& rank : results.ranks) EXPECT_LT(rank.peak_optimism_bytes, 4'000'000U);
+}
+
+TEST(RealRanks, RunSideBySideOnTheProgramsOwnCommunicators) {
+  MPI_Comm half = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, world().rank() % 2, 0, &half);
+  const Cluster cluster = cluster_of(half);
+  const Results results = compare_on(cluster, scripted(
+                                                  8 + world().rank() % 2, [] { chatter(); }, 300))
+                              .results;
+  EXPECT_EQ(std::ssize(results.ranks), cluster.size());
+  MPI_Comm_free(&half);
+}
+
+}  // namespace
+}  // namespace simwarp::testing
+
+int main(int argc, char** argv) {
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  GTEST_FLAG_SET(brief, simwarp::Cluster::world().rank() != 0);
+  testing::InitGoogleTest(&argc, argv);
+  const int status = RUN_ALL_TESTS();
+  MPI_Finalize();
+  return status;
+}

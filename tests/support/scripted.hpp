@@ -1,0 +1,64 @@
+// Small test models, written as one function that sets up each LP.
+#pragma once
+
+#include <simwarp/simwarp.hpp>
+
+#include <functional>
+#include <memory>
+
+namespace simwarp::testing {
+
+/// `set_up` runs as each LP's constructor: it adds handlers, sends, and may keep state in the handlers.
+inline Model scripted(LpId lps, std::function<void()> set_up, Time end = forever) {
+  Model model;
+  model.lps = lps;
+  model.end = end;
+  model.make = [set_up = std::move(set_up)](LpId) {
+    set_up();
+    return std::make_unique<LogicalProcess>();
+  };
+  return model;
+}
+
+struct Chatter {};
+
+/// Makes this LP pass messages to random LPs for ever, which causes stragglers. `also` runs on each.
+template <class Also = void (*)()>
+void chatter(Also also = [] {}) {
+  on<Chatter>([random = stream("chatter"), also](Chatter) mutable {
+    send(random.randint(0, lp_count() - 1), delay(random.negexp(1)), Chatter{});
+    also();
+  });
+  for (int message = 0; message < 3; ++message) send(id(), Chatter{});
+}
+
+/// Passes a counter round all LPs with no delay, until it has made `length` hops.
+inline Model zero_delay_chain(LpId lps, int length) {
+  return scripted(lps, [length] {
+    on<int>([length](int hops) {
+      if (hops < length) return send((id() + 1) % lp_count(), hops + 1);
+      print(hops, " hops by time ", time());
+    });
+    if (id() == 0) send(0, delay(1), 1);
+  });
+}
+
+/// LP 0 sends `bytes` to LP 1 at every whole time. LP 1 takes forty steps over each.
+inline Model flood(std::size_t bytes, Time end) {
+  return scripted(
+      2,
+      [bytes] {
+        on<int>([bytes](int left) {
+          if (id() == 0) send(1, delay(0.5), std::string(bytes, 'x'));
+          if (id() == 0 || left > 0) send(id(), delay(id() == 0 ? 1 : 0.01), left - 1);
+        });
+        on<std::string>([](const std::string& text) {
+          add_to_digest(text.size());
+          send(1, 40);
+        });
+        if (id() == 0) send(0, 0);
+      },
+      end);
+}
+
+}  // namespace simwarp::testing
