@@ -1,6 +1,7 @@
 #include <simwarp/lp/statistics/sketch.hpp>
 
 #include <simwarp/lp/hash.hpp>
+#include <simwarp/lp/statistics/search.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -30,21 +31,11 @@ double value_of_cell(std::uint64_t cell) {
                           : std::bit_cast<double>(cell - zero_cell);
 }
 
-/// std::lower_bound without its branches, which random values would mispredict half the time.
-std::size_t first_cell_from(const std::vector<std::uint64_t>& cells, std::uint64_t key) {
-  if (cells.empty()) return 0;
-  std::size_t first = 0;
-  for (std::size_t left = cells.size(); left > 1; left -= left / 2) {
-    first += cells[first + left / 2 - 1] < key ? left / 2 : 0;
-  }
-  return first + (cells[first] < key ? 1 : 0);
-}
-
 }  // namespace
 
 void Sketch::add(double value) {
   const std::uint64_t key = cell_for(value, dropped_bits_);
-  const std::size_t place = first_cell_from(cells_, key);
+  const std::size_t place = first_not(cells_.size(), [&](std::size_t cell) { return cells_[cell] < key; });
   if (place < cells_.size() && (cells_[place] & ~count_mask) == key) [[likely]] {
     ++cells_[place];
   } else if (cells_.size() < most_cells) {

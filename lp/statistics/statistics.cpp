@@ -1,6 +1,7 @@
 #include <simwarp/lp/statistics/statistics.hpp>
 
 #include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/statistics/search.hpp>
 
 #include <fmt/core.h>
 
@@ -56,7 +57,9 @@ Histogram::Histogram(std::vector<Summary::Cell> cells, std::string_view name)
     : Observations(name, Summary::Kind::histogram, cells), cells_(std::move(cells)) {}
 
 void Histogram::add(double value) {
-  if (observe(value)) ++std::ranges::lower_bound(cells_, value, {}, &Summary::Cell::upper)->weight;
+  if (!observe(value)) return;
+  ++cells_[detail::first_not(cells_.size(), [&](std::size_t cell) { return cells_[cell].upper < value; })]
+        .weight;
 }
 
 void Histogram::reset() {
