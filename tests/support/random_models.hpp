@@ -15,10 +15,16 @@ Model random_kernel_model(std::uint64_t seed, LpId lps = 0);
 /// Every kind of statistic, pooled, reset, moved and destroyed, and fed by the drawing procedures.
 Model random_statistics_model(std::uint64_t seed);
 
+/// Complexes on wires with and without delay, beside Simula processes.
+Model random_device_model(std::uint64_t seed);
+Model random_component_model(std::uint64_t seed);
+
 /// All of them run on simulated and on real ranks.
-inline constexpr std::array<Model (*)(std::uint64_t), 2> random_models{
+inline constexpr std::array<Model (*)(std::uint64_t), 4> random_models{
     [](std::uint64_t seed) { return random_kernel_model(seed); },
     random_statistics_model,
+    random_device_model,
+    random_component_model,
 };
 
 }  // namespace simwarp::testing

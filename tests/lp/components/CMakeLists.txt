@@ -1,0 +1,1 @@
+simwarp_gtest(components_test simwarp_test_support)

@@ -1,0 +1,1 @@
+simwarp_gtest(devices_test simwarp_test_support)

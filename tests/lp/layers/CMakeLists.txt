@@ -1,0 +1,12 @@
+# The program that opens each layer's page must compile, and print what the page shows below it.
+foreach(layer devices components)
+  set(page ${PROJECT_SOURCE_DIR}/docs/${layer}.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  file(READ ${page} text)
+  string(REGEX MATCH "```cpp\n([^`]*)```\n\n```text\n([^`]*)```" found "${text}")
+  set(printed "${CMAKE_MATCH_2}")
+  file(CONFIGURE OUTPUT ${layer}_page.cpp CONTENT "${CMAKE_MATCH_1}" @ONLY)
+  simwarp_test_program(${layer}_page SOURCES ${CMAKE_CURRENT_BINARY_DIR}/${layer}_page.cpp)
+  simwarp_add_test(${layer}_page ${layer}_page)
+  set_tests_properties(${layer}_page PROPERTIES PASS_REGULAR_EXPRESSION "${printed}")
+endforeach()
