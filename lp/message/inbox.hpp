@@ -3,57 +3,71 @@
 
 #include <simwarp/lp/message/send.hpp>
 #include <simwarp/lp/process/sequencing.hpp>
-#include <simwarp/lp/simset.hpp>
+#include <simwarp/lp/waiting/ring.hpp>
+#include <simwarp/lp/waiting/stock.hpp>
+#include <simwarp/lp/waiting/store.hpp>
 
 #include <cstddef>
-#include <list>
+#include <optional>
+#include <string_view>
 #include <utility>
 
 namespace simwarp {
 
-/// Messages and waiting processes are both served in order of arrival.
+/// Messages and waiting processes are both served in order of arrival. With a name it reports NAME.size,
+/// NAME.queue, NAME.wait and NAME.withdrawn.
 template <detail::Transferable Message>
 class Inbox : private detail::Receiver {
  public:
-  Inbox() : Receiver(detail::type_id<Message>) {}
+  class [[nodiscard("a wait begins only when awaited: write co_await")]] Receive
+      : public detail::StockNode<Receive> {
+   public:
+    using Value = Message;
+
+    explicit Receive(Inbox& inbox) : detail::StockNode<Receive>(inbox.stock_, 1), inbox_(&inbox) {}
+    Message take() { return inbox_->pop(this->request_); }
+
+   private:
+    Inbox* inbox_;
+  };
+
+  Inbox() : Inbox("") {}
+  explicit Inbox(std::string_view name)
+      : Receiver(detail::type_id<Message>), size_(name, "size"), stock_(name, 0, forever) {}
 
   /// Takes the next message, and waits for one if need be.
-  Procedure<Message> receive() {
-    if (messages_.empty() || !waiters_.empty()) {
-      Waiter waiter;
-      waiter.into(waiters_);
-      do co_await passivate();
-      while (messages_.empty() || waiters_.first().get() != &waiter);
-    }
-    auto [message, sender] = std::move(messages_.front());
-    messages_.pop_front();
-    sender_ = sender;
-    wake_first();
-    co_return std::move(message);
+  Receive receive() { return Receive(*this); }
+
+  /// Never waits, and does not pass those who are waiting.
+  std::optional<Message> try_receive() {
+    detail::Request request;
+    return stock_.covers(1) ? std::optional<Message>(pop(request)) : std::nullopt;
   }
 
   /// The LP that sent the message received last.
   LpId sender() const { return sender_; }
 
   std::size_t size() const { return messages_.size(); }
-  bool empty() const { return messages_.empty(); }
+  bool empty() const { return size() == 0; }
 
  private:
-  struct Waiter : Link {
-    Process& process = current();
-  };
-
   void take(const detail::Event& event) override {
-    messages_.emplace_back(detail::message_in<Message>(event), event.key.sender);
-    wake_first();
+    messages_.push({detail::message_in<Message>(event), event.key.sender});
+    stock_.add(1);
+    size_.set(stock_.supply());
   }
 
-  void wake_first() {
-    if (!messages_.empty() && !waiters_.empty()) schedule(waiters_.first()->process);
+  Message pop(detail::Request& request) {
+    std::pair<Message, LpId> next = messages_.pop();
+    sender_ = next.second;
+    stock_.take(request);
+    size_.set(stock_.supply());
+    return std::move(next.first);
   }
 
-  std::list<std::pair<Message, LpId>> messages_;
-  Head<Waiter> waiters_;
+  detail::Ring<std::pair<Message, LpId>> messages_;
+  detail::OptionalLevel size_;
+  detail::Stock stock_;
   LpId sender_ = -1;
 };
 

@@ -3,6 +3,7 @@
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/message/codec.hpp>
+#include <simwarp/lp/process/annex.hpp>
 
 namespace simwarp {
 
@@ -20,7 +21,13 @@ void detail::Frame::destroy() noexcept {
 }
 
 Process::~Process() {
+  phase_ = Phase::terminated;  // so that nothing which its unwinding sets free can schedule it again
   if (roster_place_ != not_enrolled) detail::context.lp->scheduler->forget(*this);
+  if (annex_ != 0) detail::Annex::close(*this);
+}
+
+void Process::interrupt(int cause) {
+  if (!terminated()) detail::Annex::of(*this).post({cause, false, detail::context.running}, nullptr);
 }
 
 Time Process::evtime() const {

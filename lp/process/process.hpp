@@ -14,6 +14,7 @@
 
 namespace simwarp {
 
+class Coroutine;
 template <class T>
 class Procedure;
 
@@ -22,9 +23,12 @@ using Task = Procedure<void>;
 
 namespace detail {
 
+class Annex;
+class Components;
 class Lp;
 class Scheduler;
 class SequencingSet;
+class Wait;
 struct NoticeBlock;
 
 /// What the promises of all procedures share. A call and a return each go through the scheduler's loop, so
@@ -97,6 +101,7 @@ class [[nodiscard("a procedure runs only when awaited: write co_await")]] Proced
 
  private:
   friend promise_type;
+  friend class Coroutine;
   friend class LogicalProcess;
   friend class Process;
   friend class detail::Lp;
@@ -125,13 +130,17 @@ class Process : public Link {
 
   /// Whether it has no notice: it is passive or terminated.
   bool idle() const { return block_ == nullptr; }
-  bool terminated() const { return terminated_; }
+  bool terminated() const { return phase_ == Phase::terminated; }
 
   /// The time of its notice. Throws SchedulingError if it is idle.
   Time evtime() const;
 
   /// The process whose notice follows this one's; null if there is none or this one is idle.
   Process* nextev() const;
+
+  /// Cuts its interruptible() wait short, or else the next that it begins. It does nothing to a terminated
+  /// process, and never suspends the caller.
+  void interrupt(int cause = 0);
 
   /// What errors and traces call it. The default is the name of its class.
   virtual std::string name() const;
@@ -144,18 +153,24 @@ class Process : public Link {
   virtual void prefetch() const noexcept {}
 
  private:
+  friend class detail::Annex;
+  friend class detail::Components;
   friend class detail::Scheduler;
   friend class detail::SequencingSet;
+  friend class detail::Wait;
   friend struct detail::Frame;
   friend class Switch;
 
+  enum class Phase : std::uint8_t { unborn, runnable, waiting, terminated };
+
   static constexpr std::uint32_t not_enrolled = UINT32_MAX;
 
-  std::coroutine_handle<> resume_point_;  // null before the body begins and after it ends
+  void* resume_point_ = nullptr;  // a coroutine if runnable, a Wait if waiting; null once the body has ended
   detail::NoticeBlock* block_ = nullptr;
   Task task_;
   std::uint32_t roster_place_ = not_enrolled;
-  bool terminated_ = false;
+  Phase phase_ : 8 = Phase::unborn;
+  std::uint32_t annex_ : 24 = 0;  // the number of its Annex, if it has needed one
 };
 
 /// What the sequencing statements return. The statement has already changed the sequencing set; awaiting it
@@ -166,7 +181,7 @@ class [[nodiscard("a sequencing statement takes effect only when awaited: write 
 
   bool await_ready() const noexcept { return keeps_control_; }
   void await_suspend(std::coroutine_handle<> here) const noexcept {
-    detail::context.running->resume_point_ = here;
+    detail::context.running->resume_point_ = here.address();
   }
   void await_resume() const noexcept {}
 
@@ -179,13 +194,13 @@ namespace detail {
 inline void Frame::call_from(Frame& calling_frame) {
   caller = &calling_frame;
   calling_frame.callee = this;
-  context.running->resume_point_ = self;
+  context.running->resume_point_ = self.address();
 }
 
 inline void Frame::Return::await_suspend(std::coroutine_handle<> /*self*/) const noexcept {
   Frame* back = std::exchange(frame->caller, nullptr);
   if (back != nullptr) back->callee = nullptr;
-  context.running->resume_point_ = back != nullptr ? back->self : nullptr;
+  context.running->resume_point_ = back != nullptr ? back->self.address() : nullptr;
 }
 
 template <class T>

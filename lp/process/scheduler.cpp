@@ -1,6 +1,9 @@
 #include <simwarp/lp/process/scheduler.hpp>
 
 #include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/process/annex.hpp>
+#include <simwarp/lp/process/wait.hpp>
+#include <simwarp/lp/statistics/trace.hpp>
 
 #include <cstdio>
 #include <cstdlib>
@@ -8,35 +11,50 @@
 namespace simwarp::detail {
 
 void Scheduler::run_due() {
-  Lp& lp = *context.lp;
-  const Time now = lp.now();
-  while (notices.first().time == now) {
-    Process& process = *notices.first().process;
-    context.running = &process;
-    if (!process.resume_point_) [[unlikely]] {
-      process.task_ = process.body();
-      process.resume_point_ = process.task_.frame_->self;
-    }
-    process.resume_point_.resume();
-    if (!process.resume_point_) [[unlikely]] {
-      process.task_.await_resume();
-      if (&process == &main_) {
-        lp.ended = true;
-        ended_at = now;
-        break;
+  const Time now = context.lp->now();
+  do {
+    while (notices.first().time == now) {
+      Process& process = *notices.first().process;
+      context.running = &process;
+      if (process.phase_ != Process::Phase::runnable && !make_runnable(process)) continue;
+      std::coroutine_handle<>::from_address(process.resume_point_).resume();
+      if (process.resume_point_ == nullptr) [[unlikely]] {
+        end_body(process);
+        if (ended_at != forever) return;
       }
-      retire(process);
     }
-  }
+    context.running = nullptr;
+    if (review == nullptr) [[likely]]
+      return;
+    review();
+  } while (notices.first().time == now);
+}
+
+bool Scheduler::make_runnable(Process& process) {
+  if (process.phase_ == Process::Phase::waiting) return Wait::of(process)->resume_if_over();
+  process.task_ = process.body();
+  process.resume_point_ = process.task_.frame_->self.address();
+  process.phase_ = Process::Phase::runnable;
+  return true;
+}
+
+void Scheduler::end_body(Process& process) {
+  process.task_.await_resume();
+  if (&process != &main_) return retire(process);
+  if (!main_.idle()) notices.remove(main_);
   context.running = nullptr;
+  trace("end", main_);
+  context.lp->ended = true;
+  ended_at = context.lp->now();
 }
 
 void Scheduler::start_main(Task body) {
   main_.task_ = std::move(body);
-  main_.resume_point_ = main_.task_.frame_->self;
-  main_.terminated_ = false;
+  main_.resume_point_ = main_.task_.frame_->self.address();
+  main_.phase_ = Process::Phase::runnable;
   enrol(main_);
   notices.insert(main_, 0, true);
+  trace("activate", main_);
 }
 
 void Scheduler::add_to_roster(Process& process) {
@@ -47,8 +65,9 @@ void Scheduler::add_to_roster(Process& process) {
 void Scheduler::retire(Process& process) {
   const Ref<Process> alive = &process;
   context.running = nullptr;
-  process.terminated_ = true;
+  process.phase_ = Process::Phase::terminated;
   forget(process);
+  if (process.annex_ != 0) Annex::close(process);
   process.task_ = Task();
 }
 
@@ -58,6 +77,7 @@ void Scheduler::forget(Process& process) noexcept {
     std::abort();
   }
   if (!process.idle()) notices.remove(process);
+  trace("end", process);
   const std::uint32_t place = std::exchange(process.roster_place_, Process::not_enrolled);
   const Ref<Process> leaving = std::move(roster_[place]);
   if (place + 1 < roster_.size()) {

@@ -13,7 +13,7 @@ namespace simwarp::detail {
 
 class Scheduler {
  public:
-  Scheduler() { main_.terminated_ = true; }
+  Scheduler() { main_.phase_ = Process::Phase::terminated; }
 
   Time next_time() const { return notices.first().time; }
 
@@ -24,14 +24,14 @@ class Scheduler {
   [[gnu::always_inline]] void prefetch_process() const { prefetch_lines(notices.first().process, 4); }
   [[gnu::always_inline]] void prefetch_its_state() const {
     if (const Process* process = notices.first().process) {
-      prefetch_lines(process->resume_point_.address(), 3);
+      prefetch_lines(process->resume_point_, 3);
       process->prefetch();
     }
   }
 
   void start_main(Task body);
   Process& main() { return main_; }
-  bool main_is_waiting() const { return !main_.terminated_ && ended_at == forever && main_.idle(); }
+  bool main_is_waiting() const { return !main_.terminated() && ended_at == forever && main_.idle(); }
 
   /// Keeps a process alive from its first notice until it terminates.
   void enrol(Process& process) {
@@ -45,12 +45,17 @@ class Scheduler {
   Time ended_at = forever;  // when main returned
   std::uint64_t dropped_messages = 0;
 
+  /// If set, it runs whenever nothing more is due, and may make something due.
+  void (*review)() = nullptr;
+
  private:
   class Main : public Process {
     std::string name() const override { return "main"; }
     Task body() override { co_return; }  // start_main hands over the real one
   };
 
+  static bool make_runnable(Process& process);
+  void end_body(Process& process);
   void add_to_roster(Process& process);
   void retire(Process& process);
 

@@ -2,6 +2,7 @@
 
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/statistics/trace.hpp>
 
 #include <cmath>
 
@@ -10,6 +11,7 @@ namespace {
 
 using detail::Clause;
 using detail::context;
+using detail::trace;
 
 [[noreturn]] void refuse_statement(const char* reason) { throw SchedulingError(reason); }
 
@@ -26,6 +28,13 @@ Switch pass_control() {
   return Switch(first.process == context.running && first.time == context.lp->now());
 }
 
+void remove_notice(Process* process) {
+  detail::Scheduler& scheduler = detail::running_lp().ensure_scheduler();
+  if (process == nullptr || process->idle()) return;
+  scheduler.notices.remove(*process);
+  trace("cancel", *process);
+}
+
 void place_notice(Process* process, const Clause& clause, bool move) {
   detail::Lp& lp = detail::running_lp();
   detail::Scheduler& scheduler = lp.ensure_scheduler();
@@ -37,17 +46,14 @@ void place_notice(Process* process, const Clause& clause, bool move) {
     if (!process->idle()) scheduler.notices.remove(*process);
     scheduler.enrol(*process);
     scheduler.notices.insert(*process, time, clause.prior);
+    trace("activate", *process);
   } else if (clause.neighbour != process) {
+    if (clause.neighbour == nullptr || clause.neighbour->idle()) return remove_notice(process);
     if (!process->idle()) scheduler.notices.remove(*process);
-    if (clause.neighbour == nullptr || clause.neighbour->idle()) return;
     scheduler.enrol(*process);
     scheduler.notices.insert_beside(*process, *clause.neighbour, clause.kind == Clause::Kind::after);
+    trace("activate", *process);
   }
-}
-
-void remove_notice(Process* process) {
-  detail::Scheduler& scheduler = detail::running_lp().ensure_scheduler();
-  if (process != nullptr && !process->idle()) scheduler.notices.remove(*process);
 }
 
 void stay_behind_running(Process* process) {
@@ -80,12 +86,14 @@ Switch hold(Time duration) {
   Process& process = current();
   const Time now = context.lp->now();
   context.lp->scheduler->notices.postpone(process, not_before(now, now + duration));
+  trace("hold", process);
   return pass_control();
 }
 
 Switch passivate() {
   Process& process = current();
   if (!process.idle()) context.lp->scheduler->notices.remove(process);
+  trace("passivate", process);
   return Switch(false);
 }
 

@@ -19,12 +19,16 @@ Model random_statistics_model(std::uint64_t seed);
 Model random_device_model(std::uint64_t seed);
 Model random_component_model(std::uint64_t seed);
 
+/// Every way to wait, with time-outs, interrupts and destruction; coroutines, inner and remote activation.
+Model random_library_model(std::uint64_t seed);
+
 /// All of them run on simulated and on real ranks.
-inline constexpr std::array<Model (*)(std::uint64_t), 4> random_models{
+inline constexpr std::array<Model (*)(std::uint64_t), 5> random_models{
     [](std::uint64_t seed) { return random_kernel_model(seed); },
     random_statistics_model,
     random_device_model,
     random_component_model,
+    random_library_model,
 };
 
 }  // namespace simwarp::testing

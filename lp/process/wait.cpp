@@ -1,0 +1,82 @@
+#include <simwarp/lp/process/wait.hpp>
+
+#include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/statistics/trace.hpp>
+
+namespace simwarp::detail {
+
+bool Wait::is_over() noexcept {
+  if (pins_ > 0) return false;
+  try {
+    has_succeeded_ = ready();
+  } catch (...) {  // from the model's predicate: it belongs to the process that waits
+    has_succeeded_ = false;
+    failure_ = std::current_exception();
+  }
+  return has_succeeded_ || failure_;
+}
+
+void Wait::stir() noexcept {
+  const Lp& lp = *context.lp;
+  if (of(*process_) != this || pins_ > 0 || lp.ended) return;
+  SequencingSet& notices = lp.scheduler->notices;
+  if (!process_->idle()) {
+    if (SequencingSet::time_of(*process_) == lp.now()) return;
+    notices.remove(*process_);
+  }
+  notices.insert(*process_, lp.now(), false);
+  trace("activate", *process_);
+}
+
+bool Wait::resume_if_over() {
+  if (!is_over()) {
+    sleep();
+    return false;
+  }
+  process_->resume_point_ = resume_point_;
+  process_->phase_ = Process::Phase::runnable;
+  return true;
+}
+
+void Wait::fail(std::exception_ptr failure) noexcept {
+  failure_ = std::move(failure);
+  stir();
+}
+
+void Wait::fail(const char* reason) noexcept {
+  if (!context.lp->ended) fail(std::make_exception_ptr(SchedulingError(reason)));
+}
+
+void Wait::pin(const Request& request) {
+  ++pins_;
+  narrow(request);
+  if (process_->idle()) return;
+  context.lp->scheduler->notices.remove(*process_);
+  trace("cancel", *process_);
+}
+
+void Wait::unpin() noexcept {
+  --pins_;
+  stir();
+}
+
+void Wait::suspend(std::coroutine_handle<> here) {
+  sleep();
+  resume_point_ = here.address();
+  process_->resume_point_ = this;
+  process_->phase_ = Process::Phase::waiting;
+}
+
+void Wait::sleep() {
+  SequencingSet& notices = context.lp->scheduler->notices;
+  if (const Time time = pins_ > 0 ? forever : alarm(); time < forever) {
+    notices.postpone(*process_, time);
+    trace("hold", *process_);
+  } else {
+    if (!process_->idle()) notices.remove(*process_);
+    trace("passivate", *process_);
+  }
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,112 @@
+// A pool of like units that processes acquire and release, with priority and pre-emption.
+#pragma once
+
+#include <simwarp/lp/process/when.hpp>
+#include <simwarp/lp/waiting/stock.hpp>
+#include <simwarp/lp/waiting/store.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace simwarp {
+
+class Resource;
+
+/// Units of a resource, until it is released, destroyed or pre-empted. It belongs to the process that
+/// acquired it, wherever it is moved, until hand_to() says otherwise.
+class [[nodiscard("the units are released when the Claim is destroyed: keep it in a variable")]] Claim {
+ public:
+  Claim() = default;
+  Claim(Claim&& other) noexcept : holding_(std::exchange(other.holding_, nullptr)) {}
+  Claim& operator=(Claim other) noexcept {
+    std::swap(holding_, other.holding_);
+    return *this;
+  }
+  ~Claim() {
+    if (holding_ != nullptr) release();
+  }
+
+  /// Gives back all of the units, if it has any.
+  void release() noexcept;
+
+  /// Gives back some. Throws SchedulingError for more than it has, unless it has been pre-empted.
+  void release(std::int64_t some);
+
+  std::int64_t units() const;
+  explicit operator bool() const { return units() > 0; }
+  bool preempted() const;
+
+  /// Names the process, or none, that will release it and is to be interrupted if it is pre-empted.
+  void hand_to(detail::ProcessArgument process);
+
+ private:
+  friend class Resource;
+  struct Holding;
+
+  Holding* holding_ = nullptr;
+};
+
+/// With a name it reports NAME.in_use, NAME.queue, NAME.wait, NAME.withdrawn and NAME.preempted.
+class Resource : private detail::Stock {
+ public:
+  class [[nodiscard("a wait begins only when awaited: write co_await")]] Acquire
+      : public detail::StockNode<Acquire> {
+   public:
+    using Value = Claim;
+
+    Acquire(Resource& resource, double units) : StockNode(resource, units) {}
+
+    /// When first in line, it takes units from claims of lower priority: the lowest first, and among equals
+    /// the latest. A victim loses its whole claim, and its process is interrupted.
+    Acquire preempt() && {
+      request_.may_preempt = true;
+      return std::move(*this);
+    }
+
+    void open(detail::Wait& wait);
+    void close() noexcept;
+    Claim take() { return static_cast<Resource*>(stock_)->claim(request_, detail::context.running); }
+
+   private:
+    Ref<Link> blocked_;  // the annex of the process, while it names this request
+  };
+
+  Resource() : Resource("") {}
+  explicit Resource(std::int64_t capacity) : Resource("", capacity) {}
+  explicit Resource(std::string_view name, std::int64_t capacity = 1);
+  ~Resource();
+
+  /// Waits for `units`, all at once. It throws SchedulingError if that can never be: for more than the
+  /// capacity, or if this process and those that hold the units would wait for each other.
+  Acquire acquire(std::int64_t units = 1) { return {*this, checked(units)}; }
+
+  /// Never waits, and does not pass those who are waiting. The claim is empty if it fails.
+  Claim try_acquire(std::int64_t units = 1);
+
+  std::int64_t capacity() const { return capacity_; }
+  std::int64_t in_use() const { return in_use_; }
+
+  /// The units that are neither in use nor set aside.
+  std::int64_t available() const;
+  using Stock::waiting;
+
+ private:
+  friend class Claim;
+  class DeadlockSearch;
+
+  static bool preempt_for(Stock& stock, const detail::Request& request) noexcept;
+  double checked(std::int64_t units) const;
+  Claim claim(detail::Request& request, Process* owner);
+  void take_back(Claim::Holding& holding, std::int64_t units) noexcept;
+
+  detail::Chain<Claim::Holding> holdings_;  // the next victim is last
+  std::int64_t capacity_;
+  std::int64_t in_use_ = 0;
+  detail::OptionalLevel use_;
+  std::unique_ptr<Counter> preemptions_;
+};
+
+}  // namespace simwarp

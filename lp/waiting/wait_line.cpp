@@ -1,0 +1,76 @@
+#include <simwarp/lp/waiting/wait_line.hpp>
+
+#include <simwarp/lp/statistics/statistics.hpp>
+
+namespace simwarp::detail {
+
+struct WaitLine::Statistics {
+  explicit Statistics(std::string_view name)
+      : queue(statistic_name(name, "queue")),
+        wait(statistic_name(name, "wait")),
+        withdrawn(statistic_name(name, "withdrawn")) {}
+
+  Level queue;
+  Tally wait;
+  Counter withdrawn;
+};
+
+std::string statistic_name(std::string_view name, std::string_view part) {
+  return name.empty() ? std::string() : std::string(name).append(".").append(part);
+}
+
+WaitLine::WaitLine(std::string_view name)
+    : statistics_(name.empty() ? nullptr : std::make_unique<Statistics>(name)) {}
+
+WaitLine::~WaitLine() {
+  for (const Chain<Request>* requests : {&granted, &queue}) {
+    while (Request* request = requests->first()) {
+      leave(*request, false);
+      request->wait->fail("what this process waits for has been destroyed");
+    }
+  }
+}
+
+void WaitLine::enqueue(Request& request, Wait& wait) {
+  request.wait = &wait;
+  request.line = this;
+  request.since = context.lp->now();
+  request.is_met = false;
+  queue.insert_by_priority(request);
+  set_waiting(waiting_ + 1);
+}
+
+void WaitLine::grant(Request& request) noexcept {
+  request.unlink();
+  granted.push_back(request);
+  request.is_met = true;
+  set_waiting(waiting_ - 1);
+  request.wait->stir();
+}
+
+void WaitLine::revoke(Request& request) noexcept {
+  request.unlink();
+  queue.insert_by_priority(request, true);
+  request.is_met = false;
+  set_waiting(waiting_ + 1);
+}
+
+void WaitLine::leave(Request& request, bool was_served) noexcept {
+  if (statistics_ && was_served) {
+    statistics_->wait.add(request.line != nullptr ? context.lp->now() - request.since : 0);
+  } else if (statistics_) {
+    statistics_->withdrawn.add();
+  }
+  if (request.line == nullptr) return;
+  if (!request.is_met) set_waiting(waiting_ - 1);
+  request.unlink();
+  request.line = nullptr;
+  request.is_met = false;
+}
+
+void WaitLine::set_waiting(std::size_t waiting) noexcept {
+  waiting_ = waiting;
+  if (statistics_) statistics_->queue.set(static_cast<double>(waiting));
+}
+
+}  // namespace simwarp::detail

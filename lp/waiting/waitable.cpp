@@ -1,0 +1,13 @@
+#include <simwarp/lp/waiting/waitable.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace simwarp::detail {
+
+Time end_of_duration(Time duration) {
+  if (std::isnan(duration)) throw SchedulingError("a time-out is not a number (NaN)");
+  return context.lp->now() + std::max<Time>(duration, 0);
+}
+
+}  // namespace simwarp::detail
