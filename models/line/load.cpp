@@ -22,8 +22,7 @@ Named* find_named(std::vector<Named>& all, std::string_view name) {
 
 /// False if nothing called `owner` has such a key; `keys` then lists those that it has.
 bool set_owned_field(Plant& plant, std::string_view owner, std::string_view key, std::string_view value,
-                     std::vector<std::string_view>& keys) {
-  Files files;
+                     Files& files, std::vector<std::string_view>& keys) {
   FieldSetter setter(plant.station_file, files);
   if (Station* station = find_named(plant.stations, owner)) {
     if (const auto column = Column::named(key, {}); column && column->key != "name") {
@@ -57,7 +56,7 @@ bool set_owned_field(Plant& plant, std::string_view owner, std::string_view key,
   return false;
 }
 
-void set_any_field(Plant& plant, std::string_view field, std::string_view value) {
+void set_any_field(Plant& plant, std::string_view field, std::string_view value, Files& files) {
   if (key_of(field) == "wiplimit" || key_of(field) == "line.wiplimit") {
     plant.wip_limit = parse_limit(value, 1);
     return;
@@ -65,7 +64,7 @@ void set_any_field(Plant& plant, std::string_view field, std::string_view value)
   // Names may hold dots, so try each one as the divide.
   std::vector<std::string_view> keys;
   for (std::size_t dot = field.find('.'); dot != std::string_view::npos; dot = field.find('.', dot + 1)) {
-    if (set_owned_field(plant, trim(field.substr(0, dot)), field.substr(dot + 1), value, keys)) return;
+    if (set_owned_field(plant, trim(field.substr(0, dot)), field.substr(dot + 1), value, files, keys)) return;
   }
   if (!keys.empty()) refuse("there is no such field; there are {}", list_of(keys));
   refuse("{} has no station, stock, crew or source {}; write such as {}.buffer_after, or wip_limit",
@@ -98,8 +97,10 @@ LoadedPlant load_plant(const std::string& file) {
   return loaded;
 }
 
-void set_field(Plant& plant, std::string_view field, std::string_view value) {
-  at_place([&] { return printable(field); }, [&] { set_any_field(plant, trim(field), trim(value)); });
+std::vector<std::string> set_field(Plant& plant, std::string_view field, std::string_view value) {
+  Files files;
+  at_place([&] { return printable(field); }, [&] { set_any_field(plant, trim(field), trim(value), files); });
+  return files.paths();
 }
 
 std::vector<std::string> check_plant(const Plant& plant) { return advice_on(plant, Flow(plant)); }

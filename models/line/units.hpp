@@ -45,8 +45,8 @@ inline constexpr std::int64_t replications = 1'000'000;
 
 /// Rounds a span that is not negative to whole microseconds, and caps it at the longest duration.
 inline Micros whole(double span) {
-  return static_cast<Micros>(
-      static_cast<std::int64_t>((span < limits::duration ? span : limits::duration) + 0.5));
+  constexpr double no_fractions = 0x1p52;  // adding it rounds, with no call to the maths library
+  return ((span < limits::duration ? span : limits::duration) + no_fractions) - no_fractions;
 }
 
 /// For people: "250 ms", "90 s", "1.5 h".

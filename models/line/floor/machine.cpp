@@ -106,7 +106,8 @@ Task Machine::work(State state, Micros span) {
     }
     co_await hold(end - time());
     span -= stretch;
-    if (ages && (life_ -= stretch) == 0) cell_.section.lend_breakdown().repair(*this);
+    if (ages) life_ -= stretch;
+    if (ages && life_ == 0) cell_.section.lend_breakdown().repair(*this);
     if (span == 0) co_return;
   }
 }

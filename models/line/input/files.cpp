@@ -79,7 +79,9 @@ MeasuredTimes Files::measured_times(const std::string& path, const std::string& 
     if (text.empty()) text = read(path, limits::table_bytes);
     return read_time_column(text, column);
   };
-  times = std::make_shared<const std::vector<Micros>>(at_place([&] { return printable(path); }, read_times));
+  TimeColumn found = at_place([&] { return printable(path); }, read_times);
+  for (const std::string& warning : found.warnings) warn(printable(path) + ": " + warning);
+  times = std::make_shared<const std::vector<Micros>>(std::move(found.times));
   return times;
 }
 

@@ -1,5 +1,6 @@
 #include "models/line/input/measured_times.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "models/line/input/error.hpp"
@@ -18,54 +19,121 @@ Notation with_unit_of(std::string_view header, Notation notation) {
   return notation;
 }
 
-Micros duration_in_row(Table::Row row, std::string_view cell, const Notation& notation) {
-  return at_place([&] { return fmt::format("row {}", row.number()); },
-                  [&] { return parse_duration(cell, notation); });
-}
-
-/// A list is read without taking commas for separators, so the padding of a spreadsheet is still in its
-/// cells.
-std::string_view without_padding(std::string_view cell) {
-  while (cell.ends_with(',')) cell.remove_suffix(1);
-  while (cell.starts_with(',')) cell.remove_prefix(1);
-  cell = trim(cell);
-  return cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"') ? cell.substr(1, cell.size() - 2)
-                                                                         : cell;
-}
-
-std::string_view last_cell(Table::Row row) { return without_padding(row[row.size() - 1]); }
-
 bool starts_like_number(std::string_view cell) {
   const std::size_t first = cell.find_first_not_of("+-.");
   return first != std::string_view::npos && is_digit(cell[first]);
 }
 
-/// The index of the first row of values. A row such as "2025 trials" is a title if words follow it, and
-/// otherwise a bad value, which must not pass for a header.
-std::size_t first_value_row(const Table& table) {
-  std::size_t first = 0;
-  for (std::size_t index = 0; index < table.size(); ++index) {
-    const std::string_view cell = last_cell(table[index]);
-    if (cell.empty()) continue;
-    if (!starts_like_number(cell)) {
-      first = index + 1;
-    } else if (cell.find_first_not_of("0123456789+-.,:") == std::string_view::npos ||
-               unit_named(cell.substr(cell.find_last_of("0123456789") + 1))) {
-      break;
+bool is_duration(std::string_view cell) {
+  if (!starts_like_number(cell) || cell.ends_with(',')) return false;
+  try {
+    parse_duration(cell, {.trusts_comma = true});
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+bool is_one_of(std::string_view cell, std::span<const std::string_view> words) {
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  return std::find(words.begin(), words.end(), lower(cell)) != words.end();
+}
+
+/// What programs write where a value is missing. At the top of a list it must not pass for a header.
+bool is_missing_value(std::string_view cell) {
+  static constexpr std::array<std::string_view, 11> words{"nan",  "inf", "infinity", "na",   "n/a",   "null",
+                                                          "none", "-",   "?",        "#n/a", "#name?"};
+  return is_one_of(cell, words) || (cell.starts_with('#') && cell.ends_with('!'));
+}
+
+bool is_summary_label(std::string_view cell) {
+  static constexpr std::array<std::string_view, 11> words{
+      "total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max", "sd"};
+  return is_one_of(cell, words);
+}
+
+// Commas come late, so that a single column keeps them as decimal marks.
+constexpr std::array<char, 4> separators_of_times{'\t', ';', ',', '|'};
+
+struct ColumnPlace {
+  char separator;
+  std::size_t first_row;  // of the values; the header, if there is one, is the row before
+  std::size_t column;
+  std::size_t width;  // of the header
+};
+
+TimeColumn read_column(std::string_view text, const ColumnPlace& place) {
+  const Table table = Table::read(text, place.separator, limits::measured_times);
+  const Notation notation =
+      with_unit_of(place.first_row > 0 ? table[place.first_row - 1][place.column] : "", table.notation());
+  TimeColumn found;
+  for (std::size_t index = place.first_row; index < table.size(); ++index) {
+    const Table::Row row = table[index];
+    const std::string_view cell = row[place.column];
+    if (row.size() > place.width && place.separator == ',' && is_duration(row[row.size() - 1])) {
+      refuse("row {} has more cells than the header; put a value with a decimal comma in quotes",
+             row.number());
     }
+    if (cell.empty()) continue;
+    if (place.column > 0 && is_summary_label(row[0])) {
+      if (found.warnings.empty()) {
+        found.warnings.push_back(
+            fmt::format("rows of totals, such as row {} ({}), are left out", row.number(), row[0]));
+      }
+      continue;
+    }
+    found.times.push_back(at_place([&] { return fmt::format("row {}", row.number()); },
+                                   [&] { return parse_duration(cell, notation); }));
+  }
+  return found;
+}
+
+/// The columns that hold durations, and how many the fullest has. A number in a title or a note does not
+/// count.
+std::pair<std::vector<std::size_t>, int> columns_of_durations(const Table& top) {
+  std::vector<int> counts(1);
+  for (std::size_t index = 0; index < top.size(); ++index) {
+    const Table::Row row = top[index];
+    counts.resize(std::max(counts.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column)
+      counts[column] += is_duration(row[column]) ? 1 : 0;
+  }
+  const int most = *std::max_element(counts.begin(), counts.end());
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < counts.size(); ++column) {
+    if (most > 0 && counts[column] >= std::min(most, 2)) columns.push_back(column);
+  }
+  return {columns, most};
+}
+
+/// A row such as "2025 trials" is a title if words follow it, and otherwise a bad value.
+std::size_t first_value_row(const Table& top, std::size_t column) {
+  std::size_t first = 0;
+  for (std::size_t index = 0; index < top.size(); ++index) {
+    const std::string_view cell = top[index][column];
+    if (is_duration(cell) || is_missing_value(cell)) break;
+    if (!cell.empty() && !starts_like_number(cell)) first = index + 1;
   }
   return first;
 }
 
-[[noreturn]] void refuse_wide(Table::Row row) {
-  refuse("row {} has several columns ({}); name one, as in samples(file, column)", row.number(),
-         list_of(row.filled_cells(), 8));
+ColumnPlace find_only_column(std::string_view text, char separator) {
+  const Table top = Table::preview(text, separator);
+  const std::vector<std::size_t> columns = columns_of_durations(top).first;
+  const std::size_t column = columns.empty() ? 0 : columns.back();
+  const std::size_t first = first_value_row(top, column);
+  if (first == top.size()) return {separator, first, column, 0};
+  const Table::Row header = top[first > 0 ? first - 1 : 0];
+  if (columns.size() > 1) {
+    refuse("it has several columns of numbers ({}); name one, as in samples(file, column)",
+           list_of(header.filled_cells(), 8));
+  }
+  // Under "car,time", the row "1,5" is two cells.
+  if (separator != ',' && first > 0 && header.size() == 1 && header[0].find(',') != std::string_view::npos) {
+    return find_only_column(text, ',');
+  }
+  return {separator, first, column, first > 0 ? header.size() : column + 1};
 }
-
-struct ColumnPlace {
-  char separator;
-  std::size_t row, column, width;
-};
 
 std::optional<ColumnPlace> find_column(std::string_view text, char separator, std::string_view name) {
   const Table top = Table::preview(text, separator);
@@ -84,7 +152,7 @@ std::optional<ColumnPlace> find_column(std::string_view text, char separator, st
     const std::vector<std::size_t>& matches = exact.empty() ? alike : exact;
     if (matches.empty()) continue;
     if (matches.size() > 1) refuse("row {} has two columns called {}; rename one", row.number(), quote(name));
-    found = ColumnPlace{separator, index, matches.front(), row.size()};
+    found = ColumnPlace{separator, index + 1, matches.front(), row.size()};
     if (row.size() > 1) break;  // a row of one cell may be a title
   }
   return found;
@@ -107,53 +175,39 @@ std::optional<ColumnPlace> find_column(std::string_view text, char separator, st
 
 }  // namespace
 
-std::vector<Micros> read_time_list(std::string_view text) {
-  const char separator = text.find(';') == std::string_view::npos ? '\t' : ';';
-  const Table table = Table::read(text, separator, limits::measured_times);
-  const std::size_t first = first_value_row(table);
-  Notation notation = table.notation();
-  bool header_has_comma = false;
-  if (first > 0) {
-    const std::string_view header = last_cell(table[first - 1]);
-    notation = with_unit_of(header, notation);
-    header_has_comma = header.find(',') != std::string_view::npos;
+TimeColumn read_time_list(std::string_view text) {
+  char best = separators_of_times.front();
+  int most = 0;
+  for (const char separator : separators_of_times) {
+    if (text.find(separator) == std::string_view::npos && separator != best) continue;
+    if (const int count = columns_of_durations(Table::preview(text, separator)).second; count > most) {
+      best = separator;
+      most = count;
+    }
   }
-  std::vector<Micros> times;
-  for (std::size_t index = first; index < table.size(); ++index) {
-    const Table::Row row = table[index];
-    const std::string_view cell = last_cell(row);
-    if (row.size() > 1 && row.filled_cells().size() > 1) refuse_wide(row);
-    if (header_has_comma && cell.find(',') != std::string_view::npos) refuse_wide(table[first - 1]);
-    if (!cell.empty()) times.push_back(duration_in_row(row, cell, notation));
+  const ColumnPlace place = find_only_column(text, best);
+  TimeColumn found = read_column(text, place);
+  if (found.times.empty()) refuse("it holds no times; write one duration a row, such as 90 or 1.5min");
+  if (place.first_row > 1) {
+    const Table top = Table::preview(text, place.separator);
+    const Table::Row header = top[place.first_row - 1];
+    found.warnings.push_back(
+        fmt::format("row {} ({}) is taken for the header, and what is above it for a title", header.number(),
+                    quote(header[place.column])));
   }
-  if (times.empty()) {
-    if (first > 0 && header_has_comma) refuse_wide(table[0]);
-    refuse("it holds no times; write one duration a row, such as 90 or 1.5min");
-  }
-  return times;
+  return found;
 }
 
-std::vector<Micros> read_time_column(std::string_view text, std::string_view column) {
+TimeColumn read_time_column(std::string_view text, std::string_view column) {
   std::optional<ColumnPlace> place;
-  for (const char separator : {'\t', ';', ',', '|'}) {  // a single column keeps its decimal commas
-    const auto found = find_column(text, separator, column);
-    if (found && (!place || found->width > place->width)) place = found;
+  for (const char separator : separators_of_times) {
+    const auto candidate = find_column(text, separator, column);
+    if (candidate && (!place || candidate->width > place->width)) place = candidate;
   }
   if (!place) refuse_missing_column(text, column);
-
-  const Table table = Table::read(text, place->separator, limits::measured_times);
-  const Notation notation = with_unit_of(table[place->row][place->column], table.notation());
-  std::vector<Micros> times;
-  for (std::size_t index = place->row + 1; index < table.size(); ++index) {
-    const Table::Row row = table[index];
-    if (row.size() > place->width && place->separator == ',' && is_digit(row[row.size() - 1].front())) {
-      refuse("row {} has more cells than the header; put a value with a decimal comma in quotes",
-             row.number());
-    }
-    if (!row[place->column].empty()) times.push_back(duration_in_row(row, row[place->column], notation));
-  }
-  if (times.empty()) refuse("its column {} holds no times", quote(column));
-  return times;
+  TimeColumn found = read_column(text, *place);
+  if (found.times.empty()) refuse("its column {} holds no times", quote(column));
+  return found;
 }
 
 }  // namespace simwarp::line

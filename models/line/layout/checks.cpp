@@ -8,7 +8,7 @@
 namespace simwarp::line {
 namespace {
 
-bool takes_no_time(const Distribution& time) { return time.mean() < 0.5; }
+bool takes_no_time(const Distribution& time) { return whole(time.mean()) == 0; }
 
 void check_station(const Station& station, const Mix& mix) {
   if (!station.cycle) {
@@ -146,11 +146,13 @@ class EndlessInstant {
     const Station& station = plant_.stations[index];
     if (station.travel == 0 && station.scrap < 1) {
       for (const Flow::Taker taker : flow_.takers(index)) {
-        if ((endless_choices_[taker.need] += change) == 0) open_.push_back(taker.station);
+        endless_choices_[taker.need] += change;
+        if (endless_choices_[taker.need] == 0) open_.push_back(taker.station);
       }
     }
     for (const std::uint32_t supply : flow_.inputs(index)) {
-      if ((endless_takers_[supply] += change) == 0) open_.push_back(supply);
+      endless_takers_[supply] += change;
+      if (endless_takers_[supply] == 0) open_.push_back(supply);
     }
   }
 

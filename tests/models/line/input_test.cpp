@@ -78,14 +78,16 @@ TEST(LineInput, ThreeDigitsAfterAMarkAreReadOnlyWhereTheFileShowsWhatItMeans) {
 TEST(LineInput, MeasuredTimesAsPeopleSaveThemGiveTheSameValues) {
   const std::vector<Micros> wanted{30 * second, 90 * second};
   for (const char* text :
-       {"30\n90", "seconds\r\n30\r\n\r\n90\r\n", "Trial of 2025,,\n,,\ntime,,\n30,,\n90,,\n",
-        "Zeit\n30,0\n90\n", "minutes\n0,5\n1,5\n", "time (min)\n\"0,5\"\n1.5",
-        "2025 trials\nt\n0:00:30\n1.5min\n", ";t;\n;30;\n;90;\n"}) {
-    EXPECT_EQ(read_time_list(text), wanted) << text;
+       {"30\n90", "seconds,notes\n30,\"slow; wet\"\n90,\n", "30,slow\n90\n",
+        "Line 4, hall B\ncar,minutes\nA,0.5\nB,1.5\nTotal,2\n", "Zeit;Notiz\n30,0;zu, langsam\n90;\n",
+        "date,time\n2025-01-13,30\n2025-01-14,90\n", "seconds\r\n30\r\n\r\n90\r\n",
+        "Trial of 2025,,\n,,\ntime,,\n30,,\n90,,\n", "Zeit\n30,0\n90\n", "minutes\n0,5\n1,5\n",
+        "time (min)\n\"0,5\"\n1.5", "2025 trials\nt\n0:00:30\n1.5min\n", ";t;\n;30;\n;90;\n"}) {
+    EXPECT_EQ(read_time_list(text).times, wanted) << text;
   }
   for (const char* text : {"car,weld\n1,30\n2,\n3,90\n", "Weld\n\nCAR;WELD\n1;30,0\n2;90\n",
                            "weld (min)\tpaint\n0.5\t1\n1.5\n", "weld\n30,0\n90\n"}) {
-    EXPECT_EQ(read_time_column(text, "weld"), wanted) << text;
+    EXPECT_EQ(read_time_column(text, "weld").times, wanted) << text;
   }
 }
 
@@ -94,9 +96,12 @@ TEST(LineInput, BadMeasuredTimesNameTheirFileAndRow) {
     return refusal_of("name,cycle\na,\"" + call + "\"\n", "", {{"t.csv", text}});
   };
   expect_words(refusal("samples(t.csv)", "time\n5\n\nn/a\n"), {"line.csv", "t.csv", "row 4", "n/a"});
+  expect_words(refusal("samples(t.csv)", "time\n#DIV/0!\n6\n"), {"row 2", "#DIV/0!"});
+  expect_words(load_files("name,cycle\na,samples(t)", "", {{"t", "time\nabout 5\n6"}}).warnings.at(0),
+               {"about 5"});
   expect_words(refusal("samples(t.csv)", "-5\n6\n"), {"row 1", "-5"});
   expect_words(refusal("samples(t.csv)", "5 parsec\n6\n"), {"row 1", "parsec"});
-  expect_words(refusal("samples(t.csv)", "car,time\n1,5\n2,6\n"), {"several columns", "car,time"});
+  expect_words(refusal("samples(t.csv)", "car,time\n1,5\n2,6\n"), {"several columns", "car and time"});
   expect_words(refusal("replay(t.csv)", "time\n"), {"no times"});
   expect_words(refusal("samples(t.csv, wled)", "car,weld\n1,5\n"), {"wled", "car and weld"});
   expect_words(refusal("samples(other.csv)", ""), {"other.csv", "No such file"});

@@ -52,9 +52,9 @@ int try_every_parser(std::string_view text) {
              require_sound(term.count > 0 && !term.names.at(0).empty());
          }) +
          accepts([&] {
-           for (const Micros span : read_time_list(text)) require_duration(span);
+           for (const Micros span : read_time_list(text).times) require_duration(span);
          }) +
-         accepts([&] { require_sound(!read_time_column(text, "cycle").empty()); }) + accepts([&] {
+         accepts([&] { require_sound(!read_time_column(text, "cycle").times.empty()); }) + accepts([&] {
            table.stations = read_station_table(text, file, files);
            check_plant(table);
          }) +
