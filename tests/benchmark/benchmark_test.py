@@ -129,9 +129,8 @@ class Benchmark(InFolder):
 @unittest.skipUnless(python_with("simpy"), "needs SimPy")
 class Twins(InFolder):
     def twin(self, script, figure, *arguments):
-        return statistics.mean(
-            json.loads(self.call(python_with("simpy"), SCRIPTS / "twins" / script, *arguments, "--seed", seed))[
-                figure] for seed in "12")
+        command = [python_with("simpy"), SCRIPTS / "twins" / script, *arguments]
+        return statistics.mean(json.loads(self.call(*command, "--seed", seed))[figure] for seed in "12")
 
     def simwarp(self, *arguments):
         self.call(SIMWARP, *arguments, "--json", self.out / "report.json")
