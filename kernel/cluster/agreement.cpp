@@ -74,10 +74,6 @@ Fault agree_at_end(const Cluster& cluster, const Fault& own) {
   }
 }
 
-bool on_any_rank(const Cluster& cluster, bool holds) {
-  return cluster.size() == 1 ? holds : least_over_ranks(cluster, {holds ? 0 : 1, 0})[0] == 0;
-}
-
 Cluster split(const Cluster& cluster, int group) {
   if (cluster.size() == 1) return cluster;
   MPI_Comm part = MPI_COMM_NULL;

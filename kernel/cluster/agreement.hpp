@@ -34,9 +34,6 @@ Fault agree(const Cluster& cluster, const Fault& own);
 /// The last agreement of a piece of work. It also answers the agree() of ranks that are still inside it.
 Fault agree_at_end(const Cluster& cluster, const Fault& own);
 
-/// Collective: whether it holds on any rank.
-bool on_any_rank(const Cluster& cluster, bool holds);
-
 /// Collective: the ranks that give the same `group`, in their present order.
 Cluster split(const Cluster& cluster, int group);
 

@@ -1,13 +1,12 @@
 #include <simwarp/kernel/cluster/cluster.hpp>
 
 #include <simwarp/kernel/cluster/communicator.hpp>
+#include <simwarp/kernel/cluster/mailbox.hpp>
 #include <simwarp/kernel/mpi.hpp>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdlib>
-#include <thread>
 
 namespace simwarp {
 namespace {
@@ -58,15 +57,10 @@ detail::Communicator::~Communicator() {
 }
 
 void detail::wait_politely(MPI_Request& request) {
-  constexpr int eager_tries = 2000;
-  for (int tries = 0, done = 0;; tries = std::min(tries + 1, eager_tries)) {
+  for (Patience patience;; patience.wait()) {
+    int done = 0;
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
     if (done != 0) return;
-    if (tries < eager_tries) {
-      std::this_thread::yield();
-    } else {
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
-    }
   }
 }
 

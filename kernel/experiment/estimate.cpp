@@ -47,4 +47,11 @@ double Estimate::ci95() const {
 
 bool Estimate::differs_from_zero() const { return std::abs(mean_) > ci95(); }
 
+Estimate paired_difference(std::span<const double> these, std::span<const double> those) {
+  Estimate difference;
+  for (std::size_t run = 0; run < these.size() && run < those.size(); ++run)
+    difference.add(these[run] - those[run]);
+  return difference;
+}
+
 }  // namespace simwarp

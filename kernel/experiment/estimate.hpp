@@ -39,4 +39,7 @@ class Estimate {
   double squares_ = 0;  // of the deviations from the mean
 };
 
+/// Of `these[i] - those[i]`, as far as both go.
+Estimate paired_difference(std::span<const double> these, std::span<const double> those);
+
 }  // namespace simwarp

@@ -1,45 +1,170 @@
 #include <simwarp/kernel/experiment/experiment.hpp>
 
+#include <simwarp/kernel/engine/machine.hpp>
+#include <simwarp/kernel/experiment/dispatcher.hpp>
+#include <simwarp/kernel/experiment/precision.hpp>
 #include <simwarp/kernel/experiment/summing.hpp>
 
+#include <algorithm>
 #include <iostream>
+#include <set>
 
 namespace simwarp {
+namespace {
+
+void require_distinct_names(const std::vector<Scenario>& scenarios) {
+  std::set<std::string_view> names;
+  for (const Scenario& scenario : scenarios) {
+    if (!names.insert(scenario.name).second)
+      throw InputError("two scenarios are named '" + scenario.name + "'");
+  }
+}
+
+}  // namespace
 
 struct Experiment::State {
+  State(Plan given_plan, Cluster given_cluster)
+      : plan(std::move(given_plan)),
+        cluster(std::move(given_cluster)),
+        mailbox(cluster),
+        office{.progress = {plan.progress, std::cerr, detail::wall_clock()},
+               .output = plan.options.output != nullptr ? *plan.options.output : std::cout,
+               .deadline = detail::wall_clock() + plan.options.wall_limit,
+               .traces = plan.options.trace != nullptr} {
+    office.ledger.ranks.resize(cluster.size());
+  }
+
+  void carry_out(const detail::JobBatch& batch) {
+    RunLedger& ledger = office.ledger;
+    if (batch.size == 0 || ledger.stopped_at) return;
+    std::optional<Trial> first_trial;
+    cluster.together([&] {
+      if (!detail::depends_on_model(plan.options, cluster.size(), batch.size)) return;
+      const Run first = batch.run(0);
+      first_trial = first.scenario->prepare(first.replication);
+    });
+    const detail::Arrangement arrangement = detail::arrange(
+        plan.options, cluster.size(), batch.size, first_trial ? detail::useful_ranks(*first_trial) : 1);
+    if (cluster.rank() >= arrangement.ranks_per_run) first_trial.reset();
+    ledger.ranks_per_run = std::max(ledger.ranks_per_run, arrangement.ranks_per_run);
+    ledger.side_by_side = std::max(ledger.side_by_side, arrangement.groups);
+
+    Options options = plan.options;
+    if (!office.traces) options.trace = nullptr;
+    // A run cannot see the ranks of other groups, with which it shares the machine.
+    if (arrangement.groups > 1)
+      options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
+    detail::JobRunner runner(batch, options, arrangement, group_of(arrangement.ranks_per_run),
+                             std::move(first_trial));
+
+    detail::Fault fault;
+    if (cluster.rank() == 0) {
+      fault = detail::Dispatcher(batch, arrangement, office, runner, mailbox).run();
+    } else {
+      work_for_dispatcher(runner, mailbox);
+    }
+    if (batch.opens_report) office.traces = false;
+    detail::agree(cluster, fault).throw_if_any();
+    cluster.broadcast(ledger);
+  }
+
+  Cluster group_of(int size) {
+    if (size == cluster.size()) return cluster;
+    if (size == 1) return {};
+    if (!groups.contains(size)) groups[size] = detail::split(cluster, cluster.rank() / size);
+    return groups[size];
+  }
+
+  /// Collective. 0 if there are to be no more.
+  std::uint64_t next_target(const detail::Summaries& summaries, std::uint64_t done) {
+    if (plan.precision == 0 || office.ledger.stopped_at) return 0;
+    std::uint64_t wanted = 0;
+    cluster.together([&] {
+      if (cluster.rank() == 0) wanted = detail::replications_wanted(plan, summaries.all(), done);
+    });
+    cluster.broadcast(wanted);
+    if (wanted > done && done >= detail::most_for_precision) office.ledger.precision_missed = true;
+    return std::min(wanted, detail::most_for_precision);
+  }
+
   Plan plan;
   Cluster cluster;
-  Ledger ledger;
+  detail::Mailbox mailbox;
+  detail::Office office;
+  std::map<int, Cluster> groups;
 };
 
-Experiment::Experiment(Plan plan, Cluster cluster)
-    : state_(std::make_unique<State>(State{std::move(plan), std::move(cluster)})) {
-  state_->ledger.ranks.resize(state_->cluster.size());
+const Estimate& Estimates::estimate(std::string_view subject, std::string_view figure) const {
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    if (names[place].subject == subject && names[place].figure == figure) return values[place];
+  }
+  throw Error("there is no figure '" + std::string(subject) + (subject.empty() ? "" : ".") +
+              std::string(figure) + "'");
+}
+
+Experiment::Experiment(Plan plan, Cluster cluster) {
+  cluster.together([&] {
+    if (plan.replications == 0) throw InputError("an experiment needs at least one replication");
+    if (plan.precision < 0 || plan.precision >= 1) throw InputError("the precision must be a share below 1");
+  });
+  state_ = std::make_unique<State>(std::move(plan), std::move(cluster));
+  state_->cluster.together([&] {
+    const Plan& kept = state_->plan;
+    if (kept.journal.empty() || state_->cluster.rank() != 0) return;
+    state_->office.journal.emplace(kept.journal, kept.input + "\nseed " + std::to_string(kept.options.seed) +
+                                                     " simwarp " SIMWARP_VERSION);
+  });
 }
 
 Experiment::~Experiment() = default;
 
-Estimates Experiment::replicate(const Scenario& scenario) {
-  auto& [plan, cluster, ledger] = *state_;
-  Options options = plan.options;
-  if (options.output == nullptr) options.output = &std::cout;
-  detail::Summaries summaries(1);
-  for (std::uint64_t replication = 0; replication < plan.replications && !ledger.stopped_at; ++replication) {
-    detail::JobResult result = detail::run_job({&scenario, replication}, options, cluster);
-    options.trace = nullptr;
-    detail::agree(cluster, result.fault).throw_if_any();
-    if (result.was_cut_short()) ledger.stopped_at = result.results.end_time;
-    if (ledger.stopped_at && replication > 0) break;
-    detail::add_to_ledger(ledger, result);
-    summaries.add(0, std::move(result));
+Estimates Experiment::replicate(const Scenario& scenario) { return std::move(compare({scenario}).front()); }
+
+std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenarios) {
+  require_distinct_names(scenarios);
+  const Plan& plan = state_->plan;
+  const std::size_t count = scenarios.size();
+  detail::Summaries summaries(count);
+  std::uint64_t target = std::max(plan.replications, plan.precision > 0 ? detail::least_for_precision : 1);
+  for (std::uint64_t done = 0; done < target; target = state_->next_target(summaries, done)) {
+    state_->carry_out({
+        .size = (target - done) * count,
+        .run =
+            [&](std::uint64_t job) {
+              return Run{&scenarios[job % count], done + job / count};
+            },
+        .take = [&](std::uint64_t job,
+                    detail::JobResult&& result) { summaries.add(job % count, std::move(result)); },
+        .prints = true,
+        .opens_report = done == 0,
+    });
+    done = target;
   }
-  Estimates summary = std::move(summaries.take().front());
-  cluster.broadcast(summary);
-  return summary;
+  std::vector<Estimates> all = summaries.take();
+  state_->cluster.broadcast(all);
+  return all;
+}
+
+std::vector<Measurements> Experiment::run(const std::vector<Run>& runs) {
+  std::vector<Measurements> all;
+  state_->carry_out({
+      .size = runs.size(),
+      .run = [&](std::uint64_t job) { return runs[job]; },
+      .take =
+          [&](std::uint64_t /*job*/, detail::JobResult&& result) {
+            all.push_back(result.fault ? Measurements() : std::move(result.figures));
+          },
+  });
+  state_->cluster.broadcast(all);
+  return all;
+}
+
+void Experiment::announce(std::string stage, std::uint64_t runs_to_follow) {
+  state_->office.progress.announce(std::move(stage), runs_to_follow);
 }
 
 const Plan& Experiment::plan() const { return state_->plan; }
 
-const Ledger& Experiment::ledger() const { return state_->ledger; }
+const RunLedger& Experiment::ledger() const { return state_->office.ledger; }
 
 }  // namespace simwarp

@@ -41,8 +41,11 @@ struct Plan {
   /// Above 0: replications are added until the interval of one figure is within this share of its mean.
   double precision = 0;
 
-  /// That figure, as `figure` or `subject.figure`. Empty stands for the first.
+  /// That figure, as `figure` or `subject.figure`. Empty stands for the first plain figure or mean.
   std::string precision_of;
+
+  /// The same for figures without names. A scenario that has fewer is judged by its first.
+  std::size_t precision_place = 0;
 
   /// A file that keeps finished runs, and all that they depend on besides seed and scenario name. A journal
   /// that was begun with another `input` is refused.
@@ -63,11 +66,12 @@ struct Estimates {
   std::vector<FigureName> names;
   std::vector<Estimate> values;
   std::vector<Estimate> differences;  // this scenario less the first, run by run; empty for the first
+  std::vector<double> first_figure;   // in each replication, for pairing any two scenarios
   std::string deadlock;               // if not empty, there are no estimates
 };
 
 /// All the runs so far, added up.
-struct Ledger {
+struct RunLedger {
   std::uint64_t runs = 0;
   std::uint64_t runs_resumed = 0;  // of those, from the journal
   std::uint64_t digest = 0;        // of a single run, its own
@@ -82,7 +86,11 @@ struct Ledger {
   std::uint64_t dropped_messages = 0;
   std::vector<RankProfile> ranks;
 
-  /// Of the first run: how and when it ended, and the mains that it left waiting.
+  /// Some figure was still not precise enough after 100,000 replications.
+  bool precision_missed = false;
+
+  /// Of the first run that replicate() or compare() made: how and when it ended, and the mains that it left
+  /// waiting.
   Ending ending = Ending::end_time;
   Time end_time = 0;
   std::vector<LpId> waiting_mains;
@@ -111,14 +119,18 @@ class Experiment {
     std::uint64_t replication;
   };
 
-  /// For searches: the figures of each run, none for a deadlock. If stopped early, it gives fewer runs.
+  /// replicate() and compare() count from 0 and never come this far, so pilots and searches count from here.
+  static constexpr std::uint64_t fresh_replications = std::uint64_t{1} << 32;
+
+  /// For searches: the figures of each run, none for a deadlock. If stopped early, it gives fewer runs. These
+  /// runs neither print nor trace.
   std::vector<Measurements> run(const std::vector<Run>& runs);
 
   /// Names the work at hand in the progress display, and says how many runs are likely to follow it.
   void announce(std::string stage, std::uint64_t runs_to_follow = 0);
 
   const Plan& plan() const;
-  const Ledger& ledger() const;
+  const RunLedger& ledger() const;
 
  private:
   struct State;

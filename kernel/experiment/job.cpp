@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <sstream>
 
 namespace simwarp {
 namespace detail {
@@ -45,24 +44,18 @@ void add_statistic(Measurements& figures, const Summary& statistic) {
 
 }  // namespace
 
-JobResult run_job(const Experiment::Run& run, Options options, const Cluster& group) {
-  JobResult result;
-  std::ostringstream output;
-  if (options.output == nullptr) options.output = &output;
-  options.replication = run.replication;
-  result.fault = Fault::of([&] {
-    Trial trial;
-    group.together([&] { trial = run.scenario->prepare(run.replication); });
-    gather_reports(trial.model, result.figures);
-    result.results = simulate(trial.model, options, group);
-    if (group.rank() != 0) return;
-    for (const Summary& statistic : result.results.statistics) add_statistic(result.figures, statistic);
-    if (trial.measure) trial.measure(result.results, result.figures);
-    result.results.statistics.clear();
-    result.results.end_time *= trial.model.time_scale;
-  });
-  result.output = std::move(output).str();
-  return result;
+void run_trial(Trial& trial, const Options& options, const Cluster& group, JobResult& result) {
+  gather_reports(trial.model, result.figures);
+  const Results results = simulate(trial.model, options, group);
+  if (group.rank() != 0) return;
+  result.results = results;
+  result.results.end_time *= trial.model.time_scale;
+  result.results.statistics.clear();
+  for (const Summary& statistic : results.statistics) add_statistic(result.figures, statistic);
+  if (trial.measure) trial.measure(results, result.figures);
+  const auto& [values, names] = result.figures;
+  if (!names.empty() && names.size() != values.size())
+    throw Error("a run's figures need a name each, or none");
 }
 
 }  // namespace detail

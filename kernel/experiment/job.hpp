@@ -24,8 +24,7 @@ struct JobResult {
   bool resumed = false;
 };
 
-/// Collective over `group`; the result is that of its first rank. Without Options::output, what the model
-/// prints is kept in the result.
-JobResult run_job(const Experiment::Run& run, Options options, const Cluster& group);
+/// Collective over `group`. It fills in the results and figures, on the group's first rank.
+void run_trial(Trial& trial, const Options& options, const Cluster& group, JobResult& result);
 
 }  // namespace simwarp::detail

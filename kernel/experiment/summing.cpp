@@ -35,15 +35,13 @@ void add_rank_profile(RankProfile& sum, const RankProfile& more) {
 
 }  // namespace
 
-void add_to_ledger(Ledger& ledger, const JobResult& result) {
+void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report) {
   const Results& results = result.results;
-  if (ledger.runs++ == 0) {
-    ledger.digest = results.digest;
+  ledger.digest = ledger.runs++ == 0 ? results.digest : scramble(fold(ledger.digest, results.digest));
+  if (opens_report) {
     ledger.ending = results.ending;
     ledger.end_time = results.end_time;
     ledger.waiting_mains = results.waiting_mains;
-  } else {
-    ledger.digest = scramble(fold(ledger.digest, results.digest));
   }
   ledger.lps = std::max(ledger.lps, results.lps);
   ledger.events_committed += results.events_committed;
@@ -71,6 +69,7 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
   }
   ++summary.replications;
   const Measurements& figures = result.figures;
+  summary.first_figure.push_back(figures.values.empty() ? unmeasured : figures.values[0]);
   if (figures.names.empty()) summary.values.reserve(figures.values.size());
   for (std::size_t figure = 0; figure < figures.values.size(); ++figure) {
     const std::size_t place = place_of(scenario, figures, figure);
@@ -90,6 +89,7 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
 std::size_t Summaries::place_of(std::size_t scenario, const Measurements& figures, std::size_t figure) {
   if (figures.names.empty()) return figure;
   std::vector<FigureName>& names = summaries_[scenario].names;
+  if (figure < names.size() && names[figure] == figures.names[figure]) return figure;
   const auto [place, is_new] = places_[scenario].try_emplace(figures.names.at(figure), names.size());
   if (is_new) names.push_back(place->first);
   return place->second;

@@ -11,14 +11,15 @@ namespace simwarp {
 template <class Archive>
 void serialize(Archive& archive, Estimates& summary, unsigned /*version*/) {
   archive& summary.replications& summary.names& summary.values& summary.differences& summary.deadlock;
+  archive& summary.first_figure;
 }
 
 template <class Archive>
-void serialize(Archive& archive, Ledger& ledger, unsigned /*version*/) {
+void serialize(Archive& archive, RunLedger& ledger, unsigned /*version*/) {
   archive& ledger.runs& ledger.runs_resumed& ledger.digest& ledger.lps& ledger.mode;
   archive& ledger.ranks_per_run& ledger.side_by_side& ledger.events_committed& ledger.events_rolled_back;
   archive& ledger.anti_messages& ledger.gvt_rounds& ledger.dropped_messages& ledger.ranks;
-  archive& ledger.ending& ledger.end_time& ledger.waiting_mains;
+  archive& ledger.ending& ledger.end_time& ledger.waiting_mains& ledger.precision_missed;
   bool stopped = ledger.stopped_at.has_value();
   Time stopped_at = ledger.stopped_at.value_or(0);
   archive& stopped& stopped_at;
@@ -27,7 +28,7 @@ void serialize(Archive& archive, Ledger& ledger, unsigned /*version*/) {
 
 namespace detail {
 
-void add_to_ledger(Ledger& ledger, const JobResult& result);
+void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report);
 
 /// Takes replication 0 of every scenario in turn, then replication 1, and so on.
 class Summaries {

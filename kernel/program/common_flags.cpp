@@ -4,7 +4,9 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <charconv>
+#include <cstdlib>
 
 namespace simwarp::detail {
 namespace {
@@ -16,8 +18,19 @@ Mode parse_mode(std::string_view text) {
   throw InputError("it must be auto, sequential or optimistic");
 }
 
+// mpirun gives its ranks a pipe, and copies what comes through it to its own standard error.
+bool errors_reach_a_terminal() {
+  if (isatty(STDERR_FILENO) != 0) return true;
+  if (std::getenv("OMPI_COMM_WORLD_RANK") == nullptr) return false;
+  const std::string link = "/proc/" + std::to_string(getppid()) + "/fd/2";
+  std::array<char, 16> target{};
+  if (readlink(link.c_str(), target.data(), target.size() - 1) < 0) return false;
+  const std::string_view device = target.data();
+  return device.starts_with("/dev/pts/") || device.starts_with("/dev/tty");
+}
+
 Progress parse_progress(std::string_view text) {
-  if (text == "auto") return isatty(STDERR_FILENO) != 0 ? Progress::terminal : Progress::lines;
+  if (text == "auto") return errors_reach_a_terminal() ? Progress::terminal : Progress::lines;
   if (text == "terminal") return Progress::terminal;
   if (text == "lines") return Progress::lines;
   if (text == "off") return Progress::off;

@@ -1,18 +1,14 @@
 // The report that any model gets: its named figures and statistics, as text, JSON and CSV.
 #pragma once
 
-#include <simwarp/kernel/experiment/experiment.hpp>
-#include <simwarp/kernel/program/formats.hpp>
+#include <simwarp/kernel/experiment/sweep.hpp>
+#include <simwarp/kernel/program/session.hpp>
 
-#include <iosfwd>
 #include <vector>
 
 namespace simwarp::detail {
 
-/// Plain figures are members, and those with a subject are in the list "statistics".
-void write_figures(JsonWriter& json, const std::vector<FigureName>& names,
-                   const std::vector<Estimate>& estimates);
-
-void write_figures(std::ostream& text, const Estimates& summary);
+/// `scenarios` has the estimates for each scenario of the sweep.
+void write_figures(Session& session, const Sweep& sweep, const std::vector<Estimates>& scenarios);
 
 }  // namespace simwarp::detail

@@ -53,7 +53,8 @@ class Flags {
     flags_.push_back({std::move(name), "N", std::move(help), take, std::to_string(value)});
   }
 
-  /// For values of any other kind. `take` throws InputError to say what would be right.
+  /// For values of any other kind. `take` throws InputError to say what would be right. A flag with the
+  /// placeholder FILE may change without spoiling a journal.
   void add(std::string name, std::string placeholder, std::function<void(std::string_view)> take,
            std::string help);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <optional>
 #include <ostream>
 
 namespace simwarp {
@@ -19,10 +20,11 @@ std::size_t columns_taken(std::string_view utf8) {
   return std::count_if(utf8.begin(), utf8.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-bool is_plain_number(std::string_view text) {
+std::optional<double> plain_number(std::string_view text) {
   double number = 0;
   const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && rest == text.data() + text.size() && std::isfinite(number);
+  if (error != std::errc() || rest != text.data() + text.size() || !std::isfinite(number)) return {};
+  return number;
 }
 
 }  // namespace
@@ -41,6 +43,11 @@ JsonWriter& JsonWriter::value(std::string_view text) {
     letter == '<' ? quoted += "\\u003c" : quoted += letter;
   }
   return literal(quoted);
+}
+
+JsonWriter& JsonWriter::setting(std::string_view text) {
+  const std::optional<double> number = plain_number(text);
+  return number ? value(*number) : value(text);
 }
 
 JsonWriter& JsonWriter::value(double number) { return literal(json_number(number)); }
@@ -82,7 +89,7 @@ void JsonWriter::new_line() { out_ << '\n' << std::string(2 * depth_, ' '); }
 std::string csv_cell(std::string_view text) {
   const std::size_t start = text.find_first_not_of(' ');
   const bool formula =
-      start != std::string_view::npos && start == text.find_first_of("=+-@\t\r") && !is_plain_number(text);
+      start != std::string_view::npos && start == text.find_first_of("=+-@\t\r") && !plain_number(text);
   std::string cell = formula ? "'" : "";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';

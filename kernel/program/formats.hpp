@@ -25,6 +25,9 @@ class JsonWriter {
   /// `<` is escaped, so the text is also safe inside an HTML script element.
   JsonWriter& value(std::string_view text);
 
+  /// A value as the user wrote it: a number if it is one, and otherwise text.
+  JsonWriter& setting(std::string_view text);
+
   /// NaN and infinities are null.
   JsonWriter& value(double number);
 

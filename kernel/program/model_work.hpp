@@ -1,9 +1,11 @@
-// What run() does for a program that gives only a model.
+// What run() does for a program that gives only a model: replications of it, or a sweep over its flags.
 #pragma once
 
+#include <simwarp/kernel/experiment/sweep.hpp>
 #include <simwarp/kernel/program/session.hpp>
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace simwarp::detail {
@@ -17,12 +19,17 @@ class ModelWork {
   void carry_out(Session& session);
 
  private:
-  Trial prepare() const;
+  const Flag& varied_flag(const Axis& axis) const;
+  Trial prepare(std::size_t scenario) const;
+  void choose_warmup(Session& session);
 
   const Program& program_;
   const std::vector<Flag>& own_flags_;
   std::optional<Time> end_;
   std::optional<Time> warmup_;
+  bool automatic_warmup_ = false;
+  std::vector<std::string> varied_;
+  Sweep sweep_;
 };
 
 }  // namespace simwarp::detail

@@ -20,7 +20,7 @@ constexpr std::array<std::pair<const char*, double TimeSpent::*>, 7> reported_ac
      {"idle", &TimeSpent::idle}}};
 
 /// The share of the steps taken here that were kept.
-double efficiency_of(const Ledger& ledger) {
+double efficiency_of(const RunLedger& ledger) {
   double committed = 0;
   for (const RankProfile& rank : ledger.ranks) committed += static_cast<double>(rank.events_committed);
   return ledger.events_rolled_back == 0
@@ -28,7 +28,7 @@ double efficiency_of(const Ledger& ledger) {
              : committed / (committed + static_cast<double>(ledger.events_rolled_back));
 }
 
-std::uint64_t peak_memory_of(const Ledger& ledger) {
+std::uint64_t peak_memory_of(const RunLedger& ledger) {
   std::uint64_t bytes = 0;
   for (const RankProfile& rank : ledger.ranks) bytes += rank.peak_memory_bytes;
   return bytes;
@@ -38,7 +38,7 @@ std::string counted_noun(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string arrangement_text(const Ledger& ledger, Mode asked) {
+std::string arrangement_text(const RunLedger& ledger, Mode asked) {
   const std::size_t ranks = ledger.ranks.size();
   if (ledger.mode == Mode::optimistic) {
     if (ledger.side_by_side == 1) return "under Time Warp on " + counted_noun(ledger.ranks_per_run, "rank");
@@ -47,8 +47,9 @@ std::string arrangement_text(const Ledger& ledger, Mode asked) {
   }
   if (ledger.side_by_side > 1) return fmt::format("side by side on {} ranks", ledger.side_by_side);
   if (ranks == 1) return "on the sequential engine";
-  return fmt::format("on the sequential engine, on 1 of {} ranks{}", ranks,
-                     asked == Mode::automatic ? " (too small a model to gain from Time Warp)" : "");
+  return fmt::format(
+      "on the sequential engine, on 1 of {} ranks{}", ranks,
+      asked == Mode::automatic ? " (too small to gain from Time Warp; --mode optimistic insists)" : "");
 }
 
 void write_time_spent(JsonWriter& json, const TimeSpent& time) {
@@ -73,7 +74,7 @@ void write_rank(JsonWriter& json, const RankProfile& rank, bool timed) {
   json.end_object();
 }
 
-void write_profile_table(std::ostream& text, const Ledger& ledger) {
+void write_profile_table(std::ostream& text, const RunLedger& ledger) {
   std::vector<std::vector<std::string>> rows{{"rank", "LPs", "committed", "undone"}};
   for (const auto& [name, seconds] : reported_activities) rows[0].emplace_back(name);
   rows[0].emplace_back("peak memory");
@@ -88,13 +89,14 @@ void write_profile_table(std::ostream& text, const Ledger& ledger) {
   write_table(text << '\n', rows);
 }
 
-void write_loose_ends(std::ostream& text, const Ledger& ledger) {
+void write_loose_ends(std::ostream& text, const RunLedger& ledger) {
   if (const auto& waiting = ledger.waiting_mains; !waiting.empty()) {
     const auto shown = std::span(waiting).first(std::min<std::size_t>(waiting.size(), 10));
     text << fmt::format(
         "Nothing was left to happen, with main still waiting in LP {}{}.\n", fmt::join(shown, ", "),
         shown.size() < waiting.size() ? fmt::format(" and {} more", waiting.size() - shown.size()) : "");
   }
+  if (ledger.precision_missed) text << "The precision was not reached, and no more replications are tried.\n";
   if (ledger.dropped_messages > 0) {
     text << counted_noun(ledger.dropped_messages, "message") << " came to an LP whose main had ended.\n";
   }
@@ -103,7 +105,7 @@ void write_loose_ends(std::ostream& text, const Ledger& ledger) {
 }  // namespace
 
 void write_run(JsonWriter& json, const Experiment& experiment, double wall_seconds) {
-  const Ledger& ledger = experiment.ledger();
+  const RunLedger& ledger = experiment.ledger();
   json.begin_object().member("ranks", ledger.ranks.size());
   json.member("mode", ledger.mode == Mode::optimistic ? "optimistic" : "sequential");
   json.member("lps", ledger.lps).member("events_committed", ledger.events_committed);
@@ -117,6 +119,8 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
   json.member("ranks_per_run", ledger.ranks_per_run).member("efficiency", efficiency_of(ledger));
   json.member("peak_memory_bytes", peak_memory_of(ledger))
       .member("dropped_messages", ledger.dropped_messages);
+  if (experiment.plan().precision > 0)
+    json.member("precision_reached", !ledger.precision_missed && !ledger.stopped_at);
   json.member("waiting_mains", ledger.waiting_mains.size()).member("version", SIMWARP_VERSION);
   json.key("profile").begin_array();
   for (const RankProfile& rank : ledger.ranks) write_rank(json, rank, experiment.plan().options.profile);
@@ -124,7 +128,7 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
 }
 
 void write_run(std::ostream& text, const Experiment& experiment, double wall_seconds) {
-  const Ledger& ledger = experiment.ledger();
+  const RunLedger& ledger = experiment.ledger();
   const Options& options = experiment.plan().options;
   write_loose_ends(text, ledger);
   text << fmt::format("{} of {} {}", counted_noun(ledger.runs, "run"), counted_noun(ledger.lps, "LP"),

@@ -10,6 +10,7 @@
 #include <simwarp/lp/hash.hpp>
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -29,9 +30,22 @@ void show_on_standard_output(std::string_view text) {
 }
 
 std::uint64_t hash_of_file(const std::string& path) {
+  if (struct stat file{}; stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode))
+    return 0;  // a pipe reads once
   std::ostringstream bytes;
   bytes << std::ifstream(path, std::ios::binary).rdbuf();
   return detail::fold_text(0, bytes.view());
+}
+
+/// Where a file lies decides nothing; what it holds is for depends_on().
+std::string deciding_flags(const detail::CommandLine& line, const std::vector<detail::Flag>& flags) {
+  std::string text;
+  for (const detail::Flag& flag : flags) {
+    const auto values = line.given.find(flag.name);
+    if (values == line.given.end() || flag.name == "FILE" || flag.placeholder == "FILE") continue;
+    for (const std::string& value : values->second) text += fmt::format("{} {}\n", flag.name, value);
+  }
+  return text;
 }
 
 }  // namespace
@@ -117,7 +131,9 @@ int Session::carry_out(int argc, const char* const* argv) {
   const std::vector<detail::Flag>& own_flags = program.flags.flags_;
   detail::ModelWork model_work(program, own_flags);
   Flags common = detail::common_flags(state.settings);
-  if (program.model) model_work.add_flags(common);
+  Flags model_flags;
+  if (program.model) model_work.add_flags(model_flags);
+  common.flags_.insert(common.flags_.begin(), model_flags.flags_.begin(), model_flags.flags_.end());
   const std::string path = argc > 0 ? argv[0] : "";
   const std::string name = path.substr(path.rfind('/') + 1);
   state.command_line = detail::read_command_line(
@@ -127,6 +143,13 @@ int Session::carry_out(int argc, const char* const* argv) {
     return 0;
   }
 
+  if (!plan().journal.empty() && cluster().rank() == 0) {
+    plan().input = fmt::format("{}\nprogram {:016x}\n", name.substr(std::min(name.find(' '), name.size())),
+                               hash_of_file("/proc/self/exe"));
+    plan().input += deciding_flags(state.command_line, own_flags) +
+                    deciding_flags(state.command_line, model_flags.flags_);
+  }
+  if (program.model && given("FILE")) depends_on(state.command_line.given["FILE"].front());
   if (!state.settings.json.empty()) {
     if (std::ostream* file = result_file(state.settings.json)) {
       state.json.emplace(*file).begin_object().member("format", 1);

@@ -1,64 +1,81 @@
-// simwarp line
-#include <unistd.h>
-
-#include <ostream>
-
+// simwarp line, sweep, bottleneck and optimize
 #include "models/cli/command.hpp"
-#include "models/cli/plant_flags.hpp"
-#include "models/line/report/report.hpp"
-#include "models/line/report/trial.hpp"
+#include "models/cli/plant_command.hpp"
+#include "models/line/input/values.hpp"
 
 namespace simwarp::cli {
 namespace {
 
-void simulate_line(Session& session, const PlantFlags& flags, const std::string& parts_file) {
-  const auto plant = std::make_shared<const line::Plant>(flags.load(session));
-  line::RunSettings settings;
-  settings.stations_per_lp = flags.stations_per_lp();
+int buffers_main(int argc, char** argv) {
+  PlantCommand command("Share a number of places among the buffers, for the most throughput.");
+  std::int64_t total = 0;
+  std::vector<std::string> only;
+  command.flags().add(
+      "--total", "N", [&](std::string_view text) { total = line::parse_count(text, 0, line::limits::count); },
+      "The places to share");
+  command.flags().add("--only", only, "A station whose buffer takes part; the others keep theirs [all]");
+  command.require("--total");
+  command.add_effort();
+  return command.run(argc, argv, [&](line::Bench& bench) {
+    return line::optimize_buffers(bench, total, only, command.effort());
+  });
+}
 
-  // The list of products and the warnings are those of the first replication.
-  line::RunSettings first_settings = settings;
-  if (std::ostream* parts = parts_file.empty() ? nullptr : session.result_file(parts_file)) {
-    line::write_parts_header(*parts);
-    first_settings.on_product = [&, parts](const line::FinishedProduct& part) {
-      line::write_part(*parts, *plant, part);
-    };
-  }
-  std::vector<std::string> warnings;
-  const auto keep_warnings = [&](line::Figures& figures) { warnings = std::move(figures.warnings); };
-
-  Scenario scenario;
-  scenario.watched = !parts_file.empty();
-  scenario.prepare = [&](std::uint64_t replication) {
-    return replication == 0 ? line::trial_of(plant, first_settings, keep_warnings)
-                            : line::trial_of(plant, settings);
+int wip_main(int argc, char** argv) {
+  PlantCommand command("Find the least wip_limit that keeps a share of the unlimited rate.");
+  double share = 0.95;
+  const auto take_share = [&](std::string_view text) {
+    share = line::parse_share(text);
+    if (share == 0) throw InputError("it must be above 0, such as 95%");
   };
-  const Estimates found = session.experiment().replicate(scenario);
-  if (session.cluster().rank() != 0 || found.values.empty()) return;
+  command.flags().add("--throughput", "SHARE", take_share, "The share to keep [95%]");
+  command.add_effort();
+  return command.run(argc, argv,
+                     [&](line::Bench& bench) { return line::optimize_wip(bench, share, command.effort()); });
+}
 
-  const line::PlantEstimates estimates(*plant, found.values);
-  line::write_assumptions(session.text(), *plant, session.plan().options.seed, found.replications);
-  line::write_text(session.text(), *plant, estimates);
-  for (const std::string& warning : warnings) {
-    session.text() << "Warning: " << warning << '\n';
-    if (isatty(STDOUT_FILENO) == 0) warn(session, warning);  // nobody may be reading the report
-  }
-  if (JsonWriter* json = session.json()) line::write_json(json->key("results"), *plant, estimates);
+int stock_main(int argc, char** argv) {
+  PlantCommand command("Find a stock's reorder_at and order_up_to of least cost.");
+  std::string stock;
+  command.flags().add("--stock", stock, "Its name, if there are several");
+  command.add_effort();
+  return command.run(
+      argc, argv, [&](line::Bench& bench) { return line::optimize_stock(bench, stock, command.effort()); });
 }
 
 }  // namespace
 
 int line_main(int argc, char** argv) {
-  PlantFlags flags;
-  std::string parts_file;
-  Program program{
-      "Simulate an assembly line: throughput, lead time, stock, and why each machine stands idle."};
-  flags.add_to(program.flags);
-  program.flags.add(
-      "--parts", "F", [&](std::string_view path) { parts_file = path; },
-      "Write a row for each finished product of the first replication, as CSV");
-  program.work = [&](Session& session) { simulate_line(session, flags, parts_file); };
-  return run(argc, argv, program);
+  PlantCommand command(
+      "Simulate an assembly line: throughput, lead time, stock, and why each machine stands idle.");
+  return command.run(argc, argv, line::replicate_plant);
+}
+
+int sweep_main(int argc, char** argv) {
+  PlantCommand command("Simulate every combination of the given values, on the same random numbers.");
+  command.add_sweep();
+  return command.run(argc, argv,
+                     [&](line::Bench& bench) { return line::sweep_plant(bench, command.sweep()); });
+}
+
+int bottleneck_main(int argc, char** argv) {
+  PlantCommand command("Rank the stations by what a 10% shorter cycle gains.");
+  std::int64_t candidates = 100;
+  command.flags().add(
+      "--candidates", "N",
+      [&](std::string_view text) { candidates = line::parse_count(text, 1, line::limits::count); },
+      "Try at most this many, those that wait least [100]");
+  return command.run(argc, argv,
+                     [&](line::Bench& bench) { return line::rank_bottlenecks(bench, candidates); });
+}
+
+int optimize_main(int argc, char** argv) {
+  const std::vector<Command> commands{
+      {"buffers", "Share a number of places among the buffers, for the most throughput", buffers_main},
+      {"wip", "Find the least wip_limit that keeps a share of the unlimited rate", wip_main},
+      {"stock", "Find a stock's reorder_at and order_up_to of least cost", stock_main},
+  };
+  return choose(argc, argv, commands);
 }
 
 }  // namespace simwarp::cli

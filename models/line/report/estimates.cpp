@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -60,7 +62,8 @@ FigurePlaces::FigurePlaces(const Plant& plant)
     : stations_(total_names.size() + lead_time_names.size() + balance_names.size()),
       stocks_(stations_ + plant.stations.size() * station_names.size()),
       crews_(stocks_ + plant.stocks.size() * stock_names.size()),
-      products_(crews_ + plant.crews.size() * crew_names.size()) {}
+      products_(crews_ + plant.crews.size() * crew_names.size()),
+      size_(products_ + plant.mix.products.size() * per_product) {}
 
 FigureGroup FigurePlaces::totals() const { return {total_names, 0}; }
 
@@ -88,6 +91,27 @@ FigureGroup FigurePlaces::product(std::size_t index) const {
 
 FigureGroup FigurePlaces::product_lead_time(std::size_t index) const {
   return {lead_time_names, product(index).first + product_names.size()};
+}
+
+std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates& estimates,
+                                       std::size_t most) {
+  std::vector<std::size_t> stations(plant.stations.size());
+  std::iota(stations.begin(), stations.end(), 0);
+  const auto worst = static_cast<std::ptrdiff_t>(std::min(most, stations.size()));
+  std::vector<double> waiting;
+  waiting.reserve(stations.size());
+  for (const std::size_t index : stations) {
+    const auto share = [&](std::string_view state) {
+      return estimates.at(estimates.station(index), state).mean();
+    };
+    const double of_time_on = (share("starved") + share("blocked")) / (1 - share("off_shift"));
+    waiting.push_back(std::isnan(of_time_on) ? 1 : of_time_on);
+  }
+  std::partial_sort(
+      stations.begin(), stations.begin() + worst, stations.end(),
+      [&](std::size_t a, std::size_t b) { return std::pair(waiting[a], a) < std::pair(waiting[b], b); });
+  stations.resize(worst);
+  return stations;
 }
 
 }  // namespace simwarp::line

@@ -28,6 +28,9 @@ class FigurePlaces {
  public:
   explicit FigurePlaces(const Plant& plant);
 
+  /// Of the whole list.
+  std::size_t size() const { return size_; }
+
   FigureGroup totals() const;  // throughput_per_hour, completed, wip, measured_seconds
   FigureGroup lead_time() const;
   FigureGroup balance() const;
@@ -39,6 +42,7 @@ class FigurePlaces {
 
  private:
   std::size_t stations_, stocks_, crews_, products_;  // where each kind starts
+  std::size_t size_;
 };
 
 /// The means of flatten() over replications. It keeps a view of `values`.
@@ -55,5 +59,8 @@ class PlantEstimates : public FigurePlaces {
  private:
   std::span<const Estimate> values_;
 };
+
+/// Up to `most` stations, first those that wait least for others, and so hold them up most.
+std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates& estimates, std::size_t most);
 
 }  // namespace simwarp::line

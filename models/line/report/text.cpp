@@ -67,24 +67,11 @@ void write_lead_times(std::ostream& out, const Plant& plant, const PlantEstimate
 /// All of a short line. Of a long one, those that wait least for other stations, and so hold them up most.
 std::vector<std::size_t> stations_to_show(const Plant& plant, const PlantEstimates& estimates) {
   constexpr std::size_t longest_shown_whole = 60;
-  constexpr std::ptrdiff_t worst = 25;
+  constexpr std::size_t worst = 25;
   std::vector<std::size_t> stations(plant.stations.size());
   std::iota(stations.begin(), stations.end(), 0);
   if (stations.size() <= longest_shown_whole) return stations;
-  std::vector<double> waiting;
-  waiting.reserve(stations.size());
-  for (const std::size_t index : stations) {
-    const auto share = [&](std::string_view state) {
-      return estimates.at(estimates.station(index), state).mean();
-    };
-    const double of_time_on = (share("starved") + share("blocked")) / (1 - share("off_shift"));
-    waiting.push_back(std::isnan(of_time_on) ? 1 : of_time_on);
-  }
-  std::partial_sort(
-      stations.begin(), stations.begin() + worst, stations.end(),
-      [&](std::size_t a, std::size_t b) { return std::pair(waiting[a], a) < std::pair(waiting[b], b); });
-  stations.resize(worst);
-  return stations;
+  return least_waiting(plant, estimates, worst);
 }
 
 void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {

@@ -1,0 +1,209 @@
+#include <simwarp/kernel/experiment/dispatcher.hpp>
+
+#include <simwarp/kernel/engine/machine.hpp>
+#include <simwarp/kernel/experiment/summing.hpp>
+#include <simwarp/kernel/simulate.hpp>
+
+#include <algorithm>
+#include <ostream>
+#include <utility>
+
+namespace simwarp::detail {
+namespace {
+
+// While one slow job holds up the order, the others may pile up this much.
+constexpr std::size_t most_early_bytes = std::size_t{128} << 20;
+
+std::size_t rough_bytes_of(const JobResult& result) {
+  return 1024 + result.output.size() + result.figures.values.size() * sizeof(double) +
+         result.figures.names.size() * sizeof(FigureName);
+}
+
+std::string label_of(const Experiment::Run& run, const Fault& fault) {
+  std::string label = run.scenario->name;
+  if (run.replication > 0 && run.replication < Experiment::fresh_replications &&
+      fault.kind != Fault::Kind::input) {
+    label += (label.empty() ? "replication " : ", replication ") + std::to_string(run.replication + 1);
+  }
+  return label.empty() ? label : label + ": ";
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const JobBatch& batch, const Arrangement& arrangement, Office& office,
+                       JobRunner& runner, Mailbox& mailbox)
+    : batch_(batch),
+      arrangement_(arrangement),
+      office_(office),
+      runner_(runner),
+      mailbox_(mailbox),
+      ranks_(static_cast<int>(office.ledger.ranks.size())),
+      held_(arrangement.groups) {}
+
+Fault Dispatcher::run() {
+  office_.progress.expect(batch_.size);
+  for (Patience patience;; serve(0)) {
+    if (const auto job = claim()) {
+      run_here(*job);
+      patience.reset();
+    } else if (under_way_ > 0) {
+      patience.wait();
+    } else {
+      break;
+    }
+  }
+  if (!fault_ && taken_ < batch_.size && !office_.ledger.stopped_at) office_.ledger.stopped_at = 0;
+
+  tell_others(BatchNote::Kind::end);
+  stopping_ = true;  // a signal that comes now is for the next batch
+  for (Patience patience; goodbyes_ < ranks_ - 1; patience.wait()) read_mail();
+  mailbox_.flush();
+  if (batch_.prints || fault_) office_.progress.clear();
+  return fault_;
+}
+
+void Dispatcher::run_here(std::uint64_t job) {
+  order(0, job);
+  serve(0);
+  const bool shown_at_once = batch_.prints && job == taken_ && !office_.journal;
+  BatchMail mail =
+      runner_.run(job, shown_at_once ? &office_.output : nullptr, [this](double share) { serve(share); });
+  guarded([&] { arrive(0, std::move(mail)); });
+}
+
+void Dispatcher::serve(double share_of_own_job) {
+  const double now = wall_clock();
+  if (interrupted() || now > office_.deadline) stop_all();
+  read_mail();
+  hand_out();
+  office_.progress.show(now, share_of_own_job);
+}
+
+void Dispatcher::read_mail() {
+  while (const auto letter = mailbox_.receive()) {
+    BatchMail mail = decode<BatchMail>(letter->bytes);
+    switch (mail.note.kind) {
+      case BatchNote::Kind::run:
+        guarded([&] { arrive(letter->sender / arrangement_.ranks_per_run, std::move(mail)); });
+        break;
+      case BatchNote::Kind::stop: stop_all(); break;
+      case BatchNote::Kind::end: ++goodbyes_; break;
+    }
+  }
+}
+
+void Dispatcher::hand_out() {
+  for (int group = 1; group < arrangement_.groups; ++group) {
+    while (held_[group] < jobs_to_hold()) {
+      const auto job = claim();
+      if (!job) return;
+      order(group, *job);
+    }
+  }
+}
+
+void Dispatcher::order(int group, std::uint64_t job) {
+  const int first = group * arrangement_.ranks_per_run;
+  for (int rank = std::max(first, 1); rank < first + arrangement_.ranks_per_run; ++rank) {
+    mailbox_.send(rank, encode(BatchNote{BatchNote::Kind::run, job}));
+  }
+  ++held_[group];
+  ++under_way_;
+}
+
+// A group holds enough short jobs to last until it is next served, but no more than its share of the rest.
+std::uint64_t Dispatcher::jobs_to_hold() const {
+  constexpr double between_servings = 0.004;
+  constexpr double long_job = 1;
+  if (office_.seconds_a_job > long_job) return 1;
+  const auto to_last =
+      2 + static_cast<std::uint64_t>(between_servings / std::max(office_.seconds_a_job, 2e-5));
+  return std::min(to_last, 1 + (batch_.size - next_) / (2 * static_cast<std::uint64_t>(arrangement_.groups)));
+}
+
+std::optional<std::uint64_t> Dispatcher::claim() {
+  while (!closed_ && next_ < batch_.size && early_bytes_ < most_early_bytes) {
+    const std::uint64_t job = next_++;
+    const Experiment::Run run = batch_.run(job);
+    const bool watched = job == 0 && (run.scenario->watched || (batch_.opens_report && office_.traces));
+    if (!office_.journal || watched) return job;
+    std::optional<JobResult> kept = office_.journal->find(run.scenario->name, run.replication);
+    if (!kept) return job;
+    office_.progress.count_run(true);
+    guarded([&] { take_in_order(job, std::move(*kept)); });
+  }
+  return {};
+}
+
+void Dispatcher::arrive(int group, BatchMail&& mail) {
+  --held_[group];
+  --under_way_;
+  office_.progress.count_run(false);
+  double& seconds = office_.seconds_a_job;
+  seconds = seconds == forever ? mail.seconds : 0.8 * seconds + 0.2 * mail.seconds;
+
+  JobResult& result = mail.result;
+  result.first_rank = group * arrangement_.ranks_per_run;
+  if (result.was_cut_short()) {
+    stop_all();
+  } else if (is_fatal(mail.note.job, result.fault)) {
+    closed_ = true;
+  } else if (office_.journal && !fault_) {
+    const Experiment::Run run = batch_.run(mail.note.job);
+    office_.journal->keep(run.scenario->name, run.replication, result);
+  }
+  take_in_order(mail.note.job, std::move(result));
+}
+
+void Dispatcher::take_in_order(std::uint64_t job, JobResult&& result) {
+  early_bytes_ += rough_bytes_of(result);
+  early_.emplace(job, std::move(result));
+  while (!fault_ && !office_.ledger.stopped_at && early_.contains(taken_)) {
+    JobResult next = std::move(early_.extract(taken_).mapped());
+    early_bytes_ -= rough_bytes_of(next);
+    take(std::move(next));
+  }
+}
+
+void Dispatcher::take(JobResult&& result) {
+  if (!result.output.empty()) {
+    office_.progress.clear();
+    if (!(office_.output << result.output << std::flush))
+      throw Error("the model's output could not be written");
+  }
+  if (is_fatal(taken_, result.fault)) {
+    Fault{result.fault.kind, label_of(batch_.run(taken_), result.fault) + result.fault.text}.throw_if_any();
+  }
+  const bool opens_report = taken_ == 0 && batch_.opens_report;
+  if (result.was_cut_short()) {
+    office_.ledger.stopped_at = result.results.end_time;
+    if (!opens_report) return;
+  }
+  add_to_ledger(office_.ledger, result, opens_report);
+  batch_.take(taken_++, std::move(result));
+}
+
+bool Dispatcher::is_fatal(std::uint64_t job, const Fault& fault) const {
+  return fault && (fault.kind != Fault::Kind::deadlock || !batch_.run(job).scenario->may_deadlock);
+}
+
+// Nothing may be thrown past a run, or past ranks that still wait to hear that the batch is over.
+void Dispatcher::guarded(const std::function<void()>& work) {
+  const Fault fault = Fault::of(work);
+  if (!fault || fault_) return;
+  fault_ = fault;
+  stop_all();
+}
+
+void Dispatcher::stop_all() {
+  closed_ = true;
+  if (std::exchange(stopping_, true)) return;
+  runner_.cut_short();
+  tell_others(BatchNote::Kind::stop);
+}
+
+void Dispatcher::tell_others(BatchNote::Kind kind) {
+  for (int rank = 1; rank < ranks_; ++rank) mailbox_.send(rank, encode(BatchNote{kind}));
+}
+
+}  // namespace simwarp::detail

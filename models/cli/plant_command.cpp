@@ -1,0 +1,157 @@
+#include "models/cli/plant_command.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "models/line/experiments/page/page.hpp"
+#include "models/line/experiments/reports.hpp"
+#include "models/line/input/values.hpp"
+#include "models/line/load.hpp"
+#include "models/line/report/report.hpp"
+
+namespace simwarp::cli {
+namespace {
+
+void warn(const Session& session, const std::string& warning) {
+  if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';
+}
+
+std::size_t place_of_figure(const line::Plant& plant, const std::string& name) {
+  const line::FigurePlaces places(plant);
+  if (name.empty() || name == "throughput_per_hour") return places.totals().place_of("throughput_per_hour");
+  if (name == "wip") return places.totals().place_of("wip");
+  if (name == "lead_time" || name == "lead_time.mean") return places.lead_time().place_of("mean");
+  if (name == "lead_time.p95") return places.lead_time().place_of("p95");
+  for (std::size_t stock = 0; stock < plant.stocks.size(); ++stock) {
+    if (name == plant.stocks[stock].name + ".cost_per_hour")
+      return places.stock(stock).place_of("cost_per_hour");
+  }
+  line::refuse(
+      "--precision-of '{}': it must be throughput_per_hour, wip, lead_time.mean, lead_time.p95 or "
+      "STOCK.cost_per_hour",
+      name);
+}
+
+void report_warmup(Session& session, const line::ChosenWarmup& warmup) {
+  session.text() << fmt::format("MSER chose a warm-up of {}, from pilot runs.{}\n",
+                                line::format_duration(warmup.time),
+                                warmup.settled ? "" : " The plant had not settled by then, and may never.");
+  if (JsonWriter* json = session.json()) {
+    json->key("warmup").begin_object().member("time", warmup.time / line::second);
+    json->member("settled", warmup.settled).end_object();
+  }
+}
+
+}  // namespace
+
+PlantCommand::PlantCommand(std::string summary) : program_{std::move(summary)} {
+  const auto take_warmup = [this](std::string_view text) {
+    automatic_warmup_ = text == "auto";
+    warmup_ = automatic_warmup_ ? 0 : line::parse_duration(text);
+  };
+  const auto take_length = [this](std::string_view text) {
+    length_ = line::parse_duration(text);
+    if (*length_ == 0) throw InputError("it must be above 0");
+  };
+  const auto take_cut = [this](std::string_view text) {
+    stations_per_lp_ = static_cast<std::uint32_t>(line::parse_count(text, 1, line::limits::count));
+  };
+  flags().add("FILE", file_, "A station table (.csv) or a study (.toml)");
+  flags().add("--warmup", "D", take_warmup,
+              "Time that is not measured, such as 8h, or auto [0, or the study's]");
+  flags().add("--length", "D", take_length, "Time that is measured [40h, or the study's]");
+  flags().add("--stations-per-lp", "N", take_cut,
+              "Cut the plant into LPs of at most N stations [chosen from the plant]");
+  flags().add(
+      "--html", "FILE", [this](std::string_view path) { html_file_ = path; },
+      "Write a report with charts, which works offline");
+  flags().add(
+      "--parts", "FILE", [this](std::string_view path) { parts_file_ = path; },
+      "Write a row for each finished product of the first run, as CSV");
+}
+
+void PlantCommand::add_sweep() {
+  flags().add("--vary", varied_, "FIELD=VALUES, such as weld.buffer_after=0..10 or press.machines=1,2");
+  require("--vary");
+}
+
+void PlantCommand::add_effort() {
+  const auto take = [this](std::string_view text) {
+    effort_ = line::parse_number(text);
+    if (effort_ < 0.01 || effort_ > 10'000) throw InputError("it must be from 0.01 to 10000");
+  };
+  flags().add("--effort", "X", take, "Multiplies the runs that the search may take [1]");
+}
+
+int PlantCommand::run(int argc, char** argv, const std::function<line::Findings(line::Bench&)>& question) {
+  const std::string_view words = argv[0];
+  program_.work = [&](Session& session) { work(session, words.substr(words.find(' ') + 1), question); };
+  return simwarp::run(argc, argv, program_);
+}
+
+// The study fills in what the flags leave open, in the plan too.
+line::Plant PlantCommand::load(Session& session) {
+  if (!required_.empty() && !session.given(required_))
+    throw InputError(required_ + " is required; see --help");
+  sweep_ = Sweep::parse(varied_);
+  line::LoadedPlant loaded = line::load_plant(file_);
+  line::Plant& plant = loaded.plant;
+  plant.warmup = warmup_.value_or(plant.warmup);
+  plant.length = length_.value_or(plant.length);
+  Plan& plan = session.plan();
+  if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
+  if (plant.replications && !session.given("--replications")) plan.replications = *plant.replications;
+  plan.precision_place = place_of_figure(plant, plan.precision_of);
+  for (const std::string& path : loaded.files) session.depends_on(path);
+  plan.input += fmt::format("plant {:016x}\n", loaded.fingerprint);
+  for (const std::string& warning : loaded.warnings) warn(session, warning);
+  if (!varied_.empty()) line::check_sweep(plant, sweep_);
+  return std::move(plant);
+}
+
+// Paired runs need one warm-up. The first and last scenarios of a sweep stand for all of it.
+line::ChosenWarmup PlantCommand::choose_warmup(line::Bench& bench) const {
+  line::ChosenWarmup chosen = line::choose_warmup(bench, sweep_.name(0), line::change_in_sweep(sweep_, 0));
+  if (const std::size_t last = sweep_.size() - 1; last > 0) {
+    const line::ChosenWarmup other =
+        line::choose_warmup(bench, sweep_.name(last), line::change_in_sweep(sweep_, last));
+    chosen = {std::max(chosen.time, other.time), chosen.settled && other.settled};
+  }
+  bench.set_warmup(chosen.time);
+  return chosen;
+}
+
+void PlantCommand::work(Session& session, std::string_view name,
+                        const std::function<line::Findings(line::Bench&)>& question) {
+  line::Plant plant = load(session);
+  line::RunSettings watching{.stations_per_lp = stations_per_lp_};
+  if (std::ostream* parts = parts_file_ ? session.result_file(*parts_file_) : nullptr) {
+    line::write_parts_header(*parts);
+    watching.on_product = [parts,
+                           products = line::Plant{.mix = plant.mix}](const line::FinishedProduct& part) {
+      line::write_part(*parts, products, part);
+    };
+  }
+  std::ostream* html = html_file_ ? session.result_file(*html_file_) : nullptr;
+  if (html_file_) line::watch_for_page(watching);
+
+  line::Bench bench(session.experiment(), std::move(plant), std::move(watching));
+  const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(bench) : line::ChosenWarmup();
+  const line::Findings findings = question(bench);
+  if (session.cluster().rank() != 0) return;
+
+  line::write_findings(session.text(), findings, session.plan().options.seed);
+  if (automatic_warmup_) report_warmup(session, warmup);
+  for (const std::string& warning : bench.details().warnings) {
+    session.text() << "Warning: " << warning << '\n';
+    if (isatty(STDOUT_FILENO) == 0) warn(session, warning);  // nobody may be reading the report
+  }
+  session.text() << '\n';
+  if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
+  if (std::ostream* csv = session.csv()) line::write_tidy_findings(*csv, findings);
+  if (html != nullptr) line::write_page(*html, findings, bench, name);
+}
+
+}  // namespace simwarp::cli

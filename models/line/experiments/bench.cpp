@@ -1,0 +1,66 @@
+#include "models/line/experiments/bench.hpp"
+
+#include "models/line/report/estimates.hpp"
+#include "models/line/report/trial.hpp"
+
+namespace simwarp::line {
+
+Bench::Bench(Experiment& experiment, Plant plant, RunSettings watching)
+    : experiment_(experiment),
+      plant_(std::make_shared<Plant>(std::move(plant))),
+      watching_(std::move(watching)) {}
+
+Plant Bench::plant_with(const Change& change) const {
+  Plant plant = *plant_;
+  if (change) change(plant);
+  return plant;
+}
+
+std::shared_ptr<const Plant> Bench::changed(const Change& change) const {
+  return change ? std::make_shared<Plant>(plant_with(change)) : plant_;
+}
+
+Scenario Bench::scenario(std::string name, Change change) const {
+  auto prepare = [this, change = std::move(change)](std::uint64_t) {
+    return trial_of(changed(change), plain_settings());
+  };
+  return {.name = std::move(name), .prepare = std::move(prepare), .may_deadlock = true};
+}
+
+Scenario Bench::scenario(std::string name, Change change, std::size_t figure) const {
+  Scenario narrowed = scenario(std::move(name), std::move(change));
+  narrowed.prepare = [figure, prepare = std::move(narrowed.prepare)](std::uint64_t replication) {
+    Trial trial = prepare(replication);
+    trial.measure = [figure, measure = std::move(trial.measure)](const Results& results,
+                                                                 Measurements& figures) {
+      measure(results, figures);
+      figures = {{figures.values.at(figure)}, {}};
+    };
+    return trial;
+  };
+  return narrowed;
+}
+
+Scenario Bench::subject(std::string name, Change change) {
+  auto prepare = [this, change = std::move(change)](std::uint64_t replication) {
+    if (replication > 0) return trial_of(changed(change), plain_settings());
+    return trial_of(changed(change), watching_, [this](Figures& figures) { details_ = std::move(figures); });
+  };
+  return {.name = std::move(name),
+          .prepare = std::move(prepare),
+          .watched = watching_.on_product || watching_.timeline_bins > 0};
+}
+
+std::vector<Alternative> Bench::compare(const std::vector<Scenario>& scenarios) const {
+  std::vector<Estimates> found = experiment_.compare(scenarios);
+  const std::size_t figures = FigurePlaces(*plant_).size();
+  std::vector<Alternative> alternatives;
+  for (std::size_t place = 0; place < found.size(); ++place) {
+    found[place].values.resize(figures);
+    if (place > 0) found[place].differences.resize(figures);
+    alternatives.push_back({scenarios[place].name, std::move(found[place])});
+  }
+  return alternatives;
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,54 @@
+// A plant on an experiment: turns changes to it into scenarios, and keeps the details of one run.
+#pragma once
+
+#include <simwarp/kernel/experiment/experiment.hpp>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/line/experiments/findings.hpp"
+#include "models/line/run.hpp"
+
+namespace simwarp::line {
+
+class Bench {
+ public:
+  using Change = std::function<void(Plant&)>;
+
+  /// `watching` is for the first run of the scenario that the report describes.
+  Bench(Experiment& experiment, Plant plant, RunSettings watching);
+
+  Experiment& experiment() const { return experiment_; }
+  const Plant& plant() const { return *plant_; }
+  Plant plant_with(const Change& change) const;
+  void set_warmup(Micros warmup) { plant_->warmup = warmup; }
+
+  /// Its figures are those of flatten(), and a deadlock marks it instead of ending the experiment.
+  Scenario scenario(std::string name, Change change) const;
+
+  /// The same with one figure only, for the many runs of a search.
+  Scenario scenario(std::string name, Change change, std::size_t figure) const;
+
+  /// The scenario that the report describes. It must come first in compare().
+  Scenario subject(std::string name, Change change);
+
+  /// Every scenario gets all figures, if only as NaN.
+  std::vector<Alternative> compare(const std::vector<Scenario>& scenarios) const;
+
+  /// Of the subject's first run, on the first rank: warnings, histogram and timeline.
+  const Figures& details() const { return details_; }
+
+  RunSettings plain_settings() const { return {.stations_per_lp = watching_.stations_per_lp}; }
+
+ private:
+  std::shared_ptr<const Plant> changed(const Change& change) const;
+
+  Experiment& experiment_;
+  std::shared_ptr<Plant> plant_;
+  RunSettings watching_;
+  Figures details_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,58 @@
+// What a command found out about a plant, from which all its reports are made.
+#pragma once
+
+#include <simwarp/kernel/experiment/experiment.hpp>
+#include <simwarp/kernel/experiment/sweep.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/line/figures.hpp"
+#include "models/line/plant.hpp"
+
+namespace simwarp::line {
+
+/// A value that a search chose, for `weld.buffer_after` or, with no owner, `wip_limit`.
+struct ChosenValue {
+  std::string field() const { return owner.empty() ? key : owner + '.' + key; }
+
+  std::string owner;
+  std::string key;
+  std::int64_t value = 0;
+};
+
+struct Alternative {
+  std::string name;
+  Estimates estimates;  // of flatten(); NaN where it deadlocked or was never run
+  std::vector<ChosenValue> chosen;
+  bool on_curve = false;  // of the trade-off
+};
+
+struct StationGain {
+  std::size_t station = 0;
+  Estimate gain_per_hour;
+  Estimate behind_first;  // run by run
+};
+
+struct SearchRecord {
+  std::size_t runs = 0;
+  std::size_t candidates = 0;
+  bool separated = true;
+  std::optional<std::size_t> stock;  // whose level is on the trade-off's axis; otherwise wip is
+};
+
+struct Findings {
+  const Alternative& subject() const { return alternatives.front(); }
+
+  Plant plant;                            // that of the first alternative, which "results" describes
+  std::vector<Alternative> alternatives;  // the differences of the others are from the first
+  std::vector<std::string> conclusions;   // the answer, in sentences
+
+  Sweep sweep;  // if it has axes, the alternatives are its scenarios
+  std::optional<std::vector<StationGain>> ranking;
+  std::optional<SearchRecord> search;
+};
+
+}  // namespace simwarp::line

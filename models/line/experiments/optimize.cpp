@@ -1,0 +1,222 @@
+#include <simwarp/kernel/program/formats.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "models/line/experiments/optimizer.hpp"
+#include "models/line/experiments/questions.hpp"
+#include "models/line/experiments/search/searches.hpp"
+#include "models/line/input/error.hpp"
+#include "models/line/input/text.hpp"
+#include "models/line/layout/flow.hpp"
+#include "models/line/report/estimates.hpp"
+
+namespace simwarp::line {
+namespace {
+
+std::int64_t times(double factor, std::int64_t count) {
+  return std::llround(factor * static_cast<double>(count));
+}
+
+/// In front of the search's own sentences, unless it was stopped before there were figures.
+void conclude(Findings& findings, std::vector<std::string> sentences) {
+  if (findings.subject().estimates.replications == 0) return;
+  findings.conclusions.insert(findings.conclusions.begin(), std::make_move_iterator(sentences.begin()),
+                              std::make_move_iterator(sentences.end()));
+}
+
+template <class Named>
+std::size_t index_named(const std::vector<Named>& all, std::string_view name, std::string_view flag,
+                        std::string_view kind) {
+  std::vector<std::string_view> names;
+  for (const Named& each : all) {
+    if (each.name == name) return names.size();
+    names.push_back(each.name);
+  }
+  refuse("{} {}: there is no such {}; there are {}", flag, quote(name), kind, list_of(names));
+}
+
+std::vector<std::size_t> buffers_to_share(const Plant& plant, const std::vector<std::string>& only) {
+  constexpr std::size_t most_buffers = 500;  // a round of the search tries each twice
+  const Flow flow(plant);
+  std::set<std::size_t> stations;
+  for (const std::string& name : only) {
+    const auto station = static_cast<std::uint32_t>(index_named(plant.stations, name, "--only", "station"));
+    if (flow.delivers(station))
+      refuse("--only {}: nobody takes from this station, so it needs no buffer", quote(name));
+    stations.insert(station);
+  }
+  for (std::uint32_t station = 0; only.empty() && station < flow.stations(); ++station) {
+    if (!flow.delivers(station)) stations.insert(station);
+  }
+  if (stations.empty())
+    refuse("{}: no station feeds another, so there is no buffer to share places among", plant.file);
+  if (stations.size() > most_buffers) {
+    refuse("{}: there are {} buffers, and a search takes at most {}; name those that matter with --only",
+           plant.file, stations.size(), most_buffers);
+  }
+  return {stations.begin(), stations.end()};
+}
+
+std::int64_t starting_products(const Plant& plant) {
+  const Flow flow(plant);
+  std::int64_t products = 0;
+  for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+    if (!flow.delivers(station) && flow.carries_products(station))
+      products += plant.stations[station].start_with;
+  }
+  return products;
+}
+
+// The backlog is at most what all machines wait for at once. A reorder point below that would never be
+// reached.
+PolicySpace policies_for(const Plant& plant, std::size_t stock) {
+  const Flow flow(plant);
+  PolicySpace space{0, 0, limits::count};
+  for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+    for (const Flow::StockNeed need : flow.stock_needs(station)) {
+      if (need.stock != stock) continue;
+      space.unit = std::gcd(space.unit, need.count);
+      space.lowest_reorder -= std::int64_t{need.count} * plant.stations[station].machines;
+    }
+  }
+  if (space.unit == 0)
+    refuse("{}: no station takes from the stock {}; name it in a from", plant.file,
+           quote(plant.stocks[stock].name));
+  space.lowest_reorder = std::max(space.lowest_reorder, -limits::count / space.unit * space.unit);
+  return space;
+}
+
+}  // namespace
+
+Findings optimize_buffers(Bench& bench, std::int64_t total, const std::vector<std::string>& only,
+                          double effort) {
+  const std::vector<std::size_t> stations = buffers_to_share(bench.plant(), only);
+  Decision decision;
+  Choice least;
+  Choice given;
+  for (const std::size_t index : stations) {
+    const Station& station = bench.plant().stations[index];
+    decision.fields.push_back({station.name, "buffer_after"});
+    least.push_back(std::max<std::int64_t>(station.start_with, station.travel > 0 ? 1 : 0));
+    given.push_back(station.buffer_after);
+  }
+  const std::int64_t needed = std::reduce(least.begin(), least.end());
+  if (total < needed) refuse("--total is {}, but start_with and the conveyors need {} places", total, needed);
+  decision.apply = [&](Plant& plant, const Choice& places) {
+    for (std::size_t buffer = 0; buffer < places.size(); ++buffer) {
+      plant.stations[stations[buffer]].buffer_after = static_cast<std::uint32_t>(places[buffer]);
+    }
+  };
+
+  Optimizer optimizer(bench, decision);
+  const Choice even = share_out(total, least, least);
+  const Verdict verdict = optimizer.search(even, effort, [&](Sampler& sampler, Verdict& found) {
+    if (std::reduce(given.begin(), given.end()) == total) found.best = sampler.best_of({even, given}, 2);
+    search_buffers(sampler, least, found);
+  });
+
+  std::vector<Comparison> others{{"as given", given}, {"evenly", even}};
+  for (const double factor : {0.0, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0}) {
+    const std::int64_t places = std::clamp(times(factor, std::max(total, std::ssize(stations))), needed,
+                                           std::max(needed, limits::count));
+    others.push_back({fmt::format("{} places", places), share_out(places, verdict.best, least), true});
+  }
+  Findings findings = optimizer.confirm(verdict, others);
+  conclude(findings, {fmt::format("The best sharing of {} places gives {} an hour.", total,
+                                  to_text(findings.subject().estimates.values[0]))});
+  return findings;
+}
+
+Findings optimize_wip(Bench& bench, double share, double effort) {
+  const std::int64_t least = std::max<std::int64_t>(starting_products(bench.plant()), 1);
+  Optimizer optimizer(bench, {{{"", "wip_limit"}}, [](Plant& plant, const Choice& limit) {
+                                plant.wip_limit = static_cast<std::uint32_t>(limit[0]);
+                              }});
+  const Verdict verdict = optimizer.search({unlimited}, effort, [&](Sampler& sampler, Verdict& found) {
+    sampler.sample({{unlimited}}, 6);
+    const auto rates = sampler.scores({unlimited}, 6);
+    if (std::count(rates.begin(), rates.end(), 0) > 0) {
+      Scenario free = bench.scenario(
+          "without a wip_limit", [](Plant& plant) { plant.wip_limit = unlimited; }, 0);
+      free.may_deadlock = false;  // a deadlock is the likeliest cause, and then the better message
+      bench.experiment().run({{&free, Experiment::fresh_replications +
+                                          (std::find(rates.begin(), rates.end(), 0) - rates.begin())}});
+    }
+    if (sampler.mean({unlimited}, 6) == 0) {
+      refuse("{}: even without a wip_limit nothing is finished in the window; give a longer --length",
+             bench.plant().file);
+    }
+    search_limit(sampler, least, unlimited, share, found);
+  });
+
+  const std::int64_t best = verdict.best[0];
+  std::vector<Comparison> others{{"no limit", {unlimited}}, {"as given", {bench.plant().wip_limit}}};
+  for (const double factor : {0.1, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0, 3.0}) {
+    const std::int64_t limit = std::clamp(times(factor, best), least, std::max(least, limits::count));
+    if (best != unlimited) others.push_back({fmt::format("limit {}", limit), {limit}, true});
+  }
+  Findings findings = optimizer.confirm(verdict, others);
+  const auto is_free = [](const Alternative& each) { return each.chosen[0].value == unlimited; };
+  const Estimate& free =
+      std::find_if(findings.alternatives.begin(), findings.alternatives.end(), is_free)->estimates.values[0];
+  const Estimate& kept = findings.subject().estimates.values[0];
+  conclude(findings, {fmt::format("The least wip_limit that keeps {:g}% of the unlimited rate is {}: it "
+                                  "gives {} an hour, against {}.",
+                                  100 * share, best, to_text(kept), to_text(free))});
+  return findings;
+}
+
+Findings optimize_stock(Bench& bench, const std::string& name, double effort) {
+  const Plant& plant = bench.plant();
+  if (plant.stocks.empty())
+    refuse("{}: there is no stock; a study describes one under [stocks.NAME]", plant.file);
+  const std::size_t index =
+      name.empty() && plant.stocks.size() == 1 ? 0 : index_named(plant.stocks, name, "--stock", "stock");
+  const Stock& stock = plant.stocks[index];
+  if (stock.holding_cost <= 0) {
+    refuse("{}: stocks.{}: without a holding_cost more stock is always as cheap; give one above 0",
+           plant.file, printable(stock.name));
+  }
+  const PolicySpace space = policies_for(plant, index);
+  const auto apply = [index](Plant& changed, const Choice& policy) {
+    changed.stocks[index].reorder_at = policy[0];
+    changed.stocks[index].order_up_to = policy[1];
+  };
+  const std::size_t cost = FigurePlaces(plant).stock(index).place_of("cost_per_hour");
+  Optimizer optimizer(bench, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost, true});
+  const Choice given{stock.reorder_at.value_or(0), stock.order_up_to.value_or(16 * space.unit)};
+  const Verdict verdict = optimizer.search(
+      given, effort, [&](Sampler& sampler, Verdict& found) { search_policy(sampler, space, found); });
+
+  const Choice& best = verdict.best;
+  std::vector<Comparison> others;
+  if (stock.order_up_to) others.push_back({"as given", given});
+  const std::int64_t step = space.unit * std::max<std::int64_t>(best[1] / space.unit / 8, 1);
+  for (const std::int64_t steps : {-4, -3, -2, -1, 1, 2, 4, 8}) {
+    const Choice policy{best[0] + steps * step, best[1] + steps * step};
+    if (space.holds(policy))
+      others.push_back({fmt::format("at {} up to {}", policy[0], policy[1]), policy, true});
+  }
+  Findings findings = optimizer.confirm(verdict, others);
+  findings.search->stock = index;
+
+  std::vector<std::string> sentences{
+      fmt::format("The least cost of {}, {} an hour, comes from reordering at {} up to {}.", stock.name,
+                  to_text(findings.subject().estimates.values[cost]), best[0], best[1])};
+  const Estimates& plenty = findings.alternatives.back().estimates;
+  if (!plenty.differences.empty() && plenty.differences[0].mean() > 0.01 * plenty.values[0].mean()) {
+    sentences.push_back(fmt::format(
+        "It starves the line: more stock would add {} products an hour. Raise backlog_cost to what a "
+        "waiting machine costs.",
+        to_text(plenty.differences[0])));
+  }
+  conclude(findings, std::move(sentences));
+  return findings;
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,169 @@
+// The charts, drawn by Chart.js.
+
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1d2733", "#8a96a3"];
+
+Chart.defaults.animation = false;
+Chart.defaults.maintainAspectRatio = false;
+Chart.defaults.locale = "en";
+Chart.defaults.plugins.legend.display = false;
+Chart.defaults.plugins.legend.labels.boxWidth = 12;
+
+function addChart(parent, height, config) {
+  const canvas = html("canvas", { role: "img", "aria-label": parent.querySelector("h2").textContent });
+  parent.append(html("div", { class: "chart", style: `height:${height}px` }, canvas));
+  return new Chart(canvas, config);
+}
+
+const axis = (text, more = {}) => ({ type: "linear", title: { display: true, text }, ...more });
+
+const nameAxis = (names) => ({
+  type: "category", grid: { display: false },
+  ticks: { autoSkip: false, callback: (place) => shortened(names[place], 24) },
+});
+
+const heightOfRows = (rows) => 60 + 21 * rows;
+
+function strokeLine(chart, colour, ...corners) {
+  chart.ctx.save();
+  chart.ctx.strokeStyle = colour;
+  chart.ctx.lineWidth = 1.5;
+  chart.ctx.stroke(new Path2D("M" + corners.join(" L")));
+  chart.ctx.restore();
+}
+
+// A whisker for the 95% interval of each point that has a `ci95`.
+const whiskers = (along) => ({
+  afterDatasetDraw(chart, { index, meta }) {
+    const { data, borderColor } = chart.data.datasets[index];
+    meta.data.forEach((mark, place) => {
+      const point = data[place];
+      if (!point.ci95) return;
+      const ends = [-1, 1].map((side) => chart.scales[along].getPixelForValue(point[along] + side * point.ci95));
+      strokeLine(chart, borderColor, ...ends.map((end) => (along === "x" ? [end, mark.y] : [mark.x, end])));
+    });
+  },
+});
+
+function intervalRange(points, along) {
+  const known = points.filter((point) => point[along] !== null);
+  return {
+    suggestedMin: Math.min(...known.map((point) => point[along] - point.ci95)),
+    suggestedMax: Math.max(...known.map((point) => point[along] + point.ci95)),
+  };
+}
+
+function stateChart(parent, stations, states) {
+  const names = stations.map((station) => station.name);
+  const datasets = states.map((state) => ({
+    label: state.name, backgroundColor: state.colour,
+    data: stations.map((station) => 100 * station.shares[state.index]),
+  }));
+  addChart(parent, Math.max(heightOfRows(names.length), 150), {
+    type: "bar", data: { labels: names, datasets },
+    options: {
+      indexAxis: "y",
+      scales: { x: axis("% of the time", { stacked: true, max: 100 }), y: { ...nameAxis(names), stacked: true } },
+    },
+  });
+}
+
+function rankingChart(parent, ranking) {
+  const names = ranking.map((entry) => entry.name);
+  const data = ranking.map(({ name, gain }) => ({ y: name, x: gain.mean, ci95: gain.ci95 }));
+  const label = ({ dataIndex }) => estimateTexts(ranking[dataIndex].gain).join("") + " an hour";
+  addChart(parent, heightOfRows(names.length), {
+    type: "bar", plugins: [whiskers("x")],
+    data: { labels: names, datasets: [{ data, borderColor: "#1d2733", backgroundColor: names.map((_, place) => (place ? "#a8d4f0" : "#d55e00")) }] },
+    options: {
+      indexAxis: "y", plugins: { tooltip: { callbacks: { label } } },
+      scales: { x: axis("products an hour gained", intervalRange(data, "x")), y: nameAxis(names) },
+    },
+  });
+}
+
+function histogramChart(parent, { start, width, counts }) {
+  const unit = timeUnit(start + (width * counts.length) / 2);
+  const data = counts.map((count, bin) => ({ x: (start + (bin + 0.5) * width) / unit.seconds, y: count }));
+  addChart(parent, 260, {
+    type: "bar",
+    data: { datasets: [{ data, backgroundColor: COLOURS[0], barPercentage: 0.95, categoryPercentage: 1, maxBarThickness: 60 }] },
+    options: { scales: { x: axis(`lead time (${unit.name})`, { offset: false, grid: { offset: false } }), y: axis("products") } },
+  });
+}
+
+function timelineChart(parent, { width, warmup, wip, stocks }) {
+  const unit = timeUnit(width * wip.length);
+  const datasets = [{ name: "in the line (wip)", values: wip }, ...stocks].map(({ name, values }, place) => ({
+    label: shortened(name, 24), borderColor: COLOURS[place], backgroundColor: COLOURS[place], borderWidth: 1.5, pointRadius: 0,
+    data: values.map((y, bin) => ({ x: ((bin + 0.5) * width) / unit.seconds, y })),
+  }));
+  const shadeWarmup = ({ ctx, chartArea, scales }) => {
+    ctx.fillStyle = "#eceff2";
+    const right = Math.min(scales.x.getPixelForValue(warmup / unit.seconds), chartArea.right);
+    ctx.fillRect(chartArea.left, chartArea.top, right - chartArea.left, chartArea.height);
+  };
+  addChart(parent, 260, {
+    type: "line", data: { datasets }, plugins: [{ beforeDraw: shadeWarmup }],
+    options: {
+      interaction: { mode: "index", intersect: false }, plugins: { legend: { display: stocks.length > 0 } },
+      scales: { x: axis(`time (${unit.name})`, { min: 0, max: (width * wip.length) / unit.seconds }), y: axis("parts", { beginAtZero: true }) },
+    },
+  });
+}
+
+function ganttChart(parent, { from, to, rows }) {
+  const unit = timeUnit(to - from);
+  const names = rows.map((row) => row.name);
+  const datasets = STATES.map((state) => {
+    const data = [];
+    for (const { name, spans } of rows) {
+      for (let at = 0; at < spans.length; at += 3) {
+        if (spans[at] === state.index) data.push({ y: name, x: [1, 2].map((end) => (spans[at + end] - from) / unit.seconds) });
+      }
+    }
+    return { label: state.name, data, backgroundColor: state.colour, grouped: false, inflateAmount: 0 };
+  });
+  const label = ({ dataset, raw }) => `${dataset.label} for ${fixed(raw.x[1] - raw.x[0], 2)} ${unit.name}`;
+  const start = `${fixed(from / timeUnit(from).seconds, 2)} ${timeUnit(from).name}`;
+  addChart(parent, heightOfRows(names.length), {
+    type: "bar", data: { labels: names, datasets },
+    options: {
+      indexAxis: "y", plugins: { tooltip: { callbacks: { label } } },
+      scales: { x: axis(`${unit.name} after ${start}`, { min: 0, max: (to - from) / unit.seconds }), y: nameAxis(names) },
+    },
+  });
+}
+
+function curveChart(parent, curves, figure, title, unit) {
+  const labels = [...new Set(curves.points.map((point) => point.label))];
+  const numeric = curves.by_stock || labels.every((label) => Number.isFinite(Number(label)));
+  const xOf = (point) => (curves.by_stock ? point.stock.mean : numeric ? Number(point.label) : point.label);
+  const names = [...new Set(curves.points.map((point) => point.series))];
+  const datasets = names.map((name, place) => {
+    const data = curves.points.filter((point) => point.series === name).map((point) => {
+      const { mean, ci95 } = point[figure];
+      return { x: xOf(point), y: mean === null ? null : mean / unit, ci95: ci95 / unit, point };
+    });
+    if (numeric) data.sort((a, b) => a.x - b.x);
+    const isBest = data.map(({ point }) => curves.by_stock && point.label === "best");
+    return {
+      label: name, data, borderColor: COLOURS[place], backgroundColor: COLOURS[place], borderWidth: 1.5, clip: false,
+      pointRadius: isBest.map((best) => (best ? 7 : data.length > 100 ? 0 : 3)),
+      pointBackgroundColor: isBest.map((best) => (best ? "#d55e00" : COLOURS[place])),
+    };
+  });
+  const callbacks = {
+    title: ([{ raw }]) => `${raw.point.label} ${raw.point.series}`,
+    label: ({ raw }) => estimateTexts(raw.point[figure], unit).join(""),
+  };
+  addChart(parent, 260, {
+    type: "line", data: { labels: numeric ? [] : labels, datasets }, plugins: [whiskers("y")],
+    options: {
+      plugins: { legend: { display: names.length > 1 }, tooltip: { callbacks } },
+      scales: {
+        x: axis(curves.axis, { type: numeric ? "linear" : "category" }),
+        y: axis(title, intervalRange(datasets.flatMap((dataset) => dataset.data), "y")),
+      },
+    },
+  });
+}

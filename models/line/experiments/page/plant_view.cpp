@@ -1,0 +1,188 @@
+#include "models/line/experiments/page/plant_view.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <map>
+
+#include "models/line/layout/flow.hpp"
+#include "models/line/report/estimates.hpp"
+
+namespace simwarp::line {
+namespace {
+
+constexpr std::size_t most_listed = 20'000;
+constexpr std::size_t most_drawn = 36;
+
+/// In the order of State.
+constexpr std::array page_states{"off_shift", "down", "blocked", "starved", "no_worker", "setup", "busy"};
+
+/// A page needs no more digits, and is a third of the size without them.
+double four_decimals(double value) { return std::round(value * 1e4) / 1e4; }
+
+void write_series(JsonWriter& json, const std::vector<double>& values) {
+  json.begin_array();
+  for (const double value : values) json.value(four_decimals(value));
+  json.end_array();
+}
+
+void write_station_facts(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates,
+                         std::size_t index) {
+  const auto mean = [&](std::string_view name) {
+    return four_decimals(estimates.at(estimates.station(index), name).mean());
+  };
+  const Station& station = plant.stations[index];
+  json.member("name", station.name).member("row", index).member("machines", station.machines);
+  json.key("places").setting(station.buffer_after == unlimited ? "inf"
+                                                               : std::to_string(station.buffer_after));
+  json.member("held", mean("buffer_mean"))
+      .member("operations", mean("operations"))
+      .key("shares")
+      .begin_array();
+  for (const char* state : page_states) json.value(mean(state));
+  json.end_array();
+}
+
+/// The nearest along the flow, in either direction; then, if there is room, those around the next worst.
+std::vector<std::uint32_t> stations_around(const Flow& flow, const std::vector<std::size_t>& worst) {
+  std::vector<std::uint32_t> found;
+  const auto add = [&](std::size_t supply) {
+    if (supply >= flow.stations() || found.size() == most_drawn) return;
+    if (std::find(found.begin(), found.end(), supply) == found.end())
+      found.push_back(static_cast<std::uint32_t>(supply));
+  };
+  std::size_t next = 0;
+  for (const std::size_t centre : worst) {
+    for (add(centre); next < found.size(); ++next) {
+      for (const std::uint32_t supply : flow.inputs(found[next])) add(supply);
+      for (const Flow::Taker taker : flow.takers(found[next])) add(taker.station);
+    }
+  }
+  std::vector<std::uint32_t> along_flow;
+  std::copy_if(
+      flow.order().begin(), flow.order().end(), std::back_inserter(along_flow),
+      [&](std::uint32_t station) { return std::find(found.begin(), found.end(), station) != found.end(); });
+  return along_flow;
+}
+
+/// Each station says whom it takes from: by place in the list if that is drawn, and otherwise by name.
+void write_flow(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, const Flow& flow,
+                const std::vector<std::uint32_t>& drawn) {
+  json.begin_array();
+  for (const std::uint32_t station : drawn) {
+    write_station_facts(json.begin_object(), plant, estimates, station);
+    json.member("delivers", flow.delivers(station)).key("from").begin_array();
+    if (flow.node(station).from_raw) json.value("raw");
+    for (const std::uint32_t supply : flow.inputs(station)) {
+      if (const auto place = std::find(drawn.begin(), drawn.end(), supply); place != drawn.end()) {
+        json.value(place - drawn.begin());
+      } else {
+        json.value(flow.is_source(supply) ? plant.sources[supply - flow.stations()].name
+                                          : plant.stations[supply].name);
+      }
+    }
+    for (const Flow::StockNeed need : flow.stock_needs(station)) json.value(plant.stocks[need.stock].name);
+    json.end_array().end_object();
+  }
+  json.end_array();
+}
+
+void write_timeline(JsonWriter& json, const Plant& plant, const Timeline& timeline) {
+  constexpr std::size_t most_stocks = 7;
+  json.begin_object().member("width", timeline.width).member("warmup", plant.warmup / second);
+  write_series(json.key("wip"), timeline.wip);
+  json.key("stocks").begin_array();
+  for (std::size_t stock = 0; stock < std::min(timeline.on_hand.size(), most_stocks); ++stock) {
+    write_series(json.begin_object().member("name", plant.stocks[stock].name).key("values"),
+                 timeline.on_hand[stock]);
+    json.end_object();
+  }
+  json.end_array().end_object();
+}
+
+/// Room for some forty operations of the busiest machine shown, from when the plant delivers.
+RunSettings gantt_window(const Plant& plant, const Bench& bench, const std::vector<std::uint32_t>& drawn) {
+  constexpr std::uint32_t most_machines = 200;  // all of a station's are recorded
+  RunSettings settings = bench.plain_settings();
+  Micros between_operations = plant.length;
+  for (const std::uint32_t station : drawn) {
+    const std::uint32_t machines = plant.stations[station].machines;
+    if (machines > most_machines) continue;
+    settings.gantt_stations.push_back(station);
+    const StationFigures& figures = bench.details().stations[station];
+    if (figures.operations == 0) continue;
+    between_operations =
+        std::min(between_operations, plant.length * (1 - figures.off_shift) * machines / figures.operations);
+  }
+  const Micros end = plant.warmup + plant.length;
+  const Micros width = std::clamp(whole(40 * between_operations), 1.0, plant.length);
+  const Timeline& timeline = bench.details().timeline;
+  Micros start = plant.warmup;
+  for (std::size_t bin = 0; bin < timeline.throughput_per_hour.size(); ++bin) {
+    const Micros middle = whole((static_cast<double>(bin) + 0.5) * timeline.width * second);
+    if (middle < plant.warmup || timeline.throughput_per_hour[bin] == 0) continue;
+    start = middle;
+    break;
+  }
+  settings.gantt_from = std::min(start, end - width);
+  settings.gantt_to = settings.gantt_from + width;
+  return settings;
+}
+
+void write_gantt(JsonWriter& json, Plant plant, const Bench& bench, const std::vector<std::uint32_t>& drawn) {
+  constexpr std::uint32_t machines_shown = 3;
+  const RunSettings settings = gantt_window(plant, bench, drawn);
+  plant.length = settings.gantt_to - plant.warmup;
+  const Figures figures =
+      run_plant(plant, settings, {.seed = bench.experiment().plan().options.seed}).figures;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<double>> spans;
+  for (const StateInterval& span : figures.gantt) {
+    if (span.machine >= machines_shown) continue;
+    auto& row = spans[{span.station, span.machine}];
+    row.insert(row.end(), {static_cast<double>(span.state), span.start, span.end});
+  }
+  json.begin_object().member("from", settings.gantt_from / second).member("to", settings.gantt_to / second);
+  json.key("rows").begin_array();
+  for (const std::uint32_t station : settings.gantt_stations) {
+    const Station& described = plant.stations[station];
+    for (std::uint32_t machine = 0; machine < std::min(described.machines, machines_shown); ++machine) {
+      json.begin_object().member(
+          "name", described.name + (described.machines > 1 ? " #" + std::to_string(machine + 1) : ""));
+      write_series(json.key("spans"), spans[{station, machine}]);
+      json.end_object();
+    }
+  }
+  json.end_array().end_object();
+}
+
+}  // namespace
+
+void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& bench) {
+  const Plant& plant = findings.plant;
+  const PlantEstimates estimates(plant, findings.subject().estimates.values);
+  const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
+  json.member("station_count", plant.stations.size()).key("stations").begin_array();
+  for (const std::size_t station : worst) {
+    write_station_facts(json.begin_object(), plant, estimates, station);
+    json.end_object();
+  }
+  json.end_array();
+
+  const Flow flow(plant);
+  const std::vector<std::uint32_t> drawn = stations_around(flow, worst);
+  write_flow(json.key("flow"), plant, estimates, flow, drawn);
+
+  const Figures& details = bench.details();
+  if (details.stations.empty()) return;
+  json.key("histogram")
+      .begin_object()
+      .member("start", details.histogram.start)
+      .member("width", details.histogram.width);
+  write_series(json.key("counts"), details.histogram.counts);
+  json.end_object();
+  write_timeline(json.key("timeline"), plant, details.timeline);
+  if (!bench.experiment().ledger().stopped_at) write_gantt(json.key("gantt"), plant, bench, drawn);
+}
+
+}  // namespace simwarp::line

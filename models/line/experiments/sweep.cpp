@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/line/experiments/questions.hpp"
+#include "models/line/input/text.hpp"
+#include "models/line/load.hpp"
+#include "models/line/report/estimates.hpp"
+
+namespace simwarp::line {
+namespace {
+
+std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alternatives) {
+  const Alternative* highest = nullptr;
+  const auto throughput = [](const Alternative& each) { return each.estimates.values[0].mean(); };
+  std::vector<std::string> sentences;
+  std::vector<std::string_view> deadlocked;
+  for (const Alternative& each : alternatives) {
+    if (!each.estimates.deadlock.empty()) deadlocked.push_back(each.name);
+    if (throughput(each) > (highest != nullptr ? throughput(*highest) : -1)) highest = &each;
+  }
+  if (highest != nullptr && alternatives.size() > 1) {
+    sentences.push_back(fmt::format("Throughput is highest with {}.", highest->name));
+    std::vector<std::string> rivals;
+    for (const Alternative& each : alternatives) {
+      const Estimate lead = paired_difference(highest->estimates.first_figure, each.estimates.first_figure);
+      if (&each != highest && lead.count() > 1 && !lead.differs_from_zero())
+        rivals.push_back('(' + each.name + ')');
+    }
+    if (!rivals.empty()) {
+      sentences.push_back(
+          fmt::format("The runs cannot separate it from {}.",
+                      list_of(std::vector<std::string_view>(rivals.begin(), rivals.end()), 4)));
+    }
+  }
+  if (!deadlocked.empty()) {
+    sentences.push_back(fmt::format("{} of {} scenarios deadlock, the first with {}.", deadlocked.size(),
+                                    alternatives.size(), deadlocked[0]));
+  }
+  return sentences;
+}
+
+}  // namespace
+
+Findings replicate_plant(Bench& bench) {
+  std::vector<Alternative> alternatives = bench.compare({bench.subject("", {})});
+  return {bench.plant(), std::move(alternatives)};
+}
+
+Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
+  return [&sweep, scenario](Plant& plant) {
+    const std::vector<std::string> values = sweep.values(scenario);
+    for (std::size_t axis = 0; axis < values.size(); ++axis)
+      set_field(plant, sweep.axes()[axis].name, values[axis]);
+  };
+}
+
+void check_sweep(const Plant& plant, const Sweep& sweep) {
+  constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
+  if (const std::size_t figures = FigurePlaces(plant).size(); sweep.size() * figures > most_figures) {
+    refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(),
+           most_figures / figures);
+  }
+  Plant changed = plant;
+  for (const Axis& axis : sweep.axes()) {
+    for (const std::string& value : axis.values) {
+      at_place([] { return "--vary"; }, [&] { set_field(changed, axis.name, value); });
+    }
+  }
+  for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
+    change_in_sweep(sweep, scenario)(changed);
+    at_place([&] { return "with " + printable(sweep.name(scenario)); }, [&] { check_plant(changed); });
+  }
+}
+
+Findings sweep_plant(Bench& bench, const Sweep& sweep) {
+  std::vector<Scenario> scenarios{bench.subject(sweep.name(0), change_in_sweep(sweep, 0))};
+  scenarios[0].may_deadlock = true;
+  for (std::size_t scenario = 1; scenario < sweep.size(); ++scenario) {
+    scenarios.push_back(bench.scenario(sweep.name(scenario), change_in_sweep(sweep, scenario)));
+  }
+  Findings findings{bench.plant_with(change_in_sweep(sweep, 0)), bench.compare(scenarios)};
+  const auto deadlocks = [](const Alternative& each) { return !each.estimates.deadlock.empty(); };
+  if (std::all_of(findings.alternatives.begin(), findings.alternatives.end(), deadlocks)) {
+    throw DeadlockError(fmt::format("every scenario deadlocks; with {}: {}", sweep.name(0),
+                                    findings.subject().estimates.deadlock));
+  }
+  findings.sweep = sweep;
+  findings.conclusions = sweep_conclusions(findings.alternatives);
+  return findings;
+}
+
+}  // namespace simwarp::line
