@@ -99,7 +99,7 @@ class Sequence final : public layer_detail::Part {
   };
 
   template <bool is_lasting, class Function, class... In, class... Out>
-  Element define(std::string name, Function function, Reads<In...> inputs, Writes<Out...> outputs) {
+  Element define(std::string&& name, Function function, Reads<In...> inputs, Writes<Out...> outputs) {
     using layer_detail::Commutation;
     const Element element = add_element(std::move(name), is_lasting, Commutation::list(inputs.cells),
                                         Commutation::list(outputs.cells));

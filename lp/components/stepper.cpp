@@ -191,7 +191,8 @@ void ComponentStepper::begin_step(Time now) {
   exchange.flush();
   phase_ = Phase::lasting;
   cut_short_ = !arrived_.empty();  // they came while a reply was awaited
-  step_end_ = agenda_.empty() ? forever : agenda_.begin()->first;
+  step_end_ = forever;
+  if (!agenda_.empty()) step_end_ = agenda_.begin()->first;
   if (lasting_.empty()) return;
   if (now + default_step == now) {
     throw Error(fmt::format("the default step of {} is too short to move the clock", default_step));

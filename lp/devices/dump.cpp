@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace simwarp::layer_detail {
 
 class TreeDump final : public devices::Fields {
@@ -138,7 +140,7 @@ std::string HeadGroup::dump(Format format) {
 }
 
 void HeadGroup::dump_at(Time when, Format format) {
-  if (!(when >= time() && when < forever)) {
+  if (when < time() || !std::isfinite(when)) {
     throw Error(fmt::format("{} cannot be dumped at time {}, which is past or not finite", name(), when));
   }
   schedule(create<layer_detail::TimedDump>(*this, format), at(when));

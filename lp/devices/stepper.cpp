@@ -180,8 +180,10 @@ void DeviceStepper::enter(Device& device, devices::Element element, Time now) {
   if (definition.kind == Device::Kind::distributed) distributed_.insert(device.number_);
   if (definition.timer) {
     unlocked_.push_back(device.number_);
+  } else if (definition.kind == Device::Kind::lumped) {
+    lock(device, now);
   } else {
-    lock(device, definition.kind == Device::Kind::lumped ? now : forever);
+    lock(device, forever);
   }
 }
 

@@ -60,7 +60,7 @@ class Clockwork : public Process {
   /// The LP's handlers keep it for as long as the LP lives.
   template <class Derived, class Channel>
   static std::shared_ptr<Clockwork> make(const std::string& head) {
-    const std::shared_ptr<Clockwork> made = std::make_shared<Derived>();
+    std::shared_ptr<Clockwork> made = std::make_shared<Derived>();
     made->install(head, [&] {
       on<Greeting<Channel>>([made](const Greeting<Channel>& greeting, LpId sender) {
         made->exchange.greet(sender, greeting.name, greeting.type, greeting.number, greeting.delay);

@@ -20,7 +20,7 @@ void check_wire(const Wire<>& wire, LpId this_end) {
     refuse(fmt::format("leaves the model, whose LPs are 0 to {}", lp_count() - 1));
   }
   if (this_end != id()) refuse(fmt::format("has that end in LP {}, not here", this_end));
-  if (!(wire.delay >= 0 && wire.delay < forever)) refuse("needs a finite delay of 0 or more");
+  if (wire.delay < 0 || !std::isfinite(wire.delay)) refuse("needs a finite delay of 0 or more");
   if (time() != 0) refuse("must be connected at time 0");
 }
 
@@ -38,7 +38,7 @@ std::uint32_t Exchange::add_outlet(const Wire<>& wire, Ship ship) {
   return static_cast<std::uint32_t>(outlets_.size() - 1);
 }
 
-void Exchange::add_inlet(const Wire<>& wire, Inlet inlet) {
+void Exchange::add_inlet(const Wire<>& wire, Inlet&& inlet) {
   check_wire(wire, wire.to);
   const auto [place, is_new] = inlets_.try_emplace({wire.from, wire.name}, std::move(inlet));
   if (!is_new) {

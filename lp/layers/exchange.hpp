@@ -136,7 +136,7 @@ class Exchange {
     return {wire.name, wire.from, wire.to, wire.delay};
   }
   std::uint32_t add_outlet(const Wire<>& wire, Ship ship);
-  void add_inlet(const Wire<>& wire, Inlet inlet);
+  void add_inlet(const Wire<>& wire, Inlet&& inlet);
 
   std::vector<Outlet> outlets_;
   std::vector<std::uint32_t> marked_;

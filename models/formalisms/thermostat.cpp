@@ -100,11 +100,12 @@ struct Physics : LogicalProcess {
 };
 
 void check(const Settings& settings) {
-  if (!(settings.outside < settings.low && settings.low < settings.high && settings.high < settings.heated &&
-        std::isfinite(settings.heated - settings.outside))) {
+  const bool rising =
+      settings.outside < settings.low && settings.low < settings.high && settings.high < settings.heated;
+  if (!rising || !std::isfinite(settings.heated - settings.outside)) {
     throw InputError("--outside, --low, --high and --heated must be finite and rise in this order");
   }
-  if (!(settings.time_constant >= 1e-100 && settings.time_constant <= 1e100)) {
+  if (settings.time_constant < 1e-100 || settings.time_constant > 1e100) {
     throw InputError("--time-constant must be from 1e-100 to 1e100");
   }
   if (settings.cycles < 1 || settings.cycles > 100'000'000)

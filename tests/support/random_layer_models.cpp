@@ -95,6 +95,8 @@ struct Talkers : LogicalProcess {
       nudge.send(1);
     }
   }
+
+  void finish() override { print(head.dump()); }
 };
 
 using Mixing = components::Remote<std::tuple<double, std::string>(double, const std::string&)>;
@@ -158,13 +160,16 @@ struct Tanks : LogicalProcess {
     }
   }
 
-  void finish() override { print(tanks.back().level.value(), ' ', tanks.back().label.value()); }
+  void finish() override {
+    head.catch_up();
+    print(tanks.back().level.value(), ' ', tanks.back().label.value());
+  }
 };
 
 template <class Lp>
 Model seeded(std::uint64_t seed) {
   Model model = model_of<Lp>(5 + static_cast<LpId>(seed % 4), seed);
-  model.end = 20;
+  model.end = 20.1;  // within a step
   return model;
 }
 

@@ -282,6 +282,12 @@ TEST(ComponentWires, WithoutDelayTheFirstStepSeesTheRealValues) {
   EXPECT_EQ(played(wired_pair<0>, 2), "0:12|5:21|");
 }
 
+TEST(ComponentWires, ADelayKeepsTheDeclaredLookahead) {
+  Model model = testing::scene(wired_pair<2>, 2);
+  model.lookahead = 2;
+  EXPECT_EQ(testing::expect_same_without_rollbacks(model).output, "0:89\n2:12\n7:21\n");
+}
+
 enum class Serving : std::uint8_t { locally, remotely, other_name, other_type, briefly };
 
 template <Serving serving>
