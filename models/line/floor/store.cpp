@@ -49,7 +49,7 @@ void Store::review() {
   if (!stock_.reorder_at || position > *stock_.reorder_at) return;
   const std::int64_t count = *stock_.order_up_to - position;
   on_order_ += count;
-  if (time() > section_.warmup || section_.warmup == 0) ++orders_;
+  if (time() > section_.warmup) ++orders_;
   const Address self = section_.layout.stocks[index_];
   send(self.section, delay(lead_times_.draw()),
        Note{Note::Kind::delivery, self.slot}.carrying(

@@ -12,7 +12,6 @@
 #include <memory>
 
 #include "models/line/input/error.hpp"
-#include "models/line/input/measured_times.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
@@ -75,12 +74,14 @@ MeasuredTimes Files::measured_times(const std::string& path, const std::string& 
   if (times) return times;
   const auto read_times = [&] {
     if (column.empty()) return read_time_list(read(path, limits::table_bytes));
-    std::string& text = wide_tables_[path];
-    if (text.empty()) text = read(path, limits::table_bytes);
-    return read_time_column(text, column);
+    if (!wide_tables_.contains(path)) wide_tables_.emplace(path, TimeTable(read(path, limits::table_bytes)));
+    return wide_tables_.at(path).column(column);
   };
   TimeColumn found = at_place([&] { return printable(path); }, read_times);
-  for (const std::string& warning : found.warnings) warn(printable(path) + ": " + warning);
+  for (const std::string& warning : found.warnings) {
+    const std::string placed = printable(path) + ": " + warning;
+    if (warnings_.empty() || warnings_.back() != placed) warn(placed);
+  }
   times = std::make_shared<const std::vector<Micros>>(std::move(found.times));
   return times;
 }

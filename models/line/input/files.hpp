@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/line/distribution.hpp"
+#include "models/line/input/measured_times.hpp"
 
 namespace simwarp::line {
 
@@ -30,7 +31,7 @@ class Files {
 
  private:
   std::map<std::pair<std::string, std::string>, MeasuredTimes> times_;
-  std::map<std::string, std::string> wide_tables_;
+  std::map<std::string, TimeTable> wide_tables_;
   std::vector<std::string> paths_;
   std::vector<std::string> warnings_;
   std::uint64_t fingerprint_ = 0;

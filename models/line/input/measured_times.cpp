@@ -62,10 +62,9 @@ struct ColumnPlace {
   std::size_t width;  // of the header
 };
 
-TimeColumn read_column(std::string_view text, const ColumnPlace& place) {
-  const Table table = Table::read(text, place.separator, limits::measured_times);
+TimeColumn read_column(const Table& table, const Notation& usual, const ColumnPlace& place) {
   const Notation notation =
-      with_unit_of(place.first_row > 0 ? table[place.first_row - 1][place.column] : "", table.notation());
+      with_unit_of(place.first_row > 0 ? table[place.first_row - 1][place.column] : "", usual);
   TimeColumn found;
   for (std::size_t index = place.first_row; index < table.size(); ++index) {
     const Table::Row row = table[index];
@@ -135,8 +134,7 @@ ColumnPlace find_only_column(std::string_view text, char separator) {
   return {separator, first, column, first > 0 ? header.size() : column + 1};
 }
 
-std::optional<ColumnPlace> find_column(std::string_view text, char separator, std::string_view name) {
-  const Table top = Table::preview(text, separator);
+std::optional<ColumnPlace> find_column(const Table& top, char separator, std::string_view name) {
   const std::string key = key_of(name);
   std::optional<ColumnPlace> found;
   for (std::size_t index = 0; index < top.size(); ++index) {
@@ -144,6 +142,7 @@ std::optional<ColumnPlace> find_column(std::string_view text, char separator, st
     std::vector<std::size_t> exact;
     std::vector<std::size_t> alike;
     for (std::size_t column = 0; column < row.size(); ++column) {
+      if (row[column].size() > limits::name_bytes) continue;
       Notation ignored;
       if (row[column] == name) exact.push_back(column);
       if (key_of(row[column]) == key || key_of(strip_unit(row[column], ignored)) == key)
@@ -158,11 +157,10 @@ std::optional<ColumnPlace> find_column(std::string_view text, char separator, st
   return found;
 }
 
-[[noreturn]] void refuse_missing_column(std::string_view text, std::string_view name) {
+[[noreturn]] void refuse_missing_column(const std::map<char, Table>& previews, std::string_view name) {
   std::string columns = "none";
   std::size_t widest = 0;
-  for (const char separator : separators) {
-    const Table top = Table::preview(text, separator);
+  for (const auto& [separator, top] : previews) {
     for (std::size_t index = 0; index < top.size(); ++index) {
       const std::vector<std::string_view> cells = top[index].filled_cells();
       if (cells.size() <= widest || starts_like_number(cells.back())) continue;
@@ -186,11 +184,11 @@ TimeColumn read_time_list(std::string_view text) {
     }
   }
   const ColumnPlace place = find_only_column(text, best);
-  TimeColumn found = read_column(text, place);
+  const Table table = Table::read(text, place.separator, limits::measured_times);
+  TimeColumn found = read_column(table, table.notation(), place);
   if (found.times.empty()) refuse("it holds no times; write one duration a row, such as 90 or 1.5min");
   if (place.first_row > 1) {
-    const Table top = Table::preview(text, place.separator);
-    const Table::Row header = top[place.first_row - 1];
+    const Table::Row header = table[place.first_row - 1];
     found.warnings.push_back(
         fmt::format("row {} ({}) is taken for the header, and what is above it for a title", header.number(),
                     quote(header[place.column])));
@@ -198,15 +196,24 @@ TimeColumn read_time_list(std::string_view text) {
   return found;
 }
 
-TimeColumn read_time_column(std::string_view text, std::string_view column) {
+TimeTable::TimeTable(std::string text) : text_(std::move(text)) {
+  for (const char separator : separators_of_times) previews_[separator] = Table::preview(text_, separator);
+}
+
+TimeColumn TimeTable::column(std::string_view name) {
   std::optional<ColumnPlace> place;
   for (const char separator : separators_of_times) {
-    const auto candidate = find_column(text, separator, column);
+    const auto candidate = find_column(previews_[separator], separator, name);
     if (candidate && (!place || candidate->width > place->width)) place = candidate;
   }
-  if (!place) refuse_missing_column(text, column);
-  TimeColumn found = read_column(text, *place);
-  if (found.times.empty()) refuse("its column {} holds no times", quote(column));
+  if (!place) refuse_missing_column(previews_, name);
+  auto& [table, notation] = tables_[place->separator];
+  if (table.size() == 0) {
+    table = Table::read(text_, place->separator, limits::measured_times);
+    notation = table.notation();
+  }
+  TimeColumn found = read_column(table, notation, *place);
+  if (found.times.empty()) refuse("its column {} holds no times", quote(name));
   return found;
 }
 

@@ -1,10 +1,12 @@
 // Reads measured times from the text of a file.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "models/line/input/table.hpp"
 #include "models/line/units.hpp"
 
 namespace simwarp::line {
@@ -17,7 +19,18 @@ struct TimeColumn {
 /// One duration a row, under an optional title and header. Other columns may hold labels and notes.
 TimeColumn read_time_list(std::string_view text);
 
-/// The filled cells under the header `column`.
-TimeColumn read_time_column(std::string_view text, std::string_view column);
+/// A table with a column of times for each of many stations. It is split into cells only once.
+class TimeTable {
+ public:
+  explicit TimeTable(std::string text);
+
+  /// The filled cells under the header `name`.
+  TimeColumn column(std::string_view name);
+
+ private:
+  std::string text_;
+  std::map<char, Table> previews_;  // by separator
+  std::map<char, std::pair<Table, Notation>> tables_;
+};
 
 }  // namespace simwarp::line

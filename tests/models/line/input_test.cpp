@@ -87,7 +87,7 @@ TEST(LineInput, MeasuredTimesAsPeopleSaveThemGiveTheSameValues) {
   }
   for (const char* text : {"car,weld\n1,30\n2,\n3,90\n", "Weld\n\nCAR;WELD\n1;30,0\n2;90\n",
                            "weld (min)\tpaint\n0.5\t1\n1.5\n", "weld\n30,0\n90\n"}) {
-    EXPECT_EQ(read_time_column(text, "weld").times, wanted) << text;
+    EXPECT_EQ(TimeTable(text).column("weld").times, wanted) << text;
   }
 }
 

@@ -54,7 +54,8 @@ int try_every_parser(std::string_view text) {
          accepts([&] {
            for (const Micros span : read_time_list(text).times) require_duration(span);
          }) +
-         accepts([&] { require_sound(!read_time_column(text, "cycle").times.empty()); }) + accepts([&] {
+         accepts([&] { require_sound(!TimeTable(std::string(text)).column("cycle").times.empty()); }) +
+         accepts([&] {
            table.stations = read_station_table(text, file, files);
            check_plant(table);
          }) +

@@ -11,7 +11,8 @@ namespace {
 
 class PlantMaker {
  public:
-  PlantMaker(Random& random, Ties ties) : random_(random), has_ties_(ties == Ties::many) {}
+  PlantMaker(Random& random, Ties ties)
+      : random_(random), competes_(ties == Ties::many), is_whole_(ties != Ties::none) {}
 
   Plant make() && {
     plant_.file = plant_.station_file = "random";
@@ -22,7 +23,7 @@ class PlantMaker {
     const int stations = pick(2, 12);
     for (int index = 0; index < stations; ++index) add_station(index, stations);
     const bool has_one_end = untaken_.size() == 1;
-    if (chance(0.35) && (has_ties_ || (has_one_end && !has_merge_)))
+    if (chance(0.35) && (competes_ || (has_one_end && !has_merge_)))
       set("wip_limit", std::to_string(pick(2, 12)));
     return std::move(plant_);
   }
@@ -34,7 +35,7 @@ class PlantMaker {
 
   std::string time(int typical) {
     const int mean = pick(typical / 2 + 1, 2 * typical);
-    switch (has_ties_ && chance(0.7) ? 0 : pick(1, 4)) {
+    switch (is_whole_ && chance(0.7) ? 0 : pick(1, 4)) {
       case 0: return fmt::format("fixed({})", mean);
       case 1: return fmt::format("exp({})", mean);
       case 2: return fmt::format("lognormal({}, 1)", mean);
@@ -46,7 +47,7 @@ class PlantMaker {
   /// With ties, most often one that other stations share.
   template <class Thing>
   std::string shared_or_new(std::vector<Thing>& things, const std::string& prefix, const Thing& fresh) {
-    if (things.empty() || !has_ties_ || chance(0.25)) {
+    if (things.empty() || !competes_ || chance(0.25)) {
       things.push_back(fresh);
       return things.back().name = prefix + std::to_string(things.size());
     }
@@ -71,7 +72,7 @@ class PlantMaker {
   }
 
   std::string supply(int station, int stations) {
-    if (has_ties_ && chance(0.2))
+    if (competes_ && chance(0.2))
       return fmt::format("s{}", pick(0, chance(0.2) || station == 0 ? stations - 1 : station - 1));
     if (untaken_.empty()) return source();
     std::string name = untaken_.back();
@@ -83,7 +84,7 @@ class PlantMaker {
     std::string text;
     if (station == 0 || chance(0.25)) {
       text = chance(0.6) ? "raw" : source();
-    } else if (text = supply(station, stations); chance(0.2)) {
+    } else if (text = supply(station, stations); (competes_ || !is_whole_) && chance(0.2)) {
       text += " | " + supply(station, stations);
       has_merge_ = true;
     } else if (chance(0.1)) {
@@ -103,8 +104,8 @@ class PlantMaker {
     };
     set_own("from", from(index, stations));
     untaken_.push_back(name);
-    set_own("cycle", has_ties_ && chance(0.1) ? "0" : time(3));
-    if (chance(0.3)) set_own("machines", std::to_string(pick(2, 3)));
+    set_own("cycle", is_whole_ && chance(0.1) ? "0" : time(3));
+    if ((competes_ || !is_whole_) && chance(0.3)) set_own("machines", std::to_string(pick(2, 3)));
     if (chance(0.6)) {
       set_own("buffer_after", chance(0.1) ? "inf" : std::to_string(pick(1, 4)));
       if (chance(0.2)) set_own("start_with", "1");
@@ -118,7 +119,7 @@ class PlantMaker {
     }
     if (chance(0.25)) set_own("workers", crew());
     if (chance(0.2)) {
-      const Micros start = has_ties_ ? pick(0, 10) * second : pick(1, 9'999'999);
+      const Micros start = is_whole_ ? pick(0, 10) * second : pick(1, 9'999'999);
       plant_.shifts.emplace_back(
           name, 50 * second, std::vector{std::pair(start, 20 * second), {start + 25 * second, 50 * second}});
       set_own("shift", name);
@@ -128,12 +129,13 @@ class PlantMaker {
     if (chance(0.15)) set_own("scrap", "10%");
     if (chance(0.2)) {
       set_own("rework", "20%");
-      if (has_ties_ && chance(0.6)) set_own("rework_at", fmt::format("s{}", pick(0, index)));
+      if (competes_ && chance(0.6)) set_own("rework_at", fmt::format("s{}", pick(0, index)));
     }
   }
 
   Random& random_;
-  const bool has_ties_;
+  const bool competes_;
+  const bool is_whole_;
   Plant plant_;
   std::vector<std::string> untaken_;
   bool has_merge_ = false;

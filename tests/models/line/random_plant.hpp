@@ -9,6 +9,7 @@ namespace simwarp::line::testing {
 
 enum class Ties : std::uint8_t {
   many,  // whole seconds, zero times, and stations that compete for everything
+  idle,  // whole seconds and zero times, but nothing to compete for, so that no tie has a winner
   none,  // random times, and nothing that two stations could ask for in the same instant
 };
 

@@ -66,10 +66,10 @@ TEST(RandomPlants, ConservePartsAndAccountForAllTime) {
   EXPECT_GT(std::min({all.out, all.scrapped, all.built_in}), 100U);
 }
 
-TEST(RandomPlants, WithoutTiesTheCutChangesNothing) {
-  for (const std::uint64_t seed : seeds(400)) {
+TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
+  for (const std::uint64_t seed : seeds(800)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_plant(seed, Ties::none);
+    const Plant plant = random_plant(seed, seed % 2 == 0 ? Ties::none : Ties::idle);
     expect_equal_figures(run_plant(plant, cut_into(1 + seed % 3), {.seed = seed}).figures,
                          run_plant(plant, {}, {.seed = seed}).figures);
   }

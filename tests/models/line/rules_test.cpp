@@ -90,11 +90,11 @@ TEST_P(LineRule, ABlockedPartTravelsOnlyOnceItHasAPlace) {
 TEST_P(LineRule, TheNextMachineCollectsWhileStockIsInBacklog) {
   const Figures figures =
       run(20, "name,cycle,from,machines\nfit,1,x + 2*bolts,2\n",
-          "[sources.x]\nat=[0,2]\n[stocks.bolts]\ninitial=1\nreorder_at=0\norder_up_to=5\n"
+          "[sources.x]\nat=[1,3]\n[stocks.bolts]\ninitial=1\nreorder_at=0\norder_up_to=5\n"
           "lead_time=10\nbacklog_cost=1\norder_cost=1");
-  EXPECT_EQ(left, (Seconds{11, 11}));
+  EXPECT_EQ(left, (Seconds{12, 12}));
   EXPECT_DOUBLE_EQ(figures.stocks[0].backlog, (1 * 2 + 3 * 8) / 20.0);
-  EXPECT_DOUBLE_EQ(figures.stocks[0].on_hand, 3 * 10 / 20.0);
+  EXPECT_DOUBLE_EQ(figures.stocks[0].on_hand, (1 + 3 * 9) / 20.0);
   EXPECT_DOUBLE_EQ(figures.stocks[0].cost_per_hour, 1.3 + 180);
   EXPECT_DOUBLE_EQ(figures.stations[0].starved, 38 / 40.0);
 }
