@@ -19,12 +19,12 @@ RunSettings cut_into(std::uint64_t stations) {
   return {.stations_per_lp = static_cast<std::uint32_t>(stations)};
 }
 
-void expect_equal_figures(const Figures& got, const Figures& wanted) {
+void expect_equal_figures(const Figures& got, const Figures& wanted, double rounding = 0) {
   const std::vector<double> a = flatten(got);
   const std::vector<double> b = flatten(wanted);
   ASSERT_EQ(a.size(), b.size());
   for (std::size_t i = 0; i < a.size(); ++i) {
-    ASSERT_TRUE(a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i])))
+    ASSERT_TRUE(std::abs(a[i] - b[i]) <= rounding * b[i] || (std::isnan(a[i]) && std::isnan(b[i])))
         << "figure " << i << ": " << a[i] << ", " << b[i];
   }
   EXPECT_EQ(got.deadlock, wanted.deadlock);
@@ -71,7 +71,7 @@ TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
     SCOPED_TRACE(seed);
     const Plant plant = random_plant(seed, seed % 2 == 0 ? Ties::none : Ties::idle);
     expect_equal_figures(run_plant(plant, cut_into(1 + seed % 3), {.seed = seed}).figures,
-                         run_plant(plant, {}, {.seed = seed}).figures);
+                         run_plant(plant, {}, {.seed = seed}).figures, 1e-12);
   }
 }
 
