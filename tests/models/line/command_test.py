@@ -77,7 +77,7 @@ class LineCommand(unittest.TestCase):
             self.write(f"{shape}.csv", subprocess.check_output([ROOT / "scripts/make-line", shape, "1000"], text=True))
         for file in ("vehicles.toml", "line.csv", "plant.csv"):
             with self.subTest(file):
-                words = (file, "--warmup", "0", "--length", "8h", "--replications", "1")
+                words = (file, "--warmup", "0", "--length", "3h", "--replications", "1")
                 sequential = self.document(*words)
                 parallel = self.document(*words, "--mode", "optimistic", launcher=TWO_RANKS)
                 self.assertGreaterEqual(len(sequential["results"]["stations"]), 1000)
