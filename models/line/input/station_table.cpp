@@ -56,9 +56,12 @@ class StationRows {
     }
   }
 
-  /// A comment, or the header once more at the top of a page.
+  /// A comment, a row with nothing but notes, or the header once more at the top of a page.
   bool is_no_station(Table::Row row) const {
     if (row.size() == 1 && row[0].starts_with('#')) return true;
+    std::size_t first = 0;
+    while (first < columns_.size() && (!columns_[first] || row[first].empty())) ++first;
+    if (first == columns_.size() && row.size() <= columns_.size()) return true;
     const std::size_t last = header_.size() - 1;
     return row[last] == header_[last] && row.filled_cells() == header_.filled_cells();
   }

@@ -46,7 +46,7 @@ TEST(LineInput, TablesAsPeopleSaveThemGiveTheSamePlant) {
            "sep=;\r\nNAME;Cycle;Buffer-After;Scrap;;\r\nweld;normal(5,5s, 1s);2,0;2,5 %;;\r\n;;;;;\r\n",
            "Hall 2; 2025\n\nname;cycle;bufferAfter;scrap (%)\nweld;\"Normal(SD=1; Mean=5,5)\";2;2,5\n",
            "\tname\tnotes\tcycle [ms]\tbuffer after\tscrap\r\t weld \tsay \"hi\", twice\tnormal(5500, "
-           "1000)\t2\t0.025\r",
+           "1000)\t2\t0.025\r\t\tmore notes\r",
            "# by hand\nname,cycle,buffer_after,scrap\n# welding\n\"weld\",\"normal(0:00:05.5, "
            "1)\",\"2\",\"2,5%\"\n"
            "name,cycle,buffer_after,scrap\n",
