@@ -12,7 +12,7 @@ find_package(nlohmann_json REQUIRED)
 # Links give the build tree the layout of the installed headers.
 set(simwarp_include_dir ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${simwarp_include_dir}/simwarp)
-foreach(entry lp gvt kernel kernel/simwarp.hpp kernel/mpi.hpp kernel/devices.hpp kernel/components.hpp)
+foreach(entry lp gvt kernel kernel/simwarp.hpp kernel/mpi.hpp kernel/experiments.hpp kernel/devices.hpp kernel/components.hpp)
   cmake_path(GET entry FILENAME name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${entry} ${simwarp_include_dir}/simwarp/${name} SYMBOLIC)
 endforeach()

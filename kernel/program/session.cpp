@@ -94,7 +94,10 @@ bool Session::given(std::string_view flag) const { return state_->command_line.g
 Plan& Session::plan() { return state_->settings.plan; }
 
 Experiment& Session::experiment() {
-  if (!state_->experiment) state_->experiment.emplace(plan(), cluster());
+  if (!state_->experiment) {
+    plan().options.wall_limit -= detail::wall_clock() - state_->started;  // loading counts too
+    state_->experiment.emplace(plan(), cluster());
+  }
   return *state_->experiment;
 }
 

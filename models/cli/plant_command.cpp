@@ -107,7 +107,9 @@ line::Plant PlantCommand::load(Session& session) {
   for (const std::string& path : loaded.files) session.depends_on(path);
   plan.input += fmt::format("plant {:016x}\n", loaded.fingerprint);
   for (const std::string& warning : loaded.warnings) warn(session, warning);
-  if (!varied_.empty()) line::check_sweep(plant, sweep_);
+  if (!varied_.empty()) {
+    for (const std::string& path : line::check_sweep(plant, sweep_)) session.depends_on(path);
+  }
   return std::move(plant);
 }
 
@@ -119,6 +121,7 @@ line::ChosenWarmup PlantCommand::choose_warmup(line::Bench& bench) const {
         line::choose_warmup(bench, sweep_.name(last), line::change_in_sweep(sweep_, last));
     chosen = {std::max(chosen.time, other.time), chosen.settled && other.settled};
   }
+  bench.experiment().announce("");
   bench.set_warmup(chosen.time);
   return chosen;
 }

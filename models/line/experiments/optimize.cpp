@@ -175,8 +175,9 @@ Findings optimize_stock(Bench& bench, const std::string& name, double effort) {
   const Plant& plant = bench.plant();
   if (plant.stocks.empty())
     refuse("{}: there is no stock; a study describes one under [stocks.NAME]", plant.file);
-  const std::size_t index =
-      name.empty() && plant.stocks.size() == 1 ? 0 : index_named(plant.stocks, name, "--stock", "stock");
+  if (name.empty() && plant.stocks.size() > 1)
+    refuse("{} has several stocks; name one, as in --stock {}", plant.file, printable(plant.stocks[0].name));
+  const std::size_t index = name.empty() ? 0 : index_named(plant.stocks, name, "--stock", "stock");
   const Stock& stock = plant.stocks[index];
   if (stock.holding_cost <= 0) {
     refuse("{}: stocks.{}: without a holding_cost more stock is always as cheap; give one above 0",

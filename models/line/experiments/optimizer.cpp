@@ -41,7 +41,7 @@ std::size_t Optimizer::budget_for(const Choice& start, double effort) const {
   constexpr double events_to_set_up = 2000;
   const double events_a_run = events_to_set_up + static_cast<double>(ledger.events_committed - before);
   const auto unknowns = static_cast<double>(start.size());
-  const double affordable = (100e6 + 15e6 * std::min(unknowns, 100.0)) / events_a_run;
+  const double affordable = (30e6 + 15e6 * std::min(unknowns, 100.0)) / events_a_run;
   const double least = 300 + 60 * unknowns;  // below this a search finds nothing, however long a run takes
   const double most = 4000 + 1000 * unknowns;
   return static_cast<std::size_t>(effort * std::clamp(affordable, least, most));

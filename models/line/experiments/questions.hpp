@@ -23,8 +23,8 @@ Findings replicate_plant(Bench& bench);
 
 Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario);
 
-/// Refuses a wrong field or value at once, not after hours of runs.
-void check_sweep(const Plant& plant, const Sweep& sweep);
+/// Refuses a wrong field or value at once, not after hours of runs. Returns the files that values name.
+std::vector<std::string> check_sweep(const Plant& plant, const Sweep& sweep);
 Findings sweep_plant(Bench& bench, const Sweep& sweep);
 
 /// Of a plant with more than `most_stations`, only those that wait least for others are tried.

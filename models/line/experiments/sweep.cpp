@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/line/experiments/questions.hpp"
+#include "models/line/experiments/reports.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/load.hpp"
 #include "models/line/report/estimates.hpp"
@@ -40,6 +41,22 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
   return sentences;
 }
 
+void conclude_on_cost(Findings& findings) {
+  const auto stock = costed_stock(findings);
+  const Alternative* cheapest = nullptr;
+  double least = never;
+  for (const Alternative& each : findings.alternatives) {
+    const double cost = Headline(findings, each).cost.mean();
+    if (cost < least) {
+      cheapest = &each;
+      least = cost;
+    }
+  }
+  if (cheapest == nullptr || findings.alternatives.size() < 2) return;
+  findings.conclusions.push_back(fmt::format("The mean cost of {} is least with {}.",
+                                             findings.plant.stocks[*stock].name, cheapest->name));
+}
+
 }  // namespace
 
 Findings replicate_plant(Bench& bench) {
@@ -55,22 +72,28 @@ Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
   };
 }
 
-void check_sweep(const Plant& plant, const Sweep& sweep) {
+std::vector<std::string> check_sweep(const Plant& plant, const Sweep& sweep) {
   constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
   if (const std::size_t figures = FigurePlaces(plant).size(); sweep.size() * figures > most_figures) {
     refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(),
            most_figures / figures);
   }
   Plant changed = plant;
+  std::vector<std::string> files;
   for (const Axis& axis : sweep.axes()) {
     for (const std::string& value : axis.values) {
-      at_place([] { return "--vary"; }, [&] { set_field(changed, axis.name, value); });
+      at_place([] { return "--vary"; },
+               [&] {
+                 for (std::string& file : set_field(changed, axis.name, value))
+                   files.push_back(std::move(file));
+               });
     }
   }
   for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
     change_in_sweep(sweep, scenario)(changed);
     at_place([&] { return "with " + printable(sweep.name(scenario)); }, [&] { check_plant(changed); });
   }
+  return files;
 }
 
 Findings sweep_plant(Bench& bench, const Sweep& sweep) {
@@ -87,6 +110,7 @@ Findings sweep_plant(Bench& bench, const Sweep& sweep) {
   }
   findings.sweep = sweep;
   findings.conclusions = sweep_conclusions(findings.alternatives);
+  conclude_on_cost(findings);
   return findings;
 }
 

@@ -61,17 +61,20 @@ ChosenWarmup choose_warmup(const Bench& bench, const std::string& name, const Be
     const Scenario scenario{
         .name = fmt::format("{}{}warm-up pilot of {}", name, name.empty() ? "" : ", ",
                             format_duration(plant->length)),
-        .prepare = [&](std::uint64_t) { return pilot_trial(plant, bench.plain_settings()); }};
+        .prepare = [&](std::uint64_t) { return pilot_trial(plant, bench.plain_settings()); },
+        .may_deadlock = true};
     std::vector<Experiment::Run> runs;
     for (std::uint64_t pilot = 0; pilot < pilots; ++pilot)
       runs.push_back({&scenario, Experiment::fresh_replications + pilot});
     const std::vector<Measurements> measured = bench.experiment().run(runs);
-    if (measured.size() < pilots) return {0, false};
+    // The runs that follow report a stop or a deadlock.
+    const auto deadlocked = [](const Measurements& pilot) { return pilot.values.empty(); };
+    if (measured.size() < pilots || std::any_of(measured.begin(), measured.end(), deadlocked))
+      return {0, false};
 
     const Truncation cut = latest_cut(measured);
     if (!cut.settled && doublings < most_doublings && 2 * plant->length <= limits::duration) continue;
     const Micros time = std::ceil(plant->length / pilot_bins) * static_cast<double>(cut.dropped);
-    bench.experiment().announce("");
     return {std::min(time, limits::duration - length), cut.settled};
   }
 }

@@ -98,14 +98,16 @@ std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates&
   std::vector<std::size_t> stations(plant.stations.size());
   std::iota(stations.begin(), stations.end(), 0);
   const auto worst = static_cast<std::ptrdiff_t>(std::min(most, stations.size()));
-  std::vector<double> waiting;
+  // Until a long line has filled, many stations never wait. The slowest of them comes first.
+  std::vector<std::pair<double, double>> waiting;
   waiting.reserve(stations.size());
   for (const std::size_t index : stations) {
-    const auto share = [&](std::string_view state) {
-      return estimates.at(estimates.station(index), state).mean();
+    const auto mean_of = [&](std::string_view figure) {
+      return estimates.at(estimates.station(index), figure).mean();
     };
-    const double of_time_on = (share("starved") + share("blocked")) / (1 - share("off_shift"));
-    waiting.push_back(std::isnan(of_time_on) ? 1 : of_time_on);
+    const double of_time_on = (mean_of("starved") + mean_of("blocked")) / (1 - mean_of("off_shift"));
+    waiting.push_back(std::isnan(of_time_on) ? std::pair(1.0, 0.0)
+                                             : std::pair(of_time_on, mean_of("operations")));
   }
   std::partial_sort(
       stations.begin(), stations.begin() + worst, stations.end(),

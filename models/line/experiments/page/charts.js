@@ -95,6 +95,7 @@ function timelineChart(parent, { width, warmup, wip, stocks }) {
   const unit = timeUnit(width * wip.length);
   const datasets = [{ name: "in the line (wip)", values: wip }, ...stocks].map(({ name, values }, place) => ({
     label: shortened(name, 24), borderColor: COLOURS[place], backgroundColor: COLOURS[place], borderWidth: 1.5, pointRadius: 0,
+    yAxisID: place === 0 ? "y" : "items",
     data: values.map((y, bin) => ({ x: ((bin + 0.5) * width) / unit.seconds, y })),
   }));
   const shadeWarmup = ({ ctx, chartArea, scales }) => {
@@ -106,7 +107,11 @@ function timelineChart(parent, { width, warmup, wip, stocks }) {
     type: "line", data: { datasets }, plugins: [{ beforeDraw: shadeWarmup }],
     options: {
       interaction: { mode: "index", intersect: false }, plugins: { legend: { display: stocks.length > 0 } },
-      scales: { x: axis(`time (${unit.name})`, { min: 0, max: (width * wip.length) / unit.seconds }), y: axis("parts", { beginAtZero: true }) },
+      scales: {
+        x: axis(`time (${unit.name})`, { min: 0, max: (width * wip.length) / unit.seconds }),
+        y: axis("products in the line", { beginAtZero: true }),
+        items: axis("items on hand", { display: "auto", position: "right", beginAtZero: true, grid: { display: false } }),
+      },
     },
   });
 }

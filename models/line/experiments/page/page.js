@@ -78,9 +78,11 @@ function showStationTable(data, states) {
 function showPlant(data) {
   const states = STATES.filter((state) => data.stations.some((station) => station.shares[state.index] > 0));
   const whole = data.station_count <= MOST_BARS;
-  const marked = (data.ranking?.[0] ?? data.stations[0]).name;
+  const leader = data.ranking?.[0];
+  const hasBottleneck = leader?.gain.mean > leader?.gain.ci95;
+  const marked = (hasBottleneck ? leader : data.stations[0]).name;
   const part = whole ? "" : `The ${data.flow.length} stations around the one that waits least. `;
-  section("flow", "Flow", part + (data.ranking ? "The frame marks the first in the ranking." : "The frame marks the station that waits least."))
+  section("flow", "Flow", part + (hasBottleneck ? "The frame marks the bottleneck." : "The frame marks the station that waits least."))
     .append(flowDiagram(data.flow, marked), legend(states));
 
   const bars = whole ? [...data.stations].sort((a, b) => a.row - b.row) : data.stations.slice(0, MOST_BARS);

@@ -150,6 +150,7 @@ Choice share_out(std::int64_t total, const Choice& weights, const Choice& least)
 
 void search_buffers(Sampler& sampler, const Choice& least, Verdict& verdict) {
   constexpr std::size_t most_neighbours = 30;
+  constexpr double negligible = 1e-4;
   if (least.size() < 2 || verdict.best == least) return;
   const std::size_t replications = climb_by_margins(sampler, least, verdict.best);
   const std::size_t to_start_race = std::max<std::size_t>(replications, 6);
@@ -162,7 +163,7 @@ void search_buffers(Sampler& sampler, const Choice& least, Verdict& verdict) {
          Margins(sampler, verdict.best, least, 1, replications).transfers(most_neighbours)) {
       candidates.push_back(after_transfer(verdict.best, transfer, 1));
     }
-    verdict = sampler.race(std::move(candidates), to_start_race);
+    verdict = sampler.race(std::move(candidates), to_start_race, negligible);
   }
 }
 

@@ -30,6 +30,7 @@ Choice nearest_policy(const Choice& policy, const PolicySpace& space) {
 
 void search_policy(Sampler& sampler, const PolicySpace& space, Verdict& verdict) {
   constexpr std::size_t neighbours = 8;
+  constexpr double negligible = 1e-3;  // cost is flat around its least
   Choice& policy = verdict.best;
   policy = nearest_policy(policy, space);
   for (const std::size_t replications : {2, 6}) {
@@ -43,7 +44,7 @@ void search_policy(Sampler& sampler, const PolicySpace& space, Verdict& verdict)
   }
   for (std::set<Choice> raced; raced.insert(verdict.best).second;) {
     if (raced.size() > 1 && !sampler.affords(neighbours * 6)) return;
-    verdict = sampler.race(policies_around(verdict.best, space, 1), 6);
+    verdict = sampler.race(policies_around(verdict.best, space, 1), 6, negligible);
   }
 }
 

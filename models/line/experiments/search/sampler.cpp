@@ -34,8 +34,7 @@ Choice Sampler::best_of(const std::vector<Choice>& choices, std::size_t replicat
   });
 }
 
-Verdict Sampler::race(std::vector<Choice> candidates, std::size_t replications) {
-  constexpr double negligible = 5e-5;  // of the score; no more runs go into a difference known that well
+Verdict Sampler::race(std::vector<Choice> candidates, std::size_t replications, double negligible) {
   for (Verdict verdict;; replications *= 2) {
     sample(candidates, replications);
     std::stable_sort(candidates.begin(), candidates.end(), [&](const Choice& a, const Choice& b) {

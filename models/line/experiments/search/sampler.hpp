@@ -47,8 +47,9 @@ class Sampler {
   Choice best_of(const std::vector<Choice>& choices, std::size_t replications);
 
   /// Doubles the replications of those that may still be the best, until one is left or the budget is spent.
-  /// The first candidate wins a tie.
-  Verdict race(std::vector<Choice> candidates, std::size_t replications);
+  /// No more runs go into a difference that is known to within `negligible`, a share of the score. The first
+  /// candidate wins a tie.
+  Verdict race(std::vector<Choice> candidates, std::size_t replications, double negligible);
 
   /// Whether so many more runs keep within a share of the budget.
   bool affords(std::size_t runs, double share = 1) const;

@@ -1,0 +1,9 @@
+simwarp_gtest(search_tests simwarp_line_experiments)
+
+if(SIMWARP_PROGRAM)
+  foreach(subject commands page)
+    simwarp_add_test(experiment_${subject}
+      ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py $<TARGET_FILE:simwarp_program>)
+  endforeach()
+  set_tests_properties(experiment_page PROPERTIES SKIP_RETURN_CODE 77)
+endif()

@@ -1,0 +1,145 @@
+"""sweep, bottleneck and optimize as users run them.  Usage: commands_test.py SIMWARP"""
+import csv
+import unittest
+
+from plant_case import PlantCase
+
+
+def answer(document):
+    return {key: value for key, value in document.items() if key != "run"}, document["run"]["digest"]
+
+
+class Commands(PlantCase):
+    def rows(self):
+        return list(csv.DictReader((self.folder / "out.csv").read_text().splitlines()))
+
+    def test_every_answer_is_the_same_on_three_ranks_and_from_a_torn_journal(self):
+        journal = self.folder / "journal"
+        for command in ("sweep line.csv --vary a.buffer_after=0..2 --warmup auto", "bottleneck line.csv",
+                        "optimize buffers line.csv --total 5", "optimize wip line.csv --throughput 90%",
+                        "optimize stock stock.toml"):
+            command += " --replications 3 --length 10h" + (" --effort 0.1" if "optimize" in command else "")
+            expected = answer(self.simwarp(command))
+            journal.unlink(missing_ok=True)
+            self.assertEqual(answer(self.simwarp(command + " --resume journal", ranks=3)), expected)
+            journal.write_bytes(journal.read_bytes()[:journal.stat().st_size // 2])
+            resumed = self.simwarp(command + " --resume journal --html out.html --csv out.csv")
+            self.assertEqual(answer(resumed), expected)
+            self.assertGreater(resumed["run"]["runs_resumed"], 0)
+
+    def test_a_journal_follows_the_contents_of_files_and_not_their_names(self):
+        times = self.folder / "times.csv"
+        times.write_text("50\n60\n")
+        flags = " --vary 'a.cycle=5s,samples(times.csv)' --resume journal"
+        self.simwarp("sweep line.csv" + flags)
+        self.assertEqual(self.simwarp("sweep ./line.csv" + flags)["run"]["runs_resumed"], 2)
+        self.simwarp("sweep line.csv --length 1h" + flags, status=2)
+        times.write_text("50\n61\n")
+        self.simwarp("sweep line.csv" + flags, status=2)
+        self.assertIn("other input", self.errors)
+
+    def test_a_sweep_matches_the_markov_chain_and_its_csv_is_tidy(self):
+        (self.folder / "two.csv").write_text("name,cycle\na,exp(1s)\nb,exp(1s)\n")
+        found = self.simwarp("sweep two.csv --vary a.buffer_after=0..3 --length 2h --replications 12 "
+                             "--csv out.csv")
+        rows = self.rows()
+        self.assertEqual(len({(row["scenario"], row["subject"], row["figure"]) for row in rows}), len(rows))
+        rates = [row for row in rows if row["figure"] == "throughput_per_hour"]
+        self.assertEqual([row["a.buffer_after"] for row in rates], ["0", "1", "2", "3"])
+        for places, (row, scenario) in enumerate(zip(rates, found["scenarios"])):
+            self.assertAlmostEqual(float(row["mean"]), 3600 * (places + 2) / (places + 3), delta=35)
+            self.assertEqual(scenario["results"]["throughput_per_hour"]["mean"], float(row["mean"]))
+        self.assertLess(float(rates[1]["difference_ci95"]), float(rates[1]["ci95"]))
+
+    def test_alternatives_that_are_alike_are_not_ranked(self):
+        self.simwarp("sweep line.csv --vary c.buffer_after=0,5 --replications 5")
+        self.assertIn("cannot separate", self.output)
+        (self.folder / "even.csv").write_text("name,cycle\na,60\nb,60\n")
+        self.simwarp("bottleneck even.csv --warmup 1h --replications 2")
+        self.assertIn("No station shows a gain", self.output)
+
+    def test_a_scenario_that_deadlocks_does_not_end_a_sweep(self):
+        (self.folder / "kit.csv").write_text("name,cycle,from,buffer_after\na,1,raw,9\nb,1,a,0\n"
+                                             "c,1,2*b,\n")
+        (self.folder / "kit.toml").write_text('[line]\nstations = "kit.csv"\nlength = "1h"\n')
+        found = self.simwarp("sweep kit.toml --vary wip_limit=1,5 --csv out.csv --html out.html")
+        self.assertEqual(["deadlock" in scenario for scenario in found["scenarios"]], [True, False])
+        self.simwarp("sweep kit.toml --vary wip_limit=1", status=3)
+        self.assertEqual(self.simwarp("optimize wip kit.toml --throughput 10%")["best"], {"wip_limit": 2})
+
+    def test_the_winner_is_confirmed_on_the_seeds_of_a_plain_run(self):
+        found = self.simwarp("optimize buffers line.csv --total 6 --replications 4 --effort 0.1")
+        self.assertEqual(sum(found["best"].values()), 6)
+        varied = " ".join(f"--vary {field}={value}" for field, value in found["best"].items())
+        self.assertEqual(self.simwarp(f"sweep line.csv {varied} --replications 4")["results"],
+                         found["results"])
+        for figure in ("stock", "throughput_per_hour", "lead_time"):
+            curve = [point[figure]["mean"] for point in found["trade_off"]]
+            self.assertEqual(curve, sorted(curve))
+
+    def test_a_search_respects_conveyors_starting_parts_and_only(self):
+        (self.folder / "bound.csv").write_text("name,cycle,buffer_after,start_with,travel\n"
+                                               "a,1,2,2,\nb,1,1,,1s\nc,exp(60s),,,\nd,exp(60s),,,\n")
+        command = "optimize buffers bound.csv --effort 0.1 --total "
+        self.assertEqual(list(self.simwarp(command + "6")["best"].values()), [2, 1, 3])
+        self.assertEqual(self.simwarp(command + "6 --only c")["best"], {"c.buffer_after": 6})
+        self.simwarp(command + "2", status=2)
+
+    def test_stock_drawn_four_at_a_time_has_four_times_the_levels(self):
+        best = self.simwarp("optimize stock stock.toml --length 500h --effort 0.1")["best"]
+        self.assertAlmostEqual(best["bolts.reorder_at"], 4 * 6, delta=8)
+        self.assertAlmostEqual(best["bolts.order_up_to"], 4 * 45, delta=24)
+
+    def test_a_large_plant_is_screened_for_its_bottleneck(self):
+        rows = "".join(f"s{row},{70 if row == 123 else 50},2\n" for row in range(200))
+        (self.folder / "long.csv").write_text("name,cycle,buffer_after\n" + rows)
+        found = self.simwarp("bottleneck long.csv --warmup 10h --length 2h --candidates 3")
+        self.assertEqual((len(found["ranking"]), found["ranking"][0]["name"]), (3, "s123"))
+
+    def test_the_chosen_warmup_outlasts_the_filling_of_the_line(self):
+        (self.folder / "slow.csv").write_text("name,cycle,buffer_after\na,exp(50s),100\nb,exp(60s),\n")
+        warmup = self.simwarp("line slow.csv --warmup auto")["warmup"]
+        self.assertTrue(warmup["settled"] and 5 * 3600 < warmup["time"] < 20 * 3600, warmup)
+        self.assertIn("MSER chose", self.output)
+        (self.folder / "slow.csv").write_text("name,cycle,buffer_after\na,exp(50s),inf\nb,exp(60s),\n")
+        self.assertFalse(self.simwarp("line slow.csv --warmup auto")["warmup"]["settled"])
+
+    def test_precision_is_reached_on_the_named_figure(self):
+        wip = self.simwarp("line line.csv --length 4h --precision 1% --precision-of wip")["results"]["wip"]
+        self.assertTrue(0.005 < wip["ci95"] / wip["mean"] <= 0.01, wip)
+
+    def test_every_command_can_be_stopped_at_any_stage(self):
+        for command in ("line line.csv --warmup auto", "sweep line.csv --vary a.machines=1..9",
+                        "bottleneck line.csv --candidates 2", "optimize buffers line.csv --total 9",
+                        "optimize wip line.csv", "optimize stock stock.toml"):
+            for limit in ("1e-9", "20ms", "0.2s"):
+                found = self.simwarp(f"{command} --length 400h --replications 100000 --wall-limit {limit} "
+                                     "--csv out.csv --html out.html", status=4)
+                self.assertIn("stopped_at", found["run"])
+
+    def test_names_stay_text_in_a_spreadsheet(self):
+        self.simwarp("sweep names.csv --vary =1+1.machines=1,2 --csv out.csv")
+        cells = {cell for row in self.rows() for pair in row.items() for cell in pair}
+        self.assertIn("'=1+1", cells)
+        self.assertFalse([cell for cell in cells if cell.startswith(("=", "+", "@"))])
+
+    def test_questions_that_make_no_sense_are_refused_before_any_run(self):
+        before = (self.folder / "line.csv").read_text()
+        for command, word in [("sweep line.csv", "--vary"), ("sweep line.csv --vary x.cycle=1", "'x'"),
+                              ("sweep line.csv --vary a.machines=2,0", "machines"),
+                              ("sweep line.csv --vary a.start_with=0..5", "start_with"),
+                              ("optimize buffers line.csv", "--total"), ("optimize speed line.csv", "wip"),
+                              ("optimize buffers stock.toml --total 1", "no buffer"),
+                              ("optimize wip line.csv --throughput 120%", "120%"),
+                              ("optimize stock line.csv", "no stock"),
+                              ("optimize stock stock.toml --stock nuts", "bolts"),
+                              ("line line.csv --csv line.csv", "an input"),
+                              ("line line.csv --html line.csv", "an input"),
+                              ("line line.csv --resume line.csv", "not a simwarp journal")]:
+            self.simwarp(command + " --length 30000d", status=2)
+            self.assertIn(word, self.errors)
+        self.assertEqual((self.folder / "line.csv").read_text(), before)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,36 @@
+"""Runs the simwarp program, whose path is the first argument, in a scratch folder."""
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+
+FILES = {
+    "line.csv": "name,cycle,buffer_after\na,exp(40s),1\nb,exp(60s),1\nc,exp(45s),\n",
+    "names.csv": 'name,cycle\n=1+1,exp(40s)\n"</script><script>window.hit=1</script>",exp(60s)\n'
+                 '"<img src=x onerror=window.hit=1>",exp(30s)\n',
+    "stock.toml": '[[station]]\nname = "fit"\ncycle = "10s"\nmachines = 9\nfrom = "orders + 4*bolts"\n'
+                  '[sources.orders]\nevery = "exp(6min)"\n[stocks.bolts]\nreorder_at = 200\n'
+                  'order_up_to = 210\nlead_time = "1h"\nholding_cost = 0.25\nbacklog_cost = 2.25\n'
+                  'order_cost = 64\n',
+}
+
+
+class PlantCase(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        for name, text in FILES.items():
+            (self.folder / name).write_text(text)
+
+    def simwarp(self, command, ranks=1, status=0):
+        launcher = [os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks)] if ranks > 1 else []
+        done = subprocess.run([*launcher, PROGRAM, *shlex.split(command), "--json", "out.json"], text=True,
+                              cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.output, self.errors = done.stdout, done.stderr
+        return json.loads((self.folder / "out.json").read_text()) if status in (0, 4) else None
