@@ -40,7 +40,7 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
 
 detail::Outcome run_optimistic(const Model& model, const Options& options, const Cluster& cluster) {
   const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
-  detail::Watch watch(model, options);
+  detail::Watch watch(model, options, cluster.rank());
   detail::OptimisticEngine engine(model, options, *transport, &watch);
   while (engine.turn()) {
   }

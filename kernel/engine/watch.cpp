@@ -38,10 +38,11 @@ T glimpse(const T& value) {
 }  // namespace
 
 struct Watch::State {
-  State(const Pulse& engine, const Model& model, const Options& options)
+  State(const Pulse& engine, const Model& model, const Options& options, int rank)
       : pulse(engine),
         time_scale(model.time_scale),
         stall_limit(options.stall_limit),
+        gvt_limit((stall_limit + 0.5) * (2 + std::min(rank, 2))),
         profiling(options.profile),
         crash_report(engine, model.time_scale) {}
 
@@ -90,11 +91,10 @@ struct Watch::State {
       }
     }
 
-    // Later, so that a rank that can name the very step speaks first.
     const Time gvt = pulse.certain_until;
     const LpId holder = pulse.gvt_holder;
     gvt_stalled = std::exchange(last_gvt, gvt) == gvt && holder >= 0 ? gvt_stalled + elapsed : 0;
-    if (gvt_stalled > 2 * stall_limit + 1) {
+    if (gvt_stalled > gvt_limit) {
       end_stalled_run(fmt::format("GVT has stood still for {:.0f} s at time {:.15g}, held by LP {}",
                                   gvt_stalled, gvt * time_scale, holder));
     }
@@ -105,6 +105,7 @@ struct Watch::State {
   const Pulse& pulse;
   const double time_scale;
   const double stall_limit;
+  const double gvt_limit;  // longer, and by rank, so that one rank speaks, and if it can the one at fault
   const bool profiling;
   const CrashReport crash_report;
   const double started = wall_clock();
@@ -163,8 +164,8 @@ class Watchman {
   Watch::State* state_ = nullptr;
 };
 
-Watch::Watch(const Model& model, const Options& options)
-    : state_(std::make_unique<State>(pulse, model, options)) {
+Watch::Watch(const Model& model, const Options& options, int rank)
+    : state_(std::make_unique<State>(pulse, model, options, rank)) {
   Watchman::instance().watch(state_.get());
 }
 

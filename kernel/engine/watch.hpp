@@ -24,7 +24,7 @@ struct Pulse {
 /// Watches the calling thread while it exists. A crash or a stall ends the process, with a message.
 class Watch {
  public:
-  Watch(const Model& model, const Options& options);
+  Watch(const Model& model, const Options& options, int rank = 0);
   ~Watch();
   Watch(const Watch&) = delete;
   Watch& operator=(const Watch&) = delete;

@@ -3,6 +3,7 @@
 
 #include <simwarp/lp/time.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -33,7 +34,7 @@ class WakeTree {
       const Node rival = nodes[place ^ 1];
       // A mask, as the outcome is a coin toss and a branch would be mispredicted.
       const std::uint64_t rival_wins = 0 - std::uint64_t{rival.time < best_time + (place & 1)};
-      best_time ^= (best_time ^ rival.time) & rival_wins;
+      best_time = std::min(best_time, rival.time);
       best_slot ^= (best_slot ^ rival.slot) & rival_wins;
     }
     winner_ = nodes[1] = {best_time, best_slot};

@@ -188,7 +188,9 @@ void Speculator::roll_back(std::uint32_t slot, const Key& key, bool cancel_sends
 
   for (const Event& input : undone_.inputs) population_.queue.push(input);
   if (cancel_sends) {
+    const std::uint64_t sent_before = profile_.messages_sent;
     for (const Event& anti : undone_.anti_messages) route(anti);
+    throttle_.note_anti_messages(profile_.messages_sent - sent_before);
     profile_.anti_messages += undone_.anti_messages.size();
   }
   ++profile_.rollbacks;

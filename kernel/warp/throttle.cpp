@@ -1,6 +1,7 @@
 #include <simwarp/kernel/warp/throttle.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace simwarp::detail {
 namespace {
@@ -9,10 +10,11 @@ constexpr double shortest_lead = 2;
 constexpr double longest_lead = 32768;
 constexpr double longest_burst = 256;
 constexpr double longest_burst_seconds = 50e-6;
-constexpr double period_seconds = 1e-3;
+constexpr double period_seconds = 0.5e-3;
 
 // A rank with little to do would gamble all its idle time, and its anti-messages would slow the busy ones.
-constexpr double largest_share_wasted = 0.3;
+constexpr double largest_share_wasted = 0.6;
+constexpr double largest_share_cancelled = 0.05;
 
 }  // namespace
 
@@ -67,9 +69,12 @@ void Throttle::adapt() {
   const double wasted_share = period_.wasted_steps / (steps + period_.wasted_steps);
   // Most of the time for mail goes by the message, and longer bursts would not save it.
   const double cost_of_restraint = period_.held_back + period_.mail / 10;
-  const bool too_bold =
-      wasted_share > largest_share_wasted || wasted_share * period_.work > cost_of_restraint;
-  const double factor = too_bold ? 0.85 : 1.15;
+  const double boldness = std::max(
+      {wasted_share * period_.work / (cost_of_restraint + 1e-12), wasted_share / largest_share_wasted,
+       static_cast<double>(period_.anti_messages) / steps / largest_share_cancelled});
+  // Far from the balance it moves fast, so that short runs find it too.
+  const double factor =
+      std::clamp(std::pow(boldness + 1e-9, -0.2), 0.7, cost_of_restraint > period_.work / 8 ? 2.0 : 1.15);
   const double lead = std::clamp(lead_ * factor, shortest_lead, longest_lead);
   window_ *= lead / lead_;
   lead_ = lead;

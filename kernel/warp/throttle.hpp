@@ -28,6 +28,7 @@ class Throttle {
 
   void note_work(std::uint64_t steps, double seconds);
   void note_waste(double steps) { period_.wasted_steps += steps; }
+  void note_anti_messages(std::uint64_t to_other_ranks) { period_.anti_messages += to_other_ranks; }
   void note_mail(double seconds) { period_.mail += seconds; }
   void note_held_back(double seconds);
 
@@ -39,6 +40,7 @@ class Throttle {
 
   struct Period {
     std::uint64_t steps = 0;
+    std::uint64_t anti_messages = 0;
     double wasted_steps = 0;
     double work = 0;
     double mail = 0;
