@@ -1,7 +1,7 @@
 // The adaptive limit on optimism: how far a rank may run ahead, and how long it may go without its mail.
 //
-// One number sets both: the lead, counted in steps. A longer lead means less waiting and fewer batches, and
-// more work undone. So it grows while the first two cost more than the third, and shrinks otherwise.
+// Both are counted in steps. The lead grows while waiting costs more than the work undone, and the burst
+// while the mail does.
 #pragma once
 
 #include <simwarp/lp/time.hpp>
@@ -18,7 +18,7 @@ class Throttle {
   Time horizon() const;
 
   /// How many steps to take between two looks at the mail.
-  std::uint32_t burst() const { return burst_; }
+  std::uint32_t burst() const { return static_cast<std::uint32_t>(burst_); }
   std::uint32_t steps_between_rounds() const;
   double step_seconds() const { return step_seconds_; }
 
@@ -40,6 +40,7 @@ class Throttle {
 
   struct Period {
     std::uint64_t steps = 0;
+    std::uint64_t batches = 0;
     std::uint64_t anti_messages = 0;
     double wasted_steps = 0;
     double work = 0;
@@ -48,11 +49,15 @@ class Throttle {
   };
 
   void adapt();
+  void adapt_lead(double wasted_share);
+  void adapt_burst(double wasted_share);
 
   double lead_ = 64;
-  std::uint32_t burst_ = 4;
+  double burst_ = 8;
   double step_seconds_ = 100e-9;
   Period period_;
+  double recent_work_ = 0;  // both fade, so that their ratio is the number of steps between batches
+  double recent_batches_ = 0;
 
   Time gvt_ = 0;
   Time window_ = 0;

@@ -137,7 +137,9 @@ void Heap::grow(std::size_t bytes) {
   if (limit_ == Region::free_end()) throw std::bad_alloc();
   constexpr std::size_t smallest_chunk = 256;
   constexpr std::size_t opening = header_offset(sizeof(Span));
-  const std::size_t wanted = opening + std::max({bytes, smallest_chunk, image_size() / 2});
+  // Large heaps grow by a small share, as huge pages make the unused rest of a chunk resident too.
+const std::size_t size = image_size();
+const std::size_t wanted = opening + std::max({bytes, smallest_chunk, std::min<std::size_t>(size / 2, 4096), size / 8});
 
   Chunk* chunk = Chunk::of(begin_);
   do {

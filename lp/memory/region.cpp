@@ -49,7 +49,11 @@ Region::Lease::Lease() {
 }
 
 Region::Lease::~Lease() {
-  if (--region_leases == 0) used_ = 0;
+  constexpr std::size_t kept = std::size_t{64} << 20;  // a series of small runs should not fault it in again
+  if (--region_leases == 0) {
+    if (used_ > kept) madvise(begin_ + kept, used_ - kept, MADV_DONTNEED);
+    used_ = 0;
+  }
   region_owner.unlock();
 }
 
