@@ -1,3 +1,5 @@
+option(SIMWARP_SOAK_TESTS "Add the tests that need much memory, and allow all tests an hour" OFF)
+
 find_package(GTest REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
@@ -21,7 +23,7 @@ endfunction()
 # simwarp_add_test(NAME COMMAND...): any command, with a time-out and what mpirun needs.
 function(simwarp_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${simwarp_mpi_environment}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT $<IF:$<BOOL:${SIMWARP_SOAK_TESTS}>,3600,600> ENVIRONMENT "${simwarp_mpi_environment}")
 endfunction()
 
 # simwarp_gtest(NAME [LIBRARIES...]): the *_test.cpp files of the calling folder, as one program and one test.

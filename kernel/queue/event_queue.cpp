@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace simwarp::detail {
@@ -69,7 +70,7 @@ const Event& EventQueue::pop_heap() {
   taken_from_heap_ = heap_.front();
   if (heap_.size() > 1) std::pop_heap(heap_.begin(), heap_.end(), later_event);
   heap_.pop_back();
-  heap_time_ = heap_.empty() ? forever : heap_.front().key.time;
+  heap_time_ = (heap_.empty() ? no_event : heap_.front()).key.time;
   return taken_from_heap_;
 }
 
@@ -161,7 +162,7 @@ void EventQueue::review() {
   const double rate = measured ? static_cast<double>(pops_) / (now - measured_from_) : estimate_rate();
   pops_ = 0;
   measured_from_ = now;
-  if (!(rate > 0 && rate < forever)) return;
+  if (!std::isnormal(rate)) return;
 
   const std::size_t bucket_size = std::clamp<std::size_t>(size_ / least_buckets, 2, largest_bucket);
   const double buckets_per_time = rate / static_cast<double>(bucket_size);

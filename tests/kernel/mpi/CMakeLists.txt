@@ -10,3 +10,8 @@ simwarp_add_test(kernel_over_tcp
 simwarp_test_program(faulty-model SOURCES faulty_model.cpp)
 simwarp_add_test(crashes_and_stalls
   ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/faults_test.py $<TARGET_FILE:faulty-model>)
+
+if(SIMWARP_SOAK_TESTS)
+  simwarp_add_test(batch_past_the_count_limit
+    ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:mpi_tests> --gtest_also_run_disabled_tests --gtest_filter=*DISABLED*)
+endif()
