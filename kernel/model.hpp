@@ -90,7 +90,7 @@ struct Options {
   double wall_limit = forever;
 
   /// Wall seconds for which model time may stand still before the program is ended, naming the LP at fault.
-  double stall_limit = 300;
+  double stall_limit = 60;
 
   /// Samples where each rank's time goes, into Results::ranks.
   bool profile = false;

@@ -12,8 +12,8 @@ namespace simwarp {
 /// sequential run takes place on the first rank.
 Results simulate(const Model& model, const Options& options = {}, const Cluster& cluster = {});
 
-/// Asks the present run, and every later one, to stop at a committed time with partial results. One rank's
-/// call is enough for a run, and it is safe in a signal handler.
+/// Asks the present run, and every later one, to stop at a committed time with partial results. Under Time
+/// Warp one rank's call is enough for a run, and it is safe in a signal handler.
 void interrupt() noexcept;
 
 /// Whether this process has been asked to stop.

@@ -93,7 +93,8 @@ struct Watch::State {
 
     const Time gvt = pulse.certain_until;
     const LpId holder = pulse.gvt_holder;
-    gvt_stalled = std::exchange(last_gvt, gvt) == gvt && holder >= 0 ? gvt_stalled + elapsed : 0;
+    const bool stands = std::exchange(last_gvt, {gvt, holder}) == std::pair(gvt, holder) && holder >= 0;
+    gvt_stalled = stands ? gvt_stalled + elapsed : 0;
     if (gvt_stalled > gvt_limit) {
       end_stalled_run(fmt::format("GVT has stood still for {:.0f} s at time {:.15g}, held by LP {}",
                                   gvt_stalled, gvt * time_scale, holder));
@@ -118,7 +119,7 @@ struct Watch::State {
   std::uint32_t highest_lp = 0;
   int sightings = 0;
   double step_stalled = 0;
-  Time last_gvt = -1;
+  std::pair<Time, LpId> last_gvt;
   double gvt_stalled = 0;
 };
 

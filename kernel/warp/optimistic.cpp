@@ -93,7 +93,8 @@ Stamp OptimisticEngine::earliest_pending() {
 
 bool OptimisticEngine::round_is_due(double clock) const {
   if (!is_working() || steps_since_round_ >= throttle_.steps_between_rounds()) return true;
-  if (clock - worked_at_ > 2e-6 || clock - voted_at_ > 250e-6) return true;
+  if (clock - worked_at_ > 2e-6 || clock - voted_at_ > 500e-6 || speculator_.journal_is_filling())
+    return true;
   // A fresh GVT keeps the coming steps inside the lookahead, where they need no saving.
   return model_.lookahead > 0 && steps_since_round_ >= 128 &&
          next_time_ > safe_.time - 0.75 * model_.lookahead;

@@ -33,6 +33,9 @@ class Speculator {
   /// Undoes everything later, for good: nobody is told.
   void return_to(Time last_time);
 
+  /// Whether a GVT round should start now, to free pages before they run out.
+  bool journal_is_filling() const { return journal_.bytes() > budget_.for_journal(population_.bytes()) / 3; }
+
   const Ledger& ledger() const { return ledger_; }
 
  private:

@@ -29,7 +29,7 @@ Time Throttle::horizon() const {
 }
 
 std::uint32_t Throttle::steps_between_rounds() const {
-  return static_cast<std::uint32_t>(std::clamp(lead_ / 4, 1024.0, 2048.0));
+  return static_cast<std::uint32_t>(std::clamp(lead_ / 4, 1024.0, 4096.0));
 }
 
 void Throttle::note_clock(int rank, Time time) {
@@ -94,8 +94,8 @@ void Throttle::adapt_lead(double wasted_share) {
 void Throttle::adapt_burst(double wasted_share) {
   recent_batches_ = 0.9 * recent_batches_ + static_cast<double>(period_.batches);
   recent_work_ = 0.9 * recent_work_ + static_cast<double>(period_.steps);
-  const double harmless =
-      std::max(shortest_burst_seconds / step_seconds_, recent_work_ / (recent_batches_ + 1) / bursts_between_batches);
+  const double harmless = std::max(shortest_burst_seconds / step_seconds_,
+                                   recent_work_ / (recent_batches_ + 1) / bursts_between_batches);
   // Most of the time for mail goes by the message, and longer bursts would not save it.
   const bool is_costly = wasted_share * period_.work > period_.mail / 10;
   burst_ = is_costly ? std::max(0.8 * burst_, harmless) : 1.25 * burst_;

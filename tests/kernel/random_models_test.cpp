@@ -79,7 +79,7 @@ TEST(RandomModels, InterruptedAtAnyMomentEqualASequentialRunToThatTime) {
     expect_same(got, wanted);
     ASSERT_FALSE(HasFailure());
   }
-  EXPECT_GT(partial, 500);
+  EXPECT_GT(partial, std::ssize(seeds(1500)) / 2);
 }
 
 TEST(RandomModels, FinishUnderATightMemoryLimit) {
