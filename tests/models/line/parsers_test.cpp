@@ -100,6 +100,13 @@ TEST(LineParsers, ATableIsReadBackWithItsRowNumbers) {
 }
 
 TEST(LineParsers, DamagedTextGivesASoundValueOrAMessage) {
+  const std::string table =
+      "name,cycle,buffer_after,from,mtbf,mttr,rework,rework_at\na,\"exp(5)\",2,raw,100,5\nb,"
+      "0,inf,a | c,,,1%,a\nc,1,,b\nd,1,,2*b\n";
+  const std::string study =
+      "[line]\nmix=['A']\nwip_limit=3\n[[station]]\nname='a'\ncycle.A=1\nfrom='x+b'\nshift='"
+      "s'\nworkers='c'\n[sources.x]\nat=[1]\n"
+      "[shifts.s]\non=[['6:00','2h']]\n[crews.c]\nsize=1\n[stocks.b]\ninitial=2\n";
   const Words samples{"1h 30min",
                       "0:01:30.5",
                       "2.5%",
@@ -109,11 +116,8 @@ TEST(LineParsers, DamagedTextGivesASoundValueOrAMessage) {
                       "erlang(4, 1min)",
                       "frame + 4*wheel + 2*(left | 'right')",
                       "Title\nseconds\n5,5\n6\n",
-                      "name,cycle,buffer_after,from,mtbf,mttr,rework,rework_at\na,\"exp(5)\",2,raw,100,5\nb,"
-                      "0,inf,a | c,,,1%,a\nc,1,,b\nd,1,,2*b\n",
-                      "[line]\nmix=['A']\nwip_limit=3\n[[station]]\nname='a'\ncycle.A=1\nfrom='x+b'\nshift='"
-                      "s'\nworkers='c'\n[sources.x]\nat=[1]\n"
-                      "[shifts.s]\non=[['6:00','2h']]\n[crews.c]\nsize=1\n[stocks.b]\ninitial=2\n"};
+                      table,
+                      study};
   const Words pieces{",",        ";", "\t", "\n", "\r", "\"",    "'",   "(",   ")",   "[",
                      "]",        "{", "=",  "+",  "|",  "*",     ":",   ".",   "-",   " ",
                      "%",        "#", "0",  "9",  "e",  "1e308", "inf", "nan", "raw", "999999999999",
