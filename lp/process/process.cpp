@@ -20,6 +20,13 @@ void detail::Frame::destroy() noexcept {
   }
 }
 
+void detail::throw_misplaced_frame() {
+  throw Error(
+      "GCC 12.2 has miscompiled a procedure that has no local variable and a co_await in the condition of an "
+      "if, "
+      "while or switch: put the result in a variable, as in `if (auto result = co_await ...)`");
+}
+
 Process::~Process() {
   phase_ = Phase::terminated;  // so that nothing which its unwinding sets free can schedule it again
   if (roster_place_ != not_enrolled) detail::context.lp->scheduler->forget(*this);

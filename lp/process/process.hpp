@@ -31,6 +31,17 @@ class SequencingSet;
 class Wait;
 struct NoticeBlock;
 
+#if !defined(__clang__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3
+inline constexpr bool is_early_gcc_12 = true;
+#else
+inline constexpr bool is_early_gcc_12 = false;
+#endif
+
+// If a coroutine without local variables awaits in a condition, GCC 12.2 puts a temporary at the start of its
+// frame, and every handle to it is wrong. Comparing the handle with the allocation finds that before it runs.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local std::uintptr_t newest_frame = 0;
+[[noreturn]] void throw_misplaced_frame();
+
 /// What the promises of all procedures share. A call and a return each go through the scheduler's loop, so
 /// the machine stack stays flat at any depth and any optimisation level.
 struct Frame {
@@ -38,6 +49,13 @@ struct Frame {
     void await_suspend(std::coroutine_handle<> /*self*/) const noexcept;
     Frame* frame;
   };
+
+  static void* operator new(std::size_t bytes) {
+    void* const memory = ::operator new(bytes);
+    if constexpr (is_early_gcc_12) newest_frame = reinterpret_cast<std::uintptr_t>(memory);
+    return memory;
+  }
+  static void operator delete(void* memory) noexcept { ::operator delete(memory); }
 
   std::suspend_always initial_suspend() const noexcept { return {}; }
   Return final_suspend() noexcept { return {{}, this}; }
@@ -110,6 +128,10 @@ class [[nodiscard("a procedure runs only when awaited: write co_await")]] Proced
   Procedure() = default;
   explicit Procedure(promise_type& promise) {
     promise.self = std::coroutine_handle<promise_type>::from_promise(promise);
+    if constexpr (detail::is_early_gcc_12) {
+      const auto offset = reinterpret_cast<std::uintptr_t>(promise.self.address()) - detail::newest_frame;
+      if (offset != 0 && offset < sizeof promise) detail::throw_misplaced_frame();
+    }
     adopt(&promise);
   }
 

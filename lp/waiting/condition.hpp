@@ -67,8 +67,9 @@ class Condition {
   /// Waits until `holds()`, which is asked now and at each signal. It is true when the process goes on, even
   /// if others were woken ahead of it. It must change nothing.
   template <std::predicate Predicate>
-  Until<Predicate> wait_until(Predicate holds) {
-    return {*this, std::move(holds)};
+  Until<std::decay_t<Predicate>> wait_until(Predicate&& holds) {
+    detail::check_predicate<Predicate>();
+    return {*this, std::forward<Predicate>(holds)};
   }
 
   /// Wakes all who wait for a signal, and all whose predicate holds. It never suspends the caller.
@@ -90,8 +91,8 @@ Condition& watched_condition();
 /// Condition::wait_until with no need to signal: `holds` is asked after every step of this LP. That costs
 /// time for each who waits, and misses what is true only between steps or within one.
 template <std::predicate Predicate>
-Condition::Until<Predicate> wait_until(Predicate holds) {
-  return detail::watched_condition().wait_until(std::move(holds));
+Condition::Until<std::decay_t<Predicate>> wait_until(Predicate&& holds) {
+  return detail::watched_condition().wait_until(std::forward<Predicate>(holds));
 }
 
 }  // namespace simwarp

@@ -50,12 +50,17 @@ class FilterStore {
   /// Waits for the first item, or the first that `accepts`.
   Get get() { return Get(*this, nullptr); }
   template <std::predicate<const T&> Predicate>
-  Get get(Predicate accepts) {
-    return Get(*this, filter(std::move(accepts)));
+  Get get(Predicate&& accepts) {
+    detail::check_predicate<Predicate>();
+    return Get(*this, filter(std::forward<Predicate>(accepts)));
   }
 
   /// Waits for room. The put's priority() also ranks the item, ahead of those with lower ones.
-  detail::Put<FilterStore, T> put(T item) { return {*this, std::move(item)}; }
+  detail::Put<FilterStore, T> put(const T& item) { return {*this, T(item)}; }
+  detail::Put<FilterStore, T> put(T&& item) {
+    detail::check_temporary_item<T>();
+    return {*this, std::move(item)};
+  }
   detail::Put<FilterStore, T&> put_from(T& item) { return {*this, item}; }
 
   std::optional<T> try_get() { return try_take(nullptr); }

@@ -85,7 +85,11 @@ class Store {
   Get get() { return Get(*this); }
 
   /// Waits for room. If the wait is given up, the item goes with it.
-  detail::Put<Store, T> put(T item) { return {*this, std::move(item)}; }
+  detail::Put<Store, T> put(const T& item) { return {*this, T(item)}; }
+  detail::Put<Store, T> put(T&& item) {
+    detail::check_temporary_item<T>();
+    return {*this, std::move(item)};
+  }
 
   /// The same, but `item` is moved from only if the wait succeeds.
   detail::Put<Store, T&> put_from(T& item) { return {*this, item}; }

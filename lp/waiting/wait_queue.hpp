@@ -100,10 +100,12 @@ class WaitQueue {
   /// Waits for the first servant, or for the first that `accepts`, as DEMOS's find does.
   Coopt coopt() { return Coopt(meeting_.masters, nullptr); }
   template <class Predicate>
-  Coopt coopt(Predicate accepts) {
-    return Coopt(meeting_.masters, [accepts = std::move(accepts)](detail::Offer& offer) mutable -> bool {
-      return accepts(static_cast<Servant&>(static_cast<detail::Service&>(offer).wait->process()));
-    });
+  Coopt coopt(Predicate&& accepts) {
+    detail::check_predicate<Predicate>();
+    return Coopt(
+        meeting_.masters, [accepts = std::forward<Predicate>(accepts)](detail::Offer& offer) mutable -> bool {
+          return accepts(static_cast<Servant&>(static_cast<detail::Service&>(offer).wait->process()));
+        });
   }
 
   /// Asks the waiting masters' predicates again. Call it when something that they read has changed.

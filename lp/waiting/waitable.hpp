@@ -16,6 +16,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -67,6 +68,21 @@ class WaitResult {
 };
 
 namespace detail {
+
+// GCC 12.2 destroys the members of an aggregate or a closure twice if it is a temporary in the operand of a
+// co_await. These turn the commonest cases from memory corruption into compile errors.
+template <class Item>
+constexpr void check_temporary_item() {
+  static_assert(
+      !is_early_gcc_12 || !std::is_aggregate_v<Item> || std::is_trivially_destructible_v<Item>,
+      "GCC 12.2 would destroy this temporary twice: name the item, and use put(item) or put_from(item)");
+}
+
+template <class Predicate>
+constexpr void check_predicate() {
+  static_assert(!is_early_gcc_12 || std::is_trivially_destructible_v<Predicate>,  // a reference is, too
+                "GCC 12.2 would destroy these captures twice: capture by reference, or name the lambda");
+}
 
 /// Now plus a duration, where a negative one counts as 0. Throws SchedulingError for NaN.
 Time end_of_duration(Time duration);

@@ -247,6 +247,26 @@ TEST(Store, AFailedPutLeavesItsItemWithTheCaller) {
             "0:111 1:20");
 }
 
+TEST(Store, NamedItemsAndPredicatesThatOwnMemoryAreDestroyedOnce) {
+  struct Crate {
+    std::shared_ptr<int> content;
+  };
+  EXPECT_EQ(story([]() -> Task {
+              const auto content = std::make_shared<int>();
+              {
+                FilterStore<Crate> store;
+                Crate crate{content};
+                const auto is_ours = [content](const Crate& offered) { return offered.content == content; };
+                co_await store.put(crate);
+                co_await store.put_from(crate);
+                co_await store.get(is_ours);
+                say(content.use_count());
+              }
+              say(content.use_count());
+            }),
+            "0:3 0:1");
+}
+
 TEST(Store, KeepsOrderWhileItGrowsAndWraps) {
   EXPECT_EQ(story([]() -> Task {
               Store<std::string> store;

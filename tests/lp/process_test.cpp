@@ -141,6 +141,17 @@ TEST(Procedure, AMillionThatNeverHoldUseNoStack) {
             "0:1000000");
 }
 
+Task await_in_a_condition() {
+  if (co_await timeout(1).interruptible()) say("ran");
+}
+
+TEST(Procedure, OneThatTheCompilerHasBrokenIsAnErrorAndNoCrash) {
+  const std::string told = story(await_in_a_condition);
+  EXPECT_TRUE(told == "1:ran" ||
+              (detail::is_early_gcc_12 && told.find("has miscompiled") != std::string::npos))
+      << told;
+}
+
 TEST(Process, AnUncaughtExceptionNamesTheProcessAndAKeptOneSurvivesSuspension) {
   EXPECT_EQ(story([]() -> Task {
               spawn([]() -> Task {

@@ -1,0 +1,10 @@
+if(TARGET simwarp_program)
+  simwarp_add_test(examples ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/examples_test.py)
+  set_property(TEST examples APPEND PROPERTY ENVIRONMENT SIMWARP=$<TARGET_FILE:simwarp_program>)
+endif()
+if(SIMWARP_INSTALL AND SIMWARP_PROGRAM)
+  simwarp_add_test(tutorial ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/tutorial_test.py)
+  set_property(TEST tutorial APPEND PROPERTY ENVIRONMENT
+    SIMWARP_BUILD=${PROJECT_BINARY_DIR} CXX=${CMAKE_CXX_COMPILER} CMAKE=${CMAKE_COMMAND})
+  set_tests_properties(tutorial PROPERTIES RESOURCE_LOCK install_manifest)
+endif()
