@@ -52,7 +52,7 @@ class Market : public WaitLine {
 template <class Self>
 class MarketNode : public RequestNode<Self, Seeker> {
  public:
-  MarketNode(Market& market, std::function<bool(Offer&)> accepts) : market_(&market) {
+  MarketNode(Market& market, std::function<bool(Offer&)>&& accepts) : market_(&market) {
     this->request_.accepts = std::move(accepts);
   }
 
