@@ -1,6 +1,4 @@
 simwarp_gtest(lp_tests simwarp_test_support)
-# GCC 12 gives the frame of a template coroutine linkage even when its arguments have none, and then warns.
-target_compile_options(lp_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 simwarp_add_test(forgotten_co_await ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check_warnings.py
   ${CMAKE_CURRENT_SOURCE_DIR}/forgotten_co_await.txt ${CMAKE_CXX_COMPILER}
