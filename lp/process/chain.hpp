@@ -39,16 +39,9 @@ class Chain {
 
   void push_back(Hook& added) { link_before(ends_, added); }
 
-  /// Keeps higher priorities first, and puts `added` behind its equals or ahead of them. It searches from
-  /// both ends, so that neither the urgent nor the rest pay for a long queue.
-  void insert_by_priority(T& added, bool ahead_of_equals = false) {
-    const auto outranks = [&](Hook* other) {
-      return ahead_of_equals ? added.rank >= item(other)->rank : added.rank > item(other)->rank;
-    };
-    for (Hook *front = ends_.next, *back = ends_.previous;; front = front->next, back = back->previous) {
-      if (back == &ends_ || !outranks(back)) return link_before(*back->next, added);
-      if (outranks(front)) return link_before(*front, added);
-    }
+  /// At the front if `place` is null.
+  void insert_after(Hook* place, Hook& added) {
+    link_before(*(place != nullptr ? place : &ends_)->next, added);
   }
 
  private:

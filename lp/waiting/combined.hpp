@@ -181,6 +181,14 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] AllOf
     }
   }
 
+  Time alarm() const {
+    if constexpr (requires { this->parts_.parts.size(); }) {
+      return this->parts_.parts.empty() ? forever : this->parts_.parts[missing_].alarm();
+    } else {
+      return Combination<AllOf, Parts>::alarm();
+    }
+  }
+
   Value take() { return this->parts_.take_all(); }
 
   bool narrow(const Request& request) {

@@ -11,13 +11,13 @@ Offer* Market::first_free_offer(const std::function<bool(Offer&)>& accepts) cons
 }
 
 void Market::add(Offer& offer) noexcept {
-  offers_.insert_by_priority(offer);
+  offers_.insert(offer);
   ++size_;
   find_seeker(offer);
 }
 
 void Market::remove(Offer& offer) noexcept {
-  offer.unlink();
+  offers_.remove(offer);
   --size_;
   if (Seeker* const seeker = std::exchange(offer.taker, nullptr)) {
     seeker->offer = nullptr;

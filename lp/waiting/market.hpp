@@ -44,7 +44,7 @@ class Market : public WaitLine {
   void find_seeker(Offer& offer) noexcept;
   bool try_match(Seeker& seeker, Offer& offer) noexcept;
 
-  Chain<Offer> offers_;
+  RankedChain<Offer> offers_;
   std::size_t size_ = 0;
 };
 

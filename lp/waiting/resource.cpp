@@ -157,7 +157,7 @@ Claim Resource::claim(detail::Request& request, Process* owner) {
   holding.resource = this;
   holding.units = static_cast<std::int64_t>(request.amount);
   holding.rank = request.rank;
-  holdings_.insert_by_priority(holding);
+  holdings_.insert(holding);
   take(request);
   in_use_ += holding.units;
   use_.set(static_cast<double>(in_use_));
@@ -167,7 +167,7 @@ Claim Resource::claim(detail::Request& request, Process* owner) {
 void Resource::take_back(Claim::Holding& holding, std::int64_t units) noexcept {
   holding.units -= units;
   if (holding.units == 0) {
-    holding.unlink();
+    holdings_.remove(holding);
     holding.resource = nullptr;
   }
   supply_ += static_cast<double>(units);

@@ -102,7 +102,7 @@ class Resource : private detail::Stock {
   Claim claim(detail::Request& request, Process* owner);
   void take_back(Claim::Holding& holding, std::int64_t units) noexcept;
 
-  detail::Chain<Claim::Holding> holdings_;  // the next victim is last
+  detail::RankedChain<Claim::Holding> holdings_;  // the next victim is last
   std::int64_t capacity_;
   std::int64_t in_use_ = 0;
   detail::OptionalLevel use_;

@@ -23,11 +23,9 @@ WaitLine::WaitLine(std::string_view name)
     : statistics_(name.empty() ? nullptr : std::make_unique<Statistics>(name)) {}
 
 WaitLine::~WaitLine() {
-  for (const Chain<Request>* requests : {&granted, &queue}) {
-    while (Request* request = requests->first()) {
-      leave(*request, false);
-      request->wait->fail("what this process waits for has been destroyed");
-    }
+  while (Request* request = granted.empty() ? queue.first() : granted.first()) {
+    leave(*request, false);
+    request->wait->fail("what this process waits for has been destroyed");
   }
 }
 
@@ -36,12 +34,12 @@ void WaitLine::enqueue(Request& request, Wait& wait) {
   request.line = this;
   request.since = context.lp->now();
   request.is_met = false;
-  queue.insert_by_priority(request);
+  queue.insert(request);
   set_waiting(waiting_ + 1);
 }
 
 void WaitLine::grant(Request& request) noexcept {
-  request.unlink();
+  queue.remove(request);
   granted.push_back(request);
   request.is_met = true;
   set_waiting(waiting_ - 1);
@@ -50,7 +48,7 @@ void WaitLine::grant(Request& request) noexcept {
 
 void WaitLine::revoke(Request& request) noexcept {
   request.unlink();
-  queue.insert_by_priority(request, true);
+  queue.insert(request, true);
   request.is_met = false;
   set_waiting(waiting_ + 1);
 }
@@ -62,8 +60,12 @@ void WaitLine::leave(Request& request, bool was_served) noexcept {
     statistics_->withdrawn.add();
   }
   if (request.line == nullptr) return;
-  if (!request.is_met) set_waiting(waiting_ - 1);
-  request.unlink();
+  if (request.is_met) {
+    request.unlink();
+  } else {
+    queue.remove(request);
+    set_waiting(waiting_ - 1);
+  }
   request.line = nullptr;
   request.is_met = false;
 }

@@ -1,7 +1,7 @@
 // The queue of requests that every facility has, with its statistics.
 #pragma once
 
-#include <simwarp/lp/process/chain.hpp>
+#include <simwarp/lp/waiting/ranked_chain.hpp>
 #include <simwarp/lp/waiting/waitable.hpp>
 
 #include <cstddef>
@@ -70,7 +70,7 @@ class WaitLine {
   }
   void withdraw(Request& request) noexcept { leave(request, false); }
 
-  Chain<Request> queue;
+  RankedChain<Request> queue;
   Chain<Request> granted;
 
  private:

@@ -165,6 +165,32 @@ TEST(Resource, AWaitThatCanStillEndIsNoDeadlock) {
             "0:other 5:end");
 }
 
+TEST(RankedChain, KeepsTheOrderOfAPlainListWhetherShortOrIndexed) {
+  struct Member : detail::Hook {
+    int rank = 0;
+  };
+  Random random(1);
+  std::vector<Member> members(200);
+  detail::RankedChain<Member> chain;
+  std::vector<Member*> list;
+  for (int step = 0; step < 40'000; ++step) {
+    Member& member = members[random.randint(0, 199)];
+    if (member.is_linked()) {
+      chain.remove(member);
+      std::erase(list, &member);
+    } else if (step / 2000 % 2 == 0) {
+      member.rank = static_cast<int>(random.randint(-1, step / 1000));
+      const bool ahead = random.draw(0.2);
+      chain.insert(member, ahead);
+      const auto is_passed = [&](const Member* other) { return other->rank < member.rank + (ahead ? 1 : 0); };
+      list.insert(std::ranges::find_if(list, is_passed), &member);
+    }
+    std::vector<Member*> found;
+    for (Member* each = chain.first(); each != nullptr; each = chain.after(*each)) found.push_back(each);
+    ASSERT_EQ(found, list) << step;
+  }
+}
+
 TEST(Resource, ReportsItsOwnStatistics) {
   const Results results = observe_story([]() -> Task {
                             Resource desk("desk");

@@ -146,9 +146,11 @@ TEST(Waiting, CombinationsNestAndTakeVectors) {
               say(first.index);
               co_await all_of(joins);
               co_await all_of(std::vector<Join>());
+              const std::vector timeouts{timeout(2), timeout(3), timeout(1)};
+              co_await all_of(timeouts);
               say_error_of([] { return first_of(std::vector<Join>()); });
             }),
-            "3:0 5:1 12:first_of nothing can never be met");
+            "3:0 5:1 15:first_of nothing can never be met");
 }
 
 TEST(Waiting, AllOfIsNotConfusedWithTheStandardAlgorithm) {
