@@ -1,11 +1,9 @@
 #include <simwarp/kernel/cluster/agreement.hpp>
 
 #include <simwarp/kernel/cluster/communicator.hpp>
-#include <simwarp/kernel/results.hpp>
+#include <simwarp/kernel/engine/outcome.hpp>
 
-#include <algorithm>
 #include <array>
-#include <new>
 
 namespace simwarp {
 namespace detail {
@@ -40,18 +38,12 @@ Fault Fault::of(const std::function<void()>& work) {
   try {
     work();
     return {};
-  } catch (const InputError& error) {
-    return {Kind::input, error.what()};
-  } catch (const ModelError& error) {
-    return {Kind::model, error.what()};
   } catch (const DeadlockError& error) {
     return {Kind::deadlock, error.what()};
-  } catch (const std::bad_alloc&) {
-    return {Kind::other, "the model does not fit in memory"};
-  } catch (const std::exception& error) {
-    return {Kind::other, error.what()};
   } catch (...) {
-    return {Kind::other, "an exception that is no std::exception"};
+    auto [kind, text] = Failure::from_current_exception();
+    if (kind == Failure::Kind::input) return {Kind::input, std::move(text)};
+    return {kind == Failure::Kind::model ? Kind::model : Kind::other, std::move(text)};
   }
 }
 

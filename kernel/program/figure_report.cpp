@@ -90,6 +90,10 @@ void write_sweep(JsonWriter& json, const Sweep& sweep, const std::vector<Estimat
   json.end_array();
 }
 
+std::string dotted_name(const FigureName& name) {
+  return name.subject.empty() ? name.figure : name.subject + '.' + name.figure;
+}
+
 /// The plain figures, and of each statistic its mean, or else its count.
 bool is_headline(const Estimates& scenario, std::size_t place) {
   const auto& [subject, figure] = scenario.names[place];
@@ -105,9 +109,8 @@ void write_sweep(std::ostream& text, const Sweep& sweep, const std::vector<Estim
     if (!scenario.deadlock.empty()) text << sweep.name(row) << ": " << scenario.deadlock << "\n\n";
     for (std::size_t place = 0; place < scenario.names.size(); ++place) {
       if (!is_headline(scenario, place)) continue;
-      const auto& [subject, figure] = scenario.names[place];
       const auto [table, is_new] = table_of.try_emplace(scenario.names[place], tables.size());
-      if (is_new) tables.push_back({{"", (subject.empty() ? "" : subject + '.') + figure, "less the first"}});
+      if (is_new) tables.push_back({{"", dotted_name(scenario.names[place]), "less the first"}});
       auto& cells =
           tables[table->second].emplace_back(std::vector{sweep.name(row), to_text(scenario.values[place])});
       if (row == 0) continue;

@@ -75,7 +75,8 @@ int optimize_main(int argc, char** argv) {
       {"wip", "Find the least wip_limit that keeps a share of the unlimited rate", wip_main},
       {"stock", "Find a stock's reorder_at and order_up_to of least cost", stock_main},
   };
-  return choose(argc, argv, commands);
+  const int status = choose(argc, argv, commands);
+  return argc > 1 ? status : 2;  // the list alone answers nothing
 }
 
 }  // namespace simwarp::cli

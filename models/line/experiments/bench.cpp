@@ -10,14 +10,11 @@ Bench::Bench(Experiment& experiment, Plant plant, RunSettings watching)
       plant_(std::make_shared<Plant>(std::move(plant))),
       watching_(std::move(watching)) {}
 
-Plant Bench::plant_with(const Change& change) const {
-  Plant plant = *plant_;
-  if (change) change(plant);
-  return plant;
-}
-
 std::shared_ptr<const Plant> Bench::changed(const Change& change) const {
-  return change ? std::make_shared<Plant>(plant_with(change)) : plant_;
+  if (!change) return plant_;
+  auto plant = std::make_shared<Plant>(*plant_);
+  change(*plant);
+  return plant;
 }
 
 Scenario Bench::scenario(std::string name, Change change) const {

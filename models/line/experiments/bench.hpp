@@ -22,7 +22,10 @@ class Bench {
 
   Experiment& experiment() const { return experiment_; }
   const Plant& plant() const { return *plant_; }
-  Plant plant_with(const Change& change) const;
+
+  /// Without a change it is the plant itself, not a copy.
+  std::shared_ptr<const Plant> changed(const Change& change) const;
+
   void set_warmup(Micros warmup) { plant_->warmup = warmup; }
 
   /// Its figures are those of flatten(), and a deadlock marks it instead of ending the experiment.
@@ -43,8 +46,6 @@ class Bench {
   RunSettings plain_settings() const { return {.stations_per_lp = watching_.stations_per_lp}; }
 
  private:
-  std::shared_ptr<const Plant> changed(const Change& change) const;
-
   Experiment& experiment_;
   std::shared_ptr<Plant> plant_;
   RunSettings watching_;

@@ -87,7 +87,7 @@ Findings rank_bottlenecks(Bench& bench, std::size_t most_stations) {
   }
 
   found[0].values.resize(FigurePlaces(plant).size());
-  Findings findings{plant, {{"", std::move(found[0])}}, ranking_conclusions(plant, ranking)};
+  Findings findings{bench.changed({}), {{"", std::move(found[0])}}, ranking_conclusions(plant, ranking)};
   findings.ranking = std::move(ranking);
   if (!deadlocked.empty()) {
     findings.conclusions.push_back(

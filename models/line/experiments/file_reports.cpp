@@ -27,16 +27,17 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
   }
   json.member("replications", estimates.replications);
   if (!estimates.deadlock.empty()) json.member("deadlock", estimates.deadlock);
-  write_json(json.key("results"), findings.plant, PlantEstimates(findings.plant, estimates.values));
+  write_json(json.key("results"), *findings.plant, PlantEstimates(*findings.plant, estimates.values));
   if (place > 0)
-    write_json(json.key("difference"), findings.plant, PlantEstimates(findings.plant, estimates.differences));
+    write_json(json.key("difference"), *findings.plant,
+               PlantEstimates(*findings.plant, estimates.differences));
   json.end_object();
 }
 
 void write_gains(JsonWriter& json, const Findings& findings) {
   json.begin_array();
   for (const StationGain& gain : *findings.ranking) {
-    json.begin_object().member("name", findings.plant.stations[gain.station].name);
+    json.begin_object().member("name", findings.plant->stations[gain.station].name);
     json.member("gain_per_hour", gain.gain_per_hour).member("behind_first", gain.behind_first);
     json.member("separated_from_first", gain.behind_first.differs_from_zero()).end_object();
   }
@@ -87,8 +88,8 @@ Estimate exactly(double value) { return Estimate({&value, 1}); }
 }  // namespace
 
 void write_findings(JsonWriter& json, const Findings& findings) {
-  write_json(json.key("results"), findings.plant,
-             PlantEstimates(findings.plant, findings.subject().estimates.values));
+  write_json(json.key("results"), *findings.plant,
+             PlantEstimates(*findings.plant, findings.subject().estimates.values));
   json.member("replications", findings.subject().estimates.replications);
   if (findings.ranking) write_gains(json.key("ranking"), findings);
   if (findings.search) write_search(json, findings);
@@ -113,11 +114,11 @@ void write_tidy_findings(std::ostream& out, const Findings& findings) {
               chosen.value == unlimited ? Estimate() : exactly(static_cast<double>(chosen.value)));
     }
     if (!alternative.estimates.deadlock.empty()) csv.add({"", "deadlock"}, exactly(1));
-    if (alternative.estimates.replications > 0) add_tidy_figures(csv, findings.plant, alternative.estimates);
+    if (alternative.estimates.replications > 0) add_tidy_figures(csv, *findings.plant, alternative.estimates);
   }
   if (!findings.ranking) return;
   for (const StationGain& gain : *findings.ranking) {
-    csv.add({findings.plant.stations[gain.station].name, "gain_per_hour"}, gain.gain_per_hour);
+    csv.add({findings.plant->stations[gain.station].name, "gain_per_hour"}, gain.gain_per_hour);
   }
 }
 

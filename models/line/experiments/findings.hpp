@@ -5,6 +5,7 @@
 #include <simwarp/kernel/experiment/sweep.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,7 +47,7 @@ struct SearchRecord {
 struct Findings {
   const Alternative& subject() const { return alternatives.front(); }
 
-  Plant plant;                            // that of the first alternative, which "results" describes
+  std::shared_ptr<const Plant> plant;     // that of the first alternative, which "results" describes
   std::vector<Alternative> alternatives;  // the differences of the others are from the first
   std::vector<std::string> conclusions;   // the answer, in sentences
 

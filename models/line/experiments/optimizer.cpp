@@ -86,7 +86,7 @@ Findings Optimizer::confirm(const Verdict& verdict, const std::vector<Comparison
   const bool was_stopped = bench_.experiment().ledger().stopped_at.has_value();
   bench_.experiment().announce("confirming");
 
-  Findings findings{bench_.plant_with(change_to(verdict.best)), bench_.compare(scenarios)};
+  Findings findings{bench_.changed(change_to(verdict.best)), bench_.compare(scenarios)};
   for (std::size_t place = 0; place < compared.size(); ++place) {
     Alternative& alternative = findings.alternatives[place];
     alternative.on_curve = compared[place].on_curve;

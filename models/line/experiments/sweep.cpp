@@ -54,14 +54,14 @@ void conclude_on_cost(Findings& findings) {
   }
   if (cheapest == nullptr || findings.alternatives.size() < 2) return;
   findings.conclusions.push_back(fmt::format("The mean cost of {} is least with {}.",
-                                             findings.plant.stocks[*stock].name, cheapest->name));
+                                             findings.plant->stocks[*stock].name, cheapest->name));
 }
 
 }  // namespace
 
 Findings replicate_plant(Bench& bench) {
   std::vector<Alternative> alternatives = bench.compare({bench.subject("", {})});
-  return {bench.plant(), std::move(alternatives)};
+  return {bench.changed({}), std::move(alternatives)};
 }
 
 Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
@@ -102,7 +102,7 @@ Findings sweep_plant(Bench& bench, const Sweep& sweep) {
   for (std::size_t scenario = 1; scenario < sweep.size(); ++scenario) {
     scenarios.push_back(bench.scenario(sweep.name(scenario), change_in_sweep(sweep, scenario)));
   }
-  Findings findings{bench.plant_with(change_in_sweep(sweep, 0)), bench.compare(scenarios)};
+  Findings findings{bench.changed(change_in_sweep(sweep, 0)), bench.compare(scenarios)};
   const auto deadlocks = [](const Alternative& each) { return !each.estimates.deadlock.empty(); };
   if (std::all_of(findings.alternatives.begin(), findings.alternatives.end(), deadlocks)) {
     throw DeadlockError(fmt::format("every scenario deadlocks; with {}: {}", sweep.name(0),

@@ -20,7 +20,7 @@ std::string difference_text(const Estimate& difference) {
 void write_ranking(std::ostream& out, const Findings& findings) {
   std::vector<Cells> rows{{"Station", "gain an hour  ", "behind the first  "}};
   for (const StationGain& gain : *findings.ranking) {
-    rows.push_back({"  " + findings.plant.stations[gain.station].name, difference_text(gain.gain_per_hour),
+    rows.push_back({"  " + findings.plant->stations[gain.station].name, difference_text(gain.gain_per_hour),
                     rows.size() == 1 ? "" : difference_text(gain.behind_first)});
   }
   write_table(out << '\n', rows);
@@ -42,7 +42,7 @@ void write_choices(std::ostream& out, const Findings& findings) {
 }  // namespace
 
 Headline::Headline(const Findings& findings, const Alternative& alternative) {
-  const PlantEstimates estimates(findings.plant, alternative.estimates.values);
+  const PlantEstimates estimates(*findings.plant, alternative.estimates.values);
   throughput = estimates.at(estimates.totals(), "throughput_per_hour");
   stock = wip = estimates.at(estimates.totals(), "wip");
   lead_time = estimates.at(estimates.lead_time(), "mean");
@@ -55,8 +55,8 @@ Headline::Headline(const Findings& findings, const Alternative& alternative) {
 std::optional<std::size_t> costed_stock(const Findings& findings) {
   if (findings.search && findings.search->stock) return findings.search->stock;
   std::optional<std::size_t> costed;
-  for (std::size_t index = findings.plant.stocks.size(); index-- > 0;) {
-    const Stock& stock = findings.plant.stocks[index];
+  for (std::size_t index = findings.plant->stocks.size(); index-- > 0;) {
+    const Stock& stock = findings.plant->stocks[index];
     for (const Axis& axis : findings.sweep.axes()) {
       if (axis.name.starts_with(stock.name + '.')) return index;
     }
@@ -83,10 +83,10 @@ std::vector<Cells> comparison_table(const Findings& findings) {
   const auto costed = costed_stock(findings);
   const bool by_cost = findings.search && findings.search->stock;
   const std::size_t compared =
-      by_cost ? FigurePlaces(findings.plant).stock(*costed).place_of("cost_per_hour") : 0;
+      by_cost ? FigurePlaces(*findings.plant).stock(*costed).place_of("cost_per_hour") : 0;
   std::vector<Cells> rows{{"Scenario", "an hour", "wip", "lead time (s)"}};
   if (by_cost) rows[0].emplace_back("on hand");
-  if (costed) rows[0].push_back("cost of " + findings.plant.stocks[*costed].name);
+  if (costed) rows[0].push_back("cost of " + findings.plant->stocks[*costed].name);
   const std::ptrdiff_t difference_column = by_cost ? std::ssize(rows[0]) : 2;
   rows[0].insert(rows[0].begin() + difference_column,
                  findings.search ? "less the best  " : "less the first  ");
@@ -122,9 +122,9 @@ void write_findings(std::ostream& text, const Findings& findings, std::uint64_t 
   for (const Alternative& each : findings.alternatives)
     replications = std::max(replications, each.estimates.replications);
   const bool is_sweep = !findings.sweep.axes().empty();
-  write_assumptions(text, findings.plant, seed, replications);
+  write_assumptions(text, *findings.plant, seed, replications);
   if (!is_sweep && replications > 0)
-    write_text(text, findings.plant, PlantEstimates(findings.plant, findings.subject().estimates.values));
+    write_text(text, *findings.plant, PlantEstimates(*findings.plant, findings.subject().estimates.values));
 
   if (findings.ranking) write_ranking(text, findings);
   if (findings.search) write_choices(text, findings);

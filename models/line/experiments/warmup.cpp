@@ -53,7 +53,7 @@ Truncation latest_cut(const std::vector<Measurements>& pilots) {
 ChosenWarmup choose_warmup(const Bench& bench, const std::string& name, const Bench::Change& change) {
   constexpr std::uint64_t pilots = 5;
   constexpr int most_doublings = 3;
-  const auto plant = std::make_shared<Plant>(bench.plant_with(change));
+  const auto plant = std::make_shared<Plant>(*bench.changed(change));
   const Micros length = plant->length;
   plant->warmup = 0;
   bench.experiment().announce("choosing the warm-up");

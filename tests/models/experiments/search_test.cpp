@@ -14,7 +14,7 @@ namespace simwarp::line {
 namespace {
 
 /// A replication has noise that all choices share, and each number of a choice adds some of its own.
-Sampler noisy(std::function<double(const Choice&)> exact, double noise, std::uint64_t seed,
+Sampler noisy(const std::function<double(const Choice&)>& exact, double noise, std::uint64_t seed,
               std::size_t budget) {
   const auto evaluate = [=](const std::vector<Sampler::Request>& requests) {
     std::vector<double> scores;

@@ -57,7 +57,7 @@ void write_sweep_curves(JsonWriter& json, const Findings& findings) {
 void write_trade_off(JsonWriter& json, const Findings& findings) {
   const auto stock = findings.search->stock;
   json.begin_object().member(
-      "axis", stock ? findings.plant.stocks[*stock].name + " on hand" : "products in the line (wip)");
+      "axis", stock ? findings.plant->stocks[*stock].name + " on hand" : "products in the line (wip)");
   json.member("by_stock", true).key("points").begin_array();
   for (const Alternative* point : trade_off(findings)) write_point(json, findings, *point, "", point->name);
   json.end_array().end_object();
@@ -74,7 +74,7 @@ void write_answer(JsonWriter& json, const Findings& findings) {
     json.key("ranking").begin_array();
     for (const StationGain& gain : *findings.ranking) {
       json.begin_object()
-          .member("name", findings.plant.stations[gain.station].name)
+          .member("name", findings.plant->stations[gain.station].name)
           .member("gain", gain.gain_per_hour)
           .end_object();
     }
@@ -97,7 +97,7 @@ void watch_for_page(RunSettings& settings) {
 }
 
 void write_page(std::ostream& out, const Findings& findings, const Bench& bench, std::string_view command) {
-  const Plant& plant = findings.plant;
+  const Plant& plant = *findings.plant;
   const Alternative& subject = findings.subject();
   std::ostringstream assumptions;
   write_assumptions(assumptions, plant, bench.experiment().plan().options.seed,

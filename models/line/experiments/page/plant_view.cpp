@@ -159,7 +159,7 @@ void write_gantt(JsonWriter& json, Plant plant, const Bench& bench, const std::v
 }  // namespace
 
 void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& bench) {
-  const Plant& plant = findings.plant;
+  const Plant& plant = *findings.plant;
   const PlantEstimates estimates(plant, findings.subject().estimates.values);
   const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
   json.member("station_count", plant.stations.size()).key("stations").begin_array();
