@@ -46,6 +46,28 @@ Lp* Lp::create(std::uint32_t id, const Factory& make) {
   return lp;
 }
 
+std::uint64_t Lp::wake_until(Time last_time, std::uint64_t most) noexcept {
+  const Outbox& outbox = context.run->outbox;
+  std::uint64_t steps = 0;
+  begin_step(Key::of_notices(scheduler->next_time(), id()));
+  try {
+    for (;;) {
+      ++steps;
+      scheduler->run_due(now());
+      const Time next = scheduler->next_time();
+      if (next > last_time || steps == most || ended || outbox.size() > 0 || !outbox.effects.empty()) break;
+      // All that begin_step would change.
+      last_step.time = next;
+      sends_now = 0;
+      digest = fold(digest, std::bit_cast<std::uint64_t>(next));
+    }
+  } catch (...) {
+    fail_with_current_exception();
+  }
+  leave();
+  return steps;
+}
+
 void Lp::finish(Time end_time) noexcept {
   last_step = Key::of_notices(end_time, id());
   enter();

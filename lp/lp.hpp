@@ -66,7 +66,7 @@ class Lp {
     try {
       if (!ended) [[likely]] {
         receiver_of(event.type).take(event);
-        if (scheduler != nullptr) scheduler->run_due();
+        if (scheduler != nullptr) scheduler->run_due(now());
       } else if (scheduler != nullptr) {
         ++scheduler->dropped_messages;
       }
@@ -80,12 +80,16 @@ class Lp {
   void wake() noexcept {
     begin_step(Key::of_notices(scheduler->next_time(), id()));
     try {
-      scheduler->run_due();
+      scheduler->run_due(now());
     } catch (...) {
       fail_with_current_exception();
     }
     leave();
   }
+
+  /// Calls of wake() up to `last_time`, until one has something for the outbox. Returns how many, from 1 to
+  /// `most`.
+  std::uint64_t wake_until(Time last_time, std::uint64_t most) noexcept;
 
   void finish(Time end_time) noexcept;
   void destroy() noexcept;

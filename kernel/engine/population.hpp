@@ -82,7 +82,7 @@ class Population {
       __builtin_prefetch(&lps_[slot]);
     }
     if (const std::uint32_t slot = placement.slot_of(queue.upcoming(6).key.target); slot < placement.size()) {
-      prefetch_lines(lps_[slot], 4);
+      prefetch_bytes(lps_[slot], 192);
     }
   }
 

@@ -45,26 +45,35 @@ class SequentialEngine {
  private:
   /// Returns whether there may be more.
   bool take_steps() {
-    for (std::uint64_t taken = 0; taken < burst_; ++taken) {
+    std::uint64_t taken = 0;
+    for (; taken < burst_; ++taken) {
       const Event& first =
           population_.first_message([&](std::span<Event> kept) { population_.queue.push(kept); });
       if (population_.notices_come_before(first)) {
-        if (population_.wakes.time() > last_time_) return false;
+        if (population_.wakes.time() > last_time_) break;
         now_ = population_.wakes.time();
         const std::uint32_t slot = population_.wakes.slot();
-        population_.wake(slot, population_.lp_in(slot));
+        Lp& lp = population_.lp_in(slot);
+        if (is_single_lp_) {
+          const Time until = std::min({last_time_, first.key.time, population_.outbox().due()});
+          taken += lp.wake_until(until, burst_ - taken) - 1;
+          population_.wakes.set(slot, lp.next_notice());
+          now_ = lp.now();
+        } else {
+          population_.wake(slot, lp);
+        }
       } else {
-        if (first.key.time > last_time_) return false;
+        if (first.key.time > last_time_) break;
         now_ = first.key.time;
         population_.prefetch();
         const Event& message = population_.queue.pop();
         population_.deliver(message.key.target, population_.lp_in(message.key.target), message);
         message.free_payload();
       }
-      ++profile_.events_committed;
       empty_outbox();
     }
-    return true;
+    profile_.events_committed += taken;
+    return taken == burst_;
   }
 
   void empty_outbox() {
@@ -104,6 +113,7 @@ class SequentialEngine {
   const Options& options_;
   const double started_ = wall_clock();
   const std::size_t memory_limit_ = memory_limit(options_, 1);
+  const bool is_single_lp_ = model_.lps == 1 && !options_.check_rollback;  // which need not be picked
   Watch watch_;
   Population population_;
   Collector collector_;

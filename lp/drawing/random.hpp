@@ -66,7 +66,7 @@ class Random {
   /// Exponential with the given rate: the mean is 1 / rate.
   double negexp(double rate) {
     require(rate > 0, "negexp needs a rate above 0");
-    return -std::log(uniform01()) / rate;
+    return std::log(uniform01()) * (-1 / rate);  // the division need not wait for the logarithm
   }
 
   double normal(double mean, double deviation);

@@ -10,26 +10,6 @@
 
 namespace simwarp::detail {
 
-void Scheduler::run_due() {
-  const Time now = context.lp->now();
-  do {
-    while (notices.first().time == now) {
-      Process& process = *notices.first().process;
-      context.running = &process;
-      if (process.phase_ != Process::Phase::runnable && !make_runnable(process)) continue;
-      std::coroutine_handle<>::from_address(process.resume_point_).resume();
-      if (process.resume_point_ == nullptr) [[unlikely]] {
-        end_body(process);
-        if (ended_at != forever) return;
-      }
-    }
-    context.running = nullptr;
-    if (review == nullptr) [[likely]]
-      return;
-    review();
-  } while (notices.first().time == now);
-}
-
 bool Scheduler::make_runnable(Process& process) {
   if (process.phase_ == Process::Phase::waiting) return Wait::of(process)->resume_if_over();
   process.task_ = process.body();

@@ -18,13 +18,30 @@ class Scheduler {
   Time next_time() const { return notices.first().time; }
 
   /// Runs every notice of the present instant, and lets a process's uncaught exception out.
-  void run_due();
+  void run_due(Time now) {
+    do {
+      while (notices.first().time == now) {
+        Process& process = *notices.first().process;
+        context.running = &process;
+        if (process.phase_ != Process::Phase::runnable && !make_runnable(process)) continue;
+        std::coroutine_handle<>::from_address(process.resume_point_).resume();
+        if (process.resume_point_ == nullptr) [[unlikely]] {
+          end_body(process);
+          if (ended_at != forever) return;
+        }
+      }
+      context.running = nullptr;
+      if (review == nullptr) [[likely]]
+        return;
+      review();
+    } while (notices.first().time == now);
+  }
 
   /// Two steps that bring the next process into the cache. The second reads what the first has fetched.
-  [[gnu::always_inline]] void prefetch_process() const { prefetch_lines(notices.first().process, 4); }
+  [[gnu::always_inline]] void prefetch_process() const { prefetch_bytes(notices.first().process, 192); }
   [[gnu::always_inline]] void prefetch_its_state() const {
     if (const Process* process = notices.first().process) {
-      prefetch_lines(process->resume_point_, 3);
+      prefetch_bytes(process->resume_point_, 128);
       process->prefetch();
     }
   }

@@ -82,7 +82,7 @@ Process& current() {
 
 Process& main_process() { return detail::running_lp().ensure_scheduler().main(); }
 
-Switch hold(Time duration) {
+Switch detail::hold_in_general(Time duration) {
   Process& process = current();
   const Time now = context.lp->now();
   context.lp->scheduler->notices.postpone(process, not_before(now, now + duration));

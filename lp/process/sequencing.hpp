@@ -1,12 +1,16 @@
 // The sequencing statements of Simula's SIMULATION.
 #pragma once
 
+#include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/process/process.hpp>
 #include <simwarp/lp/process/when.hpp>
 #include <simwarp/lp/simset.hpp>
 #include <simwarp/lp/time.hpp>
 
 namespace simwarp {
+namespace detail {
+Switch hold_in_general(Time duration);
+}
 
 /// The running process. Throws SchedulingError in a handler, a constructor or finish(), where there is none.
 Process& current();
@@ -15,7 +19,17 @@ Process& current();
 Process& main_process();
 
 /// Goes behind all notices up to time() + duration. A negative duration counts as 0.
-Switch hold(Time duration);
+inline Switch hold(Time duration) {
+  using detail::context;
+  if (context.running != nullptr && !context.run->trace) [[likely]] {
+    const Time now = context.lp->now();
+    if (const Time until = now + duration; until > now) [[likely]] {
+      context.lp->scheduler->notices.postpone(*context.running, until);
+      return Switch(false);
+    }
+  }
+  return detail::hold_in_general(duration);
+}
 Switch passivate();
 
 /// Goes last in `queue`, and passivates.

@@ -13,13 +13,6 @@ NoticeBlock* new_notice_block(std::uint32_t capacity) {
   return new (::operator new(sizeof(NoticeBlock) + capacity * sizeof(Notice))) NoticeBlock{0, capacity};
 }
 
-/// Puts `notice` among the `place` notices that start at `notices`.
-void sink_notice(Notice* notices, std::uint32_t place, Notice notice) {
-  Notice* slot = notices + place;
-  for (; slot != notices && slot[-1].time <= notice.time; --slot) *slot = slot[-1];
-  *slot = notice;
-}
-
 }  // namespace
 
 SequencingSet::SequencingSet() : front_(new_notice_block(3)) {}
@@ -41,7 +34,7 @@ void SequencingSet::insert(Process& process, Time time, bool prior) {
     for (; slot != notices && slot[-1].time < time; --slot) *slot = slot[-1];
     *slot = {time, &process};
   } else {
-    sink_notice(notices, block->size, {time, &process});
+    sink(notices, block->size, {time, &process});
   }
   ++block->size;
   process.block_ = block;
@@ -73,12 +66,7 @@ void SequencingSet::remove(Process& process) {
   refresh_first();
 }
 
-void SequencingSet::postpone(Process& process, Time time) {
-  if (first_.process == &process && later_.empty()) [[likely]] {
-    sink_notice(front_->notices(), front_->size - 1, {time, &process});
-    first_ = front_->notices()[front_->size - 1];
-    return;
-  }
+void SequencingSet::reinsert(Process& process, Time time) {
   if (!process.idle()) remove(process);
   insert(process, time, false);
 }

@@ -40,7 +40,19 @@ class SequencingSet {
   void remove(Process& process);
 
   /// Moves the notice of `process` behind all those up to `time`: the whole work of a hold.
-  void postpone(Process& process, Time time);
+  void postpone(Process& process, Time time) {
+    if (first_.process != &process || !later_.empty()) [[unlikely]]
+      return reinsert(process, time);
+    Notice* const notices = front_->notices();
+    const std::uint32_t last = front_->size - 1;
+    // Taking the next from its old place spares the processor a wait for the stores below.
+    if (last == 0 || time < notices[last - 1].time) {
+      first_.time = notices[last].time = time;
+    } else {
+      first_ = notices[last] = notices[last - 1];
+      sink(notices, last - 1, {time, &process});
+    }
+  }
 
   static Time time_of(const Process& process);
   Process* successor(const Process& process) const;
@@ -52,6 +64,14 @@ class SequencingSet {
     NoticeBlock* block;
   };
 
+  /// Puts `notice` among the `count` that start at `notices`.
+  static void sink(Notice* notices, std::uint32_t count, Notice notice) {
+    Notice* slot = notices + count;
+    for (; slot != notices && slot[-1].time <= notice.time; --slot) *slot = slot[-1];
+    *slot = notice;
+  }
+
+  void reinsert(Process& process, Time time);
   static std::uint32_t place_of(const Process& process);
   NoticeBlock* block_for(Time time, bool prior) const;
   std::size_t index_of(const NoticeBlock* block) const;

@@ -18,6 +18,8 @@ class Buffer {
   Buffer(Section& section, std::uint32_t supply);
   ~Buffer();
   void connect();
+  const Cell* supplier() const { return supplier_; }
+  const Intake* plain_taker() const { return plain_taker_; }
 
   inline void put(Part part);
   bool has_ready_part() const { return ready_ > 0; }

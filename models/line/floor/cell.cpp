@@ -49,6 +49,12 @@ void Cell::connect() {
   if (intake_ != nullptr) plain_input = intake_->plain_input();
 }
 
+Surroundings Cell::surroundings() const {
+  const Cell* upstream = plain_input != nullptr ? plain_input->supplier() : nullptr;
+  return {plain_input, buffer_, upstream != nullptr ? &upstream->room_ : nullptr,
+          buffer_ != nullptr ? buffer_->plain_taker() : nullptr};
+}
+
 void Cell::unload_elsewhere(Part part) {
   if (section.layout.flow.delivers(index)) {
     section.count_out(part);

@@ -32,6 +32,7 @@ class Cell {
  public:
   Cell(Section& home, std::uint32_t station_index);
   void connect();
+  Surroundings surroundings() const;
 
   const Station& station() const { return section.layout.plant.stations[index]; }
   const Flow::Node& node() const { return section.layout.flow.node(index); }

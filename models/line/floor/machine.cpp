@@ -16,6 +16,17 @@ Machine::Machine(Cell& cell, std::uint32_t slot) : cell_(cell), slot_(slot) {
 
 std::string Machine::name() const { return cell_.station().name; }
 
+void Machine::connect() { surroundings_ = cell_.surroundings(); }
+
+void Machine::prefetch() const noexcept {
+  constexpr std::size_t buffer_with_parts = sizeof(Buffer) + 128;
+  prefetch_bytes(&cell_, sizeof(Cell) - 64);  // its end is for failures and the like
+  prefetch_bytes(surroundings_.output, buffer_with_parts);
+  prefetch_bytes(surroundings_.input, buffer_with_parts);
+  prefetch_bytes(surroundings_.room_upstream, 1);
+  prefetch_bytes(surroundings_.intake_downstream, sizeof(Intake));
+}
+
 Task Machine::body() {
   for (;;) {
     resume_at_ = never;

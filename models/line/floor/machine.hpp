@@ -10,7 +10,16 @@
 
 namespace simwarp::line {
 
+class Buffer;
 class Cell;
+
+/// Where an operation's data lies beyond its own cell, so that all of it can be fetched at once.
+struct Surroundings {
+  const Buffer* input = nullptr;
+  const Buffer* output = nullptr;
+  const void* room_upstream = nullptr;
+  const void* intake_downstream = nullptr;
+};
 
 /// A plain operation needs nothing but its time. Whoever loads the machine starts it, so the process is
 /// resumed just once, at the end. Any other operation is the procedure operate().
@@ -20,6 +29,9 @@ class Machine : public Process {
 
   Cell& cell() const { return cell_; }
   std::string name() const override;
+
+  /// Once all the pieces of the section are connected.
+  void connect();
 
   inline void collect();
   inline void load(Part part);
@@ -49,6 +61,7 @@ class Machine : public Process {
   };
 
   Task body() override;
+  void prefetch() const noexcept override;
   Task operate();
   Task draw_stock();
   Task get_workers();
@@ -63,6 +76,7 @@ class Machine : public Process {
   void account_in_detail(State state);
 
   Cell& cell_;
+  Surroundings surroundings_;
   Part part_{};
   Micros accounted_to_ = 0;
   Micros entered_state_ = 0;

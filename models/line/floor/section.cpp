@@ -29,6 +29,7 @@ Section::Section(const Layout& plant_layout, const Observation& wanted, std::uin
   for (const auto& buffer : buffers_) buffer->connect();
   for (const auto& intake : intakes_) intake->connect();
   for (const auto& cell : cells_) cell->connect();
+  for (const auto& machine : machines_) machine->connect();
   on<Note>([this](const Note& note) {
     act_on(note);
     settle();
