@@ -34,15 +34,15 @@ class Random {
 
   /// The basic drawing, strictly between 0 and 1.
   double uniform01() {
-    state_ += increment_ | 1;
-    const std::uint64_t bits = detail::scramble(state_) ^ ((increment_ & 1) - 1);
-    return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+    next_log_ = after_other_drawing;
+    return unit_at(state_ += increment_ | 1);
   }
 
   /// A copy that gives 1 - u wherever this one gives u.
   Random antithetic() const {
     Random twin = *this;
     twin.increment_ ^= 1;
+    twin.next_log_ = after_other_drawing;
     return twin;
   }
 
@@ -66,7 +66,11 @@ class Random {
   /// Exponential with the given rate: the mean is 1 / rate.
   double negexp(double rate) {
     require(rate > 0, "negexp needs a rate above 0");
-    return std::log(uniform01()) * (-1 / rate);  // the division need not wait for the logarithm
+    const double known = next_log_;
+    state_ += increment_ | 1;
+    const double log_unit = known < 0 ? known : std::log(unit_at(state_));
+    next_log_ = known == after_other_drawing ? 0 : std::log(unit_at(state_ + (increment_ | 1)));
+    return log_unit * (-1 / rate);
   }
 
   double normal(double mean, double deviation);
@@ -102,6 +106,16 @@ class Random {
     if (!holds) [[unlikely]]
       refuse(reason);
   }
+
+  double unit_at(std::uint64_t state) const {
+    const std::uint64_t bits = detail::scramble(state) ^ ((increment_ & 1) - 1);
+    return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
+  }
+
+  // A stream that gives one negexp after another works out each logarithm a turn early. The values are the
+  // same, but the hold that follows need not wait for it.
+  static constexpr double after_other_drawing = 1;
+  double next_log_ = after_other_drawing;  // below 0 when it is known
 
   std::uint64_t state_;
   std::uint64_t increment_;  // always used as odd; an even one marks an antithetic stream
