@@ -16,13 +16,13 @@ struct Program {
   /// The first line of --help.
   std::string summary;
 
-  Flags flags;
+  Flags flags{};
 
   /// Returns a Model or a Trial. It is called for each run, once the flags' variables have their values.
-  std::function<Trial()> model;
+  std::function<Trial()> model{};
 
   /// Instead of `model`, for a program with experiments and reports of its own; see session.hpp.
-  std::function<void(Session&)> work;
+  std::function<void(Session&)> work{};
 };
 
 /// Collective over all ranks. Returns the exit status: 0 done, 2 bad input or flags, 3 deadlock, 4 stopped

@@ -31,7 +31,7 @@ void FrontDesk::release(Stamp bound) {
 Outcome FrontDesk::conclude(Ending ending, Time end_time) {
   if (!failures_.empty()) return {{}, failures_.begin()->second};
   std::vector<RankTotals> totals;
-totals.reserve(totals_.size());
+  totals.reserve(totals_.size());
   for (auto& [rank, of_rank] : totals_) totals.push_back(std::move(of_rank));
   return {collector_.conclude(ending, end_time, std::move(totals)), {}};
 }

@@ -1,6 +1,8 @@
 // M/M/1: two processes and an unbounded queue. The mean time in the system is 1 / (service - arrival rate).
 #include <simwarp/simwarp.hpp>
 
+#include <deque>
+
 namespace simwarp::examples {
 namespace {
 
@@ -10,14 +12,15 @@ struct Mm1 : LogicalProcess {
 
   double arrival_rate, service_rate;
   std::int64_t customers;
-  Store<Time> queue;  // of the customers' times of arrival
+  std::deque<Time> queue;  // of the customers' times of arrival
   Tally time_in_system{"time_in_system"};
 
   Task arrive() {
     Random random = stream("arrivals");
     for (std::int64_t customer = 0; customer < customers; ++customer) {
       co_await hold(random.negexp(arrival_rate));
-      co_await queue.put(time());
+      queue.push_back(time());
+      if (queue.size() == 1) schedule(main_process());
     }
   }
 
@@ -25,9 +28,10 @@ struct Mm1 : LogicalProcess {
     spawn(arrive());
     Random random = stream("service");
     for (std::int64_t customer = 0; customer < customers; ++customer) {
-      const Time arrived = co_await queue.get();
+      if (queue.empty()) co_await passivate();
       co_await hold(random.negexp(service_rate));
-      time_in_system.add(time() - arrived);
+      time_in_system.add(time() - queue.front());
+      queue.pop_front();
     }
   }
 };

@@ -244,10 +244,28 @@ TEST(Drawing, ParametersThatMakeNoSenseAreErrors) {
 
 // Users' results depend on these numbers.
 TEST(Drawing, TheGeneratorNeverChanges) {
-  static_assert(sizeof(Random) == 16);
+  static_assert(sizeof(Random) == 24);
   Random random(1);
   EXPECT_EQ(random.uniform01(), 0x1.270e73412f781p-1);
   EXPECT_EQ(random.uniform01(), 0x1.522196e6b6ed5p-1);
+}
+
+TEST(Negexp, TakesOneBasicDrawingWhateverCameBeforeIt) {
+  Random mixed(7);
+  Random basic(7);
+  Random choice(8);
+  for (int turn = 0; turn < 2000; ++turn) {
+    if (turn % 101 == 100) {
+      mixed = mixed.antithetic();
+      basic = basic.antithetic();
+    }
+    const double u = basic.uniform01();
+    if (choice.draw(0.7)) {
+      ASSERT_DOUBLE_EQ(mixed.negexp(2), -std::log(u) / 2);
+    } else {
+      ASSERT_EQ(mixed.uniform01(), u);
+    }
+  }
 }
 
 }  // namespace

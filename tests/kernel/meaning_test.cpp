@@ -75,10 +75,10 @@ TEST(Order, AZeroDelayChainAcrossRanksHasNoLimitAndHoldsLittleMemory) {
   EXPECT_LT(run.results.ranks[0].peak_optimism_bytes, 1'000'000U);
 }
 
-Model ticking(std::function<void()> on_tick, Time end = forever) {
+Model ticking(const std::function<void()>& on_tick, Time end = forever) {
   return scripted(
       6,
-      [on_tick = std::move(on_tick)] {
+      [on_tick] {
         chatter();
         on<int>([&on_tick](int) {
           send(id(), delay(1), 0);

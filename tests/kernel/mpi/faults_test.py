@@ -36,7 +36,8 @@ class Faults(unittest.TestCase):
 
     def test_a_loop_in_which_time_never_advances_names_its_lp(self):
         for fault, ranks in (("spin", 1), ("hold-zero", 2), ("ping-pong", 1), ("ping-pong", 2)):
-            self.expect(fault, ranks, "time has not advanced", "LP 1 is still at time 7", flags=("--stall-limit", "0.5"))
+            self.expect(fault, ranks, "time has not advanced", "LP 1 is still at time 7",
+                        flags=("--stall-limit", "0.5"))
 
     def test_a_gvt_that_stands_still_is_reported_by_the_ranks_that_wait(self):
         self.expect("frozen", 2, "GVT has stood still", flags=("--stall-limit", "0.2"))

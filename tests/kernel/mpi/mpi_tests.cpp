@@ -71,7 +71,10 @@ TEST(RealRanks, CarryAMessageOf100Megabytes) {
   const Model model = scripted(2, [] {
     on<std::string>(
         [](const std::string& text) { print(text.size(), ' ', text.find('y'), ' ', text.back()); });
-    if (id() == 1) send(0, delay(1), std::string(100'000'000, 'x').replace(77'777'777, 1, "y"));
+    std::string text;
+    text.resize(100'000'000, 'x');
+    text[77'777'777] = 'y';
+    if (id() == 1) send(0, delay(1), text);
   });
   EXPECT_EQ(compare_on(world(), model).output, world().rank() == 0 ? "100000000 77777777 x\n" : "");
 }
