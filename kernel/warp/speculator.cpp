@@ -63,6 +63,8 @@ inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
     short_of_memory_ = true;
     return false;
   }
+  // Waiting for the lookahead would have spared this, so the throttle weighs it against waiting.
+  if (lookahead_ > 0) throttle_.note_waste(histories_.archive.copy_cost(lp.heap.image_size()));
   pulse_.set(Activity::saving);
   histories_.save(population_.placement.slot_of(lp.id()), lp);
   pulse_.set(Activity::stepping);

@@ -60,10 +60,13 @@ struct Bulky : LogicalProcess {
 
 int main(int argc, char** argv) {
   std::string workload = "queues";
+  Time lookahead = 0;
   Program program{"Benchmarks of 20 million events or so."};
   program.flags.add("--workload", workload, "queues, skewed or bulky");
+  program.flags.add("--lookahead", lookahead, "To declare; skewed and bulky keep to 0.1");
   program.model = [&] {
-    const auto until = [](Time end, Model model) {
+    const auto until = [&](Time end, Model model) {
+      model.lookahead = lookahead;
       model.end = end;
       return model;
     };
