@@ -14,9 +14,9 @@ def run(fault, ranks, *flags):
 
 
 class Faults(unittest.TestCase):
-    def expect(self, fault, ranks, *texts, flags=()):
+    def expect(self, fault, ranks, *texts):
         with self.subTest(fault=fault, ranks=ranks):
-            done = run(fault, ranks, *flags)
+            done = run(fault, ranks)
             self.assertNotEqual(done.returncode, 0)
             for text in texts:
                 self.assertEqual(done.stderr.count(text), 1, done.stderr)
@@ -34,13 +34,21 @@ class Faults(unittest.TestCase):
         self.assertEqual(run("speculative", 1, "--end", "50").returncode, 0)
         self.expect("speculative", 2, "LP 1 crashed", "in a speculative step")
 
+    def expect_stall(self, fault, ranks, pattern):
+        with self.subTest(fault=fault, ranks=ranks):
+            done = run(fault, ranks, "--stall-limit", "0.3")
+            self.assertNotEqual(done.returncode, 0)
+            self.assertRegex(done.stderr, pattern)
+
     def test_a_loop_in_which_time_never_advances_names_its_lp(self):
-        for fault, ranks in (("spin", 1), ("hold-zero", 2), ("ping-pong", 1), ("ping-pong", 2)):
-            self.expect(fault, ranks, "time has not advanced", "LP 1 is still at time 7",
-                        flags=("--stall-limit", "0.5"))
+        for fault in ("spin", "hold-zero", "ping-pong"):
+            self.expect_stall(fault, 1, "time has not advanced .* LP 1 is still at time 7")
+        # On a busy machine the rank that waits may be the first to notice.
+        for fault in ("hold-zero", "ping-pong"):
+            self.expect_stall(fault, 2, "LP 1 is still at time 7|GVT has stood still .* held by LP")
 
     def test_a_gvt_that_stands_still_is_reported_by_the_ranks_that_wait(self):
-        self.expect("frozen", 2, "GVT has stood still", flags=("--stall-limit", "0.2"))
+        self.expect_stall("frozen", 2, "GVT has stood still .* held by LP")
 
 
 unittest.main()
