@@ -35,7 +35,8 @@ class Model {
   /// Statistics cover the time after this.
   Time warmup = 0;
 
-  /// A promise that no message to another LP has a shorter delay. It is optional, and only makes runs faster.
+  /// A promise that no message to another LP has a shorter delay. It is optional, and spares steps their
+  /// saving. It also delays a stop().
   Time lookahead = 0;
 
   /// Messages and reports show model times multiplied by this, say 1e-6 if the model counts microseconds.

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <cmath>
+#include <optional>
 
 namespace simwarp {
 namespace {
@@ -40,11 +41,20 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
 
 detail::Outcome run_optimistic(const Model& model, const Options& options, const Cluster& cluster) {
   const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
-  detail::Watch watch(model, options, cluster.rank());
-  detail::OptimisticEngine engine(model, options, *transport, &watch);
-  while (engine.turn()) {
+  std::optional<detail::Watch> watch;
+  std::optional<detail::OptimisticEngine> engine;
+  cluster.together(
+      [&] { engine.emplace(model, options, *transport, &watch.emplace(model, options, cluster.rank())); });
+  std::uint64_t first_placement = engine->placement().fingerprint();
+  cluster.broadcast(first_placement);
+  cluster.together([&] {
+    if (engine->placement().fingerprint() != first_placement) {
+      throw Error("the ranks disagree on where the LPs go: each needs the same model, and the same METIS");
+    }
+  });
+  while (engine->turn()) {
   }
-  return engine.outcome();
+  return engine->outcome();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace simwarp::detail {
 
@@ -17,6 +18,8 @@ Population::Population(const Model& model, const Options& options, int rank, int
   run_.replication = options.replication;
   run_.system_allocator = options.system_allocator;
   run_.trace = options.trace != nullptr;
+  // A named locale builds its tables at their first use, which must not be in an LP's heap.
+  std::ostringstream() << 0.5;
   if (options.check_rollback) check_ = std::make_unique<RollbackCheck>();
 }
 

@@ -206,7 +206,7 @@ void assign_parts(Adjacency graph, int first, int parts, std::vector<int>& part_
 
 }  // namespace
 
-std::vector<int> partition(const Graph& graph, int parts) {
+std::vector<int> detail::partition(const Graph& graph, int parts) {
   check_graph(graph, parts);
   std::vector<int> part_of(graph.loads.size());
   assign_parts(adjacency_of(graph), 0, parts, part_of);

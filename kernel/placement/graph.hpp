@@ -19,8 +19,12 @@ struct Graph {
   std::vector<Edge> edges;
 };
 
+namespace detail {
+
 /// The part, from 0 to parts - 1, of each node. It depends on the arguments alone. Throws InputError for an
 /// edge to a node that does not exist, and for a weight that is negative or not finite.
 std::vector<int> partition(const Graph& graph, int parts);
+
+}  // namespace detail
 
 }  // namespace simwarp

@@ -20,6 +20,9 @@ class Placement {
 
   std::uint32_t lp_in(std::uint32_t slot) const { return table_.empty() ? first_ + slot : own_[slot]; }
 
+  /// The same on all ranks, if they agree.
+  std::uint64_t fingerprint() const { return fingerprint_; }
+
   /// Only for an LP of another rank.
   int rank_of(std::uint32_t lp) const {
     return static_cast<int>(table_.empty() ? block_of(lp) : table_[lp] - elsewhere);
@@ -33,6 +36,7 @@ class Placement {
     return static_cast<std::uint32_t>(static_cast<double>(lp) * blocks_per_lp_ + blocks_per_lp_ / 2);
   }
 
+  std::uint64_t fingerprint_;
   std::uint32_t first_ = 0;
   std::uint32_t size_ = 0;
   double blocks_per_lp_ = 0;

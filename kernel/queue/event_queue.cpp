@@ -44,6 +44,25 @@ void EventQueue::push(std::span<const Event> events) {
   for (const Event& event : events) push(event);
 }
 
+void EventQueue::annihilate_pairs() {
+  std::vector<Event> all;
+  all.reserve(size_);
+  for_each([&](const Event& event) { all.push_back(event); });
+  std::sort(all.begin(), all.end());
+  for (Bucket& bucket : buckets_) release(bucket);
+  heap_.clear();
+  heap_time_ = forever;
+  set_run(0);
+  size_ = long_bytes_ = anti_messages_ = in_calendar_ = 0;
+  for (std::size_t place = 0; place < all.size(); ++place) {
+    if (place + 1 < all.size() && all[place].cancels(all[place + 1])) {
+      all[++place].free_payload();
+    } else {
+      push(all[place]);
+    }
+  }
+}
+
 void EventQueue::make_blocks() {
   const std::size_t bytes = std::clamp(blocks_made_ * sizeof(Block), 32 * sizeof(Block), huge_page_size);
   auto* blocks = static_cast<Block*>(slabs_.emplace_back(allocate_slab(bytes)).get());

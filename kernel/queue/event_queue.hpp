@@ -31,6 +31,7 @@ class EventQueue {
   void push(const Event& event) {
     ++size_;
     long_bytes_ += event.long_size();
+    anti_messages_ += event.is_anti() ? 1U : 0U;
     --until_review_;
     place(event);
   }
@@ -52,12 +53,17 @@ class EventQueue {
     --size_;
     ++pops_;
     long_bytes_ -= event.long_size();
+    anti_messages_ -= event.is_anti() ? 1U : 0U;
     return event;
   }
 
   /// A guess at the event that many places on. Where there is none, its target is 0.
   const Event& upcoming(std::size_t distance) const { return *next_[distance].event; }
 
+  /// Removes every anti-message that has its message here, and that message. It sorts the whole queue.
+  void annihilate_pairs();
+
+  std::size_t anti_messages() const { return anti_messages_; }
   std::size_t size() const { return size_; }
   std::size_t bytes() const { return size_ * sizeof(Event) + long_bytes_; }
 
@@ -126,6 +132,7 @@ class EventQueue {
   bool top_in_heap_ = false;
   std::size_t size_ = 0;
   std::size_t long_bytes_ = 0;
+  std::size_t anti_messages_ = 0;
   std::size_t in_calendar_ = 0;
   std::size_t pops_ = 0;  // since `measured_from_`
   std::ptrdiff_t until_review_ = 0;

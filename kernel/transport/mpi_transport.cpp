@@ -4,6 +4,8 @@
 #include <simwarp/kernel/engine/machine.hpp>
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <string>
@@ -58,37 +60,18 @@ class MpiTransport final : public Transport {
   int ranks_on_this_machine() const override { return communicator_.ranks_on_this_machine; }
 
   void send(int rank, std::string_view batch) override {
-    while (!batch.empty()) {
-      const std::string_view part = batch.substr(0, frame_size);
-      batch.remove_prefix(part.size());
-      waiting_.push_back({rank, batch.empty() ? last_frame : more_follows, take_spare()});
-      waiting_.back().bytes.assign(part.begin(), part.end());
+    try {
+      send_frames(rank, batch);
+    } catch (const std::bad_alloc&) {
+      give_up();
     }
-    move_outbound();
   }
 
   std::string_view receive() override {
-    if (!waiting_.empty()) move_outbound();
-    if (!whole_.empty()) whole_ = std::vector<char>();
-    for (;;) {
-      repost();
-      Frame& frame = inbound_[oldest_];
-      int arrived = 0;
-      MPI_Status status;
-      MPI_Test(&frame.request, &arrived, &status);
-      if (arrived == 0) return {};
-      oldest_is_read_ = true;
-      int size = 0;
-      MPI_Get_count(&status, MPI_BYTE, &size);
-      const std::string_view part(frame.bytes.data(), static_cast<std::size_t>(size));
-      if (status.MPI_TAG == last_frame && !partial_.contains(status.MPI_SOURCE)) return part;
-
-      std::vector<char>& parts = partial_[status.MPI_SOURCE];
-      parts.insert(parts.end(), part.begin(), part.end() + (status.MPI_TAG == last_frame ? padding : 0));
-      if (status.MPI_TAG == last_frame) {
-        whole_ = std::move(partial_.extract(status.MPI_SOURCE).mapped());
-        return {whole_.data(), whole_.size() - padding};
-      }
+    try {
+      return receive_frames();
+    } catch (const std::bad_alloc&) {
+      give_up();
     }
   }
 
@@ -125,6 +108,48 @@ class MpiTransport final : public Transport {
     Tag tag;
     std::vector<char> bytes;
   };
+
+  void send_frames(int rank, std::string_view batch) {
+    while (!batch.empty()) {
+      const std::string_view part = batch.substr(0, frame_size);
+      batch.remove_prefix(part.size());
+      waiting_.push_back({rank, batch.empty() ? last_frame : more_follows, take_spare()});
+      waiting_.back().bytes.assign(part.begin(), part.end());
+    }
+    move_outbound();
+  }
+
+  std::string_view receive_frames() {
+    if (!waiting_.empty()) move_outbound();
+    if (!whole_.empty()) whole_ = std::vector<char>();
+    for (;;) {
+      repost();
+      Frame& frame = inbound_[oldest_];
+      int arrived = 0;
+      MPI_Status status;
+      MPI_Test(&frame.request, &arrived, &status);
+      if (arrived == 0) return {};
+      oldest_is_read_ = true;
+      int size = 0;
+      MPI_Get_count(&status, MPI_BYTE, &size);
+      const std::string_view part(frame.bytes.data(), static_cast<std::size_t>(size));
+      if (status.MPI_TAG == last_frame && !partial_.contains(status.MPI_SOURCE)) return part;
+
+      std::vector<char>& parts = partial_[status.MPI_SOURCE];
+      parts.insert(parts.end(), part.begin(), part.end() + (status.MPI_TAG == last_frame ? padding : 0));
+      if (status.MPI_TAG == last_frame) {
+        whole_ = std::move(partial_.extract(status.MPI_SOURCE).mapped());
+        return {whole_.data(), whole_.size() - padding};
+      }
+    }
+  }
+
+  // With a batch half sent or half read, the ranks can no longer agree on an end.
+  [[noreturn]] void give_up() const {
+    std::fputs("simwarp: a rank ran out of memory while passing messages\n", stderr);
+    MPI_Abort(handle_, 1);
+    std::abort();
+  }
 
   void repost() {
     if (!std::exchange(oldest_is_read_, false)) return;

@@ -8,6 +8,12 @@ namespace {
 
 constexpr auto later_first = [](const auto& a, const auto& b) { return b.by < a.by; };
 
+/// An LP that was once busy must not keep the room for it.
+template <class Log>
+void trim_log(Log& log) {
+  if (log.capacity() > 4 * log.size() + 64) log.shrink_to_fit();
+}
+
 }  // namespace
 
 Archive::Image Archive::take_image(std::size_t size) {
@@ -140,6 +146,9 @@ void History::forget_before(std::size_t snapshot) {
   for (std::size_t old = 0; old < snapshot; ++old) archive_.give_back(std::move(snapshots_[old].image));
   snapshots_.erase(snapshots_.begin(), snapshots_.begin() + static_cast<std::ptrdiff_t>(snapshot));
   for (Snapshot& later : snapshots_) later.inputs -= inputs;
+  trim_log(inputs_);
+  trim_log(sent_);
+  trim_log(snapshots_);
 }
 
 History& Histories::make(std::uint32_t slot) {

@@ -52,7 +52,7 @@ bool OptimisticEngine::turn() {
 
 void OptimisticEngine::take_turn() {
   pulse_.set(Activity::stepping);
-  const std::uint32_t steps = is_working() ? speculator_.take_steps(last_time_) : 0;
+  const std::uint32_t steps = is_working() && halt_ != Halt::pausing ? speculator_.take_steps(last_time_) : 0;
   if (is_working()) next_time_ = speculator_.next_step().time;
   const double stepped = steps > 0 ? transport_.clock() : turn_began_;
   if (steps > 0) worked_at_ = stepped;
@@ -117,7 +117,7 @@ void OptimisticEngine::vote(double clock) {
   post_.flush(pending.time);
   own.first_stop = speculator_.ledger().first_stop();
   own.first_error = speculator_.ledger().first_error();
-  if (stage_ == Stage::settling) own.latest_step = population_.latest_step();
+  if (stage_ == Stage::settling || halt_ == Halt::pausing) own.latest_step = population_.latest_step();
   own.interrupted = interrupted_ || interrupted() || clock - started_ > options_.wall_limit ? 1 : 0;
   own.failed = failed_ ? 1 : 0;
   own.share = counter_.share(pending);
@@ -153,8 +153,12 @@ void OptimisticEngine::commit(const Vote& sum) {
   gvt_ = stamp_of(minimum);
   if (stamp_of(sum.first_stop) < gvt_)
     end_at(std::max(sum.first_stop.time, 0.0) + model_.lookahead, Ending::stopped);
-  // Steps before the old `safe_` may have run unsaved, so the stop cannot be earlier.
-  if (sum.interrupted != 0) end_at(std::max(gvt_.time, safe_.time), Ending::interrupted);
+  if (halt_ == Halt::pausing) {
+    halt_ = Halt::agreed;
+    end_at(std::max(gvt_.time, std::min(sum.latest_step, safe_.time)), Ending::interrupted);
+  } else if (halt_ == Halt::none && sum.interrupted != 0) {
+    halt_ = Halt::pausing;
+  }
   // What a pending step sends comes after it, and by the lookahead at least.
   const gvt::Point pending = sum.share.pending;
   const Stamp yet_to_be_sent =

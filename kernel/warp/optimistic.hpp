@@ -21,6 +21,8 @@ class OptimisticEngine {
   /// Has the results on the first rank only.
   Outcome outcome();
 
+  const Placement& placement() const { return population_.placement; }
+
   /// Stops the run as interrupt() does.
   void interrupt() { interrupted_ = true; }
 
@@ -40,6 +42,9 @@ class OptimisticEngine {
     reporting,  // finish() has run, or the run has failed; the last parcels are on their way
     over,
   };
+
+  /// After an interrupt all ranks pause for a round, to learn how far any has got without saving.
+  enum class Halt : std::uint8_t { none, pausing, agreed };
 
   void take_turn();
   void take_clock(int rank, Time time) { throttle_.note_clock(rank, time); }
@@ -73,6 +78,7 @@ class OptimisticEngine {
   std::optional<FrontDesk> desk_;
 
   Stage stage_ = Stage::starting;
+  Halt halt_ = Halt::none;
   bool failed_ = false;
   bool interrupted_ = false;
   Ending ending_ = Ending::end_time;

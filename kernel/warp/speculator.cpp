@@ -1,5 +1,7 @@
 #include <simwarp/kernel/warp/speculator.hpp>
 
+#include <cmath>
+
 namespace simwarp::detail {
 
 Speculator::Speculator(const Model& model, Population& population, PostOffice& post, Throttle& throttle,
@@ -121,7 +123,9 @@ std::uint32_t Speculator::take_steps(Time last_time) {
                                         std::max(ledger_.first_stop().time, 0.0) + lookahead_,
                                         std::max(ledger_.first_error().time, 0.0)}));
   if (may_send == 0 || held_bytes() > log_allowance_ || journal_.bytes() > budget_.for_journal(model_bytes)) {
-    limit = std::min(limit, gvt_);  // the steps at GVT always run, or nothing would
+    // The steps at GVT always run, or nothing would; and those inside a lookahead need no log.
+    const Stamp last_safe = Stamp::end_of(std::nextafter(safe_.time, -1.0));
+    limit = std::min(limit, may_send > 0 ? std::max(gvt_, last_safe) : gvt_);
     may_send = std::max<std::size_t>(may_send, 4096);
   }
 
@@ -160,13 +164,10 @@ std::uint32_t Speculator::take_steps(Time last_time) {
 void Speculator::annihilate() {
   EventQueue& queue = population_.queue;
   const Event anti = queue.pop();
-  const auto twin_is_first = [&] {
-    const Event& first = queue.top();
-    return first.key == anti.key && first.edition == anti.edition + 1;
-  };
-  if (!twin_is_first()) {
+
+  if (!anti.cancels(queue.top())) {
     roll_back(population_.placement.slot_of(anti.key.target), anti.key, true);
-    if (!twin_is_first()) {
+    if (!anti.cancels(queue.top())) {
       throw Error("LP " + std::to_string(anti.key.sender) + " acted differently in a replay, at time " +
                   show_time(anti.key.sent_at) + ": run with --check-rollback");
     }
@@ -226,6 +227,11 @@ std::vector<Effect> Speculator::commit(Stamp gvt, Stamp safe) {
   histories_.collect_fossils(gvt);
   budget_.commit(gvt);
   if (std::exchange(short_of_memory_, false)) relieve_memory();
+  // Pairs far in the future would wait long for the front of the queue, and pass for the model's own memory.
+  EventQueue& queue = population_.queue;
+  const std::size_t tolerated =
+      population_.bytes() > budget_.limit() + budget_.leeway() ? 0 : 1024 + queue.size() / 8;
+  if (queue.anti_messages() > tolerated) queue.annihilate_pairs();
   population_.require_fit(budget_.limit(), budget_.leeway());
   return ledger_.commit(gvt);
 }

@@ -75,6 +75,9 @@ struct Event {
   };
 
   bool is_anti() const { return edition % 2 == 0; }
+  bool cancels(const Event& other) const {
+    return is_anti() && key == other.key && edition + 1 == other.edition;
+  }
   bool is_long() const { return short_size == long_mark; }
 
   std::string_view payload() const {

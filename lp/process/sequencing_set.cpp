@@ -101,10 +101,14 @@ NoticeBlock* SequencingSet::block_for(Time time, bool prior) const {
 }
 
 // The front block counts as one past the last of the later ones.
-std::size_t SequencingSet::index_of(const NoticeBlock* block) const {
+std::size_t SequencingSet::index_of(NoticeBlock* block) const {
   if (block == front_) return later_.size();
-  const auto found = std::find_if(later_.begin(), later_.end(),
-                                  [&](const LaterBlock& later) { return later.block == block; });
+  // A block that has just become empty still shows a time that it held.
+  const Time time = block->notices()[0].time;
+  const auto from = std::partition_point(later_.begin(), later_.end(),
+                                         [&](const LaterBlock& later) { return later.floor > time; });
+  const auto found =
+      std::find_if(from, later_.end(), [&](const LaterBlock& later) { return later.block == block; });
   return static_cast<std::size_t>(found - later_.begin());
 }
 

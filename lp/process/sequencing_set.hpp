@@ -74,7 +74,7 @@ class SequencingSet {
   void reinsert(Process& process, Time time);
   static std::uint32_t place_of(const Process& process);
   NoticeBlock* block_for(Time time, bool prior) const;
-  std::size_t index_of(const NoticeBlock* block) const;
+  std::size_t index_of(NoticeBlock* block) const;
   void make_room(NoticeBlock* block);
   void drop_empty(NoticeBlock* block);
   void refresh_first();

@@ -28,7 +28,7 @@ TEST(Partition, AChainIsCutOnceForEachFurtherPart) {
   Graph chain{std::vector<double>(210, 1), {}};
   for (int node = 1; node < 210; ++node) chain.edges.push_back({node - 1, node});
   for (const int parts : {1, 2, 3, 7}) {
-    const std::vector<int> part_of = partition(chain, parts);
+    const std::vector<int> part_of = detail::partition(chain, parts);
     EXPECT_EQ(traffic_between_parts(chain, part_of), parts - 1);
     EXPECT_EQ(heaviest_part(chain, part_of, parts), 210 / parts);
   }
@@ -42,35 +42,35 @@ TEST(Partition, FindsGroupsWhateverTheirNumbering) {
     rings.edges.push_back({node, node, 1e6});
     if (node < 4) rings.edges.push_back({node, (node + 1) % 4, 1});
   }
-  const std::vector<int> part_of = partition(rings, 4);
+  const std::vector<int> part_of = detail::partition(rings, 4);
   EXPECT_EQ(traffic_between_parts(rings, part_of), 4);
-  EXPECT_EQ(partition(rings, 4), part_of);
+  EXPECT_EQ(detail::partition(rings, 4), part_of);
 }
 
 TEST(Partition, BalancesLoadAndNotNodes) {
   Graph skewed{std::vector<double>(110, 1e-9), {}};
   std::fill_n(skewed.loads.begin(), 10, 10e-9);
-  EXPECT_NEAR(heaviest_part(skewed, partition(skewed, 2), 2), 100e-9, 2e-9);
+  EXPECT_NEAR(heaviest_part(skewed, detail::partition(skewed, 2), 2), 100e-9, 2e-9);
 }
 
 TEST(Partition, CopesSilentlyWithFewNodesAndNoLoad) {
   ::testing::internal::CaptureStdout();
-  EXPECT_TRUE(partition({}, 3).empty());
+  EXPECT_TRUE(detail::partition({}, 3).empty());
   for (std::size_t nodes = 1; nodes < 40; ++nodes) {
     Graph graph{std::vector<double>(nodes), {}};
-    const std::vector<int> part_of = partition(graph, 16);
+    const std::vector<int> part_of = detail::partition(graph, 16);
     EXPECT_GE(std::set(part_of.begin(), part_of.end()).size(), std::min<std::size_t>(nodes, 14));
     graph.loads.back() = 1;
-    EXPECT_EQ(heaviest_part(graph, partition(graph, 16), 16), 1);
+    EXPECT_EQ(heaviest_part(graph, detail::partition(graph, 16), 16), 1);
   }
   EXPECT_EQ(::testing::internal::GetCapturedStdout(), "");
 }
 
 TEST(Partition, RefusesAGraphThatMakesNoSense) {
-  EXPECT_THROW(partition({{1, 1}, {{0, 2}}}, 2), InputError);
-  EXPECT_THROW(partition({{1, -1}, {}}, 2), InputError);
-  EXPECT_THROW(partition({{1, 1}, {{0, 1, std::nan("")}}}, 2), InputError);
-  EXPECT_THROW(partition({{1, 1}, {}}, 0), InputError);
+  EXPECT_THROW(detail::partition({{1, 1}, {{0, 2}}}, 2), InputError);
+  EXPECT_THROW(detail::partition({{1, -1}, {}}, 2), InputError);
+  EXPECT_THROW(detail::partition({{1, 1}, {{0, 1, std::nan("")}}}, 2), InputError);
+  EXPECT_THROW(detail::partition({{1, 1}, {}}, 0), InputError);
 }
 
 }  // namespace

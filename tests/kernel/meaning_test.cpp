@@ -155,6 +155,21 @@ TEST(Lookahead, DelaysAStopAndSparesMostStepsTheirSaving) {
   EXPECT_LT(run.results.ranks[0].states_saved, run.results.ranks[0].events_committed / 2);
 }
 
+TEST(Lookahead, HoweverLongDoesNotPutOffAnInterrupt) {
+  Model model = scripted(
+      4,
+      [] {
+        on<int>([](int) { send(id(), delay(1), 0); });
+        send(id(), 0);
+      },
+      1e9);
+  model.lookahead = 1e9;
+  const Results partial = simulate_on({.interrupt_at = 1e-3}, model);
+  EXPECT_EQ(partial.ending, Ending::interrupted);
+  model.end = partial.end_time;
+  EXPECT_EQ(simulate(model).digest, partial.digest);
+}
+
 TEST(Lookahead, BreakingItIsAnError) {
   EXPECT_NE(expect_same_everywhere(promising(1.5, 200)).error.find("inside the declared lookahead of 2"),
             std::string::npos);

@@ -65,6 +65,24 @@ TEST(EventQueue, PutsAnAntiMessageRightBeforeItsOwnEditionEvenAsEditionsWrapArou
   }
 }
 
+TEST(EventQueue, AnnihilatesPairsAnywhereAndKeepsTheRestInOrder) {
+  EventQueue queue;
+  const auto event_at = [](int time, std::uint32_t edition) {
+    return Event{{1.0 * time, 0, 0, 0, 0, 0}, edition, 0, 0, {}};
+  };
+  for (int time = 0; time < 3000; ++time) queue.push(event_at(time, 3));
+  queue.top();
+  for (int time = 0; time < 3000; time += 2) queue.push(event_at(time, 2));
+  queue.push(event_at(5000, 2));  // its message has been taken
+  queue.annihilate_pairs();
+  EXPECT_EQ(queue.size(), 1501U);
+  EXPECT_EQ(queue.anti_messages(), 1U);
+  for (int time = 1; time < 3000; time += 2) {
+    ASSERT_EQ(queue.top().key.time, time);
+    queue.pop();
+  }
+}
+
 TEST(WakeTree, NamesTheEarliestSlotAndTheLowestInATie) {
   for (const std::size_t slots : {std::size_t{1}, std::size_t{2}, std::size_t{37}}) {
     Random random(slots);

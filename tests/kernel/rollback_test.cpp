@@ -194,6 +194,23 @@ TEST(MemoryLimit, AModelThatDoesNotFitGetsOneMessage) {
   }
 }
 
+TEST(MemoryLimit, CancelledMessagesFarAheadDoNotCountAsTheModels) {
+  const Model model = scripted(
+      6,
+      [] {
+        chatter([steps = 0]() mutable {
+          if (++steps % 8 == 0) send(id(), at(1e9), std::array<char, 1000>{});
+        });
+      },
+      400);
+  const Observed wanted = observe(model);
+  const std::size_t needed = wanted.results.events_committed / 8 * 1064;
+  const Observed got =
+      observe_on({.ranks = 2, .jitter = 100e-6}, model, {.memory_limit = needed / 2 * 21 / 20});
+  expect_same(got, wanted);
+  EXPECT_GT(got.results.anti_messages, 1000U);
+}
+
 TEST(FossilCollection, KeepsMemoryFlatInARunTenTimesAsLong) {
   for (const std::size_t state_size : {std::size_t{0}, std::size_t{5000}}) {
     const auto held_until = [&](Time end) {
