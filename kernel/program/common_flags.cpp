@@ -79,7 +79,7 @@ Flags common_flags(CommonSettings& settings) {
   add("--progress", "STYLE", plan.progress, parse_progress, "auto, terminal, lines or off");
   add("--wall-limit", "D", options.wall_limit, parse_wall_time, "Stop after this long, with partial results");
   add("--stall-limit", "D", options.stall_limit, parse_wall_time,
-      "Give up if model time stands still this long [5min]");
+      "Give up if model time stands still this long [60s]");
   add("--memory-limit", "SIZE", options.memory_limit, parse_size,
       "For each rank, such as 200MB [its share of the machine]");
   flags.add("--check-rollback", options.check_rollback, "Run every step, undo it, run it again and compare");

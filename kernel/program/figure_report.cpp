@@ -128,11 +128,13 @@ void write_sweep(std::ostream& text, const Sweep& sweep, const std::vector<Estim
     text << "One run cannot tell a difference from chance; add --replications.\n\n";
 }
 
-void write_tidy_rows(std::ostream& out, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
+void write_tidy_rows(std::ostream& out, const Sweep& sweep, const std::vector<Estimates>& scenarios,
+                     bool partial) {
   TidyCsv csv(out, sweep.settings());
   for (std::size_t row = 0; row < scenarios.size(); ++row) {
     const Estimates& scenario = scenarios[row];
     csv.begin_scenario(sweep.name(row), sweep.values(row));
+    if (const double yes = 1; partial) csv.add({"", "partial"}, Estimate({&yes, 1}));
     for (std::size_t place = 0; place < scenario.names.size(); ++place) {
       csv.add(scenario.names[place], scenario.values[place],
               row > 0 ? scenario.differences[place] : Estimate());
@@ -149,7 +151,8 @@ void write_figures(Session& session, const Sweep& sweep, const std::vector<Estim
     write_estimates(json->key("results"), scenarios[0].names, scenarios[0].values);
     if (varies) write_sweep(json->key("scenarios"), sweep, scenarios);
   }
-  if (std::ostream* csv = session.csv()) write_tidy_rows(*csv, sweep, scenarios);
+  if (std::ostream* csv = session.csv())
+    write_tidy_rows(*csv, sweep, scenarios, session.experiment().ledger().stopped_at.has_value());
 }
 
 }  // namespace simwarp::detail

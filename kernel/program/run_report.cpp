@@ -52,6 +52,14 @@ std::string arrangement_text(const RunLedger& ledger, Mode asked) {
       asked == Mode::automatic ? " (too small to gain from Time Warp; --mode optimistic insists)" : "");
 }
 
+/// Only the run that opens a report is kept when it is cut short, so only its time says anything.
+std::string when_stopped(const RunLedger& ledger) {
+  if (ledger.ending == Ending::interrupted) {
+    return fmt::format("at time {}{}", ledger.end_time, ledger.runs > 1 ? " of the first replication" : "");
+  }
+  return ledger.runs == 0 ? "before any run was finished" : "after " + counted_noun(ledger.runs, "whole run");
+}
+
 void write_time_spent(JsonWriter& json, const TimeSpent& time) {
   json.begin_object();
   for (const auto& [name, seconds] : reported_activities) json.member(name, time.*seconds);
@@ -141,8 +149,7 @@ void write_run(std::ostream& text, const Experiment& experiment, double wall_sec
   }
   text << fmt::format("; digest {:016x}.\n", ledger.digest);
   if (options.profile) write_profile_table(text, ledger);
-  if (ledger.stopped_at)
-    text << fmt::format("Partial results: stopped early, at time {}.\n", *ledger.stopped_at);
+  if (ledger.stopped_at) text << "Partial results: stopped early, " << when_stopped(ledger) << ".\n";
 }
 
 }  // namespace simwarp::detail

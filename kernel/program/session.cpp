@@ -19,6 +19,7 @@
 #include <iostream>
 #include <list>
 #include <sstream>
+#include <utility>
 
 namespace simwarp {
 namespace {
@@ -57,6 +58,7 @@ struct Session::State {
   detail::CommandLine command_line;
   std::vector<std::string> inputs;
   std::list<detail::ResultFile> files;
+  bool output_is_taken = false;  // by a result
   std::ostringstream text;
   std::optional<JsonWriter> json;
   std::ostream* csv = nullptr;
@@ -113,7 +115,11 @@ std::ostream* Session::result_file(const std::string& path) {
   cluster().together([&] {
     if (cluster().rank() != 0) return;
     state_->refuse_to_replace(path, "taken by another result");
-    stream = &state_->files.emplace_back(path).stream();
+    detail::ResultFile& file = state_->files.emplace_back(path);
+    if (file.is_standard_output() && path != "/dev/null" && std::exchange(state_->output_is_taken, true)) {
+      throw InputError(fmt::format("a result cannot go to '{}', which is taken by another result", path));
+    }
+    stream = &file.stream();
     for (const std::string& input : state_->inputs) state_->refuse_to_replace(input, "an input");
     if (!plan().journal.empty()) state_->refuse_to_replace(plan().journal, "the journal");
   });

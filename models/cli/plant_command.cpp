@@ -153,7 +153,8 @@ void PlantCommand::work(Session& session, std::string_view name,
   }
   session.text() << '\n';
   if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
-  if (std::ostream* csv = session.csv()) line::write_tidy_findings(*csv, findings);
+  if (std::ostream* csv = session.csv())
+    line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
   if (html != nullptr) line::write_page(*html, findings, bench, name);
 }
 

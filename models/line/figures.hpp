@@ -35,10 +35,11 @@ struct StationFigures {
 
 struct StockFigures {
   double on_hand = 0, backlog = 0, cost_per_hour = 0, orders = 0;
+  double long_run_cost = 0;  // an hour, whatever point of the order cycle the window begins and ends at
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& on_hand& backlog& cost_per_hour& orders;
+    archive& on_hand& backlog& cost_per_hour& orders& long_run_cost;
   }
 };
 

@@ -15,6 +15,7 @@ class Shift {
   Shift(std::string name, Micros period, std::vector<std::pair<Micros, Micros>> on);
 
   const std::string& name() const { return name_; }
+  Micros period() const { return period_; }
   double share_on() const { return on_per_period_ / period_; }
 
   /// Working time in [0, time].

@@ -143,7 +143,8 @@ class Files(Case):
     def test_an_unwritable_path_is_found_before_the_run(self):
         for words in (["--json", "nowhere/out"], ["--csv", "."], ["--trace", "nowhere/out"],
                       ["--resume", "nowhere/out"], ["--json", "a", "--csv", "./a"],
-                      ["--json", "a", "--resume", "a"]):
+                      ["--json", "a", "--resume", "a"], ["--json", "-", "--csv", "-"],
+                      ["--json", "-", "--trace", "/dev/stdout"]):
             self.finish(self.start(1, *ENDLESS, *words), 2)
         self.finish(self.start(2, *ENDLESS, "--json", "nowhere/out"), 2)
         self.assertEqual(self.files(), [])
@@ -205,6 +206,15 @@ class Stopping(Case):
         found = self.run_to_json(3, "--replications", 10**8, "--wall-limit", "1s", status=4)
         self.assertGreater(found["run"]["runs"], 1)
         self.assert_same(found, self.run_to_json(1, "--replications", found["run"]["runs"]))
+
+    def test_the_csv_of_a_stopped_run_is_marked_partial(self):
+        self.finish(self.start(1, *ENDLESS, "--wall-limit", "0.2s", "--csv", "-"), 4)
+        first = next(csv.DictReader(self.output.splitlines()))
+        self.assertEqual((first["figure"], first["mean"]), ("partial", "1"))
+
+    def test_the_help_gives_the_stall_limit_of_a_minute(self):
+        self.finish(self.start(1, "--help"))
+        self.assertRegex(self.output, r"--stall-limit[^[]*\[60s\]")
 
     def test_an_interrupted_launcher_leaves_the_result_whole_or_absent(self):
         job, _ = self.start_marked(2, *ENDLESS, "--mode", "optimistic")

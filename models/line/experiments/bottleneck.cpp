@@ -49,7 +49,8 @@ std::vector<std::string> ranking_conclusions(const Plant& plant, const std::vect
       fmt::format("The bottleneck is {}: a 10% shorter cycle there gains {} an hour.", name, to_text(gain))};
   std::vector<std::string_view> rivals;
   for (const StationGain& other : std::span(ranking).subspan(1)) {
-    if (other.behind_first.count() > 1 && !other.behind_first.differs_from_zero())
+    const Estimate& behind = other.behind_first;
+    if (behind.mean() == 0 || (behind.count() > 1 && !behind.differs_from_zero()))
       rivals.push_back(plant.stations[other.station].name);
   }
   if (!rivals.empty())

@@ -104,11 +104,12 @@ void write_findings(JsonWriter& json, const Findings& findings) {
   json.end_array();
 }
 
-void write_tidy_findings(std::ostream& out, const Findings& findings) {
+void write_tidy_findings(std::ostream& out, const Findings& findings, bool partial) {
   TidyCsv csv(out, findings.sweep.settings());
   for (std::size_t place = 0; place < findings.alternatives.size(); ++place) {
     const Alternative& alternative = findings.alternatives[place];
     csv.begin_scenario(alternative.name, findings.sweep.values(place));
+    if (partial) csv.add({"", "partial"}, exactly(1));
     for (const ChosenValue& chosen : alternative.chosen) {
       csv.add({chosen.owner, chosen.key},
               chosen.value == unlimited ? Estimate() : exactly(static_cast<double>(chosen.value)));

@@ -72,6 +72,24 @@ std::int64_t starting_products(const Plant& plant) {
   return products;
 }
 
+std::vector<std::string> limit_conclusions(std::int64_t limit, double share, const Estimates& kept,
+                                           const Estimates& free) {
+  std::vector<std::string> sentences{fmt::format(
+      "The least wip_limit that keeps {:g}% of the unlimited rate is {}: it gives {} an hour, against {}.",
+      100 * share, limit, to_text(kept.values[0]), to_text(free.values[0]))};
+  constexpr double rounding = 1e-9;
+  if (const double reached = kept.values[0].mean() / free.values[0].mean(); reached < share - rounding) {
+    std::vector<double> goals = free.first_figure;
+    for (double& goal : goals) goal *= share;
+    const bool is_real = paired_difference(kept.first_figure, goals).differs_from_zero();
+    sentences.push_back(
+        fmt::format("In these confirming runs that is only {:.1f}%, {}; {} is the safer limit.",
+                    std::floor(1000 * reached) / 10,
+                    is_real ? "which is short of the goal" : "which may be chance", limit + 1));
+  }
+  return sentences;
+}
+
 // The backlog is at most what all machines wait for at once. A reorder point below that would never be
 // reached.
 PolicySpace policies_for(const Plant& plant, std::size_t stock) {
@@ -162,12 +180,9 @@ Findings optimize_wip(Bench& bench, double share, double effort) {
   }
   Findings findings = optimizer.confirm(verdict, others);
   const auto is_free = [](const Alternative& each) { return each.chosen[0].value == unlimited; };
-  const Estimate& free =
-      std::find_if(findings.alternatives.begin(), findings.alternatives.end(), is_free)->estimates.values[0];
-  const Estimate& kept = findings.subject().estimates.values[0];
-  conclude(findings, {fmt::format("The least wip_limit that keeps {:g}% of the unlimited rate is {}: it "
-                                  "gives {} an hour, against {}.",
-                                  100 * share, best, to_text(kept), to_text(free))});
+  const Estimates& free =
+      std::find_if(findings.alternatives.begin(), findings.alternatives.end(), is_free)->estimates;
+  conclude(findings, limit_conclusions(best, share, findings.subject().estimates, free));
   return findings;
 }
 
@@ -188,7 +203,9 @@ Findings optimize_stock(Bench& bench, const std::string& name, double effort) {
     changed.stocks[index].reorder_at = policy[0];
     changed.stocks[index].order_up_to = policy[1];
   };
-  const std::size_t cost = FigurePlaces(plant).stock(index).place_of("cost_per_hour");
+  // By the window's own cost, a first fill that outlasts the run would win.
+  const FigureGroup figures = FigurePlaces(plant).stock(index);
+  const std::size_t cost = figures.place_of("long_run_cost");
   Optimizer optimizer(bench, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost, true});
   const Choice given{stock.reorder_at.value_or(0), stock.order_up_to.value_or(16 * space.unit)};
   const Verdict verdict = optimizer.search(
@@ -207,8 +224,16 @@ Findings optimize_stock(Bench& bench, const std::string& name, double effort) {
   findings.search->stock = index;
 
   std::vector<std::string> sentences{
-      fmt::format("The least cost of {}, {} an hour, comes from reordering at {} up to {}.", stock.name,
-                  to_text(findings.subject().estimates.values[cost]), best[0], best[1])};
+      fmt::format("The least long-run cost of {}, {} an hour, comes from reordering at {} up to {}.",
+                  stock.name, to_text(findings.subject().estimates.values[cost]), best[0], best[1])};
+  constexpr double enough_orders = 10;
+  if (const double orders = findings.subject().estimates.values[figures.place_of("orders")].mean();
+      orders < enough_orders) {
+    sentences.push_back(fmt::format(
+        "Warning: it orders only {:.3g} times in the window, too few to trust the levels or the cost; raise "
+        "--length until it orders at least {:g} times.",
+        orders, enough_orders));
+  }
   const Estimates& plenty = findings.alternatives.back().estimates;
   if (!plenty.differences.empty() && plenty.differences[0].mean() > 0.01 * plenty.values[0].mean()) {
     sentences.push_back(fmt::format(

@@ -105,6 +105,13 @@ Findings Optimizer::confirm(const Verdict& verdict, const std::vector<Comparison
     findings.conclusions.emplace_back(
         "The search cannot separate the best from the runner-up; a larger --effort or --length may.");
   }
+  const auto is_given = [&](const Comparison& each) {
+    return each.name == "as given" && each.choice != verdict.best;
+  };
+  if (findings.subject().estimates.replications == 1 && std::any_of(others.begin(), others.end(), is_given)) {
+    findings.conclusions.emplace_back(
+        "One confirming run cannot tell the winner from the line as given; add --replications 20.");
+  }
   return findings;
 }
 

@@ -6,6 +6,7 @@
 #include <iosfwd>
 
 #include "models/line/experiments/findings.hpp"
+#include "models/line/report/report.hpp"
 
 namespace simwarp::line {
 
@@ -15,7 +16,7 @@ struct Headline {
 
   Estimate throughput, wip, lead_time;
   Estimate stock;  // on hand of the stock being optimised, or else wip
-  Estimate cost;   // of that stock; or else the first with a cost, if any
+  Estimate cost;   // of that stock; or else the first with a cost. Alternatives compare long_run_cost.
 };
 
 /// The stock whose cost is a headline.
@@ -30,11 +31,14 @@ std::vector<std::vector<std::string>> comparison_table(const Findings& findings)
 /// The count, or `inf`.
 std::string value_text(const ChosenValue& chosen);
 
+/// Over the alternatives that did not deadlock.
+Replications replications_of(const Findings& findings);
+
 void write_findings(std::ostream& text, const Findings& findings, std::uint64_t seed);
 
 /// As members of the open object.
 void write_findings(JsonWriter& json, const Findings& findings);
 
-void write_tidy_findings(std::ostream& out, const Findings& findings);
+void write_tidy_findings(std::ostream& out, const Findings& findings, bool partial);
 
 }  // namespace simwarp::line

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/reports.hpp"
@@ -10,6 +11,21 @@
 
 namespace simwarp::line {
 namespace {
+
+/// Names the alternatives whose figure is `best`, the `extreme` of them all.
+template <class Figure>
+std::string name_winners(std::string_view what, std::string_view extreme, double best,
+                         const std::vector<Alternative>& alternatives, const Figure& figure_of) {
+  std::vector<std::string> names;
+  for (const Alternative& each : alternatives) {
+    if (figure_of(each) == best) names.push_back(each.name);
+  }
+  if (names.size() == 1) return fmt::format("{} is {} with {}.", what, extreme, names[0]);
+  if (names.size() == alternatives.size()) return fmt::format("{} is the same in every scenario.", what);
+  for (std::string& name : names) name = fmt::format("({})", name);
+  return fmt::format("{} is {}, and the same, with {}.", what, extreme,
+                     list_of(std::vector<std::string_view>(names.begin(), names.end()), 4));
+}
 
 std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alternatives) {
   const Alternative* highest = nullptr;
@@ -21,11 +37,12 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
     if (throughput(each) > (highest != nullptr ? throughput(*highest) : -1)) highest = &each;
   }
   if (highest != nullptr && alternatives.size() > 1) {
-    sentences.push_back(fmt::format("Throughput is highest with {}.", highest->name));
+    sentences.push_back(
+        name_winners("Throughput", "highest", throughput(*highest), alternatives, throughput));
     std::vector<std::string> rivals;
     for (const Alternative& each : alternatives) {
       const Estimate lead = paired_difference(highest->estimates.first_figure, each.estimates.first_figure);
-      if (&each != highest && lead.count() > 1 && !lead.differs_from_zero())
+      if (throughput(each) != throughput(*highest) && lead.count() > 1 && !lead.differs_from_zero())
         rivals.push_back('(' + each.name + ')');
     }
     if (!rivals.empty()) {
@@ -43,18 +60,12 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
 
 void conclude_on_cost(Findings& findings) {
   const auto stock = costed_stock(findings);
-  const Alternative* cheapest = nullptr;
+  const auto cost = [&](const Alternative& each) { return Headline(findings, each).cost.mean(); };
   double least = never;
-  for (const Alternative& each : findings.alternatives) {
-    const double cost = Headline(findings, each).cost.mean();
-    if (cost < least) {
-      cheapest = &each;
-      least = cost;
-    }
-  }
-  if (cheapest == nullptr || findings.alternatives.size() < 2) return;
-  findings.conclusions.push_back(fmt::format("The mean cost of {} is least with {}.",
-                                             findings.plant->stocks[*stock].name, cheapest->name));
+  for (const Alternative& each : findings.alternatives) least = std::fmin(least, cost(each));
+  if (!stock || least == never || findings.alternatives.size() < 2) return;
+  findings.conclusions.push_back(name_winners("The long-run cost of " + findings.plant->stocks[*stock].name,
+                                              "least", least, findings.alternatives, cost));
 }
 
 }  // namespace

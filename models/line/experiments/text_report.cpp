@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <ostream>
 
 #include "models/line/experiments/reports.hpp"
@@ -47,7 +48,8 @@ Headline::Headline(const Findings& findings, const Alternative& alternative) {
   stock = wip = estimates.at(estimates.totals(), "wip");
   lead_time = estimates.at(estimates.lead_time(), "mean");
   if (const auto costed = costed_stock(findings))
-    cost = estimates.at(estimates.stock(*costed), "cost_per_hour");
+    cost = estimates.at(estimates.stock(*costed),
+                        findings.alternatives.size() > 1 ? "long_run_cost" : "cost_per_hour");
   if (findings.search && findings.search->stock)
     stock = estimates.at(estimates.stock(*findings.search->stock), "on_hand");
 }
@@ -83,10 +85,10 @@ std::vector<Cells> comparison_table(const Findings& findings) {
   const auto costed = costed_stock(findings);
   const bool by_cost = findings.search && findings.search->stock;
   const std::size_t compared =
-      by_cost ? FigurePlaces(*findings.plant).stock(*costed).place_of("cost_per_hour") : 0;
+      by_cost ? FigurePlaces(*findings.plant).stock(*costed).place_of("long_run_cost") : 0;
   std::vector<Cells> rows{{"Scenario", "an hour", "wip", "lead time (s)"}};
   if (by_cost) rows[0].emplace_back("on hand");
-  if (costed) rows[0].push_back("cost of " + findings.plant->stocks[*costed].name);
+  if (costed) rows[0].push_back("long-run cost of " + findings.plant->stocks[*costed].name);
   const std::ptrdiff_t difference_column = by_cost ? std::ssize(rows[0]) : 2;
   rows[0].insert(rows[0].begin() + difference_column,
                  findings.search ? "less the best  " : "less the first  ");
@@ -117,12 +119,24 @@ std::string value_text(const ChosenValue& chosen) {
   return chosen.value == unlimited ? "inf" : std::to_string(chosen.value);
 }
 
+Replications replications_of(const Findings& findings) {
+  Replications range{std::numeric_limits<std::uint64_t>::max(), 0};
+  const auto include = [&](std::uint64_t count) {
+    range = {std::min(range.fewest, count), std::max(range.most, count)};
+  };
+  for (const Alternative& each : findings.alternatives) {
+    if (each.estimates.deadlock.empty()) include(each.estimates.replications);
+  }
+  if (findings.ranking) {
+    for (const StationGain& gain : *findings.ranking) include(gain.gain_per_hour.count());
+  }
+  return range;
+}
+
 void write_findings(std::ostream& text, const Findings& findings, std::uint64_t seed) {
-  std::uint64_t replications = 0;
-  for (const Alternative& each : findings.alternatives)
-    replications = std::max(replications, each.estimates.replications);
+  const std::uint64_t replications = replications_of(findings).most;
   const bool is_sweep = !findings.sweep.axes().empty();
-  write_assumptions(text, *findings.plant, seed, replications);
+  write_assumptions(text, *findings.plant, seed, replications_of(findings));
   if (!is_sweep && replications > 0)
     write_text(text, *findings.plant, PlantEstimates(*findings.plant, findings.subject().estimates.values));
 

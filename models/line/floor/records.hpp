@@ -78,6 +78,8 @@ struct StoreRecord {
   bool ran_dry;
   std::uint64_t orders;
   double on_hand_area, backlog_area;
+  std::int64_t drawn;                               // in the window
+  std::int64_t opening_position, closing_position;  // on hand + on order - backlog, at its ends
 };
 
 struct SectionRecord {

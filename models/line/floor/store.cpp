@@ -15,6 +15,7 @@ Store::Store(Section& section, std::uint32_t index)
       index_(index) {
   on_hand_.add(stock_.initial ? *stock_.initial : *stock_.order_up_to);
   review();
+  opening_position_ = position();
 }
 
 void Store::draw(const Claim& claim) {
@@ -22,6 +23,11 @@ void Store::draw(const Claim& claim) {
   backlog_.add(claim.count);
   serve();
   review();
+  if (time() > section_.warmup) {
+    drawn_ += claim.count;
+  } else {
+    opening_position_ = position();
+  }
 }
 
 void Store::receive(std::uint32_t count) {
@@ -45,9 +51,8 @@ void Store::serve() {
 
 // Every order has its own lead time, so a later one may come first.
 void Store::review() {
-  const std::int64_t position = on_hand_.level() + on_order_ - backlog_.level();
-  if (!stock_.reorder_at || position > *stock_.reorder_at) return;
-  const std::int64_t count = *stock_.order_up_to - position;
+  if (!stock_.reorder_at || position() > *stock_.reorder_at) return;
+  const std::int64_t count = *stock_.order_up_to - position();
   on_order_ += count;
   if (time() > section_.warmup) ++orders_;
   const Address self = section_.layout.stocks[index_];
@@ -59,7 +64,7 @@ void Store::review() {
 void Store::report() {
   on_hand_.record_bins(index_);
   record(StoreRecord{index_, backlog_.level() > on_order_, orders_, static_cast<double>(on_hand_.area()),
-                     static_cast<double>(backlog_.area())});
+                     static_cast<double>(backlog_.area()), drawn_, opening_position_, position()});
 }
 
 }  // namespace simwarp::line

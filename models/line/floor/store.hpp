@@ -19,6 +19,7 @@ class Store {
   void report();
 
  private:
+  std::int64_t position() const { return on_hand_.level() + on_order_ - backlog_.level(); }
   void serve();
   void review();
 
@@ -30,6 +31,8 @@ class Store {
   Gauge backlog_;
   std::int64_t on_order_ = 0;
   std::uint64_t orders_ = 0;
+  std::int64_t drawn_ = 0;  // in the window
+  std::int64_t opening_position_ = 0;
   std::uint32_t index_;
 };
 

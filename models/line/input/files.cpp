@@ -69,13 +69,13 @@ std::string Files::read(const std::string& path, std::size_t most_bytes) {
   return text;
 }
 
-MeasuredTimes Files::measured_times(const std::string& path, const std::string& column) {
-  MeasuredTimes& times = times_[{path, column}];
+MeasuredTimes Files::measured_times(const std::string& path, const std::string& column, Micros unit) {
+  MeasuredTimes& times = times_[{path, column, unit}];
   if (times) return times;
   const auto read_times = [&] {
-    if (column.empty()) return read_time_list(read(path, limits::table_bytes));
+    if (column.empty()) return read_time_list(read(path, limits::table_bytes), unit);
     if (!wide_tables_.contains(path)) wide_tables_.emplace(path, TimeTable(read(path, limits::table_bytes)));
-    return wide_tables_.at(path).column(column);
+    return wide_tables_.at(path).column(column, unit);
   };
   TimeColumn found = at_place([&] { return printable(path); }, read_times);
   for (const std::string& warning : found.warnings) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -18,8 +19,9 @@ class Files {
   /// The whole file as UTF-8, without a byte-order mark.
   std::string read(const std::string& path, std::size_t most_bytes);
 
-  /// The durations in a file, or in its column of that name.
-  MeasuredTimes measured_times(const std::string& path, const std::string& column);
+  /// The durations in a file, or in its column of that name. `unit` is for bare numbers under a header with
+  /// none.
+  MeasuredTimes measured_times(const std::string& path, const std::string& column, Micros unit = second);
 
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -30,7 +32,7 @@ class Files {
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
-  std::map<std::pair<std::string, std::string>, MeasuredTimes> times_;
+  std::map<std::tuple<std::string, std::string, Micros>, MeasuredTimes> times_;
   std::map<std::string, TimeTable> wide_tables_;
   std::vector<std::string> paths_;
   std::vector<std::string> warnings_;

@@ -14,8 +14,8 @@ namespace {
 Notation with_unit_of(std::string_view header, Notation notation) {
   if (strip_unit(header, notation) != header) return notation;
   const std::string_view last_word = header.substr(header.find_last_of(" _") + 1);
-  if (last_word.size() > (last_word == header ? 3U : 1U))
-    notation.unit = unit_named(last_word).value_or(second);
+  if (last_word == "s" || last_word.size() > (last_word == header ? 3U : 1U))
+    notation.unit = unit_named(last_word).value_or(notation.unit);
   return notation;
 }
 
@@ -46,12 +46,6 @@ bool is_missing_value(std::string_view cell) {
   return is_one_of(cell, words) || (cell.starts_with('#') && cell.ends_with('!'));
 }
 
-bool is_summary_label(std::string_view cell) {
-  static constexpr std::array<std::string_view, 11> words{
-      "total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max", "sd"};
-  return is_one_of(cell, words);
-}
-
 // Commas come late, so that a single column keeps them as decimal marks.
 constexpr std::array<char, 4> separators_of_times{'\t', ';', ',', '|'};
 
@@ -62,7 +56,8 @@ struct ColumnPlace {
   std::size_t width;  // of the header
 };
 
-TimeColumn read_column(const Table& table, const Notation& usual, const ColumnPlace& place) {
+TimeColumn read_column(const Table& table, Notation usual, Micros unit, const ColumnPlace& place) {
+  usual.unit = unit;
   const Notation notation =
       with_unit_of(place.first_row > 0 ? table[place.first_row - 1][place.column] : "", usual);
   TimeColumn found;
@@ -173,7 +168,13 @@ std::optional<ColumnPlace> find_column(const Table& top, char separator, std::st
 
 }  // namespace
 
-TimeColumn read_time_list(std::string_view text) {
+bool is_summary_label(std::string_view cell) {
+  static constexpr std::array<std::string_view, 11> words{
+      "total", "totals", "grand total", "sum", "mean", "average", "avg", "median", "min", "max", "sd"};
+  return is_one_of(cell, words);
+}
+
+TimeColumn read_time_list(std::string_view text, Micros unit) {
   char best = separators_of_times.front();
   int most = 0;
   for (const char separator : separators_of_times) {
@@ -185,7 +186,7 @@ TimeColumn read_time_list(std::string_view text) {
   }
   const ColumnPlace place = find_only_column(text, best);
   const Table table = Table::read(text, place.separator, limits::measured_times);
-  TimeColumn found = read_column(table, table.notation(), place);
+  TimeColumn found = read_column(table, table.notation(), unit, place);
   if (found.times.empty()) refuse("it holds no times; write one duration a row, such as 90 or 1.5min");
   if (place.first_row > 1) {
     const Table::Row header = table[place.first_row - 1];
@@ -200,7 +201,7 @@ TimeTable::TimeTable(std::string text) : text_(std::move(text)) {
   for (const char separator : separators_of_times) previews_[separator] = Table::preview(text_, separator);
 }
 
-TimeColumn TimeTable::column(std::string_view name) {
+TimeColumn TimeTable::column(std::string_view name, Micros unit) {
   std::optional<ColumnPlace> place;
   for (const char separator : separators_of_times) {
     const auto candidate = find_column(previews_[separator], separator, name);
@@ -212,7 +213,7 @@ TimeColumn TimeTable::column(std::string_view name) {
     table = Table::read(text_, place->separator, limits::measured_times);
     notation = table.notation();
   }
-  TimeColumn found = read_column(table, notation, *place);
+  TimeColumn found = read_column(table, notation, unit, *place);
   if (found.times.empty()) refuse("its column {} holds no times", quote(name));
   return found;
 }

@@ -16,8 +16,12 @@ struct TimeColumn {
   std::vector<std::string> warnings;  // about rows that were left out
 };
 
-/// One duration a row, under an optional title and header. Other columns may hold labels and notes.
-TimeColumn read_time_list(std::string_view text);
+/// `Total`, `Mean` and the like.
+bool is_summary_label(std::string_view cell);
+
+/// One duration a row, under an optional title and header. Other columns may hold labels and notes. `unit` is
+/// that of bare numbers, unless the header names another.
+TimeColumn read_time_list(std::string_view text, Micros unit = second);
 
 /// A table with a column of times for each of many stations. It is split into cells only once.
 class TimeTable {
@@ -25,7 +29,7 @@ class TimeTable {
   explicit TimeTable(std::string text);
 
   /// The filled cells under the header `name`.
-  TimeColumn column(std::string_view name);
+  TimeColumn column(std::string_view name, Micros unit = second);
 
  private:
   std::string text_;

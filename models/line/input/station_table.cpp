@@ -5,6 +5,7 @@
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
+#include "models/line/input/measured_times.hpp"
 #include "models/line/input/table.hpp"
 #include "models/line/input/text.hpp"
 
@@ -27,6 +28,7 @@ HeaderPlace find_header(std::string_view text) {
       for (const std::string_view cell : top[index].filled_cells()) {
         if (const auto column = Column::named(cell, {})) known.insert(column->key);
       }
+      if (top[index][0].starts_with('#') && !known.contains("name")) continue;
       if (known.size() > best.known_columns) best = {separator, index, known.size()};
       if (known.contains("name") && known.contains("cycle")) break;
     }
@@ -34,11 +36,34 @@ HeaderPlace find_header(std::string_view text) {
   return best;
 }
 
+/// Names the row that looks most like a header, and what its cells should be called.
+[[noreturn]] void refuse_missing_header(std::string_view text) {
+  std::string seen;
+  std::pair<std::size_t, std::size_t> best;  // cells that resemble a column, and all cells
+  for (const char separator : separators) {
+    const Table top = Table::preview(text, separator);
+    for (std::size_t index = 0; index < top.size(); ++index) {
+      const std::vector<std::string_view> cells = top[index].filled_cells();
+      std::vector<std::string> hints;
+      for (const std::string_view cell : cells) {
+        const std::string_view meant = key_of(cell) == "station" ? "name" : resembled(cell, station_keys);
+        if (!meant.empty()) hints.push_back(fmt::format("'{}' for {}", meant, quote(cell)));
+      }
+      if (std::pair(hints.size(), cells.size()) <= best) continue;
+      best = {hints.size(), cells.size()};
+      seen = fmt::format(", but row {} has {}", top[index].number(), list_of(cells, 8));
+      if (!hints.empty())
+        seen += "; write " + list_of(std::vector<std::string_view>(hints.begin(), hints.end()), 8);
+    }
+  }
+  refuse("found no header; the table needs a row such as name,cycle,buffer_after above its stations{}", seen);
+}
+
 class StationRows {
  public:
   StationRows(Table::Row header, const Notation& notation, char separator, const std::string& file,
               Files& files)
-      : header_(header), separator_(separator), setter_(file, files) {
+      : header_(header), separator_(separator), file_(file), files_(files), setter_(file, files) {
     std::set<std::string> titles;
     for (std::size_t index = 0; index < header.size(); ++index) {
       const auto& column = columns_.emplace_back(Column::checked(header[index], notation));
@@ -57,8 +82,8 @@ class StationRows {
   }
 
   /// A comment, a row with nothing but notes, or the header once more at the top of a page.
-  bool is_no_station(Table::Row row) const {
-    if (row.size() == 1 && row[0].starts_with('#')) return true;
+  bool is_no_station(Table::Row row) {
+    if (is_comment(row)) return true;
     std::size_t first = 0;
     while (first < columns_.size() && (!columns_[first] || row[first].empty())) ++first;
     if (first == columns_.size() && row.size() <= columns_.size()) return true;
@@ -66,7 +91,17 @@ class StationRows {
     return row[last] == header_[last] && row.filled_cells() == header_.filled_cells();
   }
 
+  /// `Total` or the like, where it stands below the last station.
+  bool is_summary(Table::Row row) {
+    const std::string_view name = cell_under("name", row);
+    if (!is_summary_label(name.empty() ? row[0] : name) || !cell_under("from", row).empty()) return false;
+    warn_once(row, "is left out as a row of totals; if it is a station, rename it");
+    return true;
+  }
+
   Station read(Table::Row row) {
+    if (is_summary_label(cell_under("name", row)) && cell_under("from", row).empty())
+      warn_once(row, "is taken for a station; if it is a row of totals, delete it");
     Station station;
     station.row = row.number();
     std::size_t next = 0;
@@ -90,6 +125,34 @@ class StationRows {
   }
 
  private:
+  std::string_view cell_under(std::string_view key, Table::Row row) const {
+    for (std::size_t index = 0; index < columns_.size(); ++index) {
+      if (const auto& column = columns_[index]; column && column->key == key) return row[index];
+    }
+    return {};
+  }
+
+  void warn_once(Table::Row row, std::string_view text) {
+    if (!warned_of_.insert(text).second) return;
+    const std::string_view name = cell_under("name", row);
+    files_.warn(
+        fmt::format("{}: row {} ({}) {}", file_, row.number(), quote(name.empty() ? row[0] : name), text));
+  }
+
+  /// People also number their stations, as in `#1 press`.
+  bool is_comment(Table::Row row) {
+    if (!row[0].starts_with('#')) return false;
+    const std::string_view cycle = cell_under("cycle", row);
+    if (cycle.empty() ? row.size() == 1 : !is_digit(cycle[0]) && cycle.find('(') == std::string_view::npos)
+      return true;
+    if (row[0].size() > 1 && is_digit(row[0][1])) {
+      if (columns_[0]) warn_once(row, "is taken for a station; to skip it, put a space after the #");
+      return false;
+    }
+    if (!cycle.empty()) warn_once(row, "is skipped as a comment, like every row that starts with #");
+    return true;
+  }
+
   static std::string place_of(const Station& station, const std::string& title) {
     if (station.name.empty()) return fmt::format("row {}, {}", station.row, printable(title));
     return fmt::format("row {} ({}), {}", station.row, printable(station.name), printable(title));
@@ -114,6 +177,9 @@ class StationRows {
 
   Table::Row header_;
   char separator_;
+  const std::string& file_;
+  Files& files_;
+  std::set<std::string_view> warned_of_;
   FieldSetter setter_;
   std::vector<std::optional<Column>> columns_;
   std::string joined_;
@@ -124,16 +190,17 @@ class StationRows {
 std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files) {
   const HeaderPlace place = find_header(text);
   const Table table = Table::read(text, place.separator, limits::stations + place.row + 1);
-  if (place.known_columns == 0) {
-    refuse("found no header; the table needs a row such as name,cycle,buffer_after above its stations");
-  }
+  if (place.known_columns == 0) refuse_missing_header(text);
   const Table::Row header = table[place.row];
   StationRows rows =
       at_place([&] { return fmt::format("row {}", header.number()); },
                [&] { return StationRows(header, table.notation(), place.separator, file, files); });
   std::vector<Station> stations;
   stations.reserve(table.size() - place.row - 1);
-  for (std::size_t index = place.row + 1; index < table.size(); ++index) {
+  std::size_t end = table.size();
+  while (end > place.row + 2 && (rows.is_no_station(table[end - 1]) || rows.is_summary(table[end - 1])))
+    --end;
+  for (std::size_t index = place.row + 1; index < end; ++index) {
     if (!rows.is_no_station(table[index])) stations.push_back(rows.read(table[index]));
   }
   return stations;

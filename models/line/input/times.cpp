@@ -145,7 +145,8 @@ Distribution parse_time(std::string_view text, Plain plain, const Notation& nota
     const auto arguments = arguments_of(form, text.substr(open + 1, text.size() - open - 2), notation);
     if (form.name != "samples" && form.name != "replay")
       return distribution_of(form.name, arguments, notation);
-    MeasuredTimes times = files.measured_times(path_beside(file, arguments[0]), std::string(arguments[1]));
+    MeasuredTimes times =
+        files.measured_times(path_beside(file, arguments[0]), std::string(arguments[1]), notation.unit);
     return form.name == "samples" ? Distribution::samples(std::move(times))
                                   : Distribution::replay(std::move(times));
   };

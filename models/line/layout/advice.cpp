@@ -56,12 +56,20 @@ class Adviser {
     if (station.travel > 0 && flow_.delivers(index)) {
       warn(place(), "travel is not used, as products leave as soon as their last station is done");
     }
+    if (station.setup && station.setup.mean() > 0 && plant_.mix.products.size() < 2)
+      warn(place(), "setup is not used, as the product never changes; a study gives several in its mix");
     if (station.repair_crew.count > 0 && !station.mtbf)
       warn(place(), "repair_crew is not used, as mtbf is empty");
     for (const Flow::StockNeed need : flow_.stock_needs(index)) used_stocks_.insert(need.stock);
   }
 
   void look_at_study() {
+    for (const Shift& shift : plant_.shifts) {
+      if (shift.share_on() >= 0.01) continue;
+      warn(fmt::format("{}: shifts.{}", plant_.file, printable(shift.name())),
+           fmt::format("it is on for only {} in {}; a bare number is seconds, so write hours as \"6h\"",
+                       format_duration(shift.on_before(shift.period())), format_duration(shift.period())));
+    }
     for (std::uint32_t index = 0; index < plant_.sources.size(); ++index) {
       const auto place = [&] {
         return fmt::format("{}: sources.{}", plant_.file, printable(plant_.sources[index].name));

@@ -20,7 +20,7 @@ constexpr auto lead_time_names = names_of("mean", "sd", "min", "max", "p50", "p9
 constexpr auto balance_names = names_of("in", "out", "scrapped", "built_in", "inside");
 constexpr auto station_names = names_of("busy", "starved", "blocked", "down", "setup", "no_worker",
                                         "off_shift", "operations", "scrapped", "buffer_mean", "buffer_max");
-constexpr auto stock_names = names_of("on_hand", "backlog", "cost_per_hour", "orders");
+constexpr auto stock_names = names_of("on_hand", "backlog", "cost_per_hour", "orders", "long_run_cost");
 constexpr auto crew_names = names_of("busy", "waiting");
 constexpr auto product_names = names_of("completed");
 constexpr std::size_t per_product = product_names.size() + lead_time_names.size();
@@ -43,7 +43,7 @@ std::vector<double> flatten(const Figures& figures) {
     add(s.operations, s.scrapped, s.buffer_mean, s.buffer_max);
   }
   for (const StockFigures& stock : figures.stocks)
-    add(stock.on_hand, stock.backlog, stock.cost_per_hour, stock.orders);
+    add(stock.on_hand, stock.backlog, stock.cost_per_hour, stock.orders, stock.long_run_cost);
   for (const CrewFigures& crew : figures.crews) add(crew.busy, crew.waiting);
   for (const ProductFigures& product : figures.products) {
     add(product.completed);

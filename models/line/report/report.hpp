@@ -10,8 +10,14 @@
 
 namespace simwarp::line {
 
+/// After a stop, some scenarios have had one more than others.
+struct Replications {
+  std::uint64_t fewest = 0;
+  std::uint64_t most = 0;
+};
+
 /// The lines that open a report: the plant, the blocking rule, the failure clock, the seed and the window.
-void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, std::uint64_t replications);
+void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, Replications replications);
 
 void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& estimates);
 

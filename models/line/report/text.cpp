@@ -32,6 +32,15 @@ std::string shown(const Estimate& estimate, double unit = 1) {
   return fmt::format("{:.{}f}", mean, mean == std::floor(mean) ? 0 : decimals_for(std::abs(mean), 4));
 }
 
+std::string replications_text(Replications count) {
+  if (count.most == 0) return "stopped before any replication was finished";
+  const std::string_view interval = count.most > 1 ? "; ± is a 95% interval" : "";
+  if (count.fewest < count.most)
+    return fmt::format("{} or {} replications of each scenario{}", count.fewest, count.most, interval);
+  if (count.most == 1) return "1 replication; --replications gives intervals";
+  return fmt::format("{} replications{}", count.most, interval);
+}
+
 std::string_view failure_clock_of(const Plant& plant) {
   bool working = false;
   bool calendar = false;
@@ -146,8 +155,7 @@ void write_balance(std::ostream& out, const PlantEstimates& estimates) {
 
 }  // namespace
 
-void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed,
-                       std::uint64_t replications) {
+void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, Replications replications) {
   std::uint64_t machines = 0;
   for (const Station& station : plant.stations) machines += station.machines;
   out << fmt::format("{}: {}, {}{}\n", printable(plant.file), counted(plant.stations.size(), "station"),
@@ -155,9 +163,7 @@ void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed
                      plant.wip_limit == unlimited ? "" : ", " + counted(plant.wip_limit, "pallet"));
   out << "Blocking       after service (a finished part stays on its machine until there is room)\n";
   out << fmt::format("Failure clock  {}\n", failure_clock_of(plant));
-  out << fmt::format("Seed           {}, {}\n", seed,
-                     replications == 1 ? "1 replication; --replications gives intervals"
-                                       : counted(replications, "replication") + "; ± is a 95% interval");
+  out << fmt::format("Seed           {}, {}\n", seed, replications_text(replications));
   out << fmt::format(
       "Window         {}, {}\n", format_duration(plant.length),
       plant.warmup == 0 ? "with no warm-up" : "after a warm-up of " + format_duration(plant.warmup));

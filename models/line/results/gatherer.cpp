@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "models/line/input/text.hpp"
+#include "models/line/results/order_cycle.hpp"
 
 namespace simwarp::line {
 
@@ -184,6 +185,8 @@ void Gatherer::close_resources() {
     figures.orders = static_cast<double>(store.orders);
     figures.cost_per_hour = stock.holding_cost * figures.on_hand + stock.backlog_cost * figures.backlog +
                             stock.order_cost * figures.orders * hour / window_;
+    figures.long_run_cost =
+        figures.cost_per_hour + cost_put_off(stock, store, window_ / hour) * hour / window_;
     if (store.ran_dry) {
       figures_.warnings.push_back(fmt::format(
           "the stock {} has run out, and what machines wait for is not on order", quote(stock.name)));

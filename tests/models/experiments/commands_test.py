@@ -53,6 +53,11 @@ class Commands(PlantCase):
 
     def test_alternatives_that_are_alike_are_not_ranked(self):
         self.simwarp("sweep line.csv --vary c.buffer_after=0,5 --replications 5")
+        self.assertIn("Throughput is the same in every scenario.", self.output)
+        self.assertNotIn("highest", self.output)
+        self.simwarp("sweep line.csv --vary c.buffer_after=0,5 --vary b.machines=1,2")
+        self.assertIn("highest, and the same, with (", self.output)
+        self.simwarp("sweep line.csv --vary 'b.cycle=exp(60s),erlang(1, 60s),weibull(1, 60.01s)' --replications 5")
         self.assertIn("cannot separate", self.output)
         (self.folder / "even.csv").write_text("name,cycle\na,60\nb,60\n")
         self.simwarp("bottleneck even.csv --warmup 1h --replications 2")
@@ -89,6 +94,48 @@ class Commands(PlantCase):
         best = self.simwarp("optimize stock stock.toml --length 500h --effort 0.1")["best"]
         self.assertAlmostEqual(best["bolts.reorder_at"], 4 * 6, delta=8)
         self.assertAlmostEqual(best["bolts.order_up_to"], 4 * 45, delta=24)
+
+    def test_a_first_fill_that_outlasts_the_run_is_not_free(self):
+        (self.folder / "eoq.toml").write_text(
+            '[[station]]\nname = "a"\ncycle = 60\nfrom = "raw + b"\n[stocks.b]\nreorder_at = 20\n'
+            'order_up_to = 100\nholding_cost = 0.01\nbacklog_cost = 100\norder_cost = 5000\n')
+        for window, too_short in (("", True), ("--warmup 100h --length 200h", True), ("--length 1500h", False)):
+            found = self.simwarp(f"optimize stock eoq.toml --effort 0.1 {window}")
+            size = found["best"]["b.order_up_to"] - found["best"]["b.reorder_at"]
+            self.assertAlmostEqual(size, (2 * 5000 * 60 / 0.01) ** 0.5, delta=150)
+            self.assertAlmostEqual(found["results"]["stocks"][0]["long_run_cost"]["mean"], 77.46, delta=0.3)
+            self.assertEqual("raise --length" in self.output, too_short)
+        self.simwarp("sweep eoq.toml --vary b.order_up_to=2500,7750,20000")
+        self.assertIn("least with b.order_up_to=7750", self.output)
+
+    def test_a_limit_that_misses_its_goal_when_confirmed_is_remarked_on(self):
+        missed = set()
+        for seed in range(1, 13):
+            found = self.simwarp(f"optimize wip line.csv --throughput 90% --length 2h --effort 0.1 --seed {seed}")
+            free = next(each for each in found["scenarios"] if each["settings"]["wip_limit"] == "inf")
+            share = found["results"]["completed"]["mean"] / free["results"]["completed"]["mean"]
+            self.assertEqual("that is only" in self.output, share < 0.9 - 1e-9)
+            missed.add(share < 0.9)
+        self.assertEqual(missed, {True, False})
+
+    def test_one_confirming_run_does_not_vouch_for_the_winner(self):
+        for replications in (1, 2):
+            self.simwarp(f"optimize buffers line.csv --total 5 --effort 0.1 --replications {replications}")
+            self.assertEqual("from the line as given" in self.output, replications == 1)
+
+    def test_a_stopped_experiment_says_how_far_it_got(self):
+        found = self.simwarp("sweep line.csv --vary a.machines=1..20 --length 1h --replications 1000000 "
+                             "--wall-limit 1s --csv out.csv", status=4)
+        counts = sorted({scenario["replications"] for scenario in found["scenarios"]})
+        self.assertIn(f"1, {' or '.join(map(str, counts))} replications", self.output)
+        self.assertIn(f"stopped early, after {found['run']['runs']} whole runs.", self.output)
+        self.assertEqual([row["mean"] for row in self.rows() if row["figure"] == "partial"], ["1"] * 20)
+        self.simwarp("optimize wip line.csv --wall-limit 1e-9", status=4)
+        self.assertIn("stopped before any replication was finished", self.output)
+        self.simwarp("line line.csv --length 30000d --wall-limit 0.3s", status=4)
+        self.assertRegex(self.output, "stopped early, at time [1-9]")
+        self.simwarp("line line.csv --csv out.csv")
+        self.assertNotIn("partial", [row["figure"] for row in self.rows()])
 
     def test_a_large_plant_is_screened_for_its_bottleneck(self):
         rows = "".join(f"s{row},{70 if row == 123 else 50},2\n" for row in range(200))

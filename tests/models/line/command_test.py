@@ -67,6 +67,40 @@ class LineCommand(unittest.TestCase):
         told = self.line("study.toml", launcher=TWO_RANKS, status=3).stderr
         self.assertEqual((told.count("'owner'"), told.count("deadlock at 1 s")), (1, 1))
 
+    def test_measured_times_without_a_unit_take_that_of_their_column(self):
+        self.write("line.csv", "name,cycle (min)\na,replay(m.csv)\n")
+        for times, completed in (("2\n", 30), ("time\n2\n", 30), ("seconds\n2\n", 1800), ("time_s\n2\n", 1800),
+                                 ("2s\n", 1800)):
+            self.write("m.csv", times)
+            self.assertEqual(self.document("line.csv", "--length", "1h")["results"]["completed"]["mean"], completed)
+
+    def test_totals_and_comments_are_no_stations_and_doubtful_rows_are_named(self):
+        for rows, names, warning in (("a,50\nb,60\nTotal,110\nMean:,55\n# end\n", ["a", "b"], "row of totals"),
+                                     ("a,50\n#old,500,1\nb,60\n", ["a", "b"], "row 4 ('#old') is skipped"),
+                                     ("# line 2, as of May\na,50\n#,,x,y\n", ["a"], ""),
+                                     ("#1,50\n#2,60\n", ["#1", "#2"], "taken for a station"),
+                                     ("a,1\nsum,50\nb,60\n", ["a", "sum", "b"], "taken for a station")):
+            self.write("line.csv", "# has name, cycle, mtbf, mttr, scrap\nname,cycle,buffer_after\n" + rows)
+            done = self.line("line.csv", "--length", "1h", "--json", "-")
+            self.assertEqual([station["name"] for station in json.loads(done.stdout)["results"]["stations"]], names)
+            self.assertIn(warning, done.stderr)
+            self.assertEqual(bool(done.stderr), bool(warning))
+
+    def test_a_shift_of_seconds_and_a_setup_without_a_mix_are_warned_of(self):
+        study = "[line]\n{}\n[[station]]\nname='a'\ncycle=60\nsetup=5\nshift='d'\n[shifts.d]\nperiod='24h'\non=[{}]"
+        self.write("study.toml", study.format("", "[6, 14]"))
+        told = self.line("study.toml").stderr
+        self.assertIn("only 8 s in 24 h", told)
+        self.assertIn("setup is not used", told)
+        self.write("study.toml", study.format("mix=['A', 'B']", "['6h', '14h']"))
+        self.assertEqual(self.line("study.toml").stderr, "")
+
+    def test_a_header_of_unknown_names_is_quoted_with_the_right_ones(self):
+        self.write("line.csv", "Hall 2\nStation,Cycle time,Buffer\na,1,2\n")
+        told = self.line("line.csv", status=2).stderr
+        for words in ("row 2", "'name' for 'Station'", "'cycle' for 'Cycle time'", "'buffer_after' for 'Buffer'"):
+            self.assertIn(words, told)
+
     def test_a_queue_that_grows_without_end_is_in_the_report(self):
         self.write("line.csv", "name,cycle,buffer_after\na,1,inf\nb,2\n")
         self.assertIn("grows without end", self.line("line.csv", "--length", "1h").stdout)

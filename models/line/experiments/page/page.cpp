@@ -100,8 +100,7 @@ void write_page(std::ostream& out, const Findings& findings, const Bench& bench,
   const Plant& plant = *findings.plant;
   const Alternative& subject = findings.subject();
   std::ostringstream assumptions;
-  write_assumptions(assumptions, plant, bench.experiment().plan().options.seed,
-                    subject.estimates.replications);
+  write_assumptions(assumptions, plant, bench.experiment().plan().options.seed, replications_of(findings));
 
   JsonWriter json(out << page_before_data);
   json.begin_object().member("file", plant.file).member("command", command).member("subject", subject.name);
