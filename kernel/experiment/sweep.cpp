@@ -81,6 +81,9 @@ void add_range(std::string_view item, std::vector<std::string>& values) {
   if (step->millionths <= 0) throw InputError("the step of a range must be above 0");
   if (last->millionths < first->millionths)
     throw InputError("a range goes from the lower value to the higher");
+  if (colon == item.size() && (last->millionths - first->millionths) % RangeEnd::one != 0) {
+    throw InputError("steps of 1 miss the end of this range; give a step, as in 0.01..0.05:0.01");
+  }
   const auto steps = static_cast<std::size_t>((last->millionths - first->millionths) / step->millionths);
   if (values.size() + steps >= Sweep::most_scenarios) {
     throw InputError(fmt::format("a sweep has at most {} scenarios", Sweep::most_scenarios));

@@ -25,12 +25,13 @@ std::size_t place_of_figure(const line::Plant& plant, const std::string& name) {
   if (name == "lead_time" || name == "lead_time.mean") return places.lead_time().place_of("mean");
   if (name == "lead_time.p95") return places.lead_time().place_of("p95");
   for (std::size_t stock = 0; stock < plant.stocks.size(); ++stock) {
-    if (name == plant.stocks[stock].name + ".cost_per_hour")
-      return places.stock(stock).place_of("cost_per_hour");
+    for (const char* cost : {"cost_per_hour", "long_run_cost"}) {
+      if (name == plant.stocks[stock].name + '.' + cost) return places.stock(stock).place_of(cost);
+    }
   }
   line::refuse(
-      "--precision-of '{}': it must be throughput_per_hour, wip, lead_time.mean, lead_time.p95 or "
-      "STOCK.cost_per_hour",
+      "--precision-of '{}': it must be throughput_per_hour, wip, lead_time.mean, lead_time.p95, "
+      "STOCK.cost_per_hour or STOCK.long_run_cost",
       name);
 }
 
@@ -108,7 +109,9 @@ line::Plant PlantCommand::load(Session& session) {
   plan.input += fmt::format("plant {:016x}\n", loaded.fingerprint);
   for (const std::string& warning : loaded.warnings) warn(session, warning);
   if (!varied_.empty()) {
-    for (const std::string& path : line::check_sweep(plant, sweep_)) session.depends_on(path);
+    const line::NotesOnInput notes = line::check_sweep(plant, sweep_);
+    for (const std::string& path : notes.files) session.depends_on(path);
+    for (const std::string& warning : notes.warnings) warn(session, warning);
   }
   return std::move(plant);
 }

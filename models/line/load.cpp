@@ -97,10 +97,10 @@ LoadedPlant load_plant(const std::string& file) {
   return loaded;
 }
 
-std::vector<std::string> set_field(Plant& plant, std::string_view field, std::string_view value) {
+NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value) {
   Files files;
   at_place([&] { return printable(field); }, [&] { set_any_field(plant, trim(field), trim(value), files); });
-  return files.paths();
+  return {files.paths(), files.warnings()};
 }
 
 std::vector<std::string> check_plant(const Plant& plant) { return advice_on(plant, Flow(plant)); }

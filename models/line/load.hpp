@@ -22,11 +22,16 @@ struct LoadedPlant {
 /// Reads a study (.toml) or a station table (any other name), and checks it.
 LoadedPlant load_plant(const std::string& file);
 
+struct NotesOnInput {
+  std::vector<std::string> files;
+  std::vector<std::string> warnings;
+};
+
 /// Sets `weld.buffer_after`, `weld.cycle.A`, `bolts.reorder_at`, `welders.size`, `orders.every` or
 /// `wip_limit` to a value written as in a file. Whether the plant still makes sense as a whole is for
 /// `check_plant` to say.
-/// Returns the paths of the files that the value names.
-std::vector<std::string> set_field(Plant& plant, std::string_view field, std::string_view value);
+/// Returns the files that the value names, and the warnings about them.
+NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value);
 
 /// Refuses a plant that cannot be run, and returns warnings about one that can.
 std::vector<std::string> check_plant(const Plant& plant);

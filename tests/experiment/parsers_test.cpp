@@ -48,7 +48,7 @@ TEST(Vary, ListsRangesStepsUnitsAndBracketsMix) {
 
 TEST(Vary, NonsenseAndHugeSweepsAreRefused) {
   for (const char* text : {"a", "=1", "a=", "a=1,,2", "a=3..1", "a=1..3:0", "a=1s..3min", "a=exp(1",
-                           "a=1...3", "a=0..999999999999"}) {
+                           "a=1...3", "a=0.01..0.05", "a=0..999999999999"}) {
     EXPECT_THROW(parse_axis(text), InputError) << text;
   }
   EXPECT_THROW(Sweep::parse({"a=1", "a=2"}), InputError);

@@ -54,7 +54,7 @@ void write_search(JsonWriter& json, const Findings& findings) {
     const Headline headline(findings, *point);
     json.begin_object().member("name", point->name).member("stock", headline.stock);
     json.member("throughput_per_hour", headline.throughput).member("lead_time", headline.lead_time);
-    json.member("cost_per_hour", headline.cost).end_object();
+    json.member("long_run_cost", headline.cost).end_object();
   }
   json.end_array();
 }

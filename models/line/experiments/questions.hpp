@@ -8,6 +8,7 @@
 
 #include "models/line/experiments/bench.hpp"
 #include "models/line/experiments/findings.hpp"
+#include "models/line/load.hpp"
 
 namespace simwarp::line {
 
@@ -23,8 +24,9 @@ Findings replicate_plant(Bench& bench);
 
 Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario);
 
-/// Refuses a wrong field or value at once, not after hours of runs. Returns the files that values name.
-std::vector<std::string> check_sweep(const Plant& plant, const Sweep& sweep);
+/// Refuses a wrong field or value at once, not after hours of runs. Returns the files that values name,
+/// and the warnings that the plant alone does not get.
+NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep);
 Findings sweep_plant(Bench& bench, const Sweep& sweep);
 
 /// Of a plant with more than `most_stations`, only those that wait least for others are tried.

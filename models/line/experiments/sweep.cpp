@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/reports.hpp"
@@ -83,28 +84,37 @@ Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
   };
 }
 
-std::vector<std::string> check_sweep(const Plant& plant, const Sweep& sweep) {
+NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
   constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
   if (const std::size_t figures = FigurePlaces(plant).size(); sweep.size() * figures > most_figures) {
     refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(),
            most_figures / figures);
   }
   Plant changed = plant;
-  std::vector<std::string> files;
+  NotesOnInput notes;
+  const std::vector<std::string> usual_warnings = check_plant(plant);
+  std::set<std::string> given(usual_warnings.begin(), usual_warnings.end());
+  const auto warn_once = [&](const std::string& place, const std::vector<std::string>& warnings) {
+    constexpr std::size_t most_warnings = 20;
+    for (const std::string& warning : warnings) {
+      if (notes.warnings.size() < most_warnings && given.insert(warning).second)
+        notes.warnings.push_back(fmt::format("{}: {}", place, warning));
+    }
+  };
   for (const Axis& axis : sweep.axes()) {
     for (const std::string& value : axis.values) {
-      at_place([] { return "--vary"; },
-               [&] {
-                 for (std::string& file : set_field(changed, axis.name, value))
-                   files.push_back(std::move(file));
-               });
+      const NotesOnInput read =
+          at_place([] { return "--vary"; }, [&] { return set_field(changed, axis.name, value); });
+      notes.files.insert(notes.files.end(), read.files.begin(), read.files.end());
+      warn_once("--vary", read.warnings);
     }
   }
   for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
     change_in_sweep(sweep, scenario)(changed);
-    at_place([&] { return "with " + printable(sweep.name(scenario)); }, [&] { check_plant(changed); });
+    const auto place = [&] { return "with " + printable(sweep.name(scenario)); };
+    warn_once(place(), at_place(place, [&] { return check_plant(changed); }));
   }
-  return files;
+  return notes;
 }
 
 Findings sweep_plant(Bench& bench, const Sweep& sweep) {

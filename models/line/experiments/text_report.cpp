@@ -47,9 +47,9 @@ Headline::Headline(const Findings& findings, const Alternative& alternative) {
   throughput = estimates.at(estimates.totals(), "throughput_per_hour");
   stock = wip = estimates.at(estimates.totals(), "wip");
   lead_time = estimates.at(estimates.lead_time(), "mean");
+  const bool compares = findings.search || findings.alternatives.size() > 1;
   if (const auto costed = costed_stock(findings))
-    cost = estimates.at(estimates.stock(*costed),
-                        findings.alternatives.size() > 1 ? "long_run_cost" : "cost_per_hour");
+    cost = estimates.at(estimates.stock(*costed), compares ? "long_run_cost" : "cost_per_hour");
   if (findings.search && findings.search->stock)
     stock = estimates.at(estimates.stock(*findings.search->stock), "on_hand");
 }

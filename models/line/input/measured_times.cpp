@@ -144,6 +144,8 @@ std::optional<ColumnPlace> find_column(const Table& top, char separator, std::st
         alike.push_back(column);
     }
     const std::vector<std::size_t>& matches = exact.empty() ? alike : exact;
+    // Further down, a number is a value and no column's name.
+    if (matches.empty() && row.size() > 1 && is_duration(name)) break;
     if (matches.empty()) continue;
     if (matches.size() > 1) refuse("row {} has two columns called {}; rename one", row.number(), quote(name));
     found = ColumnPlace{separator, index + 1, matches.front(), row.size()};

@@ -54,8 +54,11 @@ toml::table parse_toml(std::string_view text) {
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
     for (std::size_t skipped = 1; skipped < line; ++skipped) text.remove_prefix(text.find('\n') + 1);
-    refuse("line {}: {} is not valid TOML ({}); text and durations go in quotes, as in length = \"8h\"", line,
-           quote(trim(text.substr(0, text.find('\n')))), printable(error.description()));
+    text = trim(text.substr(0, text.find('\n')));
+    refuse("line {}: {} is not valid TOML ({}); {}", line, quote(text), printable(error.description()),
+           text.starts_with("cycle.")
+               ? R"(beside a plain cycle the key goes in quotes, as in "cycle.B" = "20s")"
+               : R"(text and durations go in quotes, as in length = "8h")");
   }
 }
 

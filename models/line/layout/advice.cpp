@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/pending/disjoint_sets.hpp>
 #include <set>
 #include <utility>
 
@@ -18,6 +19,7 @@ class Adviser {
 
   std::vector<std::string> advise() && {
     for (std::uint32_t index = 0; index < flow_.stations(); ++index) look_at_station(index);
+    look_at_rework();
     look_at_study();
     if (warnings_.size() < count_)
       warnings_.push_back(fmt::format("and {} more warnings", count_ - warnings_.size()));
@@ -61,6 +63,24 @@ class Adviser {
     if (station.repair_crew.count > 0 && !station.mtbf)
       warn(place(), "repair_crew is not used, as mtbf is empty");
     for (const Flow::StockNeed need : flow_.stock_needs(index)) used_stocks_.insert(need.stock);
+  }
+
+  void look_at_rework() {
+    boost::disjoint_sets_with_storage<> routes(flow_.supplies());  // of main parts
+    for (std::uint32_t index = 0; index < flow_.stations(); ++index) {
+      if (flow_.node(index).from_raw) continue;
+      for (const std::uint32_t supply : flow_.choices(flow_.needs(index).front()))
+        routes.union_set(index, supply);
+    }
+    for (std::uint32_t index = 0; index < flow_.stations(); ++index) {
+      const std::uint32_t target = flow_.node(index).rework_at;
+      if (target == none || routes.find_set(target) == routes.find_set(index)) continue;
+      warn(place_of(plant_, plant_.stations[index]),
+           fmt::format(
+               "rework_at is {}, which the main part has not come through; a part sent there goes on as "
+               "one of that station's own",
+               quote(plant_.stations[index].rework_at)));
+    }
   }
 
   void look_at_study() {

@@ -104,6 +104,8 @@ class Commands(PlantCase):
             size = found["best"]["b.order_up_to"] - found["best"]["b.reorder_at"]
             self.assertAlmostEqual(size, (2 * 5000 * 60 / 0.01) ** 0.5, delta=150)
             self.assertAlmostEqual(found["results"]["stocks"][0]["long_run_cost"]["mean"], 77.46, delta=0.3)
+            self.assertAlmostEqual(min(point["long_run_cost"]["mean"] for point in found["trade_off"]), 77.46,
+                                   delta=0.3)
             self.assertEqual("raise --length" in self.output, too_short)
         self.simwarp("sweep eoq.toml --vary b.order_up_to=2500,7750,20000")
         self.assertIn("least with b.order_up_to=7750", self.output)
@@ -150,6 +152,13 @@ class Commands(PlantCase):
         self.assertIn("MSER chose", self.output)
         (self.folder / "slow.csv").write_text("name,cycle,buffer_after\na,exp(50s),inf\nb,exp(60s),\n")
         self.assertFalse(self.simwarp("line slow.csv --warmup auto")["warmup"]["settled"])
+
+    def test_a_sweep_warns_once_of_each_doubtful_value(self):
+        (self.folder / "t.csv").write_text("car,time\nx,50\nTotal,50\n")
+        self.simwarp("sweep line.csv --length 1h --vary 'a.cycle=10,normal(10, 10),samples(t.csv)' "
+                     "--vary b.setup=30,40")
+        for words in ("12.876", "setup is not used", "totals"):
+            self.assertEqual(self.errors.count(words), 1, self.errors)
 
     def test_precision_is_reached_on_the_named_figure(self):
         wip = self.simwarp("line line.csv --length 4h --precision 1% --precision-of wip")["results"]["wip"]

@@ -104,6 +104,8 @@ TEST(LineInput, BadMeasuredTimesNameTheirFileAndRow) {
   expect_words(refusal("samples(t.csv)", "car,time\n1,5\n2,6\n"), {"several columns", "car and time"});
   expect_words(refusal("replay(t.csv)", "time\n"), {"no times"});
   expect_words(refusal("samples(t.csv, wled)", "car,weld\n1,5\n"), {"wled", "car and weld"});
+  expect_words(refusal("replay(t.csv, 2)", "car,weld\n1,10\n2,20\n3,30\n"), {"'2'", "car and weld"});
+  EXPECT_EQ(refusal("replay(t.csv, 20)", "Operations\n10,20\n5,6\n"), "accepted");
   expect_words(refusal("samples(other.csv)", ""), {"other.csv", "No such file"});
 }
 
@@ -184,6 +186,7 @@ TEST(LineInput, ABadStudyNamesTheKey) {
   const auto refusal = [](const std::string& study) { return refusal_of("name,cycle\na,1\n", study); };
   expect_words(refusal("lenght = '8h'"), {"study.toml: line 3", "lenght", "'length'"});
   expect_words(refusal("length = 8h"), {"line 3", "8h", "quotes"});
+  expect_words(refusal("[[station]]\ncycle = 10\ncycle.B = 20"), {"line 5", "\"cycle.B\" ="});
   expect_words(refusal("wip_limit = 0"), {"wip_limit", "'0'"});
   expect_words(refusal("seed = -1"), {"seed", "-1"});
   expect_words(refusal("mix = {A = 0.7, B = 0.7}"), {"mix", "1.4"});
@@ -224,6 +227,10 @@ TEST(LineInput, AStudyMayHoldItsStations) {
 TEST(LineInput, ANormalWhoseMeanMovesIsWarnedOf) {
   expect_words(load_files("name,cycle\na,\"normal(10, 10)\"").warnings.at(0), {"(a)", "12.876"});
   EXPECT_TRUE(load_files("name,cycle\na,\"normal(10, 3)\"").warnings.empty());
+  const std::string fitting =
+      "name,cycle,from,rework,rework_at\nframe,9\nwheel,1,raw\nfit,5,frame + wheel,9%,";
+  expect_words(load_files(fitting + "wheel").warnings.at(0), {"(fit)", "rework_at", "wheel"});
+  EXPECT_TRUE(load_files(fitting + "frame").warnings.empty());
 }
 
 TEST(LineInput, FieldsAreSetByTheNamesThatUsersKnow) {
