@@ -41,7 +41,6 @@ void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
     queue.top();  // lets the calendar take shape while it fills
   }
   outgrows_cache_ = run_.heap_bytes > (std::size_t{32} << 10);
-  far_outgrows_cache_ = run_.heap_bytes > (std::size_t{768} << 10) && lps_.size() > just_woken_.size();
 }
 
 void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each) {

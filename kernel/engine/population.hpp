@@ -6,11 +6,10 @@
 #include <simwarp/kernel/model.hpp>
 #include <simwarp/kernel/placement/placement.hpp>
 #include <simwarp/kernel/queue/event_queue.hpp>
-#include <simwarp/kernel/queue/wake_tree.hpp>
+#include <simwarp/kernel/queue/wake_queue.hpp>
 #include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/memory/region.hpp>
 
-#include <array>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -68,7 +67,7 @@ class Population {
       lp.wake();
     }
     wakes.set(slot, lp.next_notice());
-    if (far_outgrows_cache_) prefetch_processes(lp);
+    if (outgrows_cache_ && wakes.has_upcoming()) prefetch_processes();
   }
 
   void after_rollback(std::uint32_t slot);
@@ -103,25 +102,23 @@ class Population {
  public:
   const Placement placement;
   EventQueue queue;
-  WakeTree wakes;
+  WakeQueue wakes;
 
  private:
   void checked_step(Lp& lp, const Event* message);
 
-  /// An LP's next process is known long before it runs, as the other LPs take their turns first.
-  [[gnu::always_inline]] void prefetch_processes(const Lp& lp) {
-    lp.scheduler->prefetch_process();
-    const Lp* earlier = std::exchange(just_woken_[wakings_++ % just_woken_.size()], &lp);
-    if (earlier != nullptr && earlier->next_notice() < forever) earlier->scheduler->prefetch_its_state();
+  /// The way to a process's state is a chain of pointers. Each waking follows it one link, for four LPs.
+  [[gnu::always_inline]] void prefetch_processes() const {
+    prefetch_bytes(lps_[wakes.upcoming(4)], 256);
+    prefetch_bytes(lps_[wakes.upcoming(3)]->scheduler, 128);
+    lps_[wakes.upcoming(2)]->scheduler->prefetch_process();
+    lps_[wakes.upcoming(1)]->scheduler->prefetch_its_state();
   }
 
   const Model& model_;
   std::vector<Lp*> lps_;
   std::unique_ptr<RollbackCheck> check_;
   bool outgrows_cache_ = false;
-  bool far_outgrows_cache_ = false;
-  std::array<const Lp*, 4> just_woken_{};
-  std::size_t wakings_ = 0;
   Run run_;
 };
 

@@ -37,13 +37,16 @@ class Scheduler {
     } while (notices.first().time == now);
   }
 
-  /// Two steps that bring the next process into the cache. The second reads what the first has fetched.
-  [[gnu::always_inline]] void prefetch_process() const { prefetch_bytes(notices.first().process, 192); }
+  /// Two steps that bring the next process, which must exist, into the cache. The second reads what the first has fetched.
+  [[gnu::always_inline]] void prefetch_process() const {
+    prefetch_bytes(notices.first().process, 192);
+    notices.prefetch_block();
+  }
   [[gnu::always_inline]] void prefetch_its_state() const {
-    if (const Process* process = notices.first().process) {
-      prefetch_bytes(process->resume_point_, 128);
-      process->prefetch();
-    }
+    const Process& process = *notices.first().process;
+    prefetch_bytes(process.resume_point_, 128);
+    notices.prefetch_notices();
+    process.prefetch();
   }
 
   void start_main(Task body);

@@ -10,10 +10,28 @@ namespace {
 constexpr std::uint32_t longest_block = 127;
 
 NoticeBlock* new_notice_block(std::uint32_t capacity) {
-  return new (::operator new(sizeof(NoticeBlock) + capacity * sizeof(Notice))) NoticeBlock{0, capacity};
+  return new (::operator new(sizeof(NoticeBlock) + capacity * sizeof(Notice))) NoticeBlock(capacity);
 }
 
 }  // namespace
+
+// A shift leaves a quarter of the spare places behind, so that it is not undone at once.
+void NoticeBlock::add_from_late_end(Notice notice) {
+  if (notices == storage()) [[unlikely]]
+    notices = std::copy_backward(notices, notices + size, storage() + capacity - (capacity - size) / 4);
+  Notice* slot = --notices;
+  for (; slot[1].time > notice.time; ++slot) *slot = slot[1];
+  *slot = notice;
+  ++size;
+}
+
+void NoticeBlock::free_early_end() {
+  if (notices + size != storage() + capacity) [[likely]]
+    return;
+  Notice* const lower = storage() + (capacity - size) / 4;
+  std::copy(notices, notices + size, lower);
+  notices = lower;
+}
 
 SequencingSet::SequencingSet() : front_(new_notice_block(3)) {}
 
@@ -28,7 +46,10 @@ void SequencingSet::insert(Process& process, Time time, bool prior) {
     make_room(block);
     block = block_for(time, prior);
   }
-  Notice* const notices = block->notices();
+  process.block_ = block;
+  if (!prior && block->is_in_late_half(time)) return block->add_from_late_end({time, &process});
+  block->free_early_end();
+  Notice* const notices = block->notices;
   if (prior) {
     Notice* slot = notices + block->size;
     for (; slot != notices && slot[-1].time < time; --slot) *slot = slot[-1];
@@ -37,17 +58,17 @@ void SequencingSet::insert(Process& process, Time time, bool prior) {
     sink(notices, block->size, {time, &process});
   }
   ++block->size;
-  process.block_ = block;
   refresh_first();
 }
 
 void SequencingSet::insert_beside(Process& process, const Process& neighbour, bool behind) {
   if (neighbour.block_->size == neighbour.block_->capacity) make_room(neighbour.block_);
   NoticeBlock* const block = neighbour.block_;
-  Notice* const beside = block->notices() + place_of(neighbour);
+  block->free_early_end();
+  Notice* const beside = block->notices + place_of(neighbour);
   const Notice notice{beside->time, &process};
   Notice* const wanted = behind ? beside : beside + 1;
-  for (Notice* slot = block->notices() + block->size; slot != wanted; --slot) *slot = slot[-1];
+  for (Notice* slot = block->notices + block->size; slot != wanted; --slot) *slot = slot[-1];
   *wanted = notice;
   ++block->size;
   process.block_ = block;
@@ -57,8 +78,8 @@ void SequencingSet::insert_beside(Process& process, const Process& neighbour, bo
 void SequencingSet::remove(Process& process) {
   NoticeBlock* const block = process.block_;
   if (first_.process != &process) {
-    Notice* const slot = block->notices() + place_of(process);
-    std::copy(slot + 1, block->notices() + block->size, slot);
+    Notice* const slot = block->notices + place_of(process);
+    std::copy(slot + 1, block->notices + block->size, slot);
   }
   process.block_ = nullptr;
   if (--block->size == 0 && !later_.empty()) [[unlikely]]
@@ -72,22 +93,22 @@ void SequencingSet::reinsert(Process& process, Time time) {
 }
 
 Time SequencingSet::time_of(const Process& process) {
-  return process.block_->notices()[place_of(process)].time;
+  return process.block_->notices[place_of(process)].time;
 }
 
 Process* SequencingSet::successor(const Process& process) const {
   if (const std::uint32_t place = place_of(process); place > 0) {
-    return process.block_->notices()[place - 1].process;
+    return process.block_->notices[place - 1].process;
   }
   const std::size_t index = index_of(process.block_);
   if (index == 0) return nullptr;
   NoticeBlock* const next = later_[index - 1].block;
-  return next->notices()[next->size - 1].process;
+  return next->notices[next->size - 1].process;
 }
 
 std::uint32_t SequencingSet::place_of(const Process& process) {
   std::uint32_t place = process.block_->size - 1;
-  while (process.block_->notices()[place].process != &process) --place;
+  while (process.block_->notices[place].process != &process) --place;
   return place;
 }
 
@@ -104,7 +125,7 @@ NoticeBlock* SequencingSet::block_for(Time time, bool prior) const {
 std::size_t SequencingSet::index_of(NoticeBlock* block) const {
   if (block == front_) return later_.size();
   // A block that has just become empty still shows a time that it held.
-  const Time time = block->notices()[0].time;
+  const Time time = block->notices[0].time;
   const auto from = std::partition_point(later_.begin(), later_.end(),
                                          [&](const LaterBlock& later) { return later.floor > time; });
   const auto found =
@@ -116,16 +137,16 @@ void SequencingSet::make_room(NoticeBlock* block) {
   const bool splits = block->capacity == longest_block;
   NoticeBlock* const fresh = new_notice_block(splits ? longest_block : 2 * block->capacity + 1);
   fresh->size = splits ? block->size / 2 : block->size;
-  std::copy_n(block->notices(), fresh->size, fresh->notices());
-  for (std::uint32_t place = 0; place < fresh->size; ++place) fresh->notices()[place].process->block_ = fresh;
+  std::copy_n(block->notices, fresh->size, fresh->notices);
+  for (std::uint32_t place = 0; place < fresh->size; ++place) fresh->notices[place].process->block_ = fresh;
   if (!splits) {
     ::operator delete(std::exchange(front_, fresh));
     return;
   }
-  std::copy(block->notices() + fresh->size, block->notices() + block->size, block->notices());
+  std::copy(block->notices + fresh->size, block->notices + block->size, block->notices);
   block->size -= fresh->size;
   later_.insert(later_.begin() + static_cast<std::ptrdiff_t>(index_of(block)),
-                {fresh->notices()[fresh->size - 1].time, fresh});
+                {fresh->notices[fresh->size - 1].time, fresh});
 }
 
 void SequencingSet::drop_empty(NoticeBlock* block) {
@@ -139,7 +160,7 @@ void SequencingSet::drop_empty(NoticeBlock* block) {
 }
 
 void SequencingSet::refresh_first() {
-  first_ = front_->size == 0 ? Notice{forever, nullptr} : front_->notices()[front_->size - 1];
+  first_ = front_->size == 0 ? Notice{forever, nullptr} : front_->notices[front_->size - 1];
 }
 
 }  // namespace simwarp::detail

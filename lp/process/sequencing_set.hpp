@@ -1,9 +1,10 @@
 // Simula's sequencing set: the notices of one LP in the order they will run.
 //
 // Ties are settled by position alone, so the notices are simply kept in order, in short arrays. The next to
-// run is last in its array, where most changes happen and cost least.
+// run is last in its array. An array floats in its block, so a new notice can enter from the nearer end.
 #pragma once
 
+#include <simwarp/lp/memory/prefetch.hpp>
 #include <simwarp/lp/process/process.hpp>
 #include <simwarp/lp/time.hpp>
 
@@ -18,10 +19,20 @@ struct Notice {
 };
 
 struct NoticeBlock {
-  std::uint32_t size;
-  std::uint32_t capacity;
+  explicit NoticeBlock(std::uint32_t places) : capacity(places), notices(storage()) {}
 
-  Notice* notices() { return reinterpret_cast<Notice*>(this + 1); }
+  Notice* storage() { return reinterpret_cast<Notice*>(this + 1); }
+
+  /// Whether a notice for `time` has markedly fewer to pass if it enters from the late end.
+  bool is_in_late_half(Time time) const { return size >= 16 && time >= notices[size / 2].time; }
+
+  // The block must not be full.
+  void add_from_late_end(Notice notice);
+  void free_early_end();
+
+  std::uint32_t size = 0;
+  std::uint32_t capacity;
+  Notice* notices;
 };
 
 class SequencingSet {
@@ -43,15 +54,31 @@ class SequencingSet {
   void postpone(Process& process, Time time) {
     if (first_.process != &process || !later_.empty()) [[unlikely]]
       return reinsert(process, time);
-    Notice* const notices = front_->notices();
+    Notice* const notices = front_->notices;
     const std::uint32_t last = front_->size - 1;
     // Taking the next from its old place spares the processor a wait for the stores below.
     if (last == 0 || time < notices[last - 1].time) {
       first_.time = notices[last].time = time;
     } else {
-      first_ = notices[last] = notices[last - 1];
-      sink(notices, last - 1, {time, &process});
+      first_ = notices[last - 1];
+      if (front_->is_in_late_half(time)) {
+        --front_->size;
+        front_->add_from_late_end({time, &process});
+      } else {
+        notices[last] = first_;
+        sink(notices, last - 1, {time, &process});
+      }
     }
+  }
+
+  // Two steps that bring the ends of the set into the cache.
+  [[gnu::always_inline]] void prefetch_block() const { prefetch_bytes(front_, sizeof *front_); }
+  [[gnu::always_inline]] void prefetch_notices() const {
+    __builtin_prefetch(front_->notices + front_->size - 1);
+    if (front_->size < 16) return;
+    prefetch_bytes(front_->notices, 256);
+    __builtin_prefetch(front_->notices + front_->size / 2);
+    __builtin_prefetch(front_->notices + front_->size - 2);
   }
 
   static Time time_of(const Process& process);

@@ -1,6 +1,6 @@
 #include <simwarp/kernel/placement/placement.hpp>
 #include <simwarp/kernel/queue/event_queue.hpp>
-#include <simwarp/kernel/queue/wake_tree.hpp>
+#include <simwarp/kernel/queue/wake_queue.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <gtest/gtest.h>
@@ -83,10 +83,10 @@ TEST(EventQueue, AnnihilatesPairsAnywhereAndKeepsTheRestInOrder) {
   }
 }
 
-TEST(WakeTree, NamesTheEarliestSlotAndTheLowestInATie) {
-  for (const std::size_t slots : {std::size_t{1}, std::size_t{2}, std::size_t{37}}) {
+TEST(WakeQueue, NamesTheEarliestSlotAndTheLowestInATie) {
+  for (const std::size_t slots : {1U, 2U, 5U, 6U, 8U, 37U}) {
     Random random(slots);
-    WakeTree tree(slots);
+    WakeQueue tree(slots);
     std::vector<Time> times(slots, forever);
     for (int turn = 0; turn < 2000; ++turn) {
       const auto slot = static_cast<std::uint32_t>(random.randint(0, std::ssize(times) - 1));
