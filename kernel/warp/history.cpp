@@ -45,7 +45,8 @@ void History::save(const Lp& lp) {
   lp.heap.save(image.bytes.get());
   snapshots_.push_back({lp.last_step, steps_, inputs_.size(), std::move(image)});
   ++archive_.snapshots_taken;
-  logged_since_snapshot_ = 0;
+  // Only a newer snapshot lets the log go, so it must not outgrow the state by much.
+  log_room_ = static_cast<std::ptrdiff_t>(1024 + snapshots_.back().image.capacity / 2);
   plan_snapshot();
 }
 
@@ -67,9 +68,8 @@ void History::log_messages(const Event* message, Outbox& outbox, std::uint32_t e
     bytes += sizeof(Event) + message->long_size();
   }
   archive_.bytes += bytes;
-  logged_since_snapshot_ += bytes;
-  // Only a newer snapshot lets the log go, so it must not outgrow the state by much.
-  if (logged_since_snapshot_ > 1024 + snapshots_.back().image.capacity / 2) due_at_ = 0;
+  log_room_ -= static_cast<std::ptrdiff_t>(bytes);
+  if (log_room_ < 0) due_at_ = 0;
 }
 
 void History::roll_back(Lp& lp, const Key& key, Undone& undone) {

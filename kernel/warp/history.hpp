@@ -47,6 +47,12 @@ class History {
 
   void save(const Lp& lp);
 
+  /// Before a step, so that the wait for the ends of the logs overlaps it.
+  [[gnu::always_inline]] void prefetch() const {
+    prefetch_bytes(inputs_.data() + inputs_.size(), sizeof(Event));
+    prefetch_bytes(sent_.data() + sent_.size(), sizeof(Sent));
+  }
+
   /// After a step, which took `message` (with its payload) or else notices.
   void log(const Event* message, Outbox& outbox, std::uint32_t edition) {
     if (message != nullptr || outbox.size() > 0) log_messages(message, outbox, edition);
@@ -85,11 +91,11 @@ class History {
 
   std::uint64_t steps_ = 0;
   std::uint64_t due_at_ = 0;
-  Archive& archive_;
-  std::vector<Snapshot> snapshots_;
   std::vector<Event> inputs_;
   std::vector<Sent> sent_;
-  std::size_t logged_since_snapshot_ = 0;
+  std::vector<Snapshot> snapshots_;
+  std::ptrdiff_t log_room_ = 0;  // in bytes, until a snapshot is due
+  Archive& archive_;
 
   // Both fade, so that their ratio is the recent number of steps between rollbacks.
   double recent_steps_ = 16;

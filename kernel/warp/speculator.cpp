@@ -55,6 +55,7 @@ void Speculator::create_lps() {
 
 /// Saves the LP if that is due. Returns false if the step must wait for memory.
 inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
+  history.prefetch();
   if (!history.snapshot_is_due()) [[likely]]
     return true;
   if (is_safe) {

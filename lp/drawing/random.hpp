@@ -1,6 +1,7 @@
 // Random streams. A stream is a plain value, so it rolls back with the LP that holds it.
 #pragma once
 
+#include <simwarp/lp/drawing/logarithm.hpp>
 #include <simwarp/lp/hash.hpp>
 
 #include <cmath>
@@ -68,8 +69,8 @@ class Random {
     require(rate > 0, "negexp needs a rate above 0");
     const double known = next_log_;
     state_ += increment_ | 1;
-    const double log_unit = known < 0 ? known : std::log(unit_at(state_));
-    next_log_ = known == after_other_drawing ? 0 : std::log(unit_at(state_ + (increment_ | 1)));
+    const double log_unit = known < 0 ? known : detail::log_of_unit(unit_at(state_));
+    next_log_ = known == after_other_drawing ? 0 : detail::log_of_unit(unit_at(state_ + (increment_ | 1)));
     return log_unit * (-1 / rate);
   }
 

@@ -34,7 +34,7 @@ double Dice::unscaled() {
   const Distribution::Law& law = *law_;
   switch (law.kind) {
     case Kind::fixed: break;
-    case Kind::exponential: return -law.a * std::log(random_.uniform01());
+    case Kind::exponential: return law.a * random_.negexp(1);
     case Kind::uniform: return random_.uniform(law.a, law.b);
     case Kind::triangular: return random_.triangular(law.a, law.b, law.c);
     case Kind::normal:
