@@ -22,7 +22,8 @@ void WakeQueue::set_in_general(Entry entry) {
 }
 
 void WakeQueue::put_in_row(std::size_t free_place, Entry entry) {
-  for (; free_place > 0 && entry < row_[free_place - 1]; --free_place) row_[free_place] = row_[free_place - 1];
+  for (; free_place > 0 && entry < row_[free_place - 1]; --free_place)
+    row_[free_place] = row_[free_place - 1];
   for (; free_place + 1 < horizon && row_[free_place + 1] < entry; ++free_place)
     row_[free_place] = row_[free_place + 1];
   row_[free_place] = entry;

@@ -1,8 +1,8 @@
 // A rank's LPs in the order of their next notices. The lowest slot wins a tie.
 //
-// The first few stand in a sorted row, so the engine knows what to prefetch, and picking the next waits for no
-// search. The others lie in the leaves of a tournament tree. One that leaves the row takes the leaf of the one
-// that enters it, so any change is a single walk up the tree.
+// The first few stand in a sorted row, so the engine knows what to prefetch, and picking the next waits for
+// no search. The others lie in the leaves of a tournament tree. One that leaves the row takes the leaf of the
+// one that enters it, so any change is a single walk up the tree.
 #pragma once
 
 #include <simwarp/lp/time.hpp>
@@ -46,7 +46,7 @@ class WakeQueue {
     std::uint32_t leaf() const { return static_cast<std::uint32_t>(label); }
     friend bool operator<(Entry a, Entry b) { return a.time < b.time + (a.label < b.label ? 1 : 0); }
 
-    std::uint64_t time = no_notice;  // times are never negative, so their bits sort as they do
+    std::uint64_t time = no_notice;    // times are never negative, so their bits sort as they do
     std::uint64_t label = UINT64_MAX;  // the slot, and below it the place of its leaf
   };
 

@@ -60,9 +60,12 @@ void History::plan_snapshot() {
   recent_steps_ *= 0.97;
 }
 
-void History::log_messages(const Event* message, Outbox& outbox, std::uint32_t edition) {
+void History::log_messages(const Lp& lp, const Event* message, Outbox& outbox, std::uint32_t edition) {
   std::size_t bytes = outbox.size() * sizeof(Sent);
-  for (const Event& event : outbox) sent_.push_back({event.key, steps_, edition});
+  for (const Event& event : outbox) {
+    sent_.push_back({event, steps_, lp.last_step.depth});
+    sent_.back().message.edition = edition;
+  }
   if (message != nullptr) {
     inputs_.push_back(*message);
     bytes += sizeof(Event) + message->long_size();
@@ -87,10 +90,7 @@ void History::roll_back(Lp& lp, const Key& key, Undone& undone) {
   Heap::restore(snapshot.image.bytes.get());
   const bool reaches_back_far_enough = snapshot.last_step < key;
   if (reaches_back_far_enough) replay(lp, snapshot.inputs, key.time);
-  for (; !sent_.empty() && sent_.back().step >= steps_; sent_.pop_back()) {
-    archive_.bytes -= sizeof(Sent);
-    undone.cancel(sent_.back().key, sent_.back().edition);
-  }
+  for (; !sent_.empty() && sent_.back().step >= steps_; sent_.pop_back()) doubted_.push_back(sent_.back());
   undone.steps += steps_before - steps_;
   undone.replayed += steps_ - snapshot.steps;
   undone.restored_bytes += snapshot.image.capacity;
@@ -100,6 +100,32 @@ void History::roll_back(Lp& lp, const Key& key, Undone& undone) {
   steps_counted_ = steps_;
   plan_snapshot();
   if (!reaches_back_far_enough) clear();
+}
+
+bool History::confirm(const Lp& lp, Outbox& outbox) {
+  std::size_t repeats = 0;
+  for (const Event& event : outbox) {
+    if (doubted_.empty()) break;
+    const Sent& before = doubted_.back();
+    if (event.key != before.message.key || event.type != before.message.type || event.is_long() ||
+        before.message.is_long() || event.payload() != before.message.payload())
+      break;
+    if (empty()) {
+      archive_.bytes -= sizeof(Sent);
+    } else {
+      sent_.push_back({before.message, steps_, lp.last_step.depth});
+    }
+    doubted_.pop_back();
+    ++repeats;
+  }
+  outbox.drop_first(repeats);
+  return outbox.size() == 0;
+}
+
+void History::cancel_doubted(Undone& undone) {
+  for (const Sent& sent : doubted_) undone.cancel(sent.message.key, sent.message.edition);
+  archive_.bytes -= doubted_.size() * sizeof(Sent);
+  doubted_.clear();
 }
 
 // What these steps sent the first time still stands, so what they send now is dropped.
@@ -148,6 +174,7 @@ void History::forget_before(std::size_t snapshot) {
   for (Snapshot& later : snapshots_) later.inputs -= inputs;
   trim_log(inputs_);
   trim_log(sent_);
+  trim_log(doubted_);
   trim_log(snapshots_);
 }
 
@@ -164,6 +191,25 @@ void Histories::save(std::uint32_t slot, const Lp& lp) {
     std::push_heap(superseded_.begin(), superseded_.end(), later_first);
   }
   history.save(lp);
+}
+
+void Histories::watch_doubts(History& history) {
+  deadlines_.push_back({history.doubt_deadline(), &history});
+  std::push_heap(deadlines_.begin(), deadlines_.end(), later_first);
+  first_deadline_ = deadlines_.front().by;
+}
+
+History* Histories::next_overdue(Stamp next_step) {
+  while (may_be_overdue(next_step)) {
+    History& history = *deadlines_.front().history;
+    std::pop_heap(deadlines_.begin(), deadlines_.end(), later_first);
+    deadlines_.pop_back();
+    first_deadline_ = deadlines_.empty() ? Stamp::end_of(forever) : deadlines_.front().by;
+    if (!history.has_doubts()) continue;
+    if (!(next_step < history.doubt_deadline())) return &history;
+    watch_doubts(history);
+  }
+  return nullptr;
 }
 
 void Histories::collect_fossils(Stamp gvt) {

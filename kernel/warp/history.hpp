@@ -2,6 +2,9 @@
 //
 // An LP's own notices are never logged, as a replay makes them again. Each LP spaces its snapshots by its own
 // size and rate of rollbacks.
+//
+// What undone steps have sent is only in doubt: a straggler often changes none of it. The first difference
+// cancels all of it, so a receiver never sees messages from two versions of one sender.
 #pragma once
 
 #include <simwarp/kernel/warp/undone.hpp>
@@ -54,13 +57,23 @@ class History {
   }
 
   /// After a step, which took `message` (with its payload) or else notices.
-  void log(const Event* message, Outbox& outbox, std::uint32_t edition) {
-    if (message != nullptr || outbox.size() > 0) log_messages(message, outbox, edition);
+  void log(const Lp& lp, const Event* message, Outbox& outbox, std::uint32_t edition) {
+    if (message != nullptr || outbox.size() > 0) log_messages(lp, message, outbox, edition);
     ++steps_;
   }
 
   /// Leaves the LP as it was before its first step at or after `key`, or else as early as this history goes.
   void roll_back(Lp& lp, const Key& key, Undone& undone);
+
+  bool has_doubts() const { return !doubted_.empty(); }
+
+  /// By this point the first message in doubt would have been sent again.
+  Stamp doubt_deadline() const { return {doubted_.back().message.key.sent_at, doubted_.back().depth + 1}; }
+
+  /// After a step and before log(). Takes out of the outbox what stands from before the rollback, and returns
+  /// whether that was all of it.
+  bool confirm(const Lp& lp, Outbox& outbox);
+  void cancel_doubted(Undone& undone);
 
   /// Keeps the last snapshot before GVT, and what follows it.
   void collect_fossils(Stamp gvt);
@@ -79,12 +92,12 @@ class History {
   };
 
   struct Sent {
-    Key key;
+    Event message;  // a long payload is not kept
     std::uint64_t step;
-    std::uint32_t edition;
+    std::uint32_t depth;  // of the step
   };
 
-  void log_messages(const Event* message, Outbox& outbox, std::uint32_t edition);
+  void log_messages(const Lp& lp, const Event* message, Outbox& outbox, std::uint32_t edition);
   void replay(Lp& lp, std::size_t first_input, Time until);
   void forget_before(std::size_t snapshot);
   void plan_snapshot();
@@ -93,6 +106,7 @@ class History {
   std::uint64_t due_at_ = 0;
   std::vector<Event> inputs_;
   std::vector<Sent> sent_;
+  std::vector<Sent> doubted_;  // the earliest is last
   std::vector<Snapshot> snapshots_;
   std::ptrdiff_t log_room_ = 0;  // in bytes, until a snapshot is due
   Archive& archive_;
@@ -132,10 +146,17 @@ class Histories {
     for (; !archive.spare.empty(); archive.spare.pop_back()) archive.bytes -= archive.spare.back().capacity;
   }
 
+  /// Has next_overdue() watch the doubts of a history that has just rolled back.
+  void watch_doubts(History& history);
+  bool may_be_overdue(Stamp next_step) const { return !(next_step < first_deadline_); }
+
+  /// A history whose first doubt the rank's next step is too late to confirm, or null.
+  History* next_overdue(Stamp next_step);
+
   Archive archive;
 
  private:
-  struct Superseded {
+  struct Reminder {
     Stamp by;
     History* history;
   };
@@ -145,7 +166,9 @@ class Histories {
   std::size_t slots_;
   std::vector<std::unique_ptr<History>> by_slot_;
   std::vector<std::uint32_t> in_use_;
-  std::vector<Superseded> superseded_;  // a heap, earliest first
+  std::vector<Reminder> superseded_;  // both are heaps, earliest first
+  std::vector<Reminder> deadlines_;
+  Stamp first_deadline_ = Stamp::end_of(forever);
 };
 
 }  // namespace simwarp::detail

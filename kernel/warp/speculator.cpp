@@ -74,6 +74,20 @@ inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
   return true;
 }
 
+/// Takes over the payload.
+[[gnu::always_inline]] inline void Speculator::log(History& history, const Lp& lp, const Event* message) {
+  Outbox& outbox = population_.outbox();
+  if (history.has_doubts() && !history.confirm(lp, outbox)) [[unlikely]] {
+    history.cancel_doubted(undone_);
+    send_anti_messages();
+  }
+  if (!history.empty()) {
+    history.log(lp, message, outbox, edition_);
+  } else if (message != nullptr) {
+    message->free_payload();
+  }
+}
+
 [[gnu::always_inline]] inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& first) {
   const bool is_safe = first.key.stamp() < safe_;
   History* history = Journal::suits(lp) ? nullptr : &histories_.of(slot);
@@ -90,11 +104,7 @@ inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
     journal_.close(lp, population_.outbox());
   } else {
     population_.deliver(slot, lp, message);
-    if (history == nullptr || history->empty()) {
-      message.free_payload();
-    } else {
-      history->log(&message, population_.outbox(), edition_);
-    }
+    history != nullptr ? log(*history, lp, &message) : message.free_payload();
   }
   dispatch(lp);
   return true;
@@ -105,10 +115,11 @@ inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
   const std::uint32_t slot = population_.wakes.slot();
   Lp& lp = population_.lp_in(slot);
   History& history = histories_.of(slot);
+  if (population_.wakes.has_upcoming()) prefetch_bytes(histories_.find(population_.wakes.upcoming(3)), 128);
   // Even at GVT itself no straggler can come before notices.
   if (!prepare(history, lp, Stamp{time, 0} < safe_ || time <= gvt_.time)) return false;
   population_.wake(slot, lp);
-  if (!history.empty()) history.log(nullptr, population_.outbox(), edition_);
+  log(history, lp, nullptr);
   dispatch(lp);
   return true;
 }
@@ -137,6 +148,10 @@ std::uint32_t Speculator::take_steps(Time last_time) {
     const Event& first = population_.first_message([&](std::span<Event> kept) { route_kept(kept); });
     const bool notices = population_.notices_come_before(first);
     const Stamp stamp = notices ? Stamp{population_.wakes.time(), 0} : first.key.stamp();
+    if (histories_.may_be_overdue(stamp)) [[unlikely]] {
+      cancel_overdue(stamp);
+      continue;
+    }
     if (limit < stamp) break;
     if (notices) {
       if (!take_notices()) break;
@@ -147,7 +162,7 @@ std::uint32_t Speculator::take_steps(Time last_time) {
       const std::uint32_t slot = population_.placement.slot_of(first.key.target);
       Lp& lp = population_.lp_in(slot);
       if (first.key < lp.last_step) [[unlikely]] {  // a straggler
-        roll_back(slot, Key(first.key), true);
+        roll_back(slot, Key(first.key));
         continue;
       }
       if (!take_message(slot, lp, first)) break;
@@ -167,7 +182,7 @@ void Speculator::annihilate() {
   const Event anti = queue.pop();
 
   if (!anti.cancels(queue.top())) {
-    roll_back(population_.placement.slot_of(anti.key.target), anti.key, true);
+    roll_back(population_.placement.slot_of(anti.key.target), anti.key);
     if (!anti.cancels(queue.top())) {
       throw Error("LP " + std::to_string(anti.key.sender) + " acted differently in a replay, at time " +
                   show_time(anti.key.sent_at) + ": run with --check-rollback");
@@ -176,10 +191,20 @@ void Speculator::annihilate() {
   queue.pop().free_payload();
 }
 
-void Speculator::roll_back(std::uint32_t slot, const Key& key, bool cancel_sends) {
+void Speculator::roll_back(std::uint32_t slot, const Key& key) {
   route_kept(population_.outbox().take_kept());
   const Activity before = pulse_.activity.load(std::memory_order_relaxed);
   pulse_.set(Activity::rollback);
+  undo(slot, key);
+  if (History* history = histories_.find(slot); history != nullptr && history->has_doubts()) {
+    Journal::suits(population_.lp_in(slot)) ? history->cancel_doubted(undone_)
+                                            : histories_.watch_doubts(*history);
+  }
+  send_anti_messages();
+  pulse_.set(before);
+}
+
+void Speculator::undo(std::uint32_t slot, const Key& key) {
   Lp& lp = population_.lp_in(slot);
   if (History* history = histories_.find(slot); history != nullptr && !history->empty()) {
     history->roll_back(lp, key, undone_);
@@ -191,31 +216,43 @@ void Speculator::roll_back(std::uint32_t slot, const Key& key, bool cancel_sends
   edition_ += 2;
 
   for (const Event& input : undone_.inputs) population_.queue.push(input);
-  if (cancel_sends) {
-    const std::uint64_t sent_before = profile_.messages_sent;
-    for (const Event& anti : undone_.anti_messages) route(anti);
-    throttle_.note_anti_messages(profile_.messages_sent - sent_before);
-    profile_.anti_messages += undone_.anti_messages.size();
-  }
   ++profile_.rollbacks;
   profile_.events_committed -= undone_.steps;
   profile_.events_rolled_back += undone_.steps;
   profile_.events_replayed += undone_.replayed;
-  // An undone step is taken twice, and undoing it and cancelling what it sent cost about as much again.
-  throttle_.note_waste(
-      static_cast<double>(undone_.steps + undone_.anti_messages.size() + undone_.replayed + 1));
+  throttle_.note_waste(static_cast<double>(undone_.steps + undone_.replayed + 1));
   undone_.inputs.clear();
-  undone_.anti_messages.clear();
   undone_.steps = undone_.replayed = 0;
-  pulse_.set(before);
 }
 
+void Speculator::cancel_overdue(Stamp next_step) {
+  while (History* history = histories_.next_overdue(next_step)) history->cancel_doubted(undone_);
+  send_anti_messages();
+}
+
+void Speculator::send_anti_messages() {
+  const std::uint64_t sent_before = profile_.messages_sent;
+  for (const Event& anti : undone_.anti_messages) route(anti);
+  throttle_.note_anti_messages(profile_.messages_sent - sent_before);
+  throttle_.note_waste(static_cast<double>(undone_.anti_messages.size()));  // each costs about a step
+  profile_.anti_messages += undone_.anti_messages.size();
+  undone_.anti_messages.clear();
+}
+
+// Whatever stays in doubt is later than this, so GVT need not know of it.
 gvt::Point Speculator::next_step() {
-  while (population_.queue.top().is_anti()) annihilate();
-  const Event& first = population_.queue.top();
-  if (!population_.notices_come_before(first)) return {first.key.time, first.key.depth, first.key.target};
-  if (population_.wakes.time() == forever) return {};
-  return {population_.wakes.time(), 0, population_.placement.lp_in(population_.wakes.slot())};
+  for (;;) {
+    while (population_.queue.top().is_anti()) annihilate();
+    const Event& first = population_.queue.top();
+    gvt::Point next;
+    if (!population_.notices_come_before(first)) {
+      next = {first.key.time, first.key.depth, first.key.target};
+    } else if (population_.wakes.time() < forever) {
+      next = {population_.wakes.time(), 0, population_.placement.lp_in(population_.wakes.slot())};
+    }
+    if (!histories_.may_be_overdue({next.time, next.depth})) return next;
+    cancel_overdue({next.time, next.depth});
+  }
 }
 
 std::vector<Effect> Speculator::commit(Stamp gvt, Stamp safe) {
@@ -246,8 +283,9 @@ void Speculator::relieve_memory() {
 void Speculator::return_to(Time last_time) {
   for (std::uint32_t slot = 0; slot < population_.placement.size(); ++slot) {
     const Lp& lp = population_.lp_in(slot);
-    if (lp.now() > last_time) roll_back(slot, {last_time, UINT32_MAX, lp.id(), 0, 0, 0}, false);
+    if (lp.now() > last_time) undo(slot, {last_time, UINT32_MAX, lp.id(), 0, 0, 0});
   }
+  undone_.anti_messages.clear();
 }
 
 }  // namespace simwarp::detail

@@ -42,11 +42,15 @@ class Speculator {
   bool take_message(std::uint32_t slot, Lp& lp, const Event& message);
   bool take_notices();
   bool prepare(History& history, const Lp& lp, bool is_safe);
+  void log(History& history, const Lp& lp, const Event* message);
   void dispatch(const Lp& lp);
   void route(const Event& event);
   void route_kept(std::span<Event> kept);
   void annihilate();
-  void roll_back(std::uint32_t slot, const Key& key, bool cancel_sends);
+  void roll_back(std::uint32_t slot, const Key& key);
+  void undo(std::uint32_t slot, const Key& key);
+  void cancel_overdue(Stamp next_step);
+  void send_anti_messages();
   void relieve_memory();
   std::size_t held_bytes() const { return journal_.bytes() + histories_.archive.bytes + ledger_.bytes(); }
 

@@ -34,6 +34,11 @@ class Outbox {
   /// Drops that step's events and effects.
   void discard();
 
+  /// Drops its first events, which must have no long payload.
+  void drop_first(std::size_t count) {
+    if (count > 0) top_ = std::copy(step_ + count, top_, step_);
+  }
+
   /// Adds its events to those that are kept.
   void keep() {
     for (; step_ != top_; ++step_) {

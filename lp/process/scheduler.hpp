@@ -37,7 +37,8 @@ class Scheduler {
     } while (notices.first().time == now);
   }
 
-  /// Two steps that bring the next process, which must exist, into the cache. The second reads what the first has fetched.
+  /// Two steps that bring the next process, which must exist, into the cache. The second reads what the first
+  /// has fetched.
   [[gnu::always_inline]] void prefetch_process() const {
     prefetch_bytes(notices.first().process, 192);
     notices.prefetch_block();

@@ -250,6 +250,18 @@ TEST(Drawing, TheGeneratorNeverChanges) {
   EXPECT_EQ(random.uniform01(), 0x1.522196e6b6ed5p-1);
 }
 
+TEST(Negexp, HasALogarithmGoodTo15DigitsAtEveryEdgeOfItsTable) {
+  for (int halvings = 0; halvings <= 53; ++halvings) {
+    for (int slice = 128; slice <= 256; ++slice) {
+      const double edge = std::ldexp(slice, -8 - halvings);
+      for (const double u : {std::nextafter(edge, 0.0), edge, edge * 0.998}) {
+        if (u >= 1) continue;
+        ASSERT_NEAR(detail::log_of_unit(u) / std::log(u), 1, 1e-15) << u;
+      }
+    }
+  }
+}
+
 TEST(Negexp, TakesOneBasicDrawingWhateverCameBeforeIt) {
   Random mixed(7);
   Random basic(7);
@@ -261,7 +273,7 @@ TEST(Negexp, TakesOneBasicDrawingWhateverCameBeforeIt) {
     }
     const double u = basic.uniform01();
     if (choice.draw(0.7)) {
-      ASSERT_DOUBLE_EQ(mixed.negexp(2), -std::log(u) / 2);
+      ASSERT_NEAR(mixed.negexp(2) / (-std::log(u) / 2), 1, 1e-15);
     } else {
       ASSERT_EQ(mixed.uniform01(), u);
     }
