@@ -51,7 +51,7 @@ class Population {
     return queue.top();
   }
 
-  void deliver(std::uint32_t slot, Lp& lp, const Event& message) {
+  [[gnu::always_inline]] void deliver(std::uint32_t slot, Lp& lp, const Event& message) {
     if (check_) [[unlikely]] {
       checked_step(lp, &message);
     } else {
@@ -60,7 +60,7 @@ class Population {
     if (lp.scheduler != nullptr) wakes.set(slot, lp.next_notice());
   }
 
-  void wake(std::uint32_t slot, Lp& lp) {
+  [[gnu::always_inline]] void wake(std::uint32_t slot, Lp& lp) {
     if (check_) [[unlikely]] {
       checked_step(lp, nullptr);
     } else {

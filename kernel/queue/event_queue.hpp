@@ -39,7 +39,7 @@ class EventQueue {
   void push(std::span<const Event> events);
 
   /// The first event; in an empty queue, one at the time `forever`.
-  const Event& top() {
+  [[gnu::always_inline]] const Event& top() {
     if (next_ == run_end_ || until_review_ < 0) [[unlikely]]
       replenish();
     top_in_heap_ = heap_time_ <= next_->time && !heap_.empty() && heap_.front() < *next_->event;

@@ -54,10 +54,12 @@ void Speculator::create_lps() {
 }
 
 /// Saves the LP if that is due. Returns false if the step must wait for memory.
-inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
+[[gnu::always_inline]] inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
   history.prefetch();
-  if (!history.snapshot_is_due()) [[likely]]
-    return true;
+  return !history.snapshot_is_due() || save(history, lp, is_safe);
+}
+
+bool Speculator::save(History& history, const Lp& lp, bool is_safe) {
   if (is_safe) {
     if (!history.empty()) history.clear();
     return true;

@@ -42,6 +42,7 @@ class Speculator {
   bool take_message(std::uint32_t slot, Lp& lp, const Event& message);
   bool take_notices();
   bool prepare(History& history, const Lp& lp, bool is_safe);
+  bool save(History& history, const Lp& lp, bool is_safe);
   void log(History& history, const Lp& lp, const Event* message);
   void dispatch(const Lp& lp);
   void route(const Event& event);

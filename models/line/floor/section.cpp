@@ -42,25 +42,29 @@ Section::Section(const Layout& plant_layout, const Observation& wanted, std::uin
 
 Section::~Section() = default;
 
+// The pieces are made side by side, so that those of one station lie together in memory.
 void Section::build() {
   const auto stations = layout.cells.in(index_);
+  const auto takers = layout.intakes.in(index_);
+  const auto supplies = layout.buffers.in(index_);
   cells_.reserve(stations.size());
   machines_.reserve(stations.size());
-  intakes_.reserve(layout.intakes.in(index_).size());
-  buffers_.reserve(layout.buffers.in(index_).size());
-  for (const std::uint32_t station : stations) {
-    Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, station));
-    for (std::uint32_t count = 0; count < layout.plant.stations[station].machines; ++count) {
-      machines_.push_back(std::make_unique<Machine>(cell, next_slot(machines_)));
+  intakes_.reserve(takers.size());
+  buffers_.reserve(supplies.size());
+  for (std::size_t slot = 0; slot < std::max({stations.size(), takers.size(), supplies.size()}); ++slot) {
+    if (slot < takers.size()) intakes_.push_back(std::make_unique<Intake>(*this, takers[slot]));
+    if (slot < stations.size()) {
+      Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, stations[slot]));
+      for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
+        machines_.push_back(std::make_unique<Machine>(cell, next_slot(machines_)));
+      }
     }
+    if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot]));
   }
-  for (const std::uint32_t station : layout.intakes.in(index_)) {
-    intakes_.push_back(std::make_unique<Intake>(*this, station));
-  }
-  for (const std::uint32_t supply : layout.buffers.in(index_)) {
-    Buffer& buffer = *buffers_.emplace_back(std::make_unique<Buffer>(*this, supply));
-    if (!layout.flow.is_source(supply)) continue;
-    sources_.push_back(std::make_unique<Arrivals>(*this, supply, buffer, next_slot(sources_)));
+  for (std::size_t slot = 0; slot < supplies.size(); ++slot) {
+    if (!layout.flow.is_source(supplies[slot])) continue;
+    sources_.push_back(
+        std::make_unique<Arrivals>(*this, supplies[slot], *buffers_[slot], next_slot(sources_)));
   }
   for (const std::uint32_t pool : layout.pools.in(index_))
     pools_.push_back(std::make_unique<Pool>(*this, pool));
@@ -78,7 +82,7 @@ void Section::deliver(std::uint32_t section, const Note& note) {
 
 void Section::settle() {
   for (;;) {
-    while (!freed_.empty()) freed_.pop()->collect();
+    while (!freed_.empty()) freed_.pop().collect();
     if (notes_.empty()) return;
     act_on(notes_.pop());
   }

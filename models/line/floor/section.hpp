@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/line/floor/gauge.hpp"
+#include "models/line/floor/machine.hpp"
 #include "models/line/floor/note.hpp"
 #include "models/line/floor/ring.hpp"
 #include "models/line/layout/layout.hpp"
@@ -18,7 +19,6 @@ class Breakdown;
 class Buffer;
 class Cell;
 class Intake;
-class Machine;
 class Pool;
 class Store;
 
@@ -51,7 +51,7 @@ class Section : public LogicalProcess {
   void post(Address to, Note::Kind kind, const Content& content) {
     deliver(to.section, Note{kind, to.slot}.carrying(content));
   }
-  void set_free(Machine& machine) { freed_.push(&machine); }
+  void set_free(Machine& machine) { freed_.push(machine); }
   void settle();
 
   // The pieces in this section. They are null for those that are elsewhere.
@@ -90,7 +90,7 @@ class Section : public LogicalProcess {
   void remove_products(std::uint32_t count);
 
   std::uint32_t index_;
-  Ring<Machine*> freed_;
+  MachineLine freed_;
   Ring<Note> notes_;
   std::uint64_t tickets_ = 0;
   Balance balance_;
