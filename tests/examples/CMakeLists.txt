@@ -8,3 +8,12 @@ if(SIMWARP_INSTALL AND SIMWARP_PROGRAM)
     SIMWARP_BUILD=${PROJECT_BINARY_DIR} CXX=${CMAKE_CXX_COMPILER} CMAKE=${CMAKE_COMMAND})
   set_tests_properties(tutorial PROPERTIES RESOURCE_LOCK install_manifest)
 endif()
+
+# The model in the README must compile, and run under Time Warp.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
+file(READ ${PROJECT_SOURCE_DIR}/README.md text)
+string(REGEX MATCH "```cpp\n([^`]*)```" found "${text}")
+file(CONFIGURE OUTPUT readme_model.cpp CONTENT "${CMAKE_MATCH_1}" @ONLY)
+simwarp_test_program(readme_model SOURCES ${CMAKE_CURRENT_BINARY_DIR}/readme_model.cpp)
+simwarp_add_test(readme_model ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:readme_model> --end 8640)
+set_tests_properties(readme_model PROPERTIES PASS_REGULAR_EXPRESSION "stay +[0-9]+.*Time Warp on 2 ranks")
