@@ -1,6 +1,7 @@
 #include <simwarp/kernel/warp/history.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace simwarp::detail {
@@ -25,7 +26,9 @@ Archive::Image Archive::take_image(std::size_t size) {
     spare.erase(std::next(fitting).base());
     return image;
   }
-  const std::size_t capacity = size + size / 16;
+  // Few sizes, so that malloc can use a freed image again, and finds it without a long search.
+  const std::size_t grain = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
+  const std::size_t capacity = (size / grain + 1) * grain;
   Image image{std::make_unique_for_overwrite<std::byte[]>(capacity), capacity};
   bytes += capacity;
   return image;
@@ -54,9 +57,13 @@ void History::save(const Lp& lp) {
 void History::plan_snapshot() {
   recent_steps_ += static_cast<double>(steps_ - std::exchange(steps_counted_, steps_));
   const double cost = archive_.copy_cost(snapshots_.back().image.capacity);
-  const double interval = std::min(std::sqrt(2 * cost * recent_steps_ / recent_rollbacks_), 200 * cost);
+  // An LP that has seen little goes by its rank, or each would learn at length that rollbacks are rare.
+  constexpr double borrowed_steps = 16;
+  const double rollbacks_per_step =
+      (recent_rollbacks_ + borrowed_steps * archive_.rollbacks_per_step) / (recent_steps_ + borrowed_steps);
+  const double interval = std::min(std::sqrt(2 * cost / rollbacks_per_step), 200 * cost);
   due_at_ = snapshots_.back().steps + 1 + static_cast<std::uint64_t>(interval);
-  recent_rollbacks_ = std::max(0.97 * recent_rollbacks_, 1e-3);
+  recent_rollbacks_ = recent_rollbacks_ > 1e-6 ? 0.97 * recent_rollbacks_ : 0;  // denormals are slow
   recent_steps_ *= 0.97;
 }
 

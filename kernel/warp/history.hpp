@@ -35,6 +35,7 @@ struct Archive {
   std::size_t bytes = 0;
   std::uint64_t snapshots_taken = 0;
   double step_seconds = 100e-9;
+  double rollbacks_per_step = 1.0 / 64;  // in the rank as a whole
   std::vector<Image> spare;
 };
 
@@ -112,8 +113,8 @@ class History {
   Archive& archive_;
 
   // Both fade, so that their ratio is the recent number of steps between rollbacks.
-  double recent_steps_ = 16;
-  double recent_rollbacks_ = 0.25;
+  double recent_steps_ = 0;
+  double recent_rollbacks_ = 0;
   std::uint64_t steps_counted_ = 0;
 };
 

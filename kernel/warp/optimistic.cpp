@@ -202,6 +202,7 @@ void OptimisticEngine::finish(const Vote& sum) {
   pulse_.set(Activity::stepping);
   pulse_.certain_until = forever;
   pulse_.gvt_holder = -1;
+  speculator_.free_histories();
 
   std::vector<Effect>& effects = population_.outbox().effects;
   std::vector<Effect> gathered;

@@ -263,6 +263,9 @@ std::vector<Effect> Speculator::commit(Stamp gvt, Stamp safe) {
   profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());
   profile_.states_saved += std::exchange(histories_.archive.snapshots_taken, 0);
   histories_.archive.step_seconds = throttle_.step_seconds();
+  histories_.archive.rollbacks_per_step =
+      static_cast<double>(profile_.rollbacks + 1) /
+      static_cast<double>(profile_.events_committed + profile_.events_rolled_back + 64);
   journal_.collect_fossils(gvt);
   histories_.collect_fossils(gvt);
   budget_.commit(gvt);

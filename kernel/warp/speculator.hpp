@@ -33,6 +33,11 @@ class Speculator {
   /// Undoes everything later, for good: nobody is told.
   void return_to(Time last_time);
 
+  /// After the last step, so that the results can have the memory.
+  void free_histories() {
+    histories_.clear_where([](std::uint32_t) { return true; });
+  }
+
   /// Whether a GVT round should start now, to free pages before they run out.
   bool journal_is_filling() const { return journal_.bytes() > budget_.for_journal(population_.bytes()) / 3; }
 
