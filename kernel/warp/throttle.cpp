@@ -10,7 +10,7 @@ constexpr double shortest_lead = 2;
 constexpr double longest_lead = 32768;
 constexpr double longest_burst = 256;
 constexpr double shortest_burst_seconds = 3e-6;
-constexpr double longest_burst_seconds = 50e-6;
+constexpr double longest_burst_seconds = 200e-6;
 constexpr double bursts_between_batches = 16;
 constexpr double period_seconds = 0.5e-3;
 
