@@ -13,6 +13,9 @@
 #include <cstring>
 #include <new>
 
+// It exists only in a program built with the leak sanitizer.
+extern "C" [[gnu::weak]] void simwarp_excuse_leak(const void* block) __asm__("__lsan_ignore_object");
+
 namespace simwarp::detail {
 namespace {
 
@@ -49,6 +52,8 @@ void routed_free(void* block) noexcept {
     if (heap != nullptr) heap->deallocate(block);
   } else if (heap == nullptr) {
     std::free(block);
+  } else if (simwarp_excuse_leak != nullptr) {
+    simwarp_excuse_leak(block);  // such as a temporary in the initial value of a static
   }
 }
 

@@ -37,7 +37,8 @@ struct Faulty : LogicalProcess {
     }
   }
 
-  static void crash() {
+  // The fault must reach the processor, and not a sanitizer.
+  __attribute__((no_sanitize("undefined"))) static void crash() {
     volatile int* volatile nowhere = nullptr;
     *nowhere = 1;
   }

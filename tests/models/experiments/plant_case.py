@@ -30,7 +30,7 @@ class PlantCase(unittest.TestCase):
     def simwarp(self, command, ranks=1, status=0):
         launcher = [os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks)] if ranks > 1 else []
         done = subprocess.run([*launcher, PROGRAM, *shlex.split(command), "--json", "out.json"], text=True,
-                              cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
+                              cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=400)
         self.assertEqual(done.returncode, status, done.stderr)
         self.output, self.errors = done.stdout, done.stderr
         return json.loads((self.folder / "out.json").read_text()) if status in (0, 4) else None
