@@ -2,6 +2,7 @@
 
 #include <boost/core/demangle.hpp>
 
+#include <stdexcept>
 #include <vector>
 
 namespace simwarp::detail {
@@ -9,7 +10,7 @@ namespace {
 
 struct RegisteredType {
   const std::type_info* info;
-  bool comparable;
+  bool (*comparable)();  // asked late, as start-up may not have settled it yet
 };
 
 std::vector<RegisteredType>& registered_types() {
@@ -19,12 +20,16 @@ std::vector<RegisteredType>& registered_types() {
 
 }  // namespace
 
-std::uint16_t register_type(const std::type_info& type, bool comparable) {
+std::uint16_t register_type(const std::type_info& type, bool (*comparable)()) {
   registered_types().push_back({&type, comparable});
   return static_cast<std::uint16_t>(registered_types().size() - 1);
 }
 
-bool has_comparable_bytes(std::uint16_t id) { return registered_types().at(id).comparable; }
+bool has_comparable_bytes(std::uint16_t id) { return registered_types().at(id).comparable(); }
+
+void throw_encoded_before_main() {
+  throw std::logic_error("a value of this type cannot be encoded before main()");
+}
 
 std::string type_name(std::uint16_t id) { return type_name(*registered_types().at(id).info); }
 

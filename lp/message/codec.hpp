@@ -1,19 +1,12 @@
-// Turns typed values into bytes and back: trivially copyable ones as they are, others by Boost.Serialization.
+// Turns typed values into bytes and back: trivially copyable ones as they are, others by their serialize().
 #pragma once
 
-#include <boost/archive/binary_iarchive.hpp>
-#include <boost/archive/binary_oarchive.hpp>
-#include <boost/serialization/map.hpp>
-#include <boost/serialization/string.hpp>
-#include <boost/serialization/utility.hpp>
-#include <boost/serialization/vector.hpp>
+#include <simwarp/lp/message/archive.hpp>
 
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <sstream>
-#include <streambuf>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -21,7 +14,7 @@
 
 namespace simwarp::detail {
 
-std::uint16_t register_type(const std::type_info& type, bool comparable);
+std::uint16_t register_type(const std::type_info& type, bool (*comparable)());
 
 /// Whether equal values of the type travel as equal bytes. Padding spoils that, unless it can be cleared.
 bool has_comparable_bytes(std::uint16_t id);
@@ -31,47 +24,32 @@ std::string type_name(const std::type_info& type);
 template <class T>
 concept TravelsAsBytes = std::is_trivially_copyable_v<T>;
 
-#if __has_builtin(__builtin_clear_padding)
 template <class T>
-inline constexpr bool comparable_bytes = true;
-
-template <class T>
-void copy_bytes(char* to, T value) {
-  __builtin_clear_padding(&value);
-  std::memcpy(to, &value, sizeof value);
+bool comparable_bytes() {
+  if constexpr (TravelsAsBytes<T>) {
+    return copies_without_padding<T> && sizeof(T) <= largest_tidied;
+  } else {
+    return !Encoding<T>::keeps_padding;
+  }
 }
-#else
-template <class T>
-inline constexpr bool comparable_bytes =
-    !TravelsAsBytes<T> || std::has_unique_object_representations_v<T> || std::is_same_v<T, double>;
-
-template <class T>
-void copy_bytes(char* to, const T& value) {
-  std::memcpy(to, &value, sizeof value);
-}
-#endif
-
-/// Larger values are sent from where they lie, padding and all, to keep them off the stack.
-inline constexpr std::size_t largest_tidied = 1024;
 
 /// Handed out at start-up, in the same order on every rank, as all run one program.
 template <class T>
-inline const std::uint16_t type_id =
-    register_type(typeid(T), comparable_bytes<T> && (!TravelsAsBytes<T> || sizeof(T) <= largest_tidied));
+inline const std::uint16_t type_id = register_type(typeid(T), comparable_bytes<T>);
 
 /// A pointer means nothing on another rank, and in one process it would let LPs share state.
 template <class T>
 concept Transferable = !std::is_pointer_v<T> && !std::is_array_v<T> && !std::is_same_v<T, std::string_view>;
 
-inline constexpr unsigned archive_flags = boost::archive::no_header | boost::archive::no_codecvt;
-
-class ByteReader : public std::streambuf {
- public:
-  explicit ByteReader(std::string_view bytes) {
-    char* begin = const_cast<char*>(bytes.data());
-    setg(begin, begin, begin + bytes.size());
+/// The bytes are for this program only, and must not be stored.
+template <class T>
+void encode_into(ByteSink& sink, const T& value) {
+  if (Encoding<T>::boost_save != nullptr) {
+    Encoding<T>::boost_save(sink, value);
+  } else {
+    LightArchive<T, true>(sink).carry(value);
   }
-};
+}
 
 template <class T>
 std::string encode(const T& value) {
@@ -82,9 +60,9 @@ std::string encode(const T& value) {
     if constexpr (!std::is_empty_v<T>) copy_bytes(bytes.data(), value);
     return bytes;
   } else {
-    std::stringbuf buffer(std::ios::out);
-    boost::archive::binary_oarchive(buffer, archive_flags) << value;
-    return std::move(buffer).str();
+    ByteSink sink;
+    encode_into(sink, value);
+    return std::string(sink.bytes());
   }
 }
 
@@ -96,8 +74,12 @@ T decode(std::string_view bytes) {
     return std::bit_cast<T>(raw);
   } else {
     T value{};
-    ByteReader buffer(bytes);
-    boost::archive::binary_iarchive(buffer, archive_flags) >> value;
+    if (Encoding<T>::boost_load != nullptr) {
+      Encoding<T>::boost_load(bytes, value);
+    } else {
+      ByteSource source(bytes);
+      LightArchive<T, false>(source).carry(value);
+    }
     return value;
   }
 }

@@ -74,9 +74,13 @@ class Handler final : public Receiver {
 template <detail::Transferable Message>
 void send(LpId target, Moment moment, const Message& message) {
   using namespace detail;
-  if constexpr (!TravelsAsBytes<Message> || sizeof(Message) > largest_tidied) {
-    const std::string bytes = encode(message);
-    post(target, moment, type_id<Message>).set_payload(bytes);
+  if constexpr (!TravelsAsBytes<Message>) {
+    ByteSink sink;
+    encode_into(sink, message);
+    post(target, moment, type_id<Message>).set_payload(sink.bytes());
+  } else if constexpr (sizeof(Message) > largest_tidied) {
+    post(target, moment, type_id<Message>)
+        .set_payload({reinterpret_cast<const char*>(&message), sizeof message});
   } else if constexpr (sizeof(Message) > Event::short_capacity) {
     char bytes[sizeof message];
     copy_bytes(bytes, message);

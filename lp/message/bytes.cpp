@@ -1,0 +1,60 @@
+#include <simwarp/lp/message/bytes.hpp>
+
+#include <boost/archive/archive_exception.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+namespace simwarp::detail {
+namespace {
+
+/// From malloc, as operator new would put it in the heap of the running LP.
+struct SpareBlock {
+  char* bytes = nullptr;
+  std::size_t capacity = 0;
+
+  ~SpareBlock() {
+    std::free(std::exchange(bytes, nullptr));
+    capacity = 0;
+  }
+};
+
+thread_local SpareBlock spare_block;
+
+/// One huge value should not hold its memory for the rest of the run.
+constexpr std::size_t largest_spare_block = std::size_t{1} << 20;
+
+}  // namespace
+
+void ByteSink::grow(std::size_t more) {
+  const std::size_t needed = size_ + more;
+  char* block = nullptr;
+  std::size_t capacity = std::max(needed, 2 * capacity_);
+  if (spare_block.capacity >= needed) {
+    block = std::exchange(spare_block.bytes, nullptr);
+    capacity = std::exchange(spare_block.capacity, 0);
+  } else {
+    block = static_cast<char*>(std::malloc(capacity));
+    if (block == nullptr) throw std::bad_alloc();
+  }
+  std::memcpy(block, begin_, size_);
+  if (begin_ != local_) give_block_back();
+  begin_ = block;
+  capacity_ = capacity;
+}
+
+void ByteSink::give_block_back() noexcept {
+  if (spare_block.capacity < capacity_ && capacity_ <= largest_spare_block) {
+    std::swap(spare_block.bytes, begin_);
+    spare_block.capacity = capacity_;
+  }
+  std::free(begin_);
+}
+
+void ByteSource::throw_exhausted() {
+  throw boost::archive::archive_exception(boost::archive::archive_exception::input_stream_error);
+}
+
+}  // namespace simwarp::detail
