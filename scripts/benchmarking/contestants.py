@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import statistics
 import subprocess
 import time
 from dataclasses import dataclass
@@ -12,6 +13,10 @@ from .workloads import UsageError, Workload
 
 SEQUENTIAL = "sequential"
 TIME_WARP = "Time Warp"
+AUTO = "auto"
+CONTROL = "control"
+BASELINE = "baseline"
+VARIANT = "variant"
 
 
 class RunError(Exception):
@@ -73,14 +78,37 @@ class Simwarp:
     def measure(self, timeout: float) -> Measurement:
         self.report.unlink(missing_ok=True)
         _, process_seconds = timed_output([*self.command, "--json", str(self.report)], timeout)
-        report = json.loads(self.report.read_text())
-        self.report.unlink()
+        return self.take_report(self.report, self.ranks, process_seconds)
+
+    def take_report(self, path: Path, ranks: int, process_seconds: float) -> Measurement:
+        report = json.loads(path.read_text())
+        path.unlink()
         run = report["run"]
-        if run["ranks"] != self.ranks:
-            raise RunError(f"simwarp ran on {run['ranks']} ranks and not {self.ranks}: "
+        if run["ranks"] != ranks:
+            raise RunError(f"simwarp ran on {run['ranks']} ranks and not {ranks}: "
                            "does the launcher belong to the MPI that it was built with?")
         return Measurement(self.workload.work_in(report), run["wall_seconds"], process_seconds, run["digest"],
                            run["efficiency"], run["peak_memory_bytes"] / 1e6)
+
+
+class Control(Simwarp):
+    """A whole sequential run in the place of each rank: what the cores can do when nothing is shared."""
+
+    def reports(self) -> list[Path]:
+        return list(self.report.parent.glob(f"{self.report.name}.*"))
+
+    def measure(self, timeout: float) -> Measurement:
+        for stale in self.reports():
+            stale.unlink()
+        _, process_seconds = timed_output([*self.command, "--json", str(self.report)], timeout)
+        runs = [self.take_report(path, 1, process_seconds) for path in self.reports()]
+        if len(runs) != self.ranks:
+            raise RunError(f"the launcher started {len(runs)} runs of the control and not {self.ranks}")
+        # With the harmonic mean, the rate of the whole is the sum of the rates.
+        seconds = statistics.harmonic_mean([run.seconds or process_seconds for run in runs])
+        return Measurement(sum(run.work or 0 for run in runs), seconds, process_seconds,
+                           " and ".join(sorted({run.digest for run in runs})), runs[0].efficiency,
+                           sum(run.peak_megabytes or 0 for run in runs))
 
 
 @dataclass(frozen=True, eq=False)

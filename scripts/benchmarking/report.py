@@ -35,6 +35,11 @@ def write_conditions(path: Path, commands: list[list[str]]) -> None:
         "", *map(shlex.join, commands), ""]))
 
 
+def aligned(cells: list[list[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    return ["  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]).rstrip() for line in cells]
+
+
 def table(rows: list[Row]) -> str:
     def ratio(row: Row, name: str) -> str:
         if row[name] is None:
@@ -47,9 +52,7 @@ def table(rows: list[Row]) -> str:
                       ratio(row, "speedup"), ratio(row, "lead"),
                       "" if row["efficiency"] is None else f"{row['efficiency']:.1%}",
                       "" if row["peak_megabytes"] is None else f"{row['peak_megabytes']:.0f}"])
-    widths = [max(map(len, column)) for column in zip(*cells)]
-    lines = ["  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]).rstrip()
-             for line in cells]
+    lines = aligned(cells)
     if any(isinstance(row["seconds"], float) and row["seconds"] < 2 for row in rows):
         lines.append("Some runs took under 2 s, which is too short to trust: lengthen the workload.")
     return "\n".join([f"{rows[0]['workload']}, {rows[0]['scaling']} scaling: median (lowest to highest) of "

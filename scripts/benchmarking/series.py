@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .contestants import SEQUENTIAL, TIME_WARP, Contestant, Measurement, RunError
+from .contestants import AUTO, BASELINE, SEQUENTIAL, TIME_WARP, VARIANT, Contestant, Measurement, Peer, RunError
 from .workloads import Workload
 
 Row = dict[str, object]
@@ -50,20 +50,28 @@ class Series:
         own_clock = all(self.measurements[side][0].seconds for side in (top, bottom))
         return [a / b for a, b in zip(self.rates(top, own_clock), self.rates(bottom, own_clock))]
 
+    def find(self, name: str, ranks: int) -> Contestant | None:
+        return next((contestant for contestant in self.contestants if not isinstance(contestant, Peer)
+                     and (contestant.name, contestant.ranks) == (name, ranks)), None)
+
+    def leads_over(self, other: Contestant) -> list[float]:
+        """Of this build on as many ranks; none over its own engines."""
+        if not isinstance(other, Peer) and other.name not in (BASELINE, VARIANT):
+            return []
+        ours = self.find(SEQUENTIAL, other.ranks) or self.find(TIME_WARP, other.ranks) or self.find(AUTO, other.ranks)
+        return self.ratios(ours, other) if ours else []
+
     def summary(self) -> Iterator[Row]:
         sequential = self.contestants[0]
         if not self.answers[size_of(sequential)].work:
             raise RunError(f"{self.workload.name} is too short to do any work")
-        rivals = {contestant.ranks: contestant for contestant in self.contestants
-                  if contestant.name in (SEQUENTIAL, TIME_WARP)}
         for contestant in self.contestants:
             runs = self.measurements[contestant]
-            rival = rivals[contestant.ranks]
             yield {**self.describe(contestant), "repeats": len(runs),
                    "seconds": statistics.median(run.seconds or run.process_seconds for run in runs),
                    **spread("rate", self.rates(contestant)),
                    **spread("speedup", self.ratios(contestant, sequential)),
-                   **spread("lead", self.ratios(rival, contestant) if rival is not contestant else []),
+                   **spread("lead", self.leads_over(contestant)),
                    "efficiency": median_of([run.efficiency for run in runs]),
                    "peak_megabytes": median_of([run.peak_megabytes for run in runs]),
                    "digest": runs[0].digest}

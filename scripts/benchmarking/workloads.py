@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 SCRIPTS = Path(__file__).resolve().parent.parent
+LENGTHS = ("end", "hours", "simpy_end", "simpy_hours")  # the parameters that say how long a run is
 
 
 class UsageError(Exception):
@@ -18,12 +19,21 @@ class UsageError(Exception):
 @dataclass(frozen=True)
 class Workload:
     name: str
-    command: str  # simwarp's arguments, with {parameters}
+    command: str  # the program's arguments, with {parameters}
     parameters: Mapping[str, float]
     unit: str
-    size: str | None = None  # the parameter that weak scaling multiplies; None for a model of one LP
+    size: str | None = None  # the parameter that weak scaling multiplies; None for a model of a fixed size
     table: str | None = None  # the shape that make-line writes to {file}
     twin: str | None = None  # the script in twins/ and its arguments
+    program: str | None = None  # a model program that lies beside simwarp; None for simwarp itself
+    variant: str | None = None  # a program that does the same run in another way, and takes the same arguments
+    parallel: bool = True  # False for a model of one LP
+
+    def lengthened(self, factor: float) -> "Workload":
+        if factor == 1:
+            return self
+        lengths = {key: value * factor for key, value in self.parameters.items() if key in LENGTHS}
+        return replace(self, name=f"{self.name} x{factor:g}", parameters={**self.parameters, **lengths})
 
     def grown(self, factor: int) -> "Workload":
         assert self.size is not None
@@ -68,21 +78,40 @@ def phold(name: str, lps: int, events_per_lp: int, remote: float, end: float) ->
         unit="events", size="lps")
 
 
-def stations(shape: str, twin: str | None = None) -> Workload:
-    return Workload(shape, "line {file} --length {hours}h",
-                    {"stations": 10_000, "hours": 40, "simpy_hours": 1},
+def stations(name: str, shape: str, count: int, hours: float) -> Workload:
+    twin = "line.py --stations {stations} --hours {simpy_hours}" if shape == "line" else None
+    return Workload(name, "line {file} --length {hours}h",
+                    {"stations": count, "hours": hours, "simpy_hours": hours / 40},
                     unit="operations", size="stations", table=shape, twin=twin)
 
 
+def model_program(name: str, end: float, variant: str | None = None) -> Workload:
+    return Workload(name, "--end {end}", {"end": end}, unit="events", program=name, variant=variant)
+
+
+def other_workload(name: str, end: float) -> Workload:
+    return Workload(name, f"--workload {name} --end {{end}}", {"end": end}, unit="events", program="other-workloads")
+
+
 WORKLOADS = {workload.name: workload for workload in (
+    model_program("cells", end=5000),
+    model_program("epidemic", end=55),
+    model_program("jobshop", end=800, variant="jobshop-array"),
+    model_program("hotspot", end=36_000),
+    other_workload("queues", end=15_000),
+    other_workload("skewed", end=2700),
+    other_workload("bulky", end=1350),
     phold("phold-a", lps=1024, events_per_lp=16, remote=0.25, end=6105),
     phold("phold-b", lps=131_072, events_per_lp=8, remote=0.25, end=57.6),
     phold("phold-c", lps=1024, events_per_lp=1, remote=0.9, end=97_660),
-    stations("line", twin="line.py --stations {stations} --hours {simpy_hours}"),
-    stations("plant"),
+    stations("line", "line", count=10_000, hours=40),
+    stations("plant", "plant", count=10_000, hours=40),
+    stations("line-1000", "line", count=1000, hours=400),
+    stations("line-400", "line", count=400, hours=1000),
     Workload("mm1", "example mm1 --end {end}", {"end": 5e7, "simpy_end": 1e6}, unit="customers",
-             twin="mm1.py --end {simpy_end}"),
+             twin="mm1.py --end {simpy_end}", parallel=False),
 )}
+SUITE = [name for name, workload in WORKLOADS.items() if workload.parallel]
 
 
 def parse_workload(text: str) -> Workload:

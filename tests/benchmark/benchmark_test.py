@@ -16,7 +16,7 @@ LAUNCHER = shlex.quote(os.environ["MPIEXEC"]) + " -n {ranks}"
 TINY = "phold-a:lps=16,end=20"
 
 sys.path.insert(0, str(SCRIPTS))
-from benchmarking.command import python_with  # noqa: E402
+from benchmarking.planning import python_with  # noqa: E402
 
 # Stands in for a launcher and simwarp together. Its arguments: ranks, seconds of each run in turn, digest.
 PRETENDER = """
@@ -49,18 +49,20 @@ class InFolder(unittest.TestCase):
         return done.stdout if status == 0 else done.stderr
 
 
-class Benchmark(InFolder):
+class Benchmarking(InFolder):
     def benchmark(self, *arguments, launcher=LAUNCHER, status=0):
         return self.call(sys.executable, SCRIPTS / "benchmark", "--program", SIMWARP, "--out", self.out,
                          "--launcher", launcher, *arguments, status=status)
 
-    def pretend(self, seconds, *arguments, digest="same", status=0):
-        launcher = python_command(PRETENDER, "{ranks}", seconds, digest)
-        return self.benchmark(TINY, *arguments, launcher=launcher, status=status)
-
     def rows(self, name):
         with (self.out / name).open() as file:
             return list(csv.DictReader(file))
+
+
+class Benchmark(Benchmarking):
+    def pretend(self, seconds, *arguments, digest="same", status=0):
+        launcher = python_command(PRETENDER, "{ranks}", seconds, digest)
+        return self.benchmark(TINY, *arguments, launcher=launcher, status=status)
 
     def test_weak_scaling_grows_the_model_and_checks_each_size_against_the_sequential_engine(self):
         self.benchmark(TINY, "--scaling", "both", "--repeats", "1")
@@ -121,7 +123,11 @@ class Benchmark(InFolder):
                 (["--ranks", "1,0"], "'0'"), (["--launcher", "mpirun"], "{ranks}"),
                 (["--launcher", "no-such-launcher {ranks}"], "no-such-launcher"),
                 (["--peer", "=A1", "true", ""], "plain name"), (["--peer", "P", "true {lp}", ""], "{lp}"),
-                (["--peer", "P", "true", r"(\d+)"], "named rate")):
+                (["--peer", "P", "true", r"(\d+)"], "named rate"),
+                (["--contestants", "auto,fast"], "'fast'"), (["--length", "1,0"], "'0'"),
+                (["--length", "inf"], "'inf'"), (["--baseline", "no-such-build"], "no-such-build/simwarp"),
+                (["cells", "--program", "true"], "SIMWARP_TESTS=ON"),
+                (["--suite", "--peer", "control", "true", ""], "plain name")):
             self.assertIn(cause, self.benchmark(*arguments, status=2))
             self.assertFalse((self.out / "runs.csv").exists())
 
