@@ -8,6 +8,7 @@
 #include <simwarp/lp/time.hpp>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -47,11 +48,12 @@ struct Results {
   std::uint64_t gvt_rounds = 0;
   double wall_seconds = 0;
   std::vector<RankProfile> ranks;  // of those that took part
+  std::vector<std::string> notes;  // a sentence for each thing that cost time, such as starting over
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps& statistics;
-    archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks;
+    archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks& notes;
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <simwarp/kernel/engine/outcome.hpp>
 #include <simwarp/kernel/engine/sequential.hpp>
+#include <simwarp/kernel/transport/lone_transport.hpp>
 #include <simwarp/kernel/transport/mpi_transport.hpp>
 #include <simwarp/kernel/warp/optimistic.hpp>
 #include <simwarp/lp/memory/routing.hpp>
@@ -39,8 +40,8 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
           "rollback needs simwarp's operator new, which a tool or another library has replaced");
 }
 
-detail::Outcome run_optimistic(const Model& model, const Options& options, const Cluster& cluster) {
-  const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
+detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster) {
+  std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
   std::optional<detail::Watch> watch;
   std::optional<detail::OptimisticEngine> engine;
   cluster.together(
@@ -54,7 +55,28 @@ detail::Outcome run_optimistic(const Model& model, const Options& options, const
   });
   while (engine->turn()) {
   }
-  return engine->outcome();
+  std::optional<detail::Handover> given_up = engine->handover();
+  if (!given_up) return engine->outcome();
+  engine.reset();
+  transport.reset();
+  return *detail::run_sequential(model, options, *watch, *given_up);
+}
+
+// Alone, Time Warp can gain only by running blocks of LPs that fit the cache, so it gets only larger models.
+detail::Outcome run_on_one_rank(const Model& model, const Options& options) {
+  const bool may_sweep = options.mode != Mode::sequential && !options.system_allocator &&
+                         !options.check_rollback && model.lps >= detail::Strategy::fewest_lps_to_sweep &&
+                         detail::allocations_are_routed();
+  detail::Handover run{{model, options}, detail::wall_clock()};
+  detail::Watch watch(model, options);
+  const std::size_t hand_over_bytes = may_sweep ? detail::Tuning().fewest_bytes_to_sweep() : SIZE_MAX;
+  if (auto outcome = detail::run_sequential(model, options, watch, run, hand_over_bytes))
+    return std::move(*outcome);
+  detail::LoneTransport transport;
+  detail::OptimisticEngine engine(model, options, transport, &watch, std::move(run));
+  while (engine.turn()) {
+  }
+  return engine.outcome();
 }
 
 }  // namespace
@@ -66,12 +88,15 @@ Results simulate(const Model& model, const Options& options, const Cluster& clus
 
   detail::Outcome outcome;
   if (optimistic && cluster.size() > 1) {
-    outcome = run_optimistic(model, options, cluster);
+    outcome = run_on_many_ranks(model, options, cluster);
   } else if (cluster.rank() == 0) {
-    // A rank that is alone meets no straggler, so Time Warp there is the sequential engine.
-    outcome = detail::run_sequential(model, options);
+    try {
+      outcome = run_on_one_rank(model, options);
+    } catch (...) {  // the other ranks are waiting
+      outcome.failure = detail::Failure::from_current_exception();
+    }
   }
-  outcome.results.mode = optimistic ? Mode::optimistic : Mode::sequential;
+  if (options.mode == Mode::optimistic) outcome.results.mode = Mode::optimistic;
   cluster.broadcast(outcome);
   return std::move(outcome).results_or_throw();
 }

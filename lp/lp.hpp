@@ -121,7 +121,6 @@ class Lp {
   bool ended = false;  // main has returned, or the model has failed
   std::uint64_t digest = 0;
   Scheduler* scheduler = nullptr;  // an LP without processes has none
-  void* undo_link = nullptr;       // the engine's; a restored image brings back the link before it
 
  private:
   friend class Receiver;

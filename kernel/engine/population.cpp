@@ -8,8 +8,8 @@
 
 namespace simwarp::detail {
 
-Population::Population(const Model& model, const Options& options, int rank, int ranks)
-    : placement(model, rank, ranks), wakes(placement.size()), model_(model) {
+Population::Population(const Model& model, const Options& options, Placement where)
+    : placement(std::move(where)), wakes(placement.size()), model_(model) {
   run_.lps = model.lps;
   run_.warmup = model.warmup;
   run_.lookahead = model.lookahead;
@@ -57,11 +57,6 @@ void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>&
 
 void Population::checked_step(Lp& lp, const Event* message) {
   check_->run(lp, [&] { message != nullptr ? lp.deliver(*message) : lp.wake(); });
-}
-
-void Population::after_rollback(std::uint32_t slot) {
-  wakes.set(slot, lps_[slot]->next_notice());
-  if (check_) check_->forget(*lps_[slot]);
 }
 
 void Population::require_fit(std::size_t limit, std::size_t leeway) const {

@@ -18,7 +18,7 @@ namespace simwarp::detail {
 
 class Population {
  public:
-  Population(const Model& model, const Options& options, int rank, int ranks);
+  Population(const Model& model, const Options& options, Placement where);
   ~Population();
   Population(const Population&) = delete;
   Population& operator=(const Population&) = delete;
@@ -26,6 +26,9 @@ class Population {
   /// Both call `after_each` to empty the outbox.
   void create_lps(const std::function<void(const Lp&)>& after_each);
   void finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each);
+
+  /// Their bytes are broken, so not even destructors may run.
+  void abandon_lps() { lps_.clear(); }
 
   /// Several ranks may share a thread in tests, so each says when its turn begins.
   void make_current() { context.run = &run_; }
@@ -41,52 +44,64 @@ class Population {
     return time == forever || message.key.depth > 0 || placement.lp_in(wakes.slot()) <= message.key.target;
   }
 
-  /// The first pending message. `route` gets the events kept in the outbox if one of them may be that.
-  template <class Route>
-  const Event& first_message(Route route) {
-    const Event& first = queue.top();
+  /// The first message in `messages`. `route` gets the events kept in the outbox if one of them may be that.
+  template <class Queue, class Route>
+  [[gnu::always_inline]] const Event& first_message(Queue& messages, Route route) {
+    const Event& first = messages.top();
     if (outbox().due() > std::min(first.key.time, wakes.time())) [[likely]]
       return first;
     route(outbox().take_kept());
-    return queue.top();
+    return messages.top();
   }
 
-  [[gnu::always_inline]] void deliver(std::uint32_t slot, Lp& lp, const Event& message) {
+  // After either kind of step the caller puts the LP's next notice in `wakes`.
+  [[gnu::always_inline]] void deliver(Lp& lp, const Event& message) {
     if (check_) [[unlikely]] {
       checked_step(lp, &message);
     } else {
       lp.deliver(message);
     }
-    if (lp.scheduler != nullptr) wakes.set(slot, lp.next_notice());
   }
 
-  [[gnu::always_inline]] void wake(std::uint32_t slot, Lp& lp) {
+  [[gnu::always_inline]] void wake(Lp& lp) {
     if (check_) [[unlikely]] {
       checked_step(lp, nullptr);
     } else {
       lp.wake();
     }
-    wakes.set(slot, lp.next_notice());
-    if (outgrows_cache_ && wakes.has_upcoming()) prefetch_processes();
   }
 
-  void after_rollback(std::uint32_t slot);
+  void note_restored(const Lp& lp) {
+    if (check_) check_->forget(lp);
+  }
+
+  /// The way to a process's state is a chain of pointers. Each waking follows it one link, for four LPs.
+  [[gnu::always_inline]] void prefetch_processes() const {
+    if (!outgrows_cache_ || !wakes.has_upcoming()) return;
+    prefetch_bytes(lps_[wakes.upcoming(4)], 256);
+    prefetch_bytes(lps_[wakes.upcoming(3)]->scheduler, 128);
+    lps_[wakes.upcoming(2)]->scheduler->prefetch_process();
+    lps_[wakes.upcoming(1)]->scheduler->prefetch_its_state();
+  }
 
   /// With many LPs nearly every step would miss the cache three times: the event, the slot and the LP.
-  [[gnu::always_inline]] void prefetch() const {
+  template <class Queue>
+  [[gnu::always_inline]] void prefetch(const Queue& messages) const {
     if (!outgrows_cache_) return;
-    __builtin_prefetch(&queue.upcoming(EventQueue::horizon));
-    if (const std::uint32_t slot = placement.slot_of(queue.upcoming(12).key.target);
+    __builtin_prefetch(&messages.upcoming(EventQueue::horizon));
+    if (const std::uint32_t slot = placement.slot_of(messages.upcoming(12).key.target);
         slot < placement.size()) {
       __builtin_prefetch(&lps_[slot]);
     }
-    if (const std::uint32_t slot = placement.slot_of(queue.upcoming(6).key.target); slot < placement.size()) {
+    if (const std::uint32_t slot = placement.slot_of(messages.upcoming(6).key.target);
+        slot < placement.size()) {
       prefetch_bytes(lps_[slot], 192);
     }
   }
 
   /// The memory that the model itself needs here: LPs and pending messages.
   std::size_t bytes() const { return run_.heap_bytes + queue.bytes(); }
+  std::size_t lp_bytes() const { return run_.heap_bytes; }
 
   /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
   void require_fit(std::size_t limit, std::size_t leeway = 0) const;
@@ -106,14 +121,6 @@ class Population {
 
  private:
   void checked_step(Lp& lp, const Event* message);
-
-  /// The way to a process's state is a chain of pointers. Each waking follows it one link, for four LPs.
-  [[gnu::always_inline]] void prefetch_processes() const {
-    prefetch_bytes(lps_[wakes.upcoming(4)], 256);
-    prefetch_bytes(lps_[wakes.upcoming(3)]->scheduler, 128);
-    lps_[wakes.upcoming(2)]->scheduler->prefetch_process();
-    lps_[wakes.upcoming(1)]->scheduler->prefetch_its_state();
-  }
 
   const Model& model_;
   std::vector<Lp*> lps_;

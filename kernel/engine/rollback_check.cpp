@@ -76,12 +76,6 @@ void RollbackCheck::run(Lp& lp, const std::function<void()>& step) {
   const std::span<const std::byte> globals = watched_globals();
   save_image(lp, before_);
   Image& other_start = has_twin ? twin->second.image : before_;
-  if (has_twin) {  // the link is the engine's, and must not differ
-    void* const link = lp.undo_link;
-    Heap::restore(other_start.data());
-    lp.undo_link = link;
-    save_image(lp, other_start);
-  }
 
   std::string fault;
   for (bool is_retry = false;; is_retry = true) {

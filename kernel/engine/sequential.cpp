@@ -1,9 +1,6 @@
 #include <simwarp/kernel/engine/sequential.hpp>
 
-#include <simwarp/kernel/engine/collector.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
-#include <simwarp/kernel/engine/population.hpp>
-#include <simwarp/kernel/engine/watch.hpp>
 #include <simwarp/kernel/simulate.hpp>
 
 #include <algorithm>
@@ -13,42 +10,55 @@ namespace {
 
 class SequentialEngine {
  public:
-  SequentialEngine(const Model& model, const Options& options)
+  SequentialEngine(const Model& model, const Options& options, Watch& watch, Handover& run)
       : model_(model),
         options_(options),
-        watch_(model, options),
-        population_(model, options, 0, 1),
-        collector_(model, options),
+        watch_(watch),
+        run_(run),
+        population_(*run.population),
         last_time_(std::min(model.end, std::numeric_limits<Time>::max())) {}
 
-  Results run() {
+  std::optional<Results> run(std::size_t hand_over_bytes) {
     population_.create_lps([&](const Lp&) {
+      for (Effect& effect : population_.outbox().effects) effect.stamp.time = time_of_constructors;
       empty_outbox();
       population_.queue.push(population_.outbox().take_kept());
       population_.require_fit(memory_limit_);
     });
-    do look_around();
-    while (take_steps());
-
+    const double first_step_at = wall_clock();
+    bool goes_on = true;
+    for (; goes_on; goes_on = take_steps()) {
+      look_around();
+      if (population_.lp_bytes() > hand_over_bytes && looked_ > first_step_at + shortest_handed_over &&
+          ending_ == Ending::end_time)
+        break;
+    }
     population_.queue.push(population_.outbox().take_kept());
+    run_.now = now_;
+    if (goes_on) return std::nullopt;
+
     const bool nothing_left = population_.queue.size() == 0 && population_.wakes.time() == forever;
     if (ending_ == Ending::end_time && nothing_left) ending_ = Ending::nothing_left;
     const Time end_time = ending_ == Ending::nothing_left && model_.end == forever ? now_ : last_time_;
+    run_.reported_until = before_everything;
     population_.finish_lps(end_time, [&](const Lp&) { commit_effects(); });
 
     watch_.report(profile_);
     Results results = collector_.conclude(ending_, end_time, {population_.totals(profile_)});
     results.wall_seconds = wall_clock() - started_;
+    results.notes = std::move(run_.notes);
     return results;
   }
 
  private:
+  static constexpr double shortest_handed_over = 0.02;  // seconds
+
   /// Returns whether there may be more.
   bool take_steps() {
     std::uint64_t taken = 0;
     for (; taken < burst_; ++taken) {
-      const Event& first =
-          population_.first_message([&](std::span<Event> kept) { population_.queue.push(kept); });
+      const Event& first = population_.first_message(
+          population_.queue, [&](std::span<Event> kept) { population_.queue.push(kept); });
       if (population_.notices_come_before(first)) {
         if (population_.wakes.time() > last_time_) break;
         now_ = population_.wakes.time();
@@ -60,14 +70,18 @@ class SequentialEngine {
           population_.wakes.set(slot, lp.next_notice());
           now_ = lp.now();
         } else {
-          population_.wake(slot, lp);
+          population_.wake(lp);
+          population_.wakes.set(slot, lp.next_notice());
+          population_.prefetch_processes();
         }
       } else {
         if (first.key.time > last_time_) break;
         now_ = first.key.time;
-        population_.prefetch();
+        population_.prefetch(population_.queue);
         const Event& message = population_.queue.pop();
-        population_.deliver(message.key.target, population_.lp_in(message.key.target), message);
+        Lp& lp = population_.lp_in(message.key.target);
+        population_.deliver(lp, message);
+        if (lp.scheduler != nullptr) population_.wakes.set(message.key.target, lp.next_notice());
         message.free_payload();
       }
       empty_outbox();
@@ -88,7 +102,9 @@ class SequentialEngine {
   }
 
   void commit_effects() {
-    for (const Effect& effect : population_.outbox().effects) collector_.take(effect);
+    for (const Effect& effect : population_.outbox().effects) {
+      if (!(effect.stamp < run_.reported_until)) collector_.take(effect);
+    }
     population_.outbox().effects.clear();
   }
 
@@ -103,7 +119,8 @@ class SequentialEngine {
     const double clock = wall_clock();
     burst_ = clock - looked_ < 1e-3 ? std::min<std::uint64_t>(2 * burst_, 1 << 14) : burst_ / 2 + 1;
     looked_ = clock;
-    if (interrupted() || clock - started_ > options_.wall_limit) end_at(now_, Ending::interrupted);
+    if (interrupted() || clock - started_ > options_.wall_limit)
+      end_at(std::max(now_, run_.reported_until.time), Ending::interrupted);
     population_.require_fit(memory_limit_);
     collector_.flush();
     if (options_.on_progress) options_.on_progress(now_);
@@ -111,13 +128,14 @@ class SequentialEngine {
 
   const Model& model_;
   const Options& options_;
-  const double started_ = wall_clock();
+  Watch& watch_;
+  Handover& run_;
+  const double started_ = run_.started;
   const std::size_t memory_limit_ = memory_limit(options_, 1);
   const bool is_single_lp_ = model_.lps == 1 && !options_.check_rollback;  // which need not be picked
-  Watch watch_;
-  Population population_;
-  Collector collector_;
-  RankProfile profile_;
+  Population& population_;
+  Collector& collector_ = run_.collector;
+  RankProfile& profile_ = run_.profile;
   Time now_ = 0;
   Time last_time_;
   Ending ending_ = Ending::end_time;
@@ -127,11 +145,15 @@ class SequentialEngine {
 
 }  // namespace
 
-Outcome run_sequential(const Model& model, const Options& options) {
+std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
+                                      std::size_t hand_over_bytes) {
   try {
-    return {SequentialEngine(model, options).run(), {}};
+    run.population = std::make_unique<Population>(model, options, Placement(model, 0, 1));
+    std::optional<Results> results = SequentialEngine(model, options, watch, run).run(hand_over_bytes);
+    if (!results) return std::nullopt;
+    return Outcome{std::move(*results), {}};
   } catch (...) {
-    return {{}, Failure::from_current_exception()};
+    return Outcome{{}, Failure::from_current_exception()};
   }
 }
 

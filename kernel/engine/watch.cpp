@@ -101,7 +101,7 @@ struct Watch::State {
     }
   }
 
-  const Region::Lease lease;  // one run at a time, and so one watch
+  const Region::Turn turn;  // one run at a time, and so one watch
   const Context& watched = context;
   const Pulse& pulse;
   const double time_scale;

@@ -17,10 +17,10 @@ int useful_ranks(const Trial& trial) {
 }
 
 Arrangement arrange(const Options& options, int ranks, std::uint64_t runs, int useful_ranks) {
-  if (options.mode == Mode::optimistic) return {1, ranks, Mode::optimistic};
+  if (options.mode == Mode::optimistic) return {1, ranks};
   const auto groups = static_cast<int>(std::clamp<std::uint64_t>(runs, 1, ranks));
   const int each = depends_on_model(options, ranks, runs) ? std::min(ranks / groups, useful_ranks) : 1;
-  return {groups, each, each > 1 ? Mode::optimistic : Mode::sequential};
+  return {groups, each};
 }
 
 }  // namespace simwarp::detail

@@ -11,7 +11,6 @@ namespace simwarp::detail {
 struct Arrangement {
   int groups = 1;
   int ranks_per_run = 1;
-  Mode mode = Mode::sequential;
 
   bool operator==(const Arrangement&) const = default;
 };

@@ -9,13 +9,11 @@
 
 namespace simwarp::detail {
 
-JobRunner::JobRunner(const JobBatch& batch, Options options, const Arrangement& arrangement, Cluster group,
-                     std::optional<Trial> first_trial)
+JobRunner::JobRunner(const JobBatch& batch, Options options, Cluster group, std::optional<Trial> first_trial)
     : batch_(batch),
       options_(std::move(options)),
       group_(std::move(group)),
       first_trial_(std::move(first_trial)) {
-  options_.mode = arrangement.mode;
   options_.wall_limit = forever;  // the first rank watches the clock for all
 }
 

@@ -47,8 +47,7 @@ struct BatchMail {
 class JobRunner {
  public:
   /// `first_trial` is that of job 0, if it has been built already.
-  JobRunner(const JobBatch& batch, Options options, const Arrangement& arrangement, Cluster group,
-            std::optional<Trial> first_trial);
+  JobRunner(const JobBatch& batch, Options options, Cluster group, std::optional<Trial> first_trial);
   ~JobRunner();
   JobRunner(const JobRunner&) = delete;
   JobRunner& operator=(const JobRunner&) = delete;

@@ -54,8 +54,7 @@ struct Experiment::State {
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)
       options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
-    detail::JobRunner runner(batch, options, arrangement, group_of(arrangement.ranks_per_run),
-                             std::move(first_trial));
+    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), std::move(first_trial));
 
     detail::Fault fault;
     if (cluster.rank() == 0) {

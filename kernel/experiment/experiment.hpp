@@ -85,6 +85,7 @@ struct RunLedger {
   std::uint64_t gvt_rounds = 0;
   std::uint64_t dropped_messages = 0;
   std::vector<RankProfile> ranks;
+  std::vector<std::string> notes;  // the first few of Results::notes
 
   /// Some figure was still not precise enough after 100,000 replications.
   bool precision_missed = false;

@@ -54,6 +54,11 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
   ledger.events_rolled_back += results.events_rolled_back;
   ledger.anti_messages += results.anti_messages;
   ledger.gvt_rounds += results.gvt_rounds;
+  constexpr std::size_t most_notes = 5;
+  for (const std::string& note : results.notes) {
+    if (ledger.notes.size() < most_notes && std::ranges::count(ledger.notes, note) == 0)
+      ledger.notes.push_back(note);
+  }
   for (std::size_t rank = 0; rank < results.ranks.size(); ++rank) {
     add_rank_profile(ledger.ranks.at(result.first_rank + rank), results.ranks[rank]);
   }

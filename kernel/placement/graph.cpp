@@ -123,12 +123,12 @@ std::vector<idx_t> halve_in_order(const Adjacency& graph, double share) {
   return sides;
 }
 
-std::vector<idx_t> halve_by_metis(Adjacency& graph, double share) {
+std::vector<idx_t> halve_by_metis(Adjacency& graph, double share, int tries) {
   std::array<idx_t, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
   options[METIS_OPTION_SEED] = 1;
   options[METIS_OPTION_UFACTOR] = 5;  // thousandths over the fair load
-  options[METIS_OPTION_NCUTS] = graph.size() < 10'000 ? 8 : 1;
+  options[METIS_OPTION_NCUTS] = graph.size() < 10'000 ? tries : 1;
   std::array<real_t, 2> shares{static_cast<real_t>(share), static_cast<real_t>(1 - share)};
   std::vector<idx_t> sides(graph.nodes.size());
   idx_t nodes = graph.size();
@@ -162,9 +162,9 @@ HalvingCost cost_of(const Adjacency& graph, const std::vector<idx_t>& sides, dou
 }
 
 /// Models tend to number neighbours alike, and then the plain split often beats the heuristic's.
-std::vector<idx_t> halve(Adjacency& graph, double share) {
+std::vector<idx_t> halve(Adjacency& graph, double share, int tries) {
   std::vector<idx_t> plain = halve_in_order(graph, share);
-  std::vector<idx_t> searched = halve_by_metis(graph, share);
+  std::vector<idx_t> searched = halve_by_metis(graph, share, tries);
   const HalvingCost a = cost_of(graph, plain, share);
   const HalvingCost b = cost_of(graph, searched, share);
   const bool alike_in_balance = std::abs(a.overload - b.overload) < 0.02;
@@ -192,24 +192,24 @@ Adjacency side_of(const Adjacency& graph, const std::vector<idx_t>& sides, idx_t
 }
 
 // METIS can recurse by itself, but prints to standard output when it meets more parts than nodes.
-void assign_parts(Adjacency graph, int first, int parts, std::vector<int>& part_of) {
+void assign_parts(Adjacency graph, int first, int parts, int tries, std::vector<int>& part_of) {
   if (parts == 1 || graph.size() <= parts) {
     for (idx_t node = 0; node < graph.size(); ++node)
       part_of[graph.nodes[node]] = parts == 1 ? first : first + node;
     return;
   }
   const int lower = parts / 2;
-  const std::vector<idx_t> sides = halve(graph, static_cast<double>(lower) / parts);
-  assign_parts(side_of(graph, sides, 0), first, lower, part_of);
-  assign_parts(side_of(graph, sides, 1), first + lower, parts - lower, part_of);
+  const std::vector<idx_t> sides = halve(graph, static_cast<double>(lower) / parts, tries);
+  assign_parts(side_of(graph, sides, 0), first, lower, tries, part_of);
+  assign_parts(side_of(graph, sides, 1), first + lower, parts - lower, tries, part_of);
 }
 
 }  // namespace
 
-std::vector<int> detail::partition(const Graph& graph, int parts) {
+std::vector<int> detail::partition(const Graph& graph, int parts, int tries) {
   check_graph(graph, parts);
   std::vector<int> part_of(graph.loads.size());
-  assign_parts(adjacency_of(graph), 0, parts, part_of);
+  assign_parts(adjacency_of(graph), 0, parts, tries, part_of);
   return part_of;
 }
 

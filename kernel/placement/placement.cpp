@@ -2,15 +2,19 @@
 
 namespace simwarp::detail {
 
+Placement::Placement(const std::vector<int>& ranks, int rank) : fingerprint_(ranks.size()) {
+  for (const int part : ranks) {
+    fingerprint_ = fold(fingerprint_, static_cast<std::uint64_t>(part));
+    if (part == rank) own_.push_back(static_cast<std::uint32_t>(table_.size()));
+    table_.push_back(part == rank ? size_++ : elsewhere + static_cast<std::uint32_t>(part));
+  }
+}
+
 Placement::Placement(const Model& model, int rank, int ranks)
     : fingerprint_(static_cast<std::uint64_t>(model.lps)) {
   const auto lps = static_cast<std::uint32_t>(model.lps);
   if (ranks > 1 && !model.graph.loads.empty()) {
-    for (const int part : partition(model.graph, ranks)) {
-      fingerprint_ = fold(fingerprint_, static_cast<std::uint64_t>(part));
-      if (part == rank) own_.push_back(static_cast<std::uint32_t>(table_.size()));
-      table_.push_back(part == rank ? size_++ : elsewhere + static_cast<std::uint32_t>(part));
-    }
+    *this = Placement(partition(model.graph, ranks), rank);
   } else if (lps > 0) {
     blocks_per_lp_ = ranks / static_cast<double>(lps);
     const auto first_in = [&](int block) {

@@ -12,6 +12,9 @@ class Placement {
  public:
   Placement(const Model& model, int rank, int ranks);
 
+  /// From the rank of each LP.
+  Placement(const std::vector<int>& ranks, int rank);
+
   /// How many LPs this rank holds.
   std::uint32_t size() const { return size_; }
 
@@ -23,7 +26,7 @@ class Placement {
   /// The same on all ranks, if they agree.
   std::uint64_t fingerprint() const { return fingerprint_; }
 
-  /// Only for an LP of another rank.
+  /// With a table, only for an LP of another rank.
   int rank_of(std::uint32_t lp) const {
     return static_cast<int>(table_.empty() ? block_of(lp) : table_[lp] - elsewhere);
   }

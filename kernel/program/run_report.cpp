@@ -47,9 +47,9 @@ std::string arrangement_text(const RunLedger& ledger, Mode asked) {
   }
   if (ledger.side_by_side > 1) return fmt::format("side by side on {} ranks", ledger.side_by_side);
   if (ranks == 1) return "on the sequential engine";
-  return fmt::format(
-      "on the sequential engine, on 1 of {} ranks{}", ranks,
-      asked == Mode::automatic ? " (too small to gain from Time Warp; --mode optimistic insists)" : "");
+  const bool never_tried = asked == Mode::automatic && ledger.ranks_per_run == 1;
+  return fmt::format("on the sequential engine, on 1 of {} ranks{}", ranks,
+                     never_tried ? " (too small to gain from Time Warp; --mode optimistic insists)" : "");
 }
 
 /// Only the run that opens a report is kept when it is cut short, so only its time says anything.
@@ -104,6 +104,7 @@ void write_loose_ends(std::ostream& text, const RunLedger& ledger) {
         "Nothing was left to happen, with main still waiting in LP {}{}.\n", fmt::join(shown, ", "),
         shown.size() < waiting.size() ? fmt::format(" and {} more", waiting.size() - shown.size()) : "");
   }
+  for (const std::string& note : ledger.notes) text << note << '\n';
   if (ledger.precision_missed) text << "The precision was not reached, and no more replications are tried.\n";
   if (ledger.dropped_messages > 0) {
     text << counted_noun(ledger.dropped_messages, "message") << " came to an LP whose main had ended.\n";
@@ -130,6 +131,9 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
   if (experiment.plan().precision > 0)
     json.member("precision_reached", !ledger.precision_missed && !ledger.stopped_at);
   json.member("waiting_mains", ledger.waiting_mains.size()).member("version", SIMWARP_VERSION);
+  json.key("notes").begin_array();
+  for (const std::string& note : ledger.notes) json.value(note);
+  json.end_array();
   json.key("profile").begin_array();
   for (const RankProfile& rank : ledger.ranks) write_rank(json, rank, experiment.plan().options.profile);
   json.end_array().end_object();

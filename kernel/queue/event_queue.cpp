@@ -8,8 +8,6 @@
 namespace simwarp::detail {
 namespace {
 
-constexpr Event no_event{{forever, UINT32_MAX, 0, 0, 0, 0}, 1, 0, 0, {}};
-
 constexpr std::size_t smallest_calendar = 24;  // fewer events are quicker in the heap
 constexpr std::size_t largest_bucket = 1024;   // aimed at; it is sorted within the first two cache levels
 constexpr std::size_t least_buckets = 24;  // that the events should spread over, so that few land too late
@@ -44,16 +42,29 @@ void EventQueue::push(std::span<const Event> events) {
   for (const Event& event : events) push(event);
 }
 
-void EventQueue::annihilate_pairs() {
-  std::vector<Event> all;
-  all.reserve(size_);
-  for_each([&](const Event& event) { all.push_back(event); });
-  std::sort(all.begin(), all.end());
+void EventQueue::visit_all(const std::function<void(const Event&)>& visit) const { for_each(visit); }
+
+void EventQueue::clear() {
+  for_each([](const Event& event) { event.free_payload(); });
+  forget_all();
+  rebuild(0, 0);  // what comes next may be earlier than the calendar
+  until_review_ = 0;
+}
+
+void EventQueue::forget_all() {
   for (Bucket& bucket : buckets_) release(bucket);
   heap_.clear();
   heap_time_ = forever;
   set_run(0);
   size_ = long_bytes_ = anti_messages_ = in_calendar_ = 0;
+}
+
+void EventQueue::annihilate_pairs() {
+  std::vector<Event> all;
+  all.reserve(size_);
+  for_each([&](const Event& event) { all.push_back(event); });
+  std::sort(all.begin(), all.end());
+  forget_all();
   for (std::size_t place = 0; place < all.size(); ++place) {
     if (place + 1 < all.size() && all[place].cancels(all[place + 1])) {
       all[++place].free_payload();

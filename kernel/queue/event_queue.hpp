@@ -11,7 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
-
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,6 +21,9 @@ class EventQueue {
  public:
   /// How far upcoming() can look.
   static constexpr std::size_t horizon = 16;
+
+  /// What an empty queue shows.
+  static constexpr Event no_event{{forever, UINT32_MAX, 0, 0, 0, 0}, 1, 0, 0, {}};
 
   EventQueue();
   ~EventQueue();
@@ -62,6 +65,12 @@ class EventQueue {
 
   /// Removes every anti-message that has its message here, and that message. It sorts the whole queue.
   void annihilate_pairs();
+
+  /// In no particular order.
+  void visit_all(const std::function<void(const Event&)>& visit) const;
+
+  /// Drops all events, with their payloads.
+  void clear();
 
   std::size_t anti_messages() const { return anti_messages_; }
   std::size_t size() const { return size_; }
@@ -113,6 +122,7 @@ class EventQueue {
   template <class Visit>
   void for_each(Visit visit) const;
 
+  void forget_all();
   void make_blocks();
   void release(Bucket& bucket);
   void push_heap(const Event& event);

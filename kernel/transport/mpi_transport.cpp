@@ -2,6 +2,7 @@
 
 #include <simwarp/kernel/cluster/communicator.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
+#include <simwarp/kernel/transport/shared_memory.hpp>
 
 #include <array>
 #include <cstdio>
@@ -26,10 +27,12 @@ void add_votes(void* from, void* into, int* count, MPI_Datatype* /*type*/) {
   }
 }
 
-/// Batches travel in frames that fit the receives posted in advance, so MPI's limit on counts is never near.
+/// Batches to other machines travel in frames that fit the receives posted in advance, so MPI's limit on
+/// counts is never near.
 class MpiTransport final : public Transport {
  public:
-  explicit MpiTransport(const Communicator& communicator) : communicator_(communicator) {
+  explicit MpiTransport(const Communicator& communicator)
+      : communicator_(communicator), near_(communicator.handle) {
     MPI_Comm_dup(communicator.handle, &handle_);
     MPI_Type_contiguous(sizeof(Vote), MPI_BYTE, &vote_type_);
     MPI_Type_commit(&vote_type_);
@@ -58,10 +61,11 @@ class MpiTransport final : public Transport {
   int rank() const override { return communicator_.rank; }
   int size() const override { return communicator_.size; }
   int ranks_on_this_machine() const override { return communicator_.ranks_on_this_machine; }
+  bool all_are_near() const override { return near_.reaches_all(); }
 
   void send(int rank, std::string_view batch) override {
     try {
-      send_frames(rank, batch);
+      if (!near_.send(rank, batch)) send_frames(rank, batch);
     } catch (const std::bad_alloc&) {
       give_up();
     }
@@ -69,18 +73,21 @@ class MpiTransport final : public Transport {
 
   std::string_view receive() override {
     try {
-      return receive_frames();
+      const std::string_view batch = near_.receive();
+      return !batch.empty() || near_.reaches_all() ? batch : receive_frames();
     } catch (const std::bad_alloc&) {
       give_up();
     }
   }
 
   void start_sum(const Vote& own) override {
+    if (near_.reaches_all()) return near_.start_sum(own);
     own_vote_ = own;
     MPI_Iallreduce(&own_vote_, &sum_, 1, vote_type_, vote_sum_, handle_, &summing_);
   }
 
   const Vote* sum() override {
+    if (near_.reaches_all()) return near_.sum();
     int done = 0;
     MPI_Test(&summing_, &done, MPI_STATUS_IGNORE);
     return done != 0 ? &sum_ : nullptr;
@@ -182,6 +189,7 @@ class MpiTransport final : public Transport {
   const bool crowded_ = communicator_.ranks_on_this_machine >
                         static_cast<int>(std::thread::hardware_concurrency());
   MPI_Comm handle_ = MPI_COMM_NULL;
+  SharedMemory near_;
 
   std::array<Frame, 8> inbound_;  // MPI fills them in the order in which they were posted
   std::size_t oldest_ = 0;

@@ -1,33 +1,12 @@
 // All that Time Warp needs of a network. MPI is one; the tests have another, with many ranks in one process.
 #pragma once
 
-#include <simwarp/gvt/gvt.hpp>
-#include <simwarp/lp/time.hpp>
+#include <simwarp/kernel/transport/vote.hpp>
 
-#include <algorithm>
-#include <cstdint>
+#include <cstddef>
 #include <string_view>
 
 namespace simwarp::detail {
-
-/// What the ranks add up in a GVT round. Whatever they must agree on rides along, at no extra cost.
-struct Vote {
-  gvt::Share share;
-  gvt::Point first_stop;  // among steps committed or not
-  gvt::Point first_error;
-  Time latest_step = 0;
-  std::uint32_t interrupted = 0;
-  std::uint32_t failed = 0;
-
-  void add(const Vote& other) {
-    share.add(other.share);
-    first_stop = std::min(first_stop, other.first_stop);
-    first_error = std::min(first_error, other.first_error);
-    latest_step = std::max(latest_step, other.latest_step);
-    interrupted |= other.interrupted;
-    failed |= other.failed;
-  }
-};
 
 /// No call blocks.
 class Transport {
@@ -41,6 +20,9 @@ class Transport {
   virtual int size() const = 0;
   virtual int ranks_on_this_machine() const = 0;
 
+  /// Whether a batch to any rank costs no more than a few steps. All ranks give the same answer.
+  virtual bool all_are_near() const = 0;
+
   /// Batches of any size arrive whole, and in order from one rank to another.
   virtual void send(int rank, std::string_view batch) = 0;
 
@@ -48,7 +30,7 @@ class Transport {
   virtual std::string_view receive() = 0;
 
   virtual void start_sum(const Vote& own) = 0;
-  /// Null until all ranks' votes are in.
+  /// Null until all ranks' votes are in. All ranks get the very same sum.
   virtual const Vote* sum() = 0;
 
   /// In seconds. All tuning goes by this clock, so that a simulated run repeats exactly.

@@ -17,8 +17,7 @@ class Budget {
         // All ranks together may fill a quarter of any one.
         sending_allowance_(limit / 4 / static_cast<std::size_t>(ranks)),
         // GVT takes longer on more ranks.
-        roomy_((std::size_t{3} << 19) *
-               static_cast<std::size_t>(std::bit_width(static_cast<unsigned>(ranks - 1)))) {}
+        most_closed_epochs_(6 * static_cast<std::size_t>(std::bit_width(static_cast<unsigned>(ranks - 1)))) {}
 
   std::size_t limit() const { return limit_; }
 
@@ -30,8 +29,9 @@ class Budget {
 
   /// Where the journal stops even with memory to spare, so that it stays in the cache and a pause of another
   /// rank does not set a new peak.
-  std::size_t for_journal(std::size_t model_bytes) const { return std::max(roomy_, model_bytes / 16); }
+  std::size_t most_closed_epochs() const { return most_closed_epochs_; }
 
+  std::size_t sending_allowance() const { return sending_allowance_; }
   std::size_t may_still_send() const {
     return sending_allowance_ - std::min(sending_allowance_, uncommitted_);
   }
@@ -61,7 +61,7 @@ class Budget {
 
   std::size_t limit_;
   std::size_t sending_allowance_;
-  std::size_t roomy_;
+  std::size_t most_closed_epochs_;
   std::size_t uncommitted_ = 0;
   std::vector<Sending> sendings_;
 };

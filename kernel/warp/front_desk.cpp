@@ -14,6 +14,7 @@ void FrontDesk::take_parcel(int rank, Parcel kind, std::string_view bytes) {
     }
     case Parcel::totals: totals_[rank] = decode<RankTotals>(bytes); break;
     case Parcel::failure: failures_.emplace(rank, decode<Failure>(bytes)); break;
+    default: break;
   }
 }
 

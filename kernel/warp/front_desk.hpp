@@ -8,13 +8,14 @@
 
 #include <map>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace simwarp::detail {
 
 class FrontDesk {
  public:
-  FrontDesk(const Model& model, const Options& options) : collector_(model, options) {}
+  explicit FrontDesk(Collector collector) : collector_(std::move(collector)) {}
 
   void take_parcel(int rank, Parcel kind, std::string_view bytes);
 
@@ -22,6 +23,11 @@ class FrontDesk {
   void release(Stamp bound);
 
   Outcome conclude(Ending ending, Time end_time);
+
+  bool has_failure() const { return !failures_.empty(); }
+
+  /// For the engine that goes on.
+  Collector take_collector() { return std::move(collector_); }
 
  private:
   Collector collector_;

@@ -1,229 +1,237 @@
 #include <simwarp/kernel/warp/history.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace simwarp::detail {
 namespace {
 
-constexpr auto later_first = [](const auto& a, const auto& b) { return b.by < a.by; };
-
-/// An LP that was once busy must not keep the room for it.
-template <class Log>
-void trim_log(Log& log) {
-  if (log.capacity() > 4 * log.size() + 64) log.shrink_to_fit();
-}
+constexpr std::size_t smallest_guarded_for_memory = std::size_t{64} << 10;
+constexpr double guard_seconds = 4 * PageGuard::fault_seconds;  // for the pages that every step writes to
+constexpr std::size_t largest_in_journal = 512;
 
 }  // namespace
 
-Archive::Image Archive::take_image(std::size_t size) {
-  const auto fitting = std::find_if(spare.rbegin(), spare.rend(), [&](const Image& image) {
-    return image.capacity >= size && image.capacity <= 2 * size;
-  });
-  if (fitting != spare.rend()) {
-    Image image = std::move(*fitting);
-    spare.erase(std::next(fitting).base());
-    return image;
-  }
-  // Few sizes, so that malloc can use a freed image again, and finds it without a long search.
-  const std::size_t grain = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
-  const std::size_t capacity = (size / grain + 1) * grain;
-  Image image{std::make_unique_for_overwrite<std::byte[]>(capacity), capacity};
-  bytes += capacity;
-  return image;
+Key History::Entry::key() {
+  if (kind == message) return events()[sent].key;
+  return Key::of_notices(events()->key.sent_at, events()->key.sender);
 }
 
-// A few are kept, since malloc would hand large blocks back to the system and fault them in again.
-void Archive::give_back(Image image) {
-  constexpr std::size_t most_spare = 4;
-  spare.push_back(std::move(image));
-  if (spare.size() <= most_spare) return;
-  bytes -= spare.front().capacity;
-  spare.erase(spare.begin());
+std::size_t History::snapshot_size(const Lp& lp) const {
+  const std::size_t size = lp.heap.image_size();
+  return costs.memory_is_short ? std::min(size, smallest_guarded_for_memory) : size;
 }
 
-void History::save(const Lp& lp) {
-  Archive::Image image = archive_.take_image(lp.heap.image_size());
-  lp.heap.save(image.bytes.get());
-  snapshots_.push_back({lp.last_step, steps_, inputs_.size(), std::move(image)});
-  ++archive_.snapshots_taken;
-  // Only a newer snapshot lets the log go, so it must not outgrow the state by much.
-  log_room_ = static_cast<std::ptrdiff_t>(1024 + snapshots_.back().image.capacity / 2);
-  plan_snapshot();
-}
-
-// Saving costs cost / interval a step, and replay interval / 2 a rollback; the square root balances them.
-void History::plan_snapshot() {
-  recent_steps_ += static_cast<double>(steps_ - std::exchange(steps_counted_, steps_));
-  const double cost = archive_.copy_cost(snapshots_.back().image.capacity);
-  // An LP that has seen little goes by its rank, or each would learn at length that rollbacks are rare.
-  constexpr double borrowed_steps = 16;
-  const double rollbacks_per_step =
-      (recent_rollbacks_ + borrowed_steps * archive_.rollbacks_per_step) / (recent_steps_ + borrowed_steps);
-  const double interval = std::min(std::sqrt(2 * cost / rollbacks_per_step), 200 * cost);
-  due_at_ = snapshots_.back().steps + 1 + static_cast<std::uint64_t>(interval);
-  recent_rollbacks_ = recent_rollbacks_ > 1e-6 ? 0.97 * recent_rollbacks_ : 0;  // denormals are slow
-  recent_steps_ *= 0.97;
-}
-
-void History::log_messages(const Lp& lp, const Event* message, Outbox& outbox, std::uint32_t edition) {
-  std::size_t bytes = outbox.size() * sizeof(Sent);
-  for (const Event& event : outbox) {
-    sent_.push_back({event, steps_, lp.last_step.depth});
-    sent_.back().message.edition = edition;
-  }
-  if (message != nullptr) {
-    inputs_.push_back(*message);
-    bytes += sizeof(Event) + message->long_size();
-  }
-  archive_.bytes += bytes;
-  log_room_ -= static_cast<std::ptrdiff_t>(bytes);
-  if (log_room_ < 0) due_at_ = 0;
-}
-
-void History::roll_back(Lp& lp, const Key& key, Undone& undone) {
-  while (snapshots_.size() > 1 && !(snapshots_.back().last_step < key)) {
-    archive_.give_back(std::move(snapshots_.back().image));
-    snapshots_.pop_back();
-  }
-  const Snapshot& snapshot = snapshots_.back();
-  for (; inputs_.size() > snapshot.inputs && !(inputs_.back().key < key); inputs_.pop_back()) {
-    archive_.bytes -= sizeof(Event) + inputs_.back().long_size();
-    undone.inputs.push_back(inputs_.back());
+std::size_t History::save(std::uint32_t slot, const Lp& lp) {
+  std::size_t size = lp.heap.image_size();
+  PageGuard* const guard = choose_guard(slot, size);
+  spans_.clear();
+  if (guard != nullptr) {
+    lp.heap.for_each_span([&](Heap::Span span) {
+      const Heap::Span covered = guard->cover(span);
+      if (covered.size == 0) return spans_.push_back(span);
+      const auto before = static_cast<std::size_t>(covered.begin - span.begin);
+      spans_.push_back({span.begin, before});
+      spans_.push_back({covered.begin + covered.size, span.size - before - covered.size});
+      size += sizeof span - covered.size;
+    });
+    spans_.push_back({});
   }
 
-  const std::uint64_t steps_before = std::exchange(steps_, snapshot.steps);
-  Heap::restore(snapshot.image.bytes.get());
-  const bool reaches_back_far_enough = snapshot.last_step < key;
-  if (reaches_back_far_enough) replay(lp, snapshot.inputs, key.time);
-  for (; !sent_.empty() && sent_.back().step >= steps_; sent_.pop_back()) doubted_.push_back(sent_.back());
-  undone.steps += steps_before - steps_;
-  undone.replayed += steps_ - snapshot.steps;
-  undone.restored_bytes += snapshot.image.capacity;
-
-  recent_rollbacks_ += 1;
-  recent_steps_ += static_cast<double>(steps_before - steps_counted_);
-  steps_counted_ = steps_;
-  plan_snapshot();
-  if (!reaches_back_far_enough) clear();
+  Trail& trail = trails_[slot];
+  const bool is_pooled = size > largest_in_journal;
+  auto* snapshot = new (journal.reserve(sizeof(Snapshot) + (is_pooled ? 0 : size)))
+      Snapshot{{trail.last, Entry::snapshot, 0},
+               lp.last_step,
+               trail.snapshot,
+               trail.epoch,
+               {},
+               nullptr,
+               trail.steps,
+               guard == nullptr};
+  if (is_pooled) {
+    free_superseded(*snapshot);
+    pooled_.push_back({snapshot, journal.epoch()});
+    snapshot->image = images_.take(size);
+  } else {
+    snapshot->image.bytes = reinterpret_cast<std::byte*>(snapshot + 1);
+  }
+  if (guard == nullptr) {
+    lp.heap.save(snapshot->image.bytes);
+  } else {
+    std::byte* end = snapshot->image.bytes;
+    for (const Heap::Span span : spans_) end = Heap::add_to_image(end, span);
+    guard->watch(snapshot->pages);
+  }
+  if (trail.epoch != journal.epoch() && is_pooled) opening_bytes_ += size;
+  trail.last = trail.snapshot = snapshot;
+  trail.epoch = journal.epoch();
+  plan_snapshot(trail, trail.steps, costs.copy_seconds(size) + (guard != nullptr ? guard_seconds : 0));
+  return size;
 }
 
-bool History::confirm(const Lp& lp, Outbox& outbox) {
-  std::size_t repeats = 0;
-  for (const Event& event : outbox) {
-    if (doubted_.empty()) break;
-    const Sent& before = doubted_.back();
-    if (event.key != before.message.key || event.type != before.message.type || event.is_long() ||
-        before.message.is_long() || event.payload() != before.message.payload())
-      break;
-    if (empty()) {
-      archive_.bytes -= sizeof(Sent);
-    } else {
-      sent_.push_back({before.message, steps_, lp.last_step.depth});
+// No rollback goes past the last snapshot before GVT.
+void History::free_superseded(Snapshot& newest) {
+  Snapshot* snapshot = &newest;
+  while (journal.holds(snapshot->earlier_epoch) && !(snapshot->last_step.stamp() < gvt_))
+    snapshot = snapshot->earlier;
+  while (journal.holds(std::exchange(snapshot->earlier_epoch, 0))) {
+    snapshot = snapshot->earlier;
+    images_.give_back(snapshot->image);
+  }
+}
+
+void History::collect_fossils(Stamp gvt) {
+  gvt_ = gvt;
+  const std::uint64_t first_needed = journal.first_needed_epoch(gvt);
+  for (; !pooled_.empty() && pooled_.front().epoch < first_needed; pooled_.pop_front())
+    images_.give_back(pooled_.front().snapshot->image);
+  journal.free_before(first_needed);
+}
+
+// A guard pays while the steps between two snapshots write to few of the LP's pages.
+PageGuard* History::choose_guard(std::uint32_t slot, std::size_t size) {
+  if (size < (costs.memory_is_short ? smallest_guarded_for_memory : smallest_guarded)) {
+    if (!guards_.empty()) guards_.erase(slot);
+    return nullptr;
+  }
+  LargeLp& large = guards_.try_emplace(slot, journal).first->second;
+  const std::uint32_t steps = trails_[slot].steps;
+  const double interval =
+      std::max(static_cast<std::int32_t>(steps - std::exchange(large.saved_at, steps)), 1);
+  if (large.is_guarded) {
+    page_faults += large.guard.faults();
+    large.faults_per_step = static_cast<double>(large.guard.faults()) / interval;
+  } else {
+    large.faults_per_step *= 0.99;  // so that a guard gets another try
+  }
+  large.is_guarded =
+      costs.memory_is_short ||
+      guard_seconds + large.faults_per_step * interval * PageGuard::fault_seconds < costs.copy_seconds(size);
+  if (!large.is_guarded) large.guard.lift();
+  return large.is_guarded ? &large.guard : nullptr;
+}
+
+void History::look_away(std::uint32_t slot) {
+  if (const auto large = guards_.find(slot); large != guards_.end()) large->second.guard.look_away();
+}
+
+// Saving costs cost / interval a step, and coasting interval / 2 a rollback; the square root balances them.
+void History::plan_snapshot(Trail& trail, std::uint32_t last_at, double seconds) const {
+  const double cost = seconds / costs.step_seconds;
+  // An LP that has seen no rollback goes by its rank, or each would learn at length that they are rare.
+  const double expected =
+      trail.steps_between_rollbacks > 0 ? trail.steps_between_rollbacks : 2 * costs.steps_between_rollbacks;
+  const double quiet_steps = std::max<double>(expected, trail.steps - trail.rolled_back_at);
+  const double interval = std::min({std::sqrt(2 * cost * quiet_steps), 200 * cost, 1e9});
+  trail.snapshot_due_at = last_at + std::max(1 + static_cast<std::uint32_t>(interval), trail.steps - last_at);
+}
+
+bool History::roll_back(std::uint32_t slot, Lp& lp, const Key& key, Undone& undone) {
+  if (trails_.empty()) return false;
+  Trail& trail = trails_[slot];
+  passed_.clear();
+  to_coast_.clear();
+  std::uint64_t epoch = trail.epoch;
+  Entry* last_kept = nullptr;
+  for (Entry* entry = trail.last;; entry = entry->previous) {
+    if (!journal.holds(epoch)) return false;
+    if (entry->kind == Entry::snapshot) {
+      Snapshot& snapshot = *passed_.emplace_back(static_cast<Snapshot*>(entry));
+      if (snapshot.last_step < key) break;
+      epoch = snapshot.earlier_epoch;
+    } else if (last_kept != nullptr || entry->key() < key) {
+      if (last_kept == nullptr) last_kept = entry;
+      if (entry->kind == Entry::message) to_coast_.push_back(entry->events() + entry->sent);
     }
-    doubted_.pop_back();
-    ++repeats;
   }
-  outbox.drop_first(repeats);
-  return outbox.size() == 0;
+  Snapshot& base = *passed_.back();
+  if (last_kept == nullptr) last_kept = &base;
+
+  for (; trail.last != last_kept; trail.last = trail.last->previous) {
+    Entry& step = *trail.last;
+    if (step.kind == Entry::snapshot) continue;
+    const std::uint32_t depth = step.key().depth;
+    for (std::uint32_t sent = step.sent; sent-- > 0;) undone.sent.push_back({step.events()[sent], depth});
+    if (step.kind != Entry::message) continue;
+    Event& input = undone.inputs.emplace_back(step.events()[step.sent]);
+    if (input.is_long()) input.set_payload(input.payload());  // the journal keeps its own
+  }
+
+  restore(slot);
+  for (Snapshot* later : std::span(passed_).first(passed_.size() - 1)) images_.give_back(later->image);
+  trail.snapshot = &base;
+  const std::uint32_t coasted = coast_forward(lp, key.time);
+  const auto quiet_steps = static_cast<float>(trail.steps - trail.rolled_back_at + 1);
+  trail.steps_between_rollbacks = trail.steps_between_rollbacks > 0
+                                      ? 0.75F * trail.steps_between_rollbacks + 0.25F * quiet_steps
+                                      : quiet_steps;
+  undone.steps += trail.steps - (base.steps + coasted);
+  undone.coasted += coasted;
+  trail.rolled_back_at = trail.steps = base.steps + coasted;
+  trail.epoch = epoch;
+  plan_snapshot(trail, base.steps, costs.copy_seconds(lp.heap.image_size()));
+  // Coasting wrote only to pages that the base has saved, but no guard watches for it any more.
+  if (!base.is_whole) trail.snapshot_due_at = trail.steps;
+  return true;
 }
 
-void History::cancel_doubted(Undone& undone) {
-  for (const Sent& sent : doubted_) undone.cancel(sent.message.key, sent.message.edition);
-  archive_.bytes -= doubted_.size() * sizeof(Sent);
-  doubted_.clear();
+// Pages hold what changed after their snapshot, so each snapshot leads back to the one before. A whole one
+// makes all later ones needless.
+void History::restore(std::uint32_t slot) {
+  const auto found = guards_.empty() ? guards_.end() : guards_.find(slot);
+  LargeLp* const large = found != guards_.end() ? &found->second : nullptr;
+  std::size_t first = passed_.size() - 1;
+  while (first > 0 && !passed_[first]->is_whole) --first;
+  if (large != nullptr) {
+    large->guard.look_away();
+    if (passed_[first]->is_whole) large->guard.lift();
+  }
+  for (Snapshot* snapshot : std::span(passed_).subspan(first)) {
+    PageGuard::restore(snapshot->pages);
+    Heap::restore(snapshot->image.bytes);
+  }
 }
 
 // What these steps sent the first time still stands, so what they send now is dropped.
-void History::replay(Lp& lp, std::size_t first_input, Time until) {
+std::uint32_t History::coast_forward(Lp& lp, Time until) {
   Outbox& outbox = context.run->outbox;
+  std::uint32_t steps = 0;
   const auto run_notices = [&](Time time) {
-    for (; lp.next_notice() <= time; ++steps_) {
+    for (; lp.next_notice() <= time; ++steps) {
       lp.wake();
       if (outbox.size() > 0 || !outbox.effects.empty()) outbox.discard();
     }
   };
-  for (std::size_t input = first_input; input < inputs_.size(); ++input, ++steps_) {
-    run_notices(inputs_[input].key.time);
-    lp.deliver(inputs_[input]);
+  for (auto input = to_coast_.rbegin(); input != to_coast_.rend(); ++input, ++steps) {
+    run_notices((*input)->key.time);
+    lp.deliver(**input);
     outbox.discard();
   }
   run_notices(until);
+  return steps;
 }
 
-void History::collect_fossils(Stamp gvt) {
-  std::size_t base = 0;
-  while (base + 1 < snapshots_.size() && snapshots_[base + 1].last_step.stamp() < gvt) ++base;
-  if (base > 0) forget_before(base);
+// Every epoch costs a snapshot of each LP that runs in it, which is nothing only for the smallest LPs.
+bool History::epoch_is_ripe() const {
+  constexpr std::size_t smallest_epoch = std::size_t{256} << 10;
+  constexpr std::size_t ample = std::size_t{16} << 20;
+  return journal.bytes_of_open_epoch() >=
+         std::max({smallest_epoch, std::min(8 * opening_bytes_, ample), opening_bytes_ / 4});
 }
 
-void History::clear() {
-  forget_before(snapshots_.size());
-  due_at_ = 0;
+void History::free_all() {
+  guards_.clear();
+  trails_ = std::vector<Trail>();
+  close_epoch();
+  collect_fossils({forever, 0});
+  gvt_ = {};
+  free_spares();
 }
 
-void History::forget_before(std::size_t snapshot) {
-  const bool all = snapshot == snapshots_.size();
-  const std::size_t inputs = all ? inputs_.size() : snapshots_[snapshot].inputs;
-  const std::uint64_t steps = all ? steps_ : snapshots_[snapshot].steps;
-  for (std::size_t input = 0; input < inputs; ++input) {
-    archive_.bytes -= sizeof(Event) + inputs_[input].long_size();
-    inputs_[input].free_payload();
-  }
-  inputs_.erase(inputs_.begin(), inputs_.begin() + static_cast<std::ptrdiff_t>(inputs));
-  const auto kept =
-      std::partition_point(sent_.begin(), sent_.end(), [&](const Sent& sent) { return sent.step < steps; });
-  archive_.bytes -= static_cast<std::size_t>(kept - sent_.begin()) * sizeof(Sent);
-  sent_.erase(sent_.begin(), kept);
-  for (std::size_t old = 0; old < snapshot; ++old) archive_.give_back(std::move(snapshots_[old].image));
-  snapshots_.erase(snapshots_.begin(), snapshots_.begin() + static_cast<std::ptrdiff_t>(snapshot));
-  for (Snapshot& later : snapshots_) later.inputs -= inputs;
-  trim_log(inputs_);
-  trim_log(sent_);
-  trim_log(doubted_);
-  trim_log(snapshots_);
-}
-
-History& Histories::make(std::uint32_t slot) {
-  by_slot_.resize(slots_);
-  return *(by_slot_[slot] = std::make_unique<History>(archive));
-}
-
-void Histories::save(std::uint32_t slot, const Lp& lp) {
-  History& history = of(slot);
-  if (!std::exchange(history.listed, true)) in_use_.push_back(slot);
-  if (!history.empty()) {
-    superseded_.push_back({lp.last_step.stamp(), &history});
-    std::push_heap(superseded_.begin(), superseded_.end(), later_first);
-  }
-  history.save(lp);
-}
-
-void Histories::watch_doubts(History& history) {
-  deadlines_.push_back({history.doubt_deadline(), &history});
-  std::push_heap(deadlines_.begin(), deadlines_.end(), later_first);
-  first_deadline_ = deadlines_.front().by;
-}
-
-History* Histories::next_overdue(Stamp next_step) {
-  while (may_be_overdue(next_step)) {
-    History& history = *deadlines_.front().history;
-    std::pop_heap(deadlines_.begin(), deadlines_.end(), later_first);
-    deadlines_.pop_back();
-    first_deadline_ = deadlines_.empty() ? Stamp::end_of(forever) : deadlines_.front().by;
-    if (!history.has_doubts()) continue;
-    if (!(next_step < history.doubt_deadline())) return &history;
-    watch_doubts(history);
-  }
-  return nullptr;
-}
-
-void Histories::collect_fossils(Stamp gvt) {
-  for (; !superseded_.empty() && superseded_.front().by < gvt; superseded_.pop_back()) {
-    superseded_.front().history->collect_fossils(gvt);
-    std::pop_heap(superseded_.begin(), superseded_.end(), later_first);
-  }
+void History::close_epoch() {
+  journal.close_epoch();
+  opening_bytes_ = 0;
 }
 
 }  // namespace simwarp::detail

@@ -1,175 +1,187 @@
-// The undo logs for LPs that are large or have processes: a snapshot now and then, and the messages since.
-//
-// An LP's own notices are never logged, as a replay makes them again. Each LP spaces its snapshots by its own
-// size and rate of rollbacks.
-//
-// What undone steps have sent is only in doubt: a straggler often changes none of it. The first difference
-// cancels all of it, so a receiver never sees messages from two versions of one sender.
+// The past of a rank's LPs: for each, a chain through the journal of snapshots and of the messages that it
+// has taken and sent since. An LP's own notices are never logged, as coasting forward makes them again.
 #pragma once
 
+#include <simwarp/kernel/warp/image_pool.hpp>
+#include <simwarp/kernel/warp/journal.hpp>
+#include <simwarp/kernel/warp/page_guard.hpp>
 #include <simwarp/kernel/warp/undone.hpp>
 #include <simwarp/lp/lp.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <cstring>
+#include <deque>
+#include <unordered_map>
 #include <vector>
 
 namespace simwarp::detail {
 
-/// What all the histories of a rank share.
-struct Archive {
-  struct Image {
-    std::unique_ptr<std::byte[]> bytes;
-    std::size_t capacity = 0;
-  };
-
-  /// What copying that many bytes costs, counted in steps.
-  double copy_cost(std::size_t size) const {
-    return (40e-9 + static_cast<double>(size) * 0.1e-9) / step_seconds;
-  }
-
-  Image take_image(std::size_t size);
-  void give_back(Image image);
-
-  std::size_t bytes = 0;
-  std::uint64_t snapshots_taken = 0;
-  double step_seconds = 100e-9;
-  double rollbacks_per_step = 1.0 / 64;  // in the rank as a whole
-  std::vector<Image> spare;
-};
-
 class History {
  public:
-  explicit History(Archive& archive) : archive_(archive) {}
-  ~History() { clear(); }
+  /// A page guard breaks up the huge pages around it, which slows every step, so only large LPs get one.
+  static constexpr std::size_t smallest_guarded = std::size_t{2} << 20;
+
+  /// What spaces the snapshots.
+  struct Costs {
+    double copy_seconds(std::size_t bytes) const { return 40e-9 + static_cast<double>(bytes) * byte_seconds; }
+    void note_copy(std::size_t bytes, double seconds) {
+      byte_seconds += (std::clamp(seconds / static_cast<double>(bytes), 0.1e-9, 0.5e-9) - byte_seconds) / 16;
+    }
+
+    double step_seconds = 100e-9;
+    double byte_seconds = 0.15e-9;
+    double steps_between_rollbacks = 64;  // in the rank as a whole
+    bool memory_is_short = false;
+  };
+
+  History() = default;
+  ~History() { retire(); }
   History(const History&) = delete;
   History& operator=(const History&) = delete;
 
-  bool empty() const { return snapshots_.empty(); }
-  bool snapshot_is_due() const { return steps_ >= due_at_; }
-
-  void save(const Lp& lp);
-
-  /// Before a step, so that the wait for the ends of the logs overlaps it.
-  [[gnu::always_inline]] void prefetch() const {
-    prefetch_bytes(inputs_.data() + inputs_.size(), sizeof(Event));
-    prefetch_bytes(sent_.data() + sent_.size(), sizeof(Sent));
+  /// Whether the LP's next step can be logged without a snapshot first.
+  bool is_current(std::uint32_t slot) const {
+    const Trail& trail = trails_[slot];
+    return trail.epoch == journal.epoch() && trail.steps != trail.snapshot_due_at;
   }
 
-  /// After a step, which took `message` (with its payload) or else notices.
-  void log(const Lp& lp, const Event* message, Outbox& outbox, std::uint32_t edition) {
-    if (message != nullptr || outbox.size() > 0) log_messages(lp, message, outbox, edition);
-    ++steps_;
+  /// About what save() will add to bytes().
+  std::size_t snapshot_size(const Lp& lp) const;
+
+  /// Returns how many bytes it has copied.
+  std::size_t save(std::uint32_t slot, const Lp& lp);
+
+  /// Before a step that is not logged, since nothing can undo it.
+  void forget(std::uint32_t slot) {
+    trails_[slot].epoch = 0;
+    if (!guards_.empty()) look_away(slot);
   }
 
-  /// Leaves the LP as it was before its first step at or after `key`, or else as early as this history goes.
-  void roll_back(Lp& lp, const Key& key, Undone& undone);
+  /// After a step, which took `message` or else notices.
+  [[gnu::always_inline]] void log(std::uint32_t slot, const Lp& lp, const Event* message, Outbox& outbox) {
+    Trail& trail = trails_[slot];
+    ++trail.steps;
+    journal.note_step(lp.last_step.stamp());
+    const std::size_t events = outbox.size() + (message != nullptr ? 1 : 0);
+    if (events == 0) return;
+    const std::size_t payload = message != nullptr ? message->long_size() : 0;
+    auto* step = new (journal.reserve(sizeof(Entry) + events * sizeof(Event) + payload))
+        Entry{trail.last, message != nullptr ? Entry::message : Entry::notices,
+              static_cast<std::uint32_t>(outbox.size())};
+    trail.last = step;
+    Event* place = step->events();
+    for (const Event& sent : outbox) {
+      *place++ = sent;
+      __asm__("" : "+r"(place));  // keeps the compiler from making the loop a call
+    }
+    if (message == nullptr) return;
+    *place = *message;
+    if (payload > 0) {
+      place->long_payload.bytes = reinterpret_cast<char*>(place + 1);
+      std::memcpy(place->long_payload.bytes, message->long_payload.bytes, payload);
+    }
+  }
 
-  bool has_doubts() const { return !doubted_.empty(); }
+  /// Leaves the LP as it was before its first step at or after `key`. Returns false, and leaves it alone, if
+  /// that step was not logged.
+  bool roll_back(std::uint32_t slot, Lp& lp, const Key& key, Undone& undone);
 
-  /// By this point the first message in doubt would have been sent again.
-  Stamp doubt_deadline() const { return {doubted_.back().message.key.sent_at, doubted_.back().depth + 1}; }
-
-  /// After a step and before log(). Takes out of the outbox what stands from before the rollback, and returns
-  /// whether that was all of it.
-  bool confirm(const Lp& lp, Outbox& outbox);
-  void cancel_doubted(Undone& undone);
-
-  /// Keeps the last snapshot before GVT, and what follows it.
+  /// Whether a new epoch now would save memory without costing too many snapshots.
+  bool epoch_is_ripe() const;
+  void close_epoch();
   void collect_fossils(Stamp gvt);
+  void free_spares() {
+    journal.free_spare_pages();
+    images_.free_spares();
+  }
 
-  /// Only if no step so far can be undone.
-  void clear();
+  std::size_t bytes() const { return journal.bytes() + images_.bytes(); }
 
-  bool listed = false;  // among those of Histories that may hold memory
+  /// Frees everything. Only if no step so far can be undone.
+  void retire() {
+    if (!trails_.empty()) free_all();
+  }
+
+  /// The same in a run that goes on, and wants its huge pages back.
+  void retire_and_mend() {
+    for (auto& [slot, large] : guards_) large.guard.lift_and_mend();
+    retire();
+  }
+
+  /// Before the first step that may be logged.
+  void prepare(std::size_t slots) { trails_.resize(slots); }
+
+  Journal journal;
+  Costs costs;
+  std::uint64_t page_faults = 0;
 
  private:
-  struct Snapshot {
+  /// A step is followed by what it sent, the message that it took, and that one's long payload.
+  struct Entry {
+    enum Kind : std::uint32_t { notices, message, snapshot };
+
+    Event* events() { return reinterpret_cast<Event*>(this + 1); }
+    Key key();
+
+    Entry* previous;
+    Kind kind;
+    std::uint32_t sent;
+  };
+
+  struct Snapshot : Entry {
     Key last_step;
-    std::uint64_t steps;
-    std::size_t inputs;
-    Archive::Image image;
+    Snapshot* earlier;
+    std::uint64_t earlier_epoch;
+    ImagePool::Image image;  // of all that no page guard covers; a small one follows in the journal
+    SavedPage* pages;
+    std::uint32_t steps;
+    bool is_whole;
   };
 
-  struct Sent {
-    Event message;  // a long payload is not kept
-    std::uint64_t step;
-    std::uint32_t depth;  // of the step
+  /// Counts of steps may wrap around.
+  struct Trail {
+    Entry* last = nullptr;
+    Snapshot* snapshot = nullptr;
+    std::uint64_t epoch = 0;  // of that snapshot
+    std::uint32_t steps = 0;
+    std::uint32_t snapshot_due_at = 0;
+    std::uint32_t rolled_back_at = 0;
+    float steps_between_rollbacks = 0;  // 0 before the first
   };
 
-  void log_messages(const Lp& lp, const Event* message, Outbox& outbox, std::uint32_t edition);
-  void replay(Lp& lp, std::size_t first_input, Time until);
-  void forget_before(std::size_t snapshot);
-  void plan_snapshot();
-
-  std::uint64_t steps_ = 0;
-  std::uint64_t due_at_ = 0;
-  std::vector<Event> inputs_;
-  std::vector<Sent> sent_;
-  std::vector<Sent> doubted_;  // the earliest is last
-  std::vector<Snapshot> snapshots_;
-  std::ptrdiff_t log_room_ = 0;  // in bytes, until a snapshot is due
-  Archive& archive_;
-
-  // Both fade, so that their ratio is the recent number of steps between rollbacks.
-  double recent_steps_ = 0;
-  double recent_rollbacks_ = 0;
-  std::uint64_t steps_counted_ = 0;
-};
-
-/// A rank's histories, by slot.
-class Histories {
- public:
-  explicit Histories(std::size_t slots) : slots_(slots) {}
-
-  History* find(std::uint32_t slot) const { return slot < by_slot_.size() ? by_slot_[slot].get() : nullptr; }
-  History& of(std::uint32_t slot) {
-    History* history = find(slot);
-    return history != nullptr ? *history : make(slot);
-  }
-
-  void save(std::uint32_t slot, const Lp& lp);
-
-  /// Visits only the LPs that have saved a newer state since.
-  void collect_fossils(Stamp gvt);
-
-  /// Frees the histories of the slots for which `is_committed` holds, and all spare memory.
-  template <class Predicate>
-  void clear_where(Predicate is_committed) {
-    std::erase_if(in_use_, [&](std::uint32_t slot) {
-      History& history = *by_slot_[slot];
-      if (!history.empty() && !is_committed(slot)) return false;
-      history.clear();
-      history.listed = false;
-      return true;
-    });
-    for (; !archive.spare.empty(); archive.spare.pop_back()) archive.bytes -= archive.spare.back().capacity;
-  }
-
-  /// Has next_overdue() watch the doubts of a history that has just rolled back.
-  void watch_doubts(History& history);
-  bool may_be_overdue(Stamp next_step) const { return !(next_step < first_deadline_); }
-
-  /// A history whose first doubt the rank's next step is too late to confirm, or null.
-  History* next_overdue(Stamp next_step);
-
-  Archive archive;
-
- private:
-  struct Reminder {
-    Stamp by;
-    History* history;
+  struct Pooled {
+    Snapshot* snapshot;
+    std::uint64_t epoch;
   };
 
-  History& make(std::uint32_t slot);
+  struct LargeLp {
+    explicit LargeLp(Journal& journal) : guard(journal) {}
 
-  std::size_t slots_;
-  std::vector<std::unique_ptr<History>> by_slot_;
-  std::vector<std::uint32_t> in_use_;
-  std::vector<Reminder> superseded_;  // both are heaps, earliest first
-  std::vector<Reminder> deadlines_;
-  Stamp first_deadline_ = Stamp::end_of(forever);
+    PageGuard guard;
+    double faults_per_step = 0;
+    std::uint32_t saved_at = 0;
+    bool is_guarded = false;
+  };
+
+  void free_all();
+  void free_superseded(Snapshot& newest);
+  PageGuard* choose_guard(std::uint32_t slot, std::size_t size);
+  void look_away(std::uint32_t slot);
+  void plan_snapshot(Trail& trail, std::uint32_t last_at, double seconds) const;
+  void restore(std::uint32_t slot);
+  std::uint32_t coast_forward(Lp& lp, Time until);
+
+  std::vector<Trail> trails_;
+  std::unordered_map<std::uint32_t, LargeLp> guards_;
+  ImagePool images_;
+  std::deque<Pooled> pooled_;
+  std::size_t opening_bytes_ = 0;  // of the LPs' first pooled snapshots in the open epoch
+  Stamp gvt_;
+
+  std::vector<Heap::Span> spans_;
+  std::vector<Snapshot*> passed_;  // by a rollback; the earliest is last in both
+  std::vector<const Event*> to_coast_;
 };
 
 }  // namespace simwarp::detail

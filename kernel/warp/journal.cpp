@@ -1,60 +1,53 @@
 #include <simwarp/kernel/warp/journal.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace simwarp::detail {
 
-Journal::~Journal() { collect_fossils({forever, 0}); }
+void Journal::close_epoch() {
+  if (open_.pages.empty()) return;
+  closed_.push_back(std::exchange(open_, {}));
+  top_ = limit_ = nullptr;
+  ++epoch_;
+}
 
-void Journal::undo(Lp& lp, Undone& undone) {
-  auto* record = static_cast<Record*>(lp.undo_link);
-  const Key step = lp.last_step;
-  const Sent* const first = record->sent_count > 1 ? record->all_sent : &record->only_sent;
-  for (const Sent* sent = first; sent != first + record->sent_count; ++sent) {
-    const std::uint32_t depth = sent->time == step.time ? step.depth + 1 : 0;
-    undone.cancel({sent->time, depth, sent->target, step.target, sent->count, step.time}, record->edition);
+std::uint64_t Journal::first_needed_epoch(Stamp gvt) const {
+  const auto needed =
+      std::ranges::find_if(closed_, [&](const Epoch& epoch) { return !(epoch.latest < gvt); });
+  return epoch_ - static_cast<std::uint64_t>(closed_.end() - needed);
+}
+
+void Journal::free_before(std::uint64_t epoch) {
+  for (; holds(epoch - 1); closed_.pop_front()) {
+    bytes_ -= closed_.front().bytes;
+    for (Page& page : closed_.front().pages) spare_.push_back(std::move(page));
   }
-  Event& message = undone.inputs.emplace_back();
-  message.key = step;
-  std::memcpy(reinterpret_cast<std::byte*>(&message) + sizeof(Key), record->message_without_key,
-              sizeof record->message_without_key);
-  if (message.is_long()) message.set_payload(message.payload());  // the page keeps its own
-  std::memcpy(static_cast<void*>(&lp), record->image() + offset_in_line(lp), record->image_size);
-  ++undone.steps;
 }
 
-void Journal::collect_fossils(Stamp gvt) {
-  if (pages_.empty()) return;
-  pages_.back().latest = latest_;
-  if (latest_ < gvt) top_ = limit_ = nullptr;
-  std::erase_if(pages_, [&](Page& page) {
-    if (!(page.latest < gvt)) return false;
-    for (const Event& message : page.long_messages) {
-      bytes_ -= message.long_size();
-      message.free_payload();
-    }
-    bytes_ -= page.size;
-    if (page.size == page_size) spare_.push_back(std::move(page.memory));
-    return true;
-  });
-  if (!pages_.empty()) latest_ = pages_.back().latest;
-}
-
+// Pages grow with the epoch, and come in few sizes, so that later epochs can use them again.
 void Journal::turn_page(std::size_t bytes) {
-  if (!pages_.empty()) pages_.back().latest = latest_;
-  const std::size_t size = std::max(bytes, page_size);
-  if (size > page_size || spare_.empty()) spare_.push_back(allocate_slab(size));
-  pages_.push_back({std::move(spare_.back()), size, {}, {}});
-  spare_.pop_back();
-  top_ = static_cast<std::byte*>(pages_.back().memory.get());
-  limit_ = top_ + size;
-  latest_ = {};
-  bytes_ += size;
-}
-
-void Journal::adopt_payload(const Event& message) {
-  pages_.back().long_messages.push_back(message);
-  bytes_ += message.long_size();
+  constexpr std::size_t smallest = std::size_t{16} << 10;
+  const std::size_t usual = std::clamp(std::bit_floor(open_.bytes / 2), smallest, huge_page_size);
+  const std::size_t grain = std::max(usual, std::bit_floor(bytes) / 8);
+  const std::size_t size = (bytes + grain - 1) / grain * grain;
+  const auto fitting = std::find_if(spare_.rbegin(), spare_.rend(), [&](const Page& page) {
+    return page.size >= size && page.size < 2 * size;
+  });
+  if (fitting == spare_.rend()) {
+    // Spare pages of the wrong sizes must not pile up.
+    for (std::size_t freed = 0; freed < size && !spare_.empty(); spare_.pop_back())
+      freed += spare_.back().size;
+    open_.pages.push_back({allocate_slab(size), size});
+  } else {
+    open_.pages.push_back(std::move(*fitting));
+    spare_.erase(std::next(fitting).base());
+  }
+  const Page& page = open_.pages.back();
+  top_ = static_cast<std::byte*>(page.memory.get());
+  limit_ = top_ + page.size;
+  open_.bytes += page.size;
+  bytes_ += page.size;
 }
 
 }  // namespace simwarp::detail

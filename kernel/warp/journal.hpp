@@ -1,121 +1,72 @@
-// The undo log for small LPs that have only handlers: one for the whole rank, written from front to back.
+// The memory in which a rank logs what it may have to undo: written from front to back, freed in order.
 //
-// Copying such an LP before every step costs less than keeping a history for each, and nothing need be
-// replayed. An LP's records are chained through its own images. Fossils go a page at a time, unread.
+// It is divided into epochs. An LP is saved before its first step in each, so nothing of an epoch is needed
+// once GVT has passed all its steps, and fossil collection frees it unread.
 #pragma once
 
 #include <simwarp/kernel/queue/slab.hpp>
-#include <simwarp/kernel/warp/undone.hpp>
-#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/message/event.hpp>
 
 #include <cstddef>
-#include <cstring>
+#include <cstdint>
+#include <deque>
+#include <utility>
 #include <vector>
 
 namespace simwarp::detail {
 
 class Journal {
  public:
-  /// Once this is false, only a rollback can make it true again.
-  static bool suits(const Lp& lp) {
-    return lp.scheduler == nullptr && lp.heap.in_first_chunk() && lp.heap.first_chunk_size() <= largest_image;
-  }
+  /// Epochs are numbered from 1.
+  std::uint64_t epoch() const { return epoch_; }
+  bool holds(std::uint64_t epoch) const { return epoch + closed_.size() >= epoch_; }
+  std::size_t closed_epochs() const { return closed_.size(); }
+  bool empty() const { return bytes_ == 0; }
 
-  Journal() = default;
-  ~Journal();
-  Journal(const Journal&) = delete;
-  Journal& operator=(const Journal&) = delete;
-
-  /// Before the step. Takes over the payload.
-  void open(Lp& lp, const Event& message, std::uint32_t edition) {
-    // Whole cache lines are copied, inline; no two LPs share one.
-    const auto* lines = reinterpret_cast<const std::byte*>(&lp) - offset_in_line(lp);
-    const std::size_t size = lp.heap.first_chunk_size();
-    const std::size_t copied = (offset_in_line(lp) + size + line - 1) / line * line;
-    auto* record = reinterpret_cast<Record*>(reserve(sizeof(Record) + copied, message.key.stamp()));
-    std::memcpy(record->message_without_key, &message.edition, sizeof record->message_without_key);
-    record->image_size = static_cast<std::uint32_t>(size);
-    record->edition = edition;
-    std::byte* copy = record->image();
-    for (const std::byte* end = lines + copied; lines != end; lines += line, copy += line) {
-      std::memcpy(copy, lines, line);
-      __asm__("" : "+r"(copy));  // keeps the compiler from making the loop a call
-    }
-    lp.undo_link = record;
-    if (message.is_long()) [[unlikely]]
-      adopt_payload(message);
-  }
-
-  /// After the step.
-  void close(const Lp& lp, Outbox& outbox) {
-    auto* record = static_cast<Record*>(lp.undo_link);
-    record->sent_count = static_cast<std::uint32_t>(outbox.size());
-    Sent* sent = &record->only_sent;
-    if (outbox.size() > 1) {
-      sent = record->all_sent =
-          reinterpret_cast<Sent*>(reserve(outbox.size() * sizeof(Sent), lp.last_step.stamp()));
-    }
-    for (const Event& event : outbox) *sent++ = {event.key.time, event.key.target, event.key.count};
-  }
-
-  /// Undoes the LP's last step.
-  static void undo(Lp& lp, Undone& undone);
-
-  void collect_fossils(Stamp gvt);
-
-  std::size_t bytes() const { return bytes_; }
-
- private:
-  static constexpr std::size_t line = 64;
-  static constexpr std::size_t largest_image = 1024;
-  static constexpr std::size_t page_size = std::size_t{32} << 10;
-
-  /// The rest of the key follows from the step.
-  struct Sent {
-    Time time;
-    std::uint32_t target;
-    std::uint32_t count;
-  };
-
-  struct Record {
-    std::byte message_without_key[sizeof(Event) - sizeof(Key)];  // the key stays in the LP
-    std::uint32_t image_size;
-    std::uint32_t edition;
-    std::uint32_t sent_count;
-    union {
-      Sent only_sent;
-      Sent* all_sent;
-    };
-
-    std::byte* image() { return reinterpret_cast<std::byte*>(this + 1); }
-  };
-
-  struct Page {
-    Slab memory;
-    std::size_t size;
-    Stamp latest;
-    std::vector<Event> long_messages;
-  };
-
-  static std::size_t offset_in_line(const Lp& lp) { return reinterpret_cast<std::uintptr_t>(&lp) % line; }
-
-  std::byte* reserve(std::size_t bytes, Stamp stamp) {
+  /// Aligned to 8 bytes.
+  std::byte* reserve(std::size_t bytes) {
+    bytes = (bytes + 7) / 8 * 8;
     if (static_cast<std::size_t>(limit_ - top_) < bytes) [[unlikely]]
       turn_page(bytes);
-    if (latest_ < stamp) [[likely]]
-      latest_ = stamp;
+    __builtin_prefetch(top_ + 512, 1);
+    __builtin_prefetch(top_ + 576, 1);
     return std::exchange(top_, top_ + bytes);
   }
 
+  /// For every step that relies on the open epoch.
+  void note_step(Stamp stamp) {
+    if (open_.latest < stamp) open_.latest = stamp;
+  }
+
+  void close_epoch();
+  std::uint64_t first_needed_epoch(Stamp gvt) const;
+  void free_before(std::uint64_t epoch);
+  void free_spare_pages() { spare_.clear(); }
+
+  std::size_t bytes() const { return bytes_; }
+  std::size_t bytes_of_open_epoch() const { return open_.bytes - static_cast<std::size_t>(limit_ - top_); }
+
+ private:
+  struct Page {
+    Slab memory;
+    std::size_t size;
+  };
+
+  struct Epoch {
+    std::vector<Page> pages;
+    std::size_t bytes = 0;
+    Stamp latest;
+  };
+
   void turn_page(std::size_t bytes);
-  void adopt_payload(const Event& message);
 
   std::byte* top_ = nullptr;
   std::byte* limit_ = nullptr;
-  Stamp latest_;  // on the last page
+  std::uint64_t epoch_ = 1;
   std::size_t bytes_ = 0;
-  std::vector<Page> pages_;
-  std::vector<Slab> spare_;
+  Epoch open_;
+  std::deque<Epoch> closed_;
+  std::vector<Page> spare_;
 };
 
 }  // namespace simwarp::detail

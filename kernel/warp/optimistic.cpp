@@ -1,3 +1,4 @@
+// The optimistic engine's turn, and how it ends a run.
 #include <simwarp/kernel/warp/optimistic.hpp>
 
 #include <simwarp/kernel/engine/machine.hpp>
@@ -12,35 +13,57 @@ Stamp stamp_of(gvt::Point point) { return {point.time, point.depth}; }
 
 constexpr Stamp stamp_of_finish{forever, 0};
 
+// With more, telling every rank after every burst would cost more than waiting for GVT.
+constexpr int most_ranks_exchanging_promises = 8;
+
 }  // namespace
 
 OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, Transport& transport,
-                                   Watch* watch)
+                                   Watch* watch, Tuning tuning)
+    : OptimisticEngine(model, options, transport, watch, tuning, {{model, options}, transport.clock()}) {}
+
+OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, Transport& transport,
+                                   Watch* watch, Handover run)
+    : OptimisticEngine(model, options, transport, watch, {}, std::move(run)) {}
+
+OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, Transport& transport,
+                                   Watch* watch, Tuning tuning, Handover run)
     : model_(model),
       options_(options),
+      tuning_(tuning),
       transport_(transport),
       watch_(watch),
       pulse_(watch != nullptr ? watch->pulse : unwatched_),
-      population_(model, options, transport.rank(), transport.size()),
-      post_(transport, counter_, profile_),
-      speculator_(model, population_, post_, throttle_, pulse_, profile_,
-                  Budget(memory_limit(options, transport.ranks_on_this_machine()), transport.size())),
+      exchanges_promises_(transport.all_are_near() && transport.size() <= most_ranks_exchanging_promises),
+      memory_limit_(memory_limit(options, transport.ranks_on_this_machine())),
+      post_(transport, counter_, seen_.profile),
+      population_(std::move(run.population)),
+      strategy_(model.lookahead, model.lps, transport.size(), exchanges_promises_, tuning),
+      payoff_(transport.size()),
+      placement_search_(model, transport, post_, seen_.traffic),
+      stage_(population_ ? Stage::running : Stage::starting),
       last_time_(std::min(model.end, std::numeric_limits<Time>::max())),
-      started_(transport.clock()),
-      turn_began_(started_),
-      worked_at_(started_),
-      voted_at_(started_),
-      progress_shown_at_(started_) {
-  if (transport.rank() == 0) desk_.emplace(model, options);
-  pulse_.certain_until = 0;
+      started_(run.started),
+      turn_began_(transport.clock()),
+      worked_at_(turn_began_),
+      voted_at_(turn_began_),
+      progress_shown_at_(turn_began_) {
+  if (!population_) {
+    population_ =
+        std::make_unique<Population>(model, options, Placement(model, transport.rank(), transport.size()));
+  }
+  seen_.profile = std::move(run.profile);
+  seen_.traffic = TrafficSample(placement().size());
+  if (transport.rank() == 0) desk_.emplace(std::move(run.collector));
+  begin_speculating(run.now);
 }
 
 bool OptimisticEngine::turn() {
-  population_.make_current();
+  if (population_) population_->make_current();
   try {
     if (stage_ == Stage::starting) {
       stage_ = Stage::running;
-      speculator_.create_lps();
+      speculator_->create_lps();
       turn_began_ = transport_.clock();
     }
     take_turn();
@@ -52,52 +75,105 @@ bool OptimisticEngine::turn() {
 
 void OptimisticEngine::take_turn() {
   pulse_.set(Activity::stepping);
-  const std::uint32_t steps = is_working() && halt_ != Halt::pausing ? speculator_.take_steps(last_time_) : 0;
-  if (is_working()) next_time_ = speculator_.next_step().time;
-  const double stepped = steps > 0 ? transport_.clock() : turn_began_;
-  if (steps > 0) worked_at_ = stepped;
+  const double undoing_before = seen_.undoing_seconds;
+  std::uint32_t steps = 0;
+  if (is_working()) {
+    const Time until = checkpoint_halt_ == Halt::agreed ? std::min(last_time_, checkpoint_time_) : last_time_;
+    if (!is_pausing()) steps = speculator_->take_steps(until);
+    next_time_ = speculator_->next_step().time;
+  }
   steps_since_round_ += steps;
+  // The clock costs as much as a step, so the time for mail is only sampled.
+  const bool times_mail = steps > 0 && ++working_turns_ % 8 == 0;
+  const double stepped = times_mail ? transport_.clock() : 0;
+  const double undoing = seen_.undoing_seconds - undoing_before;
 
   pulse_.set(steps > 0 ? Activity::messages : Activity::idle);
-  post_.flush(next_time_);
+  announce(exchanges_promises_);
   const bool had_mail = post_.collect(*this);
-  if (steps > 0) pulse_.set(Activity::gvt);
-  advance_gvt(stepped);
-  if (steps == 0 && !had_mail) transport_.idle(stepped - worked_at_);
-
+  if (steps == 0 && !had_mail) transport_.idle(turn_began_ - worked_at_);
   const double ended = transport_.clock();
-  if (steps > 0) {
-    throttle_.note_mail(ended - stepped);
-    throttle_.note_work(steps, stepped - turn_began_);
-  } else if (next_time_ <= last_time_) {
-    throttle_.note_held_back(ended - stepped);
-  }
+  if (times_mail && ended > turn_began_)
+    mail_share_ += ((ended - stepped) / (ended - turn_began_) - mail_share_) / 8;
+  if (steps > 0) worked_at_ = ended;
+  if (is_working()) account_for(steps, ended - turn_began_, undoing);
   turn_began_ = ended;
+
+  if (steps > 0) pulse_.set(Activity::gvt);
+  advance_gvt(ended);
+}
+
+void OptimisticEngine::account_for(std::uint32_t steps, double seconds, double undoing_seconds) {
+  Throttle& throttle = speculator_->throttle;
+  if (speculator_->is_short_of_memory()) memory_seconds_ += seconds;
+  if (steps == 0) {
+    idle_seconds_ += seconds;
+    if (next_time_ <= last_time_) throttle.note_held_back(seconds);
+    return;
+  }
+  constexpr double seconds_around_steps = 100e-9;
+  const double stepping = std::max(seconds * (1 - mail_share_) - undoing_seconds, seconds / 16);
+  stepping_seconds_ += std::max(stepping - seconds_around_steps, stepping / 4);
+  throttle.note_mail(seconds * mail_share_);
+  throttle.note_work(steps, stepping);
+}
+
+void OptimisticEngine::announce(bool to_all) {
+  if (!is_working()) return post_.flush(announced_);
+  const Standing standing = speculator_->standing(next_time_, last_time_);
+  if (to_all && standing != announced_) post_.open_all();
+  if (to_all || !exchanges_promises_) announced_ = standing;
+  post_.flush(standing);
+}
+
+void OptimisticEngine::take_standing(int rank, Standing standing, bool is_null) {
+  // Before the first round there is no GVT by which to tell that a rank has frozen.
+  if (!has_future() || rounds_ == 0) return;
+  speculator_->throttle.note_clock(rank, standing.clock, !is_null);
+  if (!exchanges_promises_) return;
+  promises_[rank] = standing.promise;
+  speculator_->raise_safe_point({std::ranges::min(promises_), 0});
+}
+
+bool OptimisticEngine::has_future() const {
+  if (failed_) return false;
+  if (stage_ == Stage::draining) return purpose_ == Purpose::checkpoint;
+  return stage_ == Stage::running || stage_ == Stage::resuming ||
+         (stage_ == Stage::settling && ending_ == Ending::end_time);
 }
 
 void OptimisticEngine::take_event(const Event& event) {
-  const bool may_matter =
-      stage_ == Stage::running || (stage_ == Stage::settling && ending_ == Ending::end_time);
-  if (may_matter && !failed_) [[likely]] {
-    population_.queue.push(event);
+  if (has_future()) [[likely]] {
+    speculator_->throttle.note_arrival();
+    speculator_->receive(event);
   } else {
     event.free_payload();
   }
 }
 
+void OptimisticEngine::take_parcel(int rank, Parcel kind, std::string_view bytes) {
+  if (kind == Parcel::traffic || kind == Parcel::placement) {
+    placement_search_.take_parcel(rank, kind, bytes);
+  } else {
+    desk_->take_parcel(rank, kind, bytes);
+  }
+}
+
 Stamp OptimisticEngine::earliest_pending() {
   if (stage_ == Stage::starting) return {};
-  if (!is_working()) return stamp_of_finish;
-  return std::min(population_.queue.top().key.stamp(), Stamp{population_.wakes.time(), 0});
+  return is_working() ? stamp_of(speculator_->first_pending()) : stamp_of_finish;
 }
 
 bool OptimisticEngine::round_is_due(double clock) const {
-  if (!is_working() || steps_since_round_ >= throttle_.steps_between_rounds()) return true;
-  if (clock - worked_at_ > 2e-6 || clock - voted_at_ > 500e-6 || speculator_.journal_is_filling())
+  if (!is_working() || clock - worked_at_ > 2e-6 || speculator_->needs_gvt()) return true;
+  // Ranks that hear each other's clocks need GVT only to commit, once it has shown the pace of the model.
+  if (exchanges_promises_ && rounds_ > 32) return clock - voted_at_ > tuning_.trial_seconds / 16;
+  if (steps_since_round_ >= speculator_->throttle.steps_between_rounds() || clock - voted_at_ > 500e-6)
     return true;
-  // A fresh GVT keeps the coming steps inside the lookahead, where they need no saving.
-  return model_.lookahead > 0 && steps_since_round_ >= 128 &&
-         next_time_ > safe_.time - 0.75 * model_.lookahead;
+  // Without promises, only a fresh GVT keeps the coming steps inside the lookahead.
+  const Time lookahead = strategy_.tactics().between_ranks;
+  return !exchanges_promises_ && lookahead > 0 && steps_since_round_ >= 128 &&
+         next_time_ > speculator_->safe_point().time - 0.75 * lookahead;
 }
 
 void OptimisticEngine::advance_gvt(double clock) {
@@ -105,21 +181,38 @@ void OptimisticEngine::advance_gvt(double clock) {
   if (counter_.phase() == Phase::draining || (counter_.phase() == Phase::resting && round_is_due(clock)))
     vote(clock);
   if (counter_.phase() != Phase::summing) return;
-  if (const Vote* sum = transport_.sum(); sum != nullptr && counter_.take_sum(sum->share))
+  if (const Vote* sum = transport_.sum()) {
+    if (clock > voted_at_) quickest_round_ = std::min(quickest_round_, clock - voted_at_);
+    if (!counter_.take_sum(sum->share)) return;
     conclude_round(*sum);
+    turn_began_ = transport_.clock();
+  }
 }
 
 void OptimisticEngine::vote(double clock) {
   Vote own;
-  const bool has_future =
-      !failed_ && (stage_ == Stage::running || (stage_ == Stage::settling && ending_ == Ending::end_time));
-  const gvt::Point pending = has_future ? speculator_.next_step() : gvt::Point{};
-  post_.flush(pending.time);
-  own.first_stop = speculator_.ledger().first_stop();
-  own.first_error = speculator_.ledger().first_error();
-  if (stage_ == Stage::settling || halt_ == Halt::pausing) own.latest_step = population_.latest_step();
-  own.interrupted = interrupted_ || interrupted() || clock - started_ > options_.wall_limit ? 1 : 0;
-  own.failed = failed_ ? 1 : 0;
+  const bool has_steps = has_future() && (stage_ == Stage::running || stage_ == Stage::settling);
+  const gvt::Point pending = has_steps ? speculator_->next_step() : gvt::Point{};
+  next_time_ = pending.time;
+  announce(false);
+  if (!failed_) {
+    own.first_stop = speculator_->ledger().first_stop();
+    own.first_error = speculator_->ledger().first_error();
+    if (stage_ != Stage::running || checkpoint_halt_ == Halt::pausing) {
+      own.latest_step = population_->latest_step();
+    } else if (is_pausing()) {
+      own.latest_step = std::min(population_->latest_step(), speculator_->safe_point().time);
+    }
+    own.raise(Vote::cannot_undo, speculator_->cannot_undo());
+    own.raise(Vote::checkpoint_lost, checkpoint_is_lost_);
+    own.raise(Vote::too_large_for_one_rank,
+              2 * speculator_->model_bytes() * static_cast<std::size_t>(transport_.size()) >
+                  memory_limit(options_, 1));
+    own.survey = survey(clock);
+    placement_search_.add_to(own);
+  }
+  own.raise(Vote::interrupted, interrupted_ || interrupted() || clock - started_ > options_.wall_limit);
+  own.raise(Vote::failed, failed_);
   own.share = counter_.share(pending);
   transport_.start_sum(own);
   voted_at_ = clock;
@@ -134,8 +227,13 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
   try {
     if (stage_ == Stage::reporting) {
       stage_ = Stage::over;
-    } else if (sum.failed != 0) {
+    } else if (sum.has(Vote::failed)) {
       stage_ = Stage::reporting;
+      purpose_ = Purpose::checkpoint;
+    } else if (stage_ == Stage::draining || stage_ == Stage::resuming) {
+      serve_purpose(sum);
+    } else if (sum.has(Vote::cannot_undo)) {
+      go_back(sum);
     } else if (stage_ == Stage::settling) {
       finish(sum);
     } else {
@@ -144,45 +242,51 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
   } catch (...) {
     fail();
   }
-  if (stage_ != Stage::running) pulse_.gvt_holder = -1;
+  pulse_.gvt_holder = stage_ == Stage::running ? gvt_holder_ : -1;
   if (desk_) desk_->release(arrived_until);
 }
 
 void OptimisticEngine::commit(const Vote& sum) {
   const gvt::Point minimum = sum.share.minimum();
-  gvt_ = stamp_of(minimum);
+  gvt_ = std::max(gvt_, stamp_of(minimum));
   if (stamp_of(sum.first_stop) < gvt_)
     end_at(std::max(sum.first_stop.time, 0.0) + model_.lookahead, Ending::stopped);
-  if (halt_ == Halt::pausing) {
-    halt_ = Halt::agreed;
-    end_at(std::max(gvt_.time, std::min(sum.latest_step, safe_.time)), Ending::interrupted);
-  } else if (halt_ == Halt::none && sum.interrupted != 0) {
-    halt_ = Halt::pausing;
+  if (interrupt_halt_ == Halt::pausing) {
+    interrupt_halt_ = Halt::agreed;
+    end_at(std::max({gvt_.time, sum.latest_step, reported_until_.time}), Ending::interrupted);
+  } else if (interrupt_halt_ == Halt::none && sum.has(Vote::interrupted)) {
+    interrupt_halt_ = Halt::pausing;
   }
-  // What a pending step sends comes after it, and by the lookahead at least.
-  const gvt::Point pending = sum.share.pending;
-  const Stamp yet_to_be_sent =
-      std::max(Stamp{pending.time, pending.depth + 1}, {pending.time + model_.lookahead, 0});
-  safe_ = std::max(safe_, std::min(yet_to_be_sent, stamp_of(sum.share.sent)));
 
   const bool at_end = gvt_.time > last_time_;
   const bool model_failed = stamp_of(sum.first_error) < gvt_ && sum.first_error.time <= last_time_;
-  if (model_failed || at_end) stage_ = model_failed ? Stage::reporting : Stage::settling;
+  if (model_failed || at_end) {
+    stage_ = model_failed ? Stage::reporting : Stage::settling;
+  } else {
+    steer(sum);
+  }
   if (failed_) return;
+
+  // What a pending step sends comes after it, and by the lookahead at least.
+  const gvt::Point pending = sum.share.pending;
+  const Time lookahead = strategy_.tactics().between_ranks;
+  const Stamp yet_to_be_sent =
+      std::max(Stamp{pending.time, pending.depth + 1}, {pending.time + lookahead, 0});
+  speculator_->raise_safe_point(std::min(yet_to_be_sent, stamp_of(sum.share.sent)));
 
   const Stamp committed = at_end ? Stamp::end_of(last_time_) : gvt_;
   pulse_.certain_until = committed.time;
-  pulse_.gvt_holder = minimum.holder;
-  throttle_.note_gvt(gvt_.time, profile_.events_committed);
-  if (const std::vector<Effect> effects = speculator_.commit(committed, safe_); !effects.empty()) {
-    report(Parcel::effects, encode(effects));
-  }
-  reported_until_ = committed;
-  if (stage_ == Stage::settling) speculator_.return_to(last_time_);
+  gvt_holder_ = minimum.holder;
+  std::vector<Effect> effects = speculator_->commit(committed);
+  std::erase_if(effects, [&](const Effect& effect) { return effect.stamp < reported_until_; });
+  if (!effects.empty()) report(Parcel::effects, encode(effects));
+  reported_until_ = std::max(reported_until_, committed);
+  if (stage_ == Stage::running) speculator_->follow(strategy_.tactics());
+  if (stage_ == Stage::settling) speculator_->return_to(last_time_);
 
   if (options_.on_progress && turn_began_ - progress_shown_at_ > 1e-3) {
     progress_shown_at_ = turn_began_;
-    if (!at_end) options_.on_progress(committed.time);
+    if (!at_end) options_.on_progress(reported_until_.time);
   }
 }
 
@@ -202,27 +306,27 @@ void OptimisticEngine::finish(const Vote& sum) {
   pulse_.set(Activity::stepping);
   pulse_.certain_until = forever;
   pulse_.gvt_holder = -1;
-  speculator_.free_histories();
+  speculator_->stand_down();
 
-  std::vector<Effect>& effects = population_.outbox().effects;
+  std::vector<Effect>& effects = population_->outbox().effects;
   std::vector<Effect> gathered;
   const auto send_gathered = [&] { report(Parcel::effects, encode(std::exchange(gathered, {}))); };
-  population_.finish_lps(last_time_, [&](const Lp&) {
+  population_->finish_lps(last_time_, [&](const Lp&) {
     for (Effect& effect : effects) gathered.emplace_back(std::move(effect)).stamp = stamp_of_finish;
     effects.clear();
     if (gathered.size() >= 4096) send_gathered();
   });
   send_gathered();
   reported_until_ = Stamp::end_of(forever);
-  if (watch_ != nullptr) watch_->report(profile_);
-  report(Parcel::totals, encode(population_.totals(profile_)));
+  if (watch_ != nullptr) watch_->report(seen_.profile);
+  report(Parcel::totals, encode(population_->totals(seen_.profile)));
 }
 
 void OptimisticEngine::report(Parcel kind, std::string_view bytes) {
   if (desk_) {
     desk_->take_parcel(0, kind, bytes);
   } else {
-    post_.post_parcel(kind, bytes);
+    post_.post_parcel(0, kind, bytes);
   }
 }
 
@@ -235,8 +339,10 @@ Outcome OptimisticEngine::outcome() {
   if (!desk_) return {};
   try {
     Outcome outcome = desk_->conclude(ending_, last_time_);
+    if (transport_.size() > 1 || has_swept_) outcome.results.mode = Mode::optimistic;
     outcome.results.gvt_rounds = rounds_;
     outcome.results.wall_seconds = transport_.clock() - started_;
+    outcome.results.notes = notes_;
     return outcome;
   } catch (...) {
     return {{}, Failure::from_current_exception()};

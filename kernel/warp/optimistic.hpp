@@ -1,9 +1,13 @@
-// One rank of the optimistic engine: the turn that it repeats, and the agreements that end a run.
+// One rank of the optimistic engine: the turn that it repeats, and the agreements that end or restart a run.
 #pragma once
 
+#include <simwarp/kernel/engine/handover.hpp>
 #include <simwarp/kernel/engine/outcome.hpp>
 #include <simwarp/kernel/transport/transport.hpp>
+#include <simwarp/kernel/warp/checkpoint.hpp>
 #include <simwarp/kernel/warp/front_desk.hpp>
+#include <simwarp/kernel/warp/payoff.hpp>
+#include <simwarp/kernel/warp/placement_search.hpp>
 #include <simwarp/kernel/warp/speculator.hpp>
 
 #include <optional>
@@ -13,22 +17,31 @@ namespace simwarp::detail {
 class OptimisticEngine {
  public:
   /// `watch` may be null.
-  OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch);
+  OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch,
+                   Tuning tuning = {});
+
+  /// Goes on with a sequential run, on a rank that is alone.
+  OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch,
+                   Handover run);
 
   /// A little of everything, without ever blocking. Returns false when the run is over on all ranks.
   bool turn();
 
+  /// On the first rank, if the run has been given up for the sequential engine.
+  std::optional<Handover> handover();
+
   /// Has the results on the first rank only.
   Outcome outcome();
 
-  const Placement& placement() const { return population_.placement; }
+  const Placement& placement() const { return population_->placement; }
 
   /// Stops the run as interrupt() does.
   void interrupt() { interrupted_ = true; }
 
   // For the tests' network, which charges for work and checks every GVT.
-  const RankProfile& profile() const { return profile_; }
+  const RankProfile& profile() const { return seen_.profile; }
   Stamp gvt() const { return gvt_; }
+  Method method() const { return strategy_.tactics().method; }
   Stamp earliest_pending();
 
  private:
@@ -38,19 +51,29 @@ class OptimisticEngine {
   enum class Stage : std::uint8_t {
     starting,  // the LPs do not exist yet
     running,
+    draining,   // nobody takes a step, so after this round no message is in flight
+    resuming,   // the purpose of that is served, and after this round all know it
     settling,   // GVT has passed the end; one more round tells whether anything was left
     reporting,  // finish() has run, or the run has failed; the last parcels are on their way
     over,
   };
 
-  /// After an interrupt all ranks pause for a round, to learn how far any has got without saving.
+  /// Why the ranks drain.
+  enum class Purpose : std::uint8_t { checkpoint, go_back, new_placement, give_up };
+
+  /// To stop at one time, all ranks pause for a round and learn how far any has got without saving.
   enum class Halt : std::uint8_t { none, pausing, agreed };
 
-  void take_turn();
-  void take_clock(int rank, Time time) { throttle_.note_clock(rank, time); }
-  void take_event(const Event& event);
-  void take_parcel(int rank, Parcel kind, std::string_view bytes) { desk_->take_parcel(rank, kind, bytes); }
+  OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch,
+                   Tuning tuning, Handover run);
 
+  // The turn and the end: optimistic.cpp
+  void take_turn();
+  void account_for(std::uint32_t steps, double seconds, double undoing_seconds);
+  void announce(bool to_all);
+  void take_standing(int rank, Standing standing, bool is_null);
+  void take_event(const Event& event);
+  void take_parcel(int rank, Parcel kind, std::string_view bytes);
   bool round_is_due(double clock) const;
   void advance_gvt(double clock);
   void vote(double clock);
@@ -61,40 +84,77 @@ class OptimisticEngine {
   void report(Parcel kind, std::string_view bytes);
   void fail();
 
+  // Changes of course: steering.cpp
+  Survey survey(double clock) const;
+  void steer(const Vote& sum);
+  bool checkpoint_is_due(const Survey& survey, double progress) const;
+  void drain_for(Purpose purpose);
+  void go_back(const Vote& sum);
+  void serve_purpose(const Vote& sum);
+  void restart(std::optional<Placement> new_placement);
+  void begin_speculating(Time start);
+  void add_note(std::string note);
+
   bool is_working() const { return stage_ == Stage::running && !failed_; }
+  bool is_pausing() const { return interrupt_halt_ == Halt::pausing || checkpoint_halt_ == Halt::pausing; }
+  bool has_future() const;
 
   const Model& model_;
   const Options& options_;
+  const Tuning tuning_;
   Transport& transport_;
   Watch* watch_;
   Pulse unwatched_;
   Pulse& pulse_;
-  RankProfile profile_;
+  const bool exchanges_promises_;
+  const std::size_t memory_limit_;
+  Findings seen_;
   gvt::Counter counter_;
-  Throttle throttle_;
-  Population population_;
   PostOffice post_;
-  Speculator speculator_;
+  std::unique_ptr<Population> population_;
+  std::optional<Speculator> speculator_;
   std::optional<FrontDesk> desk_;
 
+  Strategy strategy_;
+  Payoff payoff_;
+  PlacementSearch placement_search_;
+  std::optional<Checkpoint> checkpoint_;
+  bool checkpoint_is_lost_ = false;
+  double checkpointed_at_ = 0;  // forever once one has been lost
+  Time checkpoint_time_ = 0;
+  std::optional<Time> distrust_until_;
+  std::vector<std::string> notes_;
+  bool has_swept_ = false;
+  bool has_noted_memory_ = false;
+
   Stage stage_ = Stage::starting;
-  Halt halt_ = Halt::none;
+  Purpose purpose_ = Purpose::checkpoint;
+  Halt interrupt_halt_ = Halt::none;
+  Halt checkpoint_halt_ = Halt::none;
   bool failed_ = false;
   bool interrupted_ = false;
   Ending ending_ = Ending::end_time;
   Time last_time_;
   Stamp gvt_;
-  Stamp reported_until_{-forever, 0};
-  Stamp safe_;  // no message before this can still arrive anywhere
+  LpId gvt_holder_ = -1;
+  Stamp reported_until_ = before_everything;
   Time next_time_ = 0;
+  Standing announced_;
+  std::vector<Time> promises_;  // by rank
   std::uint64_t rounds_ = 0;
   std::uint64_t steps_since_round_ = 0;
+  std::uint64_t working_turns_ = 0;
 
   const double started_;
   double turn_began_;
   double worked_at_;
   double voted_at_;
   double progress_shown_at_;
+  double quickest_round_ = 1;
+  double mail_share_ = 0;  // of a turn with steps
+  double stepping_seconds_ = 0;
+  double idle_seconds_ = 0;
+  double memory_seconds_ = 0;
 };
 
 }  // namespace simwarp::detail

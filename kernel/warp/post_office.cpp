@@ -4,13 +4,19 @@
 
 namespace simwarp::detail {
 
-void PostOffice::post_parcel(Parcel kind, std::string_view bytes) {
+void PostOffice::post_parcel(int rank, Parcel kind, std::string_view bytes) {
   Event parcel{};
   parcel.key.target = parcel_target;
   parcel.type = static_cast<std::uint16_t>(kind);
   parcel.short_size = Event::long_mark;
   parcel.long_payload = {const_cast<char*>(bytes.data()), bytes.size()};
-  append_long(0, parcel);
+  append_long(rank, parcel);
+}
+
+void PostOffice::open_all() {
+  for (int rank = 0; rank < std::ssize(batches_); ++rank) {
+    if (rank != rank_ && batches_[rank].top == nullptr) make_room(rank, 0);
+  }
 }
 
 void PostOffice::append_long(int rank, const Event& event) {
@@ -34,11 +40,11 @@ void PostOffice::make_room(int rank, std::size_t bytes) {
   if (!is_open) open_.push_back(rank);
 }
 
-void PostOffice::flush(Time next_step) {
+void PostOffice::flush(Standing standing) {
   constexpr std::size_t largest_kept = std::size_t{1} << 20;
   for (; !open_.empty(); open_.pop_back()) {
     Batch batch = std::exchange(batches_[open_.back()], {});
-    const Header header{next_step, transport_.rank(), counter_.note_sent(earliest_)};
+    const Header header{standing, rank_, counter_.note_sent(earliest_)};
     std::memcpy(batch.bytes.data(), &header, sizeof header);
     transport_.send(open_.back(), {batch.bytes.data(), batch.top});
     ++profile_.batches_sent;

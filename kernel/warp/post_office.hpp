@@ -14,8 +14,16 @@
 
 namespace simwarp::detail {
 
-/// The kernel's own mail to the first rank.
-enum class Parcel : std::uint16_t { effects, totals, failure };
+/// The kernel's own mail.
+enum class Parcel : std::uint16_t { effects, totals, failure, traffic, placement };
+
+/// What every batch says of its sender.
+struct Standing {
+  Time clock = 0;
+  Time promise = 0;  // it will send nothing more for an earlier time
+
+  friend bool operator==(const Standing&, const Standing&) = default;
+};
 
 class PostOffice {
  public:
@@ -36,13 +44,16 @@ class PostOffice {
     }
   }
 
-  void post_parcel(Parcel kind, std::string_view bytes);
+  void post_parcel(int rank, Parcel kind, std::string_view bytes);
 
-  /// Sends every open batch, and tells its receiver the time of this rank's next step.
-  void flush(Time next_step);
+  /// Opens a batch to every other rank, so that the next flush reaches all: Chandy and Misra's null messages.
+  void open_all();
 
-  /// Calls mail.take_clock(rank, time), mail.take_event(event) and mail.take_parcel(rank, kind, bytes) for
-  /// what has arrived. Returns whether anything had.
+  /// Sends every open batch.
+  void flush(Standing standing);
+
+  /// Calls mail.take_standing(rank, standing, is_null), mail.take_event(event) and mail.take_parcel(rank,
+  /// kind, bytes) for what has arrived. Returns whether anything had.
   template <class Mail>
   bool collect(Mail& mail) {
     constexpr int most_batches = 256;  // so that a flood cannot keep this rank out of the GVT round
@@ -58,7 +69,7 @@ class PostOffice {
   static void unpack(std::string_view batch, Mail& mail) {
     Header header{};
     std::memcpy(&header, batch.data(), sizeof header);
-    mail.take_clock(header.rank, header.next_step);
+    mail.take_standing(header.rank, header.standing, batch.size() == sizeof header);
     for (const char* place = batch.data() + sizeof header; place != batch.data() + batch.size();) {
       Event event;
       std::memcpy(&event, place, sizeof event);
@@ -81,7 +92,7 @@ class PostOffice {
   static constexpr std::uint32_t parcel_target = UINT32_MAX;
 
   struct Header {
-    Time next_step;
+    Standing standing;
     std::int32_t rank;
     std::uint8_t colour;
   };
@@ -114,6 +125,7 @@ class PostOffice {
   void make_room(int rank, std::size_t bytes);
 
   Transport& transport_;
+  const int rank_ = transport_.rank();
   gvt::Counter& counter_;
   RankProfile& profile_;
   std::vector<Batch> batches_;

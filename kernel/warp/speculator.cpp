@@ -1,296 +1,211 @@
+// The speculator's steps.
 #include <simwarp/kernel/warp/speculator.hpp>
 
-#include <cmath>
+#include <simwarp/kernel/engine/handover.hpp>
+
+#include <type_traits>
 
 namespace simwarp::detail {
 
-Speculator::Speculator(const Model& model, Population& population, PostOffice& post, Throttle& throttle,
-                       Pulse& pulse, RankProfile& profile, Budget budget)
-    : population_(population),
-      post_(post),
-      throttle_(throttle),
-      pulse_(pulse),
-      profile_(profile),
-      lookahead_(model.lookahead),
-      histories_(population.placement.size()),
+Speculator::Speculator(const Surroundings& surroundings, Population& population, Budget budget, Time start)
+    : throttle(start, surroundings.seen.profile.events_committed),
+      model_(surroundings.model),
+      tuning_(surroundings.tuning),
+      transport_(surroundings.transport),
+      post_(surroundings.post),
+      pulse_(surroundings.pulse),
+      seen_(surroundings.seen),
+      profile_(seen_.profile),
+      population_(population),
+      gvt_{start, 0},
+      safe_{start, 0},
+      lazy_(population.placement.size()),
       budget_(std::move(budget)) {}
 
-inline void Speculator::route(const Event& event) {
-  if (population_.placement.slot_of(event.key.target) < population_.placement.size()) {
-    population_.queue.push(event);
-  } else {
-    post_.post(population_.placement.rank_of(event.key.target), event);
-  }
-}
-
 // The edition changes only in a rollback, which begins with this.
-void Speculator::route_kept(std::span<Event> kept) {
+template <class Messages>
+void Speculator::route_kept(Messages& messages, std::span<Event> kept) {
+  const Placement& placement = population_.placement;
+  if (seen_.traffic.is_open()) [[unlikely]] {
+    for (const Event& event : kept) seen_.traffic.note({event.key.sender, event.key.target});
+  }
+  sent_bytes_ += kept.size_bytes();
   for (Event& event : kept) {
+    const Key& key = event.key;
     event.edition = edition_;
-    sent_bytes_ += sizeof event + event.long_size();
-    route(event);
+    sent_bytes_ += event.long_size();
+    const Time delay = key.time - key.sent_at;
+    // A table, as a branch on the target would often be mispredicted.
+    constexpr std::array<Time, 2> unless_to_itself{0, forever};
+    seen_.between_lps.note(delay + unless_to_itself[key.target == key.sender], key.sent_at);
+    if (placement.slot_of(key.target) < placement.size()) {
+      messages.push(event);
+    } else {
+      seen_.between_ranks.note(delay, key.sent_at);
+      post_.post(placement.rank_of(key.target), event);
+    }
   }
 }
 
-[[gnu::always_inline]] inline void Speculator::dispatch(const Lp& lp) {
-  Outbox& outbox = population_.outbox();
-  outbox.keep();
-  if (!outbox.effects.empty()) [[unlikely]] {
-    for (const Effect& effect : outbox.effects) sent_bytes_ += effect.bytes.size();
-    ledger_.enter(lp.last_step, outbox.effects);
-  }
+void Speculator::route_kept() {
+  const std::span<Event> kept = population_.outbox().take_kept();
+  sweep_ ? route_kept(*sweep_, kept) : route_kept(population_.queue, kept);
+}
+
+void Speculator::enter_effects(const Lp& lp) {
+  std::vector<Effect>& effects = population_.outbox().effects;
+  for (const Effect& effect : effects) sent_bytes_ += effect.bytes.size();
+  ledger_.enter(lp.last_step, effects);
 }
 
 void Speculator::create_lps() {
   population_.create_lps([&](const Lp& lp) {
     // Constructors come before every step, and are never undone.
-    if (std::vector<Effect>& effects = population_.outbox().effects; !effects.empty()) {
-      ledger_.enter(Key::of_notices(-1, lp.id()), effects);
-    }
-    dispatch(lp);
-    route_kept(population_.outbox().take_kept());
+    Outbox& outbox = population_.outbox();
+    if (!outbox.effects.empty())
+      ledger_.enter(Key::of_notices(time_of_constructors, lp.id()), outbox.effects);
+    outbox.keep();
+    route_kept();
     population_.require_fit(budget_.limit());
   });
 }
 
-/// Saves the LP if that is due. Returns false if the step must wait for memory.
-[[gnu::always_inline]] inline bool Speculator::prepare(History& history, const Lp& lp, bool is_safe) {
-  history.prefetch();
-  return !history.snapshot_is_due() || save(history, lp, is_safe);
-}
-
-bool Speculator::save(History& history, const Lp& lp, bool is_safe) {
-  if (is_safe) {
-    if (!history.empty()) history.clear();
-    return true;
-  }
-  if (held_bytes() + lp.heap.image_size() > log_allowance_) {
-    short_of_memory_ = true;
+/// Returns false if the step must wait: for memory, or until it is clear that the LP must be saved.
+bool Speculator::save(std::uint32_t slot, const Lp& lp) {
+  constexpr std::size_t worth_timing = 2048;
+  constexpr std::size_t worth_waiting = 16 << 10;
+  const std::size_t size = history_.snapshot_size(lp);
+  if (tactics_.is_learning && size > worth_waiting && size < History::smallest_guarded) return false;
+  if (held_bytes() + size > log_allowance_) {
+    note_short_of_memory();
     return false;
   }
-  // Waiting for the lookahead would have spared this, so the throttle weighs it against waiting.
-  if (lookahead_ > 0) throttle_.note_waste(histories_.archive.copy_cost(lp.heap.image_size()));
   pulse_.set(Activity::saving);
-  histories_.save(population_.placement.slot_of(lp.id()), lp);
+  const double began = size > worth_timing ? transport_.clock() : 0;
+  const std::size_t copied = history_.save(slot, lp);
+  if (size > worth_timing) {
+    const double seconds = transport_.clock() - began;
+    seen_.undoing_seconds += seconds;
+    if (copied == size) history_.costs.note_copy(size, seconds);
+  }
+  ++profile_.states_saved;
   pulse_.set(Activity::stepping);
   return true;
 }
 
-/// Takes over the payload.
-[[gnu::always_inline]] inline void Speculator::log(History& history, const Lp& lp, const Event* message) {
-  Outbox& outbox = population_.outbox();
-  if (history.has_doubts() && !history.confirm(lp, outbox)) [[unlikely]] {
-    history.cancel_doubted(undone_);
-    send_anti_messages();
+template <bool Logs, class Messages>
+[[gnu::always_inline]] inline bool Speculator::take_step(Messages& messages, std::uint32_t slot, Lp& lp,
+                                                         Stamp stamp, bool is_message) {
+  bool logs = Logs;
+  if (Logs && !history_.is_current(slot)) [[unlikely]] {
+    // Even at GVT itself no straggler can come before notices.
+    logs = !(stamp < unsaved_until_) && (is_message || stamp.time > gvt_.time);
+    if (!logs) history_.forget(slot);
+    if (logs && !save(slot, lp)) return false;
   }
-  if (!history.empty()) {
-    history.log(lp, message, outbox, edition_);
-  } else if (message != nullptr) {
-    message->free_payload();
-  }
-}
 
-[[gnu::always_inline]] inline bool Speculator::take_message(std::uint32_t slot, Lp& lp, const Event& first) {
-  const bool is_safe = first.key.stamp() < safe_;
-  History* history = Journal::suits(lp) ? nullptr : &histories_.of(slot);
-  if (history != nullptr && !prepare(*history, lp, is_safe)) return false;
-  population_.prefetch();
-  const Event& message = population_.queue.pop();
-
-  if (history == nullptr && !is_safe) {
-    pulse_.set(Activity::saving);
-    journal_.open(lp, message, edition_);
-    pulse_.set(Activity::stepping);
-    ++profile_.states_saved;
-    population_.deliver(slot, lp, message);
-    journal_.close(lp, population_.outbox());
+  const Event* message = nullptr;
+  if (is_message) {
+    population_.prefetch(messages);
+    message = &messages.pop();
+    population_.deliver(lp, *message);
   } else {
-    population_.deliver(slot, lp, message);
-    history != nullptr ? log(*history, lp, &message) : message.free_payload();
+    population_.wake(lp);
   }
-  dispatch(lp);
+  if (lp.scheduler != nullptr) {
+    if constexpr (std::is_same_v<Messages, BlockSweep>) {
+      messages.set_notice(slot, lp.next_notice());
+    } else {
+      population_.wakes.set(slot, lp.next_notice());
+    }
+    if (!is_message) population_.prefetch_processes();
+  }
+
+  Outbox& outbox = population_.outbox();
+  if constexpr (Logs) {
+    for (Event& event : outbox) event.edition = edition_;
+    const bool awaits_repeats = lazy_.awaits(slot);
+    const std::size_t repeats = awaits_repeats ? lazy_.confirm(slot, outbox) : 0;
+    if (logs) history_.log(slot, lp, message, outbox);
+    if (awaits_repeats) [[unlikely]] {
+      outbox.drop_first(repeats);
+      send_anti_messages();
+    }
+  }
+  if (is_message) message->free_payload();
+  outbox.keep();
+  if (!outbox.effects.empty()) [[unlikely]]
+    enter_effects(lp);
   return true;
 }
 
-[[gnu::always_inline]] inline bool Speculator::take_notices() {
-  const Time time = population_.wakes.time();
-  const std::uint32_t slot = population_.wakes.slot();
-  Lp& lp = population_.lp_in(slot);
-  History& history = histories_.of(slot);
-  if (population_.wakes.has_upcoming()) prefetch_bytes(histories_.find(population_.wakes.upcoming(3)), 128);
-  // Even at GVT itself no straggler can come before notices.
-  if (!prepare(history, lp, Stamp{time, 0} < safe_ || time <= gvt_.time)) return false;
-  population_.wake(slot, lp);
-  log(history, lp, nullptr);
-  dispatch(lp);
-  return true;
-}
-
-std::uint32_t Speculator::take_steps(Time last_time) {
-  const std::size_t model_bytes = population_.bytes();
-  log_allowance_ = budget_.for_logs(model_bytes);
-  std::size_t may_send = budget_.may_still_send();
-  short_of_memory_ |= held_bytes() > log_allowance_;
-
-  // There is no point in passing a stop or an error of our own, even one that may be undone.
-  Stamp limit = Stamp::end_of(std::min({last_time, std::max(throttle_.horizon(), safe_.time),
-                                        std::max(ledger_.first_stop().time, 0.0) + lookahead_,
-                                        std::max(ledger_.first_error().time, 0.0)}));
-  if (may_send == 0 || held_bytes() > log_allowance_ || journal_.bytes() > budget_.for_journal(model_bytes)) {
-    // The steps at GVT always run, or nothing would; and those inside a lookahead need no log.
-    const Stamp last_safe = Stamp::end_of(std::nextafter(safe_.time, -1.0));
-    limit = std::min(limit, may_send > 0 ? std::max(gvt_, last_safe) : gvt_);
-    may_send = std::max<std::size_t>(may_send, 4096);
-  }
-
-  sent_bytes_ = 0;
+template <bool Logs, class Messages>
+std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32_t burst,
+                                    std::size_t may_send) {
+  constexpr bool sweeps = std::is_same_v<Messages, BlockSweep>;
   Stamp latest;
   std::uint32_t taken = 0;
-  for (const std::uint32_t burst = throttle_.burst(); taken < burst && sent_bytes_ < may_send;) {
-    const Event& first = population_.first_message([&](std::span<Event> kept) { route_kept(kept); });
+  while (taken < burst && sent_bytes_ < may_send) {
+    const Event& first =
+        population_.first_message(messages, [&](std::span<Event> kept) { route_kept(messages, kept); });
     const bool notices = population_.notices_come_before(first);
     const Stamp stamp = notices ? Stamp{population_.wakes.time(), 0} : first.key.stamp();
-    if (histories_.may_be_overdue(stamp)) [[unlikely]] {
+    if (Logs && lazy_.may_be_overdue(stamp)) [[unlikely]] {
       cancel_overdue(stamp);
       continue;
     }
-    if (limit < stamp) break;
+    if (limit < stamp) {
+      if constexpr (sweeps) {
+        // A block that cannot finish must not keep the others from earlier steps.
+        if (stamp.time == forever ? messages.open_next_block() : messages.open_all_blocks()) continue;
+      }
+      break;
+    }
+
     if (notices) {
-      if (!take_notices()) break;
-    } else if (first.is_anti()) [[unlikely]] {
-      annihilate();
-      continue;
+      const std::uint32_t slot = population_.wakes.slot();
+      if (!take_step<Logs>(messages, slot, population_.lp_in(slot), stamp, false)) break;
     } else {
       const std::uint32_t slot = population_.placement.slot_of(first.key.target);
       Lp& lp = population_.lp_in(slot);
-      if (first.key < lp.last_step) [[unlikely]] {  // a straggler
-        roll_back(slot, Key(first.key));
+      if (first.is_anti() || first.key < lp.last_step) [[unlikely]] {
+        first.is_anti() ? annihilate() : roll_back(slot, Key(first.key));
+        if (cannot_undo_) break;
         continue;
       }
-      if (!take_message(slot, lp, first)) break;
+      if (!take_step<Logs>(messages, slot, lp, stamp, true)) break;
     }
-    latest = stamp;
+    if (!sweeps || latest < stamp) latest = stamp;
     ++taken;
   }
-  route_kept(population_.outbox().take_kept());
+  route_kept(messages, population_.outbox().take_kept());
   profile_.events_committed += taken;
   budget_.note_sent(latest, sent_bytes_);
   return taken;
 }
 
-// The anti-message is first in the queue. Its message is next, or else has been taken and must be put back.
-void Speculator::annihilate() {
-  EventQueue& queue = population_.queue;
-  const Event anti = queue.pop();
-
-  if (!anti.cancels(queue.top())) {
-    roll_back(population_.placement.slot_of(anti.key.target), anti.key);
-    if (!anti.cancels(queue.top())) {
-      throw Error("LP " + std::to_string(anti.key.sender) + " acted differently in a replay, at time " +
-                  show_time(anti.key.sent_at) + ": run with --check-rollback");
-    }
+std::uint32_t Speculator::take_steps(Time last_time) {
+  if (cannot_undo_) return 0;
+  // There is no point in passing a stop or an error of our own, even one that may be undone.
+  last_time = std::min({last_time, std::max(ledger_.first_stop().time, 0.0) + model_.lookahead,
+                        std::max(ledger_.first_error().time, 0.0)});
+  const bool logs = tactics_.method.saves || !history_.journal.empty() || !lazy_.empty();
+  if (logs) {
+    tend_journal();
+  } else {
+    history_.retire_and_mend();
   }
-  queue.pop().free_payload();
-}
+  if (sweep_) open_window_if_due(last_time);
+  const Stamp limit = burst_limit(last_time, budget_.may_still_send() > 0);
+  const std::size_t may_send = std::max<std::size_t>(budget_.may_still_send(), 4096);
+  const std::uint32_t burst = burst_length();
+  sent_bytes_ = 0;
 
-void Speculator::roll_back(std::uint32_t slot, const Key& key) {
-  route_kept(population_.outbox().take_kept());
-  const Activity before = pulse_.activity.load(std::memory_order_relaxed);
-  pulse_.set(Activity::rollback);
-  undo(slot, key);
-  if (History* history = histories_.find(slot); history != nullptr && history->has_doubts()) {
-    Journal::suits(population_.lp_in(slot)) ? history->cancel_doubted(undone_)
-                                            : histories_.watch_doubts(*history);
-  }
-  send_anti_messages();
-  pulse_.set(before);
-}
-
-void Speculator::undo(std::uint32_t slot, const Key& key) {
-  Lp& lp = population_.lp_in(slot);
-  if (History* history = histories_.find(slot); history != nullptr && !history->empty()) {
-    history->roll_back(lp, key, undone_);
-    throttle_.note_waste(histories_.archive.copy_cost(std::exchange(undone_.restored_bytes, 0)));
-  }
-  while (!(lp.last_step < key)) Journal::undo(lp, undone_);
-  ledger_.roll_back(key);
-  population_.after_rollback(slot);
-  edition_ += 2;
-
-  for (const Event& input : undone_.inputs) population_.queue.push(input);
-  ++profile_.rollbacks;
-  profile_.events_committed -= undone_.steps;
-  profile_.events_rolled_back += undone_.steps;
-  profile_.events_replayed += undone_.replayed;
-  throttle_.note_waste(static_cast<double>(undone_.steps + undone_.replayed + 1));
-  undone_.inputs.clear();
-  undone_.steps = undone_.replayed = 0;
-}
-
-void Speculator::cancel_overdue(Stamp next_step) {
-  while (History* history = histories_.next_overdue(next_step)) history->cancel_doubted(undone_);
-  send_anti_messages();
-}
-
-void Speculator::send_anti_messages() {
-  const std::uint64_t sent_before = profile_.messages_sent;
-  for (const Event& anti : undone_.anti_messages) route(anti);
-  throttle_.note_anti_messages(profile_.messages_sent - sent_before);
-  throttle_.note_waste(static_cast<double>(undone_.anti_messages.size()));  // each costs about a step
-  profile_.anti_messages += undone_.anti_messages.size();
-  undone_.anti_messages.clear();
-}
-
-// Whatever stays in doubt is later than this, so GVT need not know of it.
-gvt::Point Speculator::next_step() {
-  for (;;) {
-    while (population_.queue.top().is_anti()) annihilate();
-    const Event& first = population_.queue.top();
-    gvt::Point next;
-    if (!population_.notices_come_before(first)) {
-      next = {first.key.time, first.key.depth, first.key.target};
-    } else if (population_.wakes.time() < forever) {
-      next = {population_.wakes.time(), 0, population_.placement.lp_in(population_.wakes.slot())};
-    }
-    if (!histories_.may_be_overdue({next.time, next.depth})) return next;
-    cancel_overdue({next.time, next.depth});
-  }
-}
-
-std::vector<Effect> Speculator::commit(Stamp gvt, Stamp safe) {
-  gvt_ = gvt;
-  safe_ = safe;
-  profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());
-  profile_.states_saved += std::exchange(histories_.archive.snapshots_taken, 0);
-  histories_.archive.step_seconds = throttle_.step_seconds();
-  histories_.archive.rollbacks_per_step =
-      static_cast<double>(profile_.rollbacks + 1) /
-      static_cast<double>(profile_.events_committed + profile_.events_rolled_back + 64);
-  journal_.collect_fossils(gvt);
-  histories_.collect_fossils(gvt);
-  budget_.commit(gvt);
-  if (std::exchange(short_of_memory_, false)) relieve_memory();
-  // Pairs far in the future would wait long for the front of the queue, and pass for the model's own memory.
-  EventQueue& queue = population_.queue;
-  const std::size_t tolerated =
-      population_.bytes() > budget_.limit() + budget_.leeway() ? 0 : 1024 + queue.size() / 8;
-  if (queue.anti_messages() > tolerated) queue.annihilate_pairs();
-  population_.require_fit(budget_.limit(), budget_.leeway());
-  return ledger_.commit(gvt);
-}
-
-// An LP that GVT has passed needs no snapshot until its next step.
-void Speculator::relieve_memory() {
-  histories_.clear_where(
-      [&](std::uint32_t slot) { return population_.lp_in(slot).last_step.stamp() < gvt_; });
-}
-
-void Speculator::return_to(Time last_time) {
-  for (std::uint32_t slot = 0; slot < population_.placement.size(); ++slot) {
-    const Lp& lp = population_.lp_in(slot);
-    if (lp.now() > last_time) undo(slot, {last_time, UINT32_MAX, lp.id(), 0, 0, 0});
-  }
-  undone_.anti_messages.clear();
+  const auto run = [&](auto& messages) {
+    return logs ? run_burst<true>(messages, limit, burst, may_send)
+                : run_burst<false>(messages, limit, burst, may_send);
+  };
+  return sweep_ ? run(*sweep_) : run(population_.queue);
 }
 
 }  // namespace simwarp::detail

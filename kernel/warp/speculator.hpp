@@ -3,82 +3,151 @@
 
 #include <simwarp/kernel/engine/population.hpp>
 #include <simwarp/kernel/engine/watch.hpp>
+#include <simwarp/kernel/placement/traffic.hpp>
+#include <simwarp/kernel/warp/block_sweep.hpp>
 #include <simwarp/kernel/warp/budget.hpp>
+#include <simwarp/kernel/warp/delay_watch.hpp>
 #include <simwarp/kernel/warp/history.hpp>
-#include <simwarp/kernel/warp/journal.hpp>
+#include <simwarp/kernel/warp/lazy_cancellation.hpp>
 #include <simwarp/kernel/warp/ledger.hpp>
 #include <simwarp/kernel/warp/post_office.hpp>
+#include <simwarp/kernel/warp/strategy.hpp>
 #include <simwarp/kernel/warp/throttle.hpp>
+
+#include <optional>
 
 namespace simwarp::detail {
 
+/// What a rank has seen of the model and of its own work. It outlasts a restart.
+struct Findings {
+  DelayWatch between_ranks;
+  DelayWatch between_lps;
+  TrafficSample traffic{0};
+  double undoing_seconds = 0;  // on saving and rollback
+  RankProfile profile;
+};
+
 class Speculator {
  public:
-  Speculator(const Model& model, Population& population, PostOffice& post, Throttle& throttle, Pulse& pulse,
-             RankProfile& profile, Budget budget);
+  struct Surroundings {
+    const Model& model;
+    const Tuning& tuning;
+    Transport& transport;
+    PostOffice& post;
+    Pulse& pulse;
+    Findings& seen;
+  };
+
+  /// No step before `start` is still to be taken.
+  Speculator(const Surroundings& surroundings, Population& population, Budget budget, Time start);
 
   void create_lps();
+  void follow(const Tactics& tactics);
 
   /// Takes up to a burst of steps, as far as `last_time`, the throttle and the budget allow. Returns how
   /// many.
   std::uint32_t take_steps(Time last_time);
 
-  /// The earliest step still to be taken here.
+  /// Takes over the payload.
+  void receive(const Event& event) { sweep_ ? sweep_->push(event) : population_.queue.push(event); }
+
+  /// No step still to be taken here comes before this. It first settles what is to be cancelled.
   gvt::Point next_step();
 
-  /// Nothing before `gvt` can be undone any more, nor any step before `safe`. Returns the effects before
-  /// `gvt`.
-  std::vector<Effect> commit(Stamp gvt, Stamp safe);
+  /// The same, without settling anything.
+  gvt::Point first_pending();
+
+  /// What to tell other ranks, given the time of next_step().
+  Standing standing(Time next_time, Time last_time) const;
+
+  /// No message before this can still arrive from another rank.
+  void raise_safe_point(Stamp safe) { safe_ = std::max(safe_, safe); }
+  Stamp safe_point() const { return safe_; }
+
+  /// Collects the fossils, and returns the effects before `gvt`.
+  std::vector<Effect> commit(Stamp gvt);
+
+  /// Sends the anti-messages that lazy cancellation holds back.
+  void cancel_all_undone();
 
   /// Undoes everything later, for good: nobody is told.
   void return_to(Time last_time);
 
-  /// After the last step, so that the results can have the memory.
-  void free_histories() {
-    histories_.clear_where([](std::uint32_t) { return true; });
-  }
+  /// Leaves the population with all its pending work, and its memory unprotected.
+  void stand_down();
 
-  /// Whether a GVT round should start now, to free pages before they run out.
-  bool journal_is_filling() const { return journal_.bytes() > budget_.for_journal(population_.bytes()) / 3; }
+  /// A step that was not saved had to be undone. No more are taken.
+  bool cannot_undo() const { return cannot_undo_; }
 
+  bool needs_gvt() const;
+  bool is_short_of_memory() const { return rounds_short_of_memory_ > 0; }
+  std::size_t model_bytes() const { return population_.bytes() + (sweep_ ? sweep_->bytes() : 0); }
   const Ledger& ledger() const { return ledger_; }
 
+  Throttle throttle;
+
  private:
-  bool take_message(std::uint32_t slot, Lp& lp, const Event& message);
-  bool take_notices();
-  bool prepare(History& history, const Lp& lp, bool is_safe);
-  bool save(History& history, const Lp& lp, bool is_safe);
-  void log(History& history, const Lp& lp, const Event* message);
-  void dispatch(const Lp& lp);
-  void route(const Event& event);
-  void route_kept(std::span<Event> kept);
+  static constexpr int rounds_to_remember = 64;  // that memory was short
+
+  // The steps: speculator.cpp
+  template <bool Logs, class Messages>
+  std::uint32_t run_burst(Messages& messages, Stamp limit, std::uint32_t burst, std::size_t may_send);
+  template <bool Logs, class Messages>
+  bool take_step(Messages& messages, std::uint32_t slot, Lp& lp, Stamp stamp, bool is_message);
+  template <class Messages>
+  void route_kept(Messages& messages, std::span<Event> kept);
+  void route_kept();
+  bool save(std::uint32_t slot, const Lp& lp);
+  void enter_effects(const Lp& lp);
+
+  // How far they may go: pacing.cpp
+  Stamp burst_limit(Time last_time, bool may_send);
+  std::uint32_t burst_length() const;
+  void open_window_if_due(Time last_time);
+  bool blocks_are_outdated() const;
+  void begin_sweep();
+  void tend_journal();
+  void note_short_of_memory();
+  std::size_t held_bytes() const { return history_.bytes() + ledger_.bytes(); }
+
+  // Undoing them: rollback.cpp
+  const Event& first_open_message() { return sweep_ ? sweep_->top() : population_.queue.top(); }
+  const Event& pop_message() { return sweep_ ? sweep_->pop() : population_.queue.pop(); }
+  gvt::Point first_open_step();
   void annihilate();
   void roll_back(std::uint32_t slot, const Key& key);
   void undo(std::uint32_t slot, const Key& key);
   void cancel_overdue(Stamp next_step);
   void send_anti_messages();
-  void relieve_memory();
-  std::size_t held_bytes() const { return journal_.bytes() + histories_.archive.bytes + ledger_.bytes(); }
 
-  Population& population_;
+  const Model& model_;
+  const Tuning& tuning_;
+  Transport& transport_;
   PostOffice& post_;
-  Throttle& throttle_;
   Pulse& pulse_;
+  Findings& seen_;
   RankProfile& profile_;
-  const Time lookahead_;
+  Population& population_;
 
+  Tactics tactics_;
   Stamp gvt_;
   Stamp safe_;
+  Stamp unsaved_until_;  // in this burst
   std::uint32_t edition_ = 1;
   std::size_t sent_bytes_ = 0;  // in this burst
   std::size_t log_allowance_ = 0;
-  bool short_of_memory_ = false;
+  int rounds_short_of_memory_ = 0;
+  bool cannot_undo_ = false;
 
-  Journal journal_;
-  Histories histories_;
+  History history_;
+  LazyCancellation lazy_;
   Ledger ledger_;
   Budget budget_;
   Undone undone_;
+  std::optional<BlockSweep> sweep_;
+  std::vector<std::uint32_t> block_of_slot_;
+  std::size_t bytes_when_blocked_ = 0;
+  std::size_t talks_when_blocked_ = 0;
 };
 
 }  // namespace simwarp::detail

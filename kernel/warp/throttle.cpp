@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace simwarp::detail {
 namespace {
@@ -9,31 +10,60 @@ namespace {
 constexpr double shortest_lead = 2;
 constexpr double longest_lead = 32768;
 constexpr double longest_burst = 256;
-constexpr double shortest_burst_seconds = 3e-6;
+constexpr double shortest_burst_seconds = 5e-6;
 constexpr double longest_burst_seconds = 200e-6;
 constexpr double bursts_between_batches = 16;
+constexpr double bursts_in_a_lead = 8;
+constexpr double waste_in_sweeps = 0.25;  // aimed at, for each step
 constexpr double period_seconds = 0.5e-3;
 
+// A longer lead adds more waste than it spares waiting, so the best one has less of the first.
+constexpr double weight_of_waiting = 0.9;
+
 // A rank with little to do would gamble all its idle time, and its anti-messages would slow the busy ones.
-constexpr double largest_share_wasted = 0.6;
-constexpr double largest_share_cancelled = 0.05;
+constexpr double largest_share_wasted = 0.5;
+constexpr double cost_of_anti_message = 4;  // in steps
 
 }  // namespace
 
-Time Throttle::horizon() const {
-  if (neighbour_count_ == 0 || neighbour_count_ > neighbours_.size()) return gvt_ + window_;
+Time Throttle::slowest_neighbour() const {
+  if (neighbour_count_ == 0 || neighbour_count_ > neighbours_.size()) return gvt_;
   Time slowest = forever;
   for (std::size_t place = 0; place < neighbour_count_; ++place)
     slowest = std::min(slowest, neighbours_[place].time);
-  return std::max(gvt_, slowest) + window_;
+  return std::max(gvt_, slowest);
+}
+
+Time Throttle::horizon() const { return slowest_neighbour() + window_; }
+
+// GVT stays at the start of the slowest rank's window, while a neighbour's clock moves through it.
+Time Throttle::sweep_horizon() const {
+  const bool has_clocks = neighbour_count_ > 0 && neighbour_count_ <= neighbours_.size();
+  return slowest_neighbour() + sweep_window() * (has_clocks ? 0.25 : 1);
+}
+
+void Throttle::begin_sweeps(std::size_t lps) {
+  lps_ = static_cast<double>(lps);
+  steps_in_window_ = waste_in_window_ = 0;
+}
+
+// A wider window finds more LPs in the cache, and its stragglers undo more.
+void Throttle::note_window_done() {
+  if (sweep_window_ == 0) sweep_window_ = 2 * lps_ * time_per_step();
+  if (steps_in_window_ == 0) return;
+  const double steps = std::exchange(steps_in_window_, 0);
+  const double waste = std::exchange(waste_in_window_, 0) / steps;
+  double factor = std::pow(waste_in_sweeps / (waste + 1e-3), 0.2);
+  factor = std::min(std::max(factor, lps_ / steps), std::max(16 * lps_, longest_lead) / steps);
+  sweep_window_ *= std::clamp(factor, 0.6, 1.25);
 }
 
 std::uint32_t Throttle::steps_between_rounds() const {
   return static_cast<std::uint32_t>(std::clamp(lead_ / 4, 1024.0, 4096.0));
 }
 
-void Throttle::note_clock(int rank, Time time) {
-  ++period_.batches;
+void Throttle::note_clock(int rank, Time time, bool brings_messages) {
+  period_.batches += brings_messages ? 1 : 0;
   if (neighbour_count_ > neighbours_.size()) return;
   std::size_t place = 0;
   while (place < neighbour_count_ && neighbours_[place].rank != rank) ++place;
@@ -50,11 +80,12 @@ void Throttle::note_gvt(Time gvt, std::uint64_t steps_standing) {
       memory * recent_steps_ + static_cast<double>(steps_standing) - static_cast<double>(steps_standing_);
   gvt_ = gvt;
   steps_standing_ = steps_standing;
-  window_ = lead_ * recent_time_ / std::max(recent_steps_, 1.0);
+  window_ = lead_ * time_per_step();
 }
 
 void Throttle::note_work(std::uint64_t steps, double seconds) {
   period_.steps += steps;
+  steps_in_window_ += static_cast<double>(steps);
   period_.work += seconds;
   if (period_.work + period_.mail + period_.held_back > period_seconds ||
       static_cast<double>(period_.steps) > 64 * lead_)
@@ -70,21 +101,25 @@ void Throttle::adapt() {
   step_seconds_ = 0.75 * step_seconds_ + 0.25 * std::min(measured, 8 * step_seconds_);
 
   const double wasted_share = period_.wasted_steps / (steps + period_.wasted_steps);
-  adapt_lead(wasted_share);
+  adapt_lead();
   adapt_burst(wasted_share);
   period_ = {};
 }
 
-void Throttle::adapt_lead(double wasted_share) {
-  const double cancelled_share =
-      static_cast<double>(period_.anti_messages) / static_cast<double>(period_.steps);
-  const double held_back_share = period_.held_back / period_.work;
-  const double boldness =
-      std::max({(wasted_share + 0.001) / (2 * held_back_share + 0.002), wasted_share / largest_share_wasted,
-                cancelled_share / largest_share_cancelled});
-  // Far from the balance it moves fast, so that short runs find it too.
-  const double factor = std::clamp(std::pow(boldness, -0.2), 0.85, held_back_share > 0.125 ? 2.0 : 1.15);
-  const double lead = std::clamp(lead_ * factor, shortest_lead, longest_lead);
+// It moves by the difference of the two costs, so a rare and costly rollback counts in full.
+void Throttle::adapt_lead() {
+  const auto steps = static_cast<double>(period_.steps);
+  // Where most messages are stragglers anyway, a longer lead makes rollbacks deeper but hardly more frequent.
+  recent_arrivals_ = 0.9 * recent_arrivals_ + static_cast<double>(period_.arrivals) + 0.1;
+  recent_rollbacks_ = 0.9 * recent_rollbacks_ + static_cast<double>(period_.rollbacks) + 1e-6;
+  const double stragglers = std::min(recent_rollbacks_ / recent_arrivals_, 0.9);
+  const double waste = period_.wasted_steps - stragglers * period_.rollback_cost +
+                       cost_of_anti_message * static_cast<double>(period_.anti_messages);
+  const double waiting =
+      std::min(weight_of_waiting * period_.held_back / step_seconds_, largest_share_wasted * steps);
+  usual_cost_ += (waste + waiting - usual_cost_) / 8;
+  const double change = std::clamp(0.15 * (waiting - waste) / (usual_cost_ + steps / 200), -1.0, 0.7);
+  const double lead = std::clamp(lead_ * std::exp(change), shortest_lead, longest_lead);
   window_ *= lead / lead_;
   lead_ = lead;
 }
@@ -94,8 +129,8 @@ void Throttle::adapt_lead(double wasted_share) {
 void Throttle::adapt_burst(double wasted_share) {
   recent_batches_ = 0.9 * recent_batches_ + static_cast<double>(period_.batches);
   recent_work_ = 0.9 * recent_work_ + static_cast<double>(period_.steps);
-  const double harmless = std::max(shortest_burst_seconds / step_seconds_,
-                                   recent_work_ / (recent_batches_ + 1) / bursts_between_batches);
+  const double harmless = std::max({shortest_burst_seconds / step_seconds_, lead_ / bursts_in_a_lead,
+                                    recent_work_ / (recent_batches_ + 1) / bursts_between_batches});
   // Most of the time for mail goes by the message, and longer bursts would not save it.
   const bool is_costly = wasted_share * period_.work > period_.mail / 10;
   burst_ = is_costly ? std::max(0.8 * burst_, harmless) : 1.25 * burst_;

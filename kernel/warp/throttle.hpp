@@ -6,6 +6,7 @@
 
 #include <simwarp/lp/time.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -14,8 +15,20 @@ namespace simwarp::detail {
 
 class Throttle {
  public:
+  Throttle() = default;
+  Throttle(Time gvt, std::uint64_t steps_standing) : gvt_(gvt), steps_standing_(steps_standing) {}
+
   /// No step after this time may run yet.
   Time horizon() const;
+
+  /// For a sweep that saves: how wide its next window is, and the latest time at which that may start.
+  Time sweep_window() const { return sweep_window_; }
+  Time sweep_horizon() const;
+  void begin_sweeps(std::size_t lps);
+  void note_window_done();
+
+  /// The model time that a step covers; 0 until GVT has moved.
+  Time time_per_step() const { return recent_time_ / std::max(recent_steps_, 1.0); }
 
   /// How many steps to take between two looks at the mail.
   std::uint32_t burst() const { return static_cast<std::uint32_t>(burst_); }
@@ -23,11 +36,22 @@ class Throttle {
   double step_seconds() const { return step_seconds_; }
 
   /// A batch has said how far its rank has got, which is fresher news than GVT.
-  void note_clock(int rank, Time time);
+  void note_clock(int rank, Time time, bool brings_messages);
   void note_gvt(Time gvt, std::uint64_t steps_standing);
 
   void note_work(std::uint64_t steps, double seconds);
-  void note_waste(double steps) { period_.wasted_steps += steps; }
+  void note_waste(double steps) {
+    period_.wasted_steps += steps;
+    waste_in_window_ += steps;
+  }
+  void note_arrival() { ++period_.arrivals; }
+
+  /// `cost` is in steps, for restoring and coasting.
+  void note_rollback(double steps_undone, double cost) {
+    ++period_.rollbacks;
+    period_.rollback_cost += cost;
+    note_waste(steps_undone + cost);
+  }
   void note_anti_messages(std::uint64_t to_other_ranks) { period_.anti_messages += to_other_ranks; }
   void note_mail(double seconds) { period_.mail += seconds; }
   void note_held_back(double seconds);
@@ -42,22 +66,34 @@ class Throttle {
     std::uint64_t steps = 0;
     std::uint64_t batches = 0;
     std::uint64_t anti_messages = 0;
+    std::uint64_t arrivals = 0;
+    std::uint64_t rollbacks = 0;
     double wasted_steps = 0;
+    double rollback_cost = 0;
     double work = 0;
     double mail = 0;
     double held_back = 0;
   };
 
+  Time slowest_neighbour() const;
   void adapt();
-  void adapt_lead(double wasted_share);
+  void adapt_lead();
   void adapt_burst(double wasted_share);
 
   double lead_ = 64;
   double burst_ = 8;
   double step_seconds_ = 100e-9;
   Period period_;
+  double recent_arrivals_ = 0;  // both fade, so that their ratio is the share of stragglers
+  double recent_rollbacks_ = 0;
+  double usual_cost_ = 0;   // of waste and waiting in a period
   double recent_work_ = 0;  // both fade, so that their ratio is the number of steps between batches
   double recent_batches_ = 0;
+
+  Time sweep_window_ = 0;
+  double lps_ = 0;
+  double steps_in_window_ = 0;
+  double waste_in_window_ = 0;
 
   Time gvt_ = 0;
   Time window_ = 0;
@@ -66,7 +102,7 @@ class Throttle {
   double recent_steps_ = 0;
 
   // With more neighbours than this, the slowest of them says little that GVT does not.
-  std::array<Neighbour, 6> neighbours_{};
+  std::array<Neighbour, 7> neighbours_{};
   std::size_t neighbour_count_ = 0;
 };
 

@@ -8,16 +8,20 @@
 
 namespace simwarp::detail {
 
-struct Undone {
-  void cancel(const Key& key, std::uint32_t edition) {
-    anti_messages.push_back({key, edition - 1, 0, 0, {}});
-  }
+/// A message as its sender logged it, without a long payload.
+struct Sent {
+  Event message;
+  std::uint32_t depth;  // of the step
 
+  /// By this point a repeat of the step would have sent it again.
+  Stamp deadline() const { return {message.key.sent_at, depth + 1}; }
+};
+
+struct Undone {
   std::vector<Event> inputs;  // to be pending again
-  std::vector<Event> anti_messages;
+  std::vector<Sent> sent;     // the earliest is last
   std::uint64_t steps = 0;
-  std::uint64_t replayed = 0;
-  std::uint64_t restored_bytes = 0;
+  std::uint64_t coasted = 0;
 };
 
 }  // namespace simwarp::detail

@@ -20,12 +20,6 @@ struct Chunk {
   static Chunk* of(std::byte* bytes) { return reinterpret_cast<Chunk*>(bytes) - 1; }
 };
 
-/// A run of used bytes. Every chunk but the first opens with the span of the one before it.
-struct Span {
-  std::byte* begin;
-  std::size_t size;
-};
-
 /// Stands before every block, as operator delete is not always told the size.
 struct BlockHeader {
   std::uint32_t size_class;
@@ -57,15 +51,6 @@ constexpr std::size_t header_offset(std::size_t offset) {
   return (offset + sizeof(BlockHeader) + grain - 1) / grain * grain - sizeof(BlockHeader);
 }
 
-template <class Visit>
-void for_each_span(const void* first, Span span, Visit visit) {
-  for (;;) {
-    visit(span);
-    if (span.begin == first) return;
-    std::memcpy(&span, span.begin, sizeof span);
-  }
-}
-
 }  // namespace
 
 struct Heap::FreeLists {
@@ -87,9 +72,9 @@ Heap::Heap(std::size_t owner_size)
 
 void Heap::close_first_chunk() {
   limit_ = top_;
-  Chunk::of(begin_)->capacity = first_chunk_size();
-  Region::take(sizeof(Chunk) + first_chunk_size());
-  context.run->heap_bytes += sizeof(Chunk) + first_chunk_size();
+  Chunk::of(begin_)->capacity = used_of_chunk();
+  Region::take(sizeof(Chunk) + used_of_chunk());
+  context.run->heap_bytes += sizeof(Chunk) + used_of_chunk();
 }
 
 void* Heap::allocate(std::size_t bytes) {
@@ -151,7 +136,7 @@ void Heap::grow(std::size_t bytes) {
     chunk = chunk->next;
   } while (chunk->capacity < wanted);
 
-  const Span previous{begin_, static_cast<std::size_t>(top_ - begin_)};
+  const Span previous{begin_, used_of_chunk()};
   begin_ = chunk->bytes();
   std::memcpy(begin_, &previous, sizeof previous);
   top_ = begin_ + opening;
@@ -171,19 +156,9 @@ bool Heap::widen_free_lists(unsigned size_class) noexcept {
   return true;
 }
 
-std::size_t Heap::image_size() const {
-  std::size_t size = sizeof(Span);
-  for_each_span(this, {begin_, first_chunk_size()}, [&](Span span) { size += sizeof span + span.size; });
-  return size;
-}
-
 void Heap::save(std::byte* image) const {
-  for_each_span(this, {begin_, first_chunk_size()}, [&](Span span) {
-    std::memcpy(image, &span, sizeof span);
-    std::memcpy(image + sizeof span, span.begin, span.size);
-    image += sizeof span + span.size;
-  });
-  std::memset(image, 0, sizeof(Span));
+  for_each_span([&](Span span) { image = add_to_image(image, span); });
+  add_to_image(image, {});
 }
 
 void Heap::restore(const std::byte* image) {

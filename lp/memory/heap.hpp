@@ -10,11 +10,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace simwarp::detail {
 
 class Heap {
  public:
+  /// A run of used bytes. Every chunk but the first opens with the span of the one before it.
+  struct Span {
+    std::byte* begin;
+    std::size_t size;
+  };
+
   /// Opens a new first chunk and returns the place for the heap's owner, whose first member is the Heap.
   static void* open();
 
@@ -27,17 +34,34 @@ class Heap {
   void* allocate(std::size_t bytes, std::size_t alignment);
   void deallocate(void* block) noexcept;
 
-  /// Whether the used bytes are just the `first_chunk_size()` bytes that start at `this`.
-  bool in_first_chunk() const { return begin_ == reinterpret_cast<const std::byte*>(this); }
-  std::size_t first_chunk_size() const { return static_cast<std::size_t>(top_ - begin_); }
+  /// From the last chunk to the first.
+  template <class Visit>
+  void for_each_span(Visit visit) const {
+    for (Span span{begin_, used_of_chunk()};; std::memcpy(&span, span.begin, sizeof span)) {
+      visit(span);
+      if (span.begin == reinterpret_cast<const std::byte*>(this)) return;
+    }
+  }
 
-  std::size_t image_size() const;
+  /// An image is a row of spans, each followed by its bytes, and then an empty span. Returns the new end.
+  static std::byte* add_to_image(std::byte* end, Span span) {
+    std::memcpy(end, &span, sizeof span);
+    if (span.size > 0) std::memcpy(end + sizeof span, span.begin, span.size);
+    return end + sizeof span + span.size;
+  }
+
+  std::size_t image_size() const {
+    std::size_t size = sizeof(Span);
+    for_each_span([&](Span span) { size += sizeof span + span.size; });
+    return size;
+  }
   void save(std::byte* image) const;
   static void restore(const std::byte* image);
 
  private:
   struct FreeLists;
 
+  std::size_t used_of_chunk() const { return static_cast<std::size_t>(top_ - begin_); }
   void* carve(unsigned size_class);
   void grow(std::size_t bytes);
   bool widen_free_lists(unsigned size_class) noexcept;

@@ -41,11 +41,13 @@ void Region::reserve() {
   throw std::bad_alloc();
 }
 
+Region::Turn::Turn() { region_owner.lock(); }
+
+Region::Turn::~Turn() { region_owner.unlock(); }
+
 Region::Lease::Lease() {
-  std::unique_lock lock(region_owner);
   if (begin_ == nullptr) reserve();
   ++region_leases;
-  lock.release();
 }
 
 Region::Lease::~Lease() {
@@ -54,7 +56,6 @@ Region::Lease::~Lease() {
     if (used_ > kept) madvise(begin_ + kept, used_ - kept, MADV_DONTNEED);
     used_ = 0;
   }
-  region_owner.unlock();
 }
 
 std::byte* Region::take(std::size_t bytes) {

@@ -8,6 +8,15 @@ namespace simwarp::detail {
 
 class Region {
  public:
+  /// While one exists, runs that other threads start wait.
+  class Turn {
+   public:
+    Turn();
+    ~Turn();
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+  };
+
   /// Keeps the region in use. When the last lease ends, the next run gets the same memory.
   class Lease {
    public:
@@ -15,6 +24,9 @@ class Region {
     ~Lease();
     Lease(const Lease&) = delete;
     Lease& operator=(const Lease&) = delete;
+
+   private:
+    Turn turn_;
   };
 
   static bool contains(const void* address) {

@@ -134,14 +134,14 @@ TEST_F(Resume, OtherInputOtherVersionsAndOtherFilesAreRefusedAndLeftAlone) {
 TEST(Arrangement, TimeWarpGetsOnlyRanksThatWholeRunsLeaveOverAndTheModelCanUse) {
   using detail::arrange;
   using Is = detail::Arrangement;
-  EXPECT_EQ(arrange({}, 8, 100, 99), (Is{8, 1, Mode::sequential}));
-  EXPECT_EQ(arrange({}, 8, 5, 99), (Is{5, 1, Mode::sequential}));
-  EXPECT_EQ(arrange({}, 8, 2, 99), (Is{2, 4, Mode::optimistic}));
-  EXPECT_EQ(arrange({}, 8, 1, 3), (Is{1, 3, Mode::optimistic}));
-  EXPECT_EQ(arrange({}, 8, 1, 1), (Is{1, 1, Mode::sequential}));
-  EXPECT_EQ(arrange({.system_allocator = true}, 8, 1, 99), (Is{1, 1, Mode::sequential}));
-  EXPECT_EQ(arrange({.mode = Mode::sequential}, 8, 2, 99), (Is{2, 1, Mode::sequential}));
-  EXPECT_EQ(arrange({.mode = Mode::optimistic}, 8, 100, 1), (Is{1, 8, Mode::optimistic}));
+  EXPECT_EQ(arrange({}, 8, 100, 99), (Is{8, 1}));
+  EXPECT_EQ(arrange({}, 8, 5, 99), (Is{5, 1}));
+  EXPECT_EQ(arrange({}, 8, 2, 99), (Is{2, 4}));
+  EXPECT_EQ(arrange({}, 8, 1, 3), (Is{1, 3}));
+  EXPECT_EQ(arrange({}, 8, 1, 1), (Is{1, 1}));
+  EXPECT_EQ(arrange({.system_allocator = true}, 8, 1, 99), (Is{1, 1}));
+  EXPECT_EQ(arrange({.mode = Mode::sequential}, 8, 2, 99), (Is{2, 1}));
+  EXPECT_EQ(arrange({.mode = Mode::optimistic}, 8, 100, 1), (Is{1, 8}));
 }
 
 TEST(Mser, CutsATransientAndLeavesASteadySeries) {

@@ -14,7 +14,42 @@ Network random_network(std::uint64_t seed, int most_ranks) {
   network.jitter = std::pow(10, random.uniform(-7, -4));
   network.stall_chance = random.uniform(0, 0.03);
   network.slow_rank = static_cast<int>(random.randint(0, 2 * network.ranks));
+  network.near = random.draw(0.5);
   return network;
+}
+
+/// The engine changes its method all the time, and trusts any delay that it has seen.
+Network restless_network(std::uint64_t seed, int most_ranks) {
+  Network network = random_network(seed, most_ranks);
+  if (seed % 8 == 0) network.ranks = 1;
+  network.tuning = {.block_bytes = 1000,
+                    .trial_seconds = network.jitter + 5e-6,
+                    .shortest_window_seconds = 0,
+                    .checkpoint_seconds = seed % 3 == 0 ? 1 : 10e-6,
+                    .may_give_up = false,
+                    .is_rash = true};
+  return network;
+}
+
+Model restless_model(std::uint64_t seed) {
+  const auto lps = static_cast<LpId>(16 + seed % 24);
+  Model model =
+      seed % 4 == 1 ? random_kernel_model(seed, lps) : random_model_with_hidden_lookahead(seed, lps);
+  model.end /= 2;
+  return model;
+}
+
+/// Returns whether the interrupt came in time.
+bool expect_same_until_interrupt(Network network, Model model, double mean_seconds) {
+  network.interrupt_at = Random(network.seed).negexp(1 / mean_seconds);
+  network.interrupted_rank = static_cast<int>(network.seed) % network.ranks;
+  Observed got = observe_on(network, model);
+  const bool is_partial = got.results.ending == Ending::interrupted;
+  if (is_partial) model.end = got.results.end_time;
+  const Observed wanted = observe(model);
+  if (is_partial) got.results.ending = wanted.results.ending;
+  expect_same(got, wanted);
+  return is_partial;
 }
 
 TEST(RandomModels, GiveTheSequentialAnswerInEveryWay) {
@@ -65,21 +100,51 @@ TEST(RandomModels, InterruptedAtAnyMomentEqualASequentialRunToThatTime) {
   int partial = 0;
   for (const std::uint64_t seed : seeds(1500)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    Model model = random_kernel_model(seed, 2 + static_cast<LpId>(seed % 7));
-    Network network = random_network(seed, 5);
-    network.interrupt_at = Random(seed).negexp(1 / (50 * (network.jitter + 5e-6)));
-    network.interrupted_rank = static_cast<int>(seed) % network.ranks;
-    Observed got = observe_on(network, model);
-    if (got.results.ending == Ending::interrupted) {
-      ++partial;
-      model.end = got.results.end_time;
-    }
-    const Observed wanted = observe(model);
-    if (got.results.ending == Ending::interrupted) got.results.ending = wanted.results.ending;
-    expect_same(got, wanted);
+    const Network network = random_network(seed, 5);
+    const Model model = random_kernel_model(seed, 2 + static_cast<LpId>(seed % 7));
+    partial += expect_same_until_interrupt(network, model, 50 * (network.jitter + 5e-6)) ? 1 : 0;
     ASSERT_FALSE(HasFailure());
   }
   EXPECT_GT(partial, std::ssize(seeds(1500)) / 2);
+}
+
+TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
+  std::map<std::pair<bool, bool>, int> methods;
+  int from_checkpoints = 0;
+  int from_the_start = 0;
+  std::uint64_t anti_messages = 0;
+  for (const std::uint64_t seed : seeds(300)) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Model model = restless_model(seed);
+    Traffic traffic;
+    const Observed got =
+        observe_on(restless_network(seed, 4), model, {.check_rollback = seed % 50 == 0}, &traffic);
+    expect_same(got, observe(model));
+    ASSERT_FALSE(HasFailure());
+    for (const auto& method : traffic.methods) ++methods[method];
+    for (const std::string& note : got.results.notes) {
+      if (note.find("went back") != std::string::npos)
+        ++(note.ends_with("to time 0.") ? from_the_start : from_checkpoints);
+    }
+    anti_messages += got.results.anti_messages;
+  }
+  ASSERT_EQ(methods.size(), 4U);
+  for (const auto& [method, runs] : methods) EXPECT_GT(runs, 30) << method.first << method.second;
+  EXPECT_GT(from_checkpoints, 10);
+  EXPECT_GT(from_the_start, 10);
+  EXPECT_GT(anti_messages, 1000U);
+}
+
+TEST(RandomModels, InterruptedInAnyChangeOfCourseEqualASequentialRunToThatTime) {
+  int partial = 0;
+  for (const std::uint64_t seed : seeds(300)) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Network network = restless_network(seed, 4);
+    partial +=
+        expect_same_until_interrupt(network, restless_model(seed), 200 * (network.jitter + 2e-6)) ? 1 : 0;
+    ASSERT_FALSE(HasFailure());
+  }
+  EXPECT_GT(partial, std::ssize(seeds(300)) / 4);
 }
 
 TEST(RandomModels, FinishUnderATightMemoryLimit) {

@@ -52,8 +52,8 @@ Observed observe(const Model& model, Options options, const Cluster& cluster) {
   return observe_run(options, [&] { return simulate(model, options, cluster); });
 }
 
-Observed observe_on(const Network& network, const Model& model, Options options) {
-  return observe_run(options, [&] { return simulate_on(network, model, options); });
+Observed observe_on(const Network& network, const Model& model, Options options, Traffic* traffic) {
+  return observe_run(options, [&] { return simulate_on(network, model, options, traffic); });
 }
 
 void expect_same(const Observed& got, const Observed& wanted) {

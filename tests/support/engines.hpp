@@ -17,7 +17,8 @@ struct Observed {
 
 /// Sequentially, or on a cluster.
 Observed observe(const Model& model, Options options = {}, const Cluster& cluster = {});
-Observed observe_on(const Network& network, const Model& model, Options options = {});
+Observed observe_on(const Network& network, const Model& model, Options options = {},
+                    Traffic* traffic = nullptr);
 
 /// Everything that must not depend on the ranks.
 void expect_same(const Observed& got, const Observed& wanted);

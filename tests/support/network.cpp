@@ -1,5 +1,6 @@
 #include "tests/support/network.hpp"
 
+#include <simwarp/kernel/engine/sequential.hpp>
 #include <simwarp/kernel/warp/optimistic.hpp>
 
 #include <cmath>
@@ -37,7 +38,7 @@ struct Wires {
 /// Reads a batch as its receiver will, to learn the earliest event in it.
 Stamp earliest_in_batch(std::string_view padded_batch) {
   struct Mail {
-    void take_clock(int, Time) {}
+    void take_standing(int, detail::Standing, bool) {}
     void take_parcel(int, detail::Parcel, std::string_view) {}
     void take_event(const detail::Event& event) {
       earliest = std::min(earliest, event.key.stamp());
@@ -53,12 +54,13 @@ class SimulatedRank final : public detail::Transport {
  public:
   SimulatedRank(Wires& wires, int rank, const Model& model, const Options& options)
       : wires_(wires), rank_(rank) {
-    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr);
+    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, wires.network.tuning);
   }
 
   int rank() const override { return rank_; }
   int size() const override { return wires_.network.ranks; }
   int ranks_on_this_machine() const override { return 1; }
+  bool all_are_near() const override { return wires_.network.near; }
 
   void send(int rank, std::string_view batch) override {
     spent += 200e-9;
@@ -147,12 +149,14 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   Stamp gvt;
   double gvt_moved_at = 0;
   double clock = 0;
+  std::set<std::pair<bool, bool>> methods;
   while (!turns.empty()) {
     SimulatedRank& rank = ranks[turns.top().second];
     clock = turns.top().first;
     turns.pop();
     if (clock >= network.interrupt_at && rank.rank() == network.interrupted_rank) rank.engine->interrupt();
     const bool goes_on = rank.engine->turn();
+    methods.insert({rank.engine->method().saves, rank.engine->method().sweeps});
     if (gvt < rank.engine->gvt()) {
       gvt = rank.engine->gvt();
       gvt_moved_at = clock;
@@ -164,10 +168,12 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
     if (goes_on) turns.emplace(rank.clock(), rank.rank());
   }
   if (!wires.in_flight.empty()) throw std::logic_error("the run ended with batches in flight");
-  if (traffic != nullptr) *traffic = {clock, ranks.front().sums_started};
-  detail::Outcome outcome = ranks.front().engine->outcome();
-  outcome.results.mode = Mode::optimistic;
-  return std::move(outcome).results_or_throw();
+  if (traffic != nullptr) *traffic = {clock, ranks.front().sums_started, methods};
+  if (std::optional<detail::Handover> given_up = ranks.front().engine->handover()) {
+    detail::Watch watch(model, options);
+    return (*detail::run_sequential(model, options, watch, *given_up)).results_or_throw();
+  }
+  return ranks.front().engine->outcome().results_or_throw();
 }
 
 }  // namespace simwarp::testing

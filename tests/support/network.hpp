@@ -1,10 +1,12 @@
 // Many ranks in one process, on a network with seeded delays and stalls. A seed replays exactly.
 #pragma once
 
+#include <simwarp/kernel/warp/strategy.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <cstdint>
-#include <vector>
+#include <set>
+#include <utility>
 
 namespace simwarp::testing {
 
@@ -20,11 +22,14 @@ struct Network {
   int slow_rank = -1;          // its steps take fifty times as long
   double interrupt_at = forever;
   int interrupted_rank = 0;
+  bool near = false;  // as if the ranks shared memory
+  detail::Tuning tuning{.may_give_up = false};
 };
 
 struct Traffic {
   double seconds = 0;
-  std::uint64_t sums = 0;  // reductions over all ranks
+  std::uint64_t sums = 0;                   // reductions over all ranks
+  std::set<std::pair<bool, bool>> methods;  // whether each that was used saves, and sweeps
 };
 
 /// Like simulate(). It also throws std::logic_error if a GVT passes the true minimum, or the run hangs.

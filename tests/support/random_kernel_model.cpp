@@ -16,6 +16,7 @@ struct Shape {
   Time lookahead;
   double stop_chance;
   double error_chance;
+  Time hasty_from;  // when some messages begin to ignore the lookahead
 };
 
 struct Token {
@@ -45,7 +46,7 @@ struct Answer {
   std::int64_t number;
 };
 
-/// Has only handlers and, unless it hoards, never allocates: the journal's kind of LP.
+/// Has only handlers and, unless it hoards, never allocates.
 class Relay : public LogicalProcess {
  public:
   Relay(const Shape& shape, bool hoards) : shape_(shape), hoards_(hoards) {
@@ -69,7 +70,10 @@ class Relay : public LogicalProcess {
     if (random_.draw(shape_.zero_share)) return 0;
     return shape_.whole_times ? static_cast<Time>(random_.randint(1, 3)) : random_.negexp(0.5);
   }
-  Moment some_delay() { return delay(shape_.lookahead + some_time()); }
+  Moment some_delay() {
+    const bool hastens = time() >= shape_.hasty_from && random_.draw(0.05);
+    return delay(hastens ? 0 : shape_.lookahead + some_time());
+  }
 
   void mix(std::int64_t value) {
     state_ = (state_ * 31 + value) % 1'000'003;
@@ -186,9 +190,7 @@ class Workshop : public Relay {
   Head<Process> sleepers_;
 };
 
-}  // namespace
-
-Model random_kernel_model(std::uint64_t seed, LpId lps) {
+Model make_kernel_model(std::uint64_t seed, LpId lps, bool hides_lookahead) {
   Random random(seed);
   Model model;
   model.lps = lps > 0 ? lps : random.randint(2, 24);
@@ -198,9 +200,11 @@ Model random_kernel_model(std::uint64_t seed, LpId lps) {
   const Shape shape{seed,
                     random.uniform(0, 0.5),
                     random.draw(0.6),
-                    model.lookahead,
+                    hides_lookahead ? 0.5 : model.lookahead,
                     random.draw(0.25) ? 2 * once_a_run : 0,
-                    random.draw(0.15) ? 2 * once_a_run : 0};
+                    random.draw(0.15) ? 2 * once_a_run : 0,
+                    hides_lookahead ? random.uniform(10, 50) : forever};
+  if (hides_lookahead) model.lookahead = 0;
   const LpId workshops = random.randint(0, model.lps - 1);
   model.make = [shape, workshops](LpId lp) -> std::unique_ptr<LogicalProcess> {
     if (lp < workshops) return std::make_unique<Workshop>(shape, workshops);
@@ -213,6 +217,14 @@ Model random_kernel_model(std::uint64_t seed, LpId lps) {
     }
   }
   return model;
+}
+
+}  // namespace
+
+Model random_kernel_model(std::uint64_t seed, LpId lps) { return make_kernel_model(seed, lps, false); }
+
+Model random_model_with_hidden_lookahead(std::uint64_t seed, LpId lps) {
+  return make_kernel_model(seed, lps, true);
 }
 
 }  // namespace simwarp::testing

@@ -12,6 +12,9 @@ namespace simwarp::testing {
 /// errors. With `lps` 0 the seed chooses how many.
 Model random_kernel_model(std::uint64_t seed, LpId lps = 0);
 
+/// The same with a lookahead that is not declared, and that some messages ignore later in the run.
+Model random_model_with_hidden_lookahead(std::uint64_t seed, LpId lps = 0);
+
 /// Every kind of statistic, pooled, reset, moved and destroyed, and fed by the drawing procedures.
 Model random_statistics_model(std::uint64_t seed);
 

@@ -43,6 +43,28 @@ inline Model zero_delay_chain(LpId lps, int length) {
   });
 }
 
+/// All messages take a time of 1 or more, which is not declared. LP 0 prints, and calls `surprise` at `when`.
+inline Model with_hidden_lookahead(LpId lps, Time end, Time when = forever, void (*surprise)() = nullptr) {
+  return scripted(
+      lps,
+      [=] {
+        on<int>([random = stream("hidden")](int hops) mutable {
+          send(random.randint(0, lp_count() - 1), delay(1 + random.negexp(1)), hops + 1);
+          if (id() == 0 && hops % 16 == 0) print(hops, " hops at ", time());
+        });
+        on<Chatter>([](Chatter) { add_to_digest(time()); });
+        on<bool>([=](bool) { surprise(); });
+        for (int message = 0; message < 8; ++message) send(id(), 0);
+        if (id() == 0 && when < forever) send(0, at(when), true);
+      },
+      end);
+}
+
+/// A surprise that some LP on another rank is sure to have run past.
+inline void tell_all_at_once() {
+  for (LpId lp = 0; lp < lp_count(); ++lp) send(lp, Chatter{});
+}
+
 /// LP 0 sends `bytes` to LP 1 at every whole time. LP 1 takes forty steps over each.
 inline Model flood(std::size_t bytes, Time end) {
   return scripted(

@@ -5,7 +5,11 @@ endforeach()
 simwarp_add_test(kernel_on_32_ranks
   ${MPIEXEC_EXECUTABLE} -n 32 $<TARGET_FILE:mpi_tests> --gtest_filter=*RandomModels*)
 simwarp_add_test(kernel_over_tcp
-  ${CMAKE_COMMAND} -E env OMPI_MCA_btl=tcp,self OMPI_MCA_pml=ob1 ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:mpi_tests>)
+  ${CMAKE_COMMAND} -E env OMPI_MCA_btl=tcp,self OMPI_MCA_pml=ob1 SIMWARP_SHARING_RANKS=1
+  ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:mpi_tests>)
+simwarp_add_test(kernel_as_on_two_machines
+  ${CMAKE_COMMAND} -E env SIMWARP_SHARING_RANKS=2
+  ${MPIEXEC_EXECUTABLE} -n 4 $<TARGET_FILE:mpi_tests> --gtest_filter=*RandomModels*:*Lookahead*)
 
 simwarp_test_program(faulty-model SOURCES faulty_model.cpp)
 simwarp_add_test(crashes_and_stalls

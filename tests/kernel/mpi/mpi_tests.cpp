@@ -41,6 +41,13 @@ TEST(RealRanks, GiveRandomModelsTheSequentialAnswer) {
   EXPECT_EQ(anti_messages > 0, world().size() > 1);
 }
 
+TEST(RealRanks, SurviveALookaheadThatProvesWrong) {
+  const Results results = compare_on(world(), with_hidden_lookahead(4000, 40, 30, tell_all_at_once)).results;
+  if (world().size() > 1) {
+    EXPECT_GT(results.events_rolled_back, 0U);
+  }
+}
+
 TEST(RealRanks, FinishAZeroDelayChain) {
   const int length =
       world().size() <= 2 ? 1'000'000 : 20'000;  // more ranks than cores take turns at each hop

@@ -1,0 +1,27 @@
+// A run on its way from one engine to the other, on the first rank.
+#pragma once
+
+#include <simwarp/kernel/engine/collector.hpp>
+#include <simwarp/kernel/engine/population.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace simwarp::detail {
+
+/// Comes before the effects of constructors, which come before all steps.
+inline constexpr Stamp before_everything{-forever, 0};
+inline constexpr Time time_of_constructors = -1;
+
+struct Handover {
+  Collector collector;
+  double started;                            // by the clock
+  Stamp reported_until = before_everything;  // the collector has the effects before this
+  std::unique_ptr<Population> population;    // without one, the run starts over
+  Time now = 0;
+  RankProfile profile;
+  std::vector<std::string> notes;
+};
+
+}  // namespace simwarp::detail

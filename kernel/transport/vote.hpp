@@ -1,0 +1,92 @@
+// What the ranks add up in a GVT round. Whatever they must agree on rides along, at no extra cost.
+#pragma once
+
+#include <simwarp/gvt/gvt.hpp>
+#include <simwarp/lp/time.hpp>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace simwarp::detail {
+
+/// The low end of the delays that some kind of message has had.
+struct ShortDelays {
+  static constexpr std::size_t count = 16;
+
+  Time shortest = forever;
+  Time longest = forever;  // of one rank's `count` shortest
+
+  void add(const ShortDelays& other) {
+    shortest = std::min(shortest, other.shortest);
+    longest = std::min(longest, other.longest);
+  }
+};
+
+/// Figures from which every rank draws the same conclusions. They only ever change the speed.
+struct Survey {
+  ShortDelays between_ranks;
+  ShortDelays between_lps;
+
+  // Sums since the start. All are coarse enough to add up exactly, in any order.
+  double steps_standing = 0;
+  double steps_taken = 0;
+  double stepping_seconds = 0;  // without saving and rollback
+  double idle_seconds = 0;
+  double memory_seconds = 0;  // while short of memory
+  double lp_bytes = 0;
+
+  // The most on any rank.
+  double elapsed = 0;
+  double quickest_round = 0;
+  double model_bytes = 0;
+  double memory_share = 0;  // that the model takes of the limit
+
+  void add(const Survey& other) {
+    between_ranks.add(other.between_ranks);
+    between_lps.add(other.between_lps);
+    for (const auto sum : {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds,
+                           &Survey::idle_seconds, &Survey::memory_seconds, &Survey::lp_bytes}) {
+      this->*sum += other.*sum;
+    }
+    for (const auto most :
+         {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes, &Survey::memory_share}) {
+      this->*most = std::max(this->*most, other.*most);
+    }
+  }
+};
+
+struct Vote {
+  /// Each is raised if any rank raises it.
+  enum Flag : std::uint32_t {
+    interrupted = 1U << 0,
+    failed = 1U << 1,
+    cannot_undo = 1U << 2,  // a step that was not saved must be undone
+    checkpoint_lost = 1U << 3,
+    sample_full = 1U << 4,
+    new_placement = 1U << 5,
+    too_large_for_one_rank = 1U << 6,
+  };
+
+  gvt::Share share;
+  gvt::Point first_stop;  // among steps committed or not
+  gvt::Point first_error;
+  Time latest_step = 0;
+  std::uint32_t flags = 0;
+  std::uint32_t scattered_ranks = 0;  // whose LPs have regular partners, and many of them elsewhere
+  Survey survey;
+
+  bool has(Flag flag) const { return (flags & flag) != 0; }
+  void raise(Flag flag, bool holds) { flags |= holds ? flag : 0U; }
+
+  void add(const Vote& other) {
+    share.add(other.share);
+    first_stop = std::min(first_stop, other.first_stop);
+    first_error = std::min(first_error, other.first_error);
+    latest_step = std::max(latest_step, other.latest_step);
+    flags |= other.flags;
+    scattered_ranks += other.scattered_ranks;
+    survey.add(other.survey);
+  }
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,111 @@
+// Chooses how the ranks take their steps. Every rank has a copy, and gives it the same surveys.
+//
+// It prefers not to save at all, where a lookahead allows that. Other methods that might suit the model get a
+// short trial, ever more rarely, and the one that gets more steps done in a second stays.
+#pragma once
+
+#include <simwarp/kernel/transport/vote.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace simwarp::detail {
+
+/// The tests change these, to bring small models into every method.
+struct Tuning {
+  std::size_t fewest_bytes_to_sweep() const { return 2 * block_bytes; }
+
+  std::size_t block_bytes = std::size_t{1} << 20;
+  double trial_seconds = 0.015;
+  double shortest_window_seconds = 1e-6;
+  double checkpoint_seconds = 300e-6;  // what one costs before its first byte
+  bool may_give_up = true;             // under Mode::automatic
+  bool is_rash = false;                // it tries everything, and trusts any delay
+};
+
+struct Method {
+  bool saves = true;  // or else it takes no step that a message within the lookahead could undo
+  bool sweeps = false;
+
+  friend bool operator==(Method, Method) = default;
+};
+
+struct Tactics {
+  Method method;
+  Time between_ranks = 0;  // the lookaheads to rely on
+  Time between_lps = 0;
+  bool guesses = false;      // they are learned, and may be wrong
+  bool is_learning = false;  // saving may soon prove needless
+};
+
+class Strategy {
+ public:
+  static constexpr int fewest_lps_to_sweep = 4;  // on a rank
+
+  Strategy(Time declared_lookahead, std::int64_t lps, int ranks, bool ranks_exchange_promises, Tuning tuning);
+
+  const Tactics& tactics() const { return tactics_; }
+  bool is_trying() const { return trial_.has_value(); }
+
+  /// `expected_seconds` is a guess at the length of the whole run.
+  void take(const Survey& survey, Time gvt, double expected_seconds);
+
+  /// The run has gone back to `time`. If a guess was wrong, there is none until GVT passes `distrust_until`.
+  void note_restart(Time time, std::optional<Time> distrust_until);
+
+ private:
+  struct Mark {
+    double elapsed = 0;
+    double steps = 0;
+    double idle_seconds = 0;
+  };
+
+  struct Lookaheads {
+    Time between_ranks = 0;
+    Time between_lps = 0;
+  };
+
+  static std::size_t index_of(Method method) { return (method.saves ? 2U : 0U) + (method.sweeps ? 1U : 0U); }
+
+  void measure_pace(const Survey& survey, Time gvt);
+  Time lookahead_from(ShortDelays delays, Time gvt) const;
+  bool is_possible(Method method, const Survey& survey, double leniency) const;
+  bool deserves_trial(Method method, const Survey& survey, double idle_share) const;
+  void judge(const Survey& survey);
+  void conclude_trial(double rate, double elapsed);
+  void begin_period(const Survey& survey, bool warms_up);
+
+  const Time declared_;
+  const double lps_;
+  const double ranks_;
+  const bool exchanges_promises_;
+  const Tuning tuning_;
+
+  Tactics tactics_;
+  double expected_seconds_ = 0;
+  Lookaheads lookaheads_;
+  int wrong_guesses_ = 0;
+  Time distrust_until_ = 0;
+
+  // All fade, so that their ratios are recent.
+  double recent_steps_ = 0;
+  Time recent_time_ = 0;
+  double recent_taken_ = 0;
+  double recent_seconds_ = 0;
+  std::optional<Survey> paced_at_;
+  Time paced_gvt_ = 0;
+  std::optional<double> began_;
+
+  Method incumbent_;
+  Method preferred_;
+  double incumbent_rate_ = 0;
+  std::optional<Method> trial_;
+  std::array<double, 4> next_trial_at_{};
+  std::optional<Mark> period_;
+  bool warms_up_ = true;
+  bool is_rematch_ = false;
+};
+
+}  // namespace simwarp::detail
