@@ -65,6 +65,7 @@ struct Vote {
     sample_full = 1U << 4,
     new_placement = 1U << 5,
     too_large_for_one_rank = 1U << 6,
+    short_of_memory = 1U << 7,
   };
 
   gvt::Share share;

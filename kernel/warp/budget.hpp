@@ -24,8 +24,11 @@ class Budget {
   /// How much the model may seem to need beyond the limit, in messages that may yet be cancelled.
   std::size_t leeway() const { return limit_ / 4; }
 
-  /// What is left for logs and snapshots. Half of the free memory stays for batches and malloc's own waste.
-  std::size_t for_logs(std::size_t model_bytes) const { return (limit_ - std::min(limit_, model_bytes)) / 2; }
+  /// What is left for logs and snapshots. A quarter of the free memory stays for batches and malloc's own
+  /// waste.
+  std::size_t for_logs(std::size_t model_bytes) const {
+    return (limit_ - std::min(limit_, model_bytes)) / 4 * 3;
+  }
 
   /// Where the journal stops even with memory to spare, so that it stays in the cache and a pause of another
   /// rank does not set a new peak.

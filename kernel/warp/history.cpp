@@ -19,7 +19,7 @@ Key History::Entry::key() {
 
 std::size_t History::snapshot_size(const Lp& lp) const {
   const std::size_t size = lp.heap.image_size();
-  return costs.memory_is_short ? std::min(size, smallest_guarded_for_memory) : size;
+  return costs.guards_for_memory ? std::min(size, smallest_guarded_for_memory) : size;
 }
 
 std::size_t History::save(std::uint32_t slot, const Lp& lp) {
@@ -91,7 +91,7 @@ void History::collect_fossils(Stamp gvt) {
 
 // A guard pays while the steps between two snapshots write to few of the LP's pages.
 PageGuard* History::choose_guard(std::uint32_t slot, std::size_t size) {
-  if (size < (costs.memory_is_short ? smallest_guarded_for_memory : smallest_guarded)) {
+  if (size < (costs.guards_for_memory ? smallest_guarded_for_memory : smallest_guarded)) {
     if (!guards_.empty()) guards_.erase(slot);
     return nullptr;
   }
@@ -106,7 +106,7 @@ PageGuard* History::choose_guard(std::uint32_t slot, std::size_t size) {
     large.faults_per_step *= 0.99;  // so that a guard gets another try
   }
   large.is_guarded =
-      costs.memory_is_short ||
+      costs.guards_for_memory ||
       guard_seconds + large.faults_per_step * interval * PageGuard::fault_seconds < costs.copy_seconds(size);
   if (!large.is_guarded) large.guard.lift();
   return large.is_guarded ? &large.guard : nullptr;

@@ -32,7 +32,7 @@ class History {
     double step_seconds = 100e-9;
     double byte_seconds = 0.15e-9;
     double steps_between_rollbacks = 64;  // in the rank as a whole
-    bool memory_is_short = false;
+    bool guards_for_memory = false;
   };
 
   History() = default;
@@ -43,8 +43,10 @@ class History {
   /// Whether the LP's next step can be logged without a snapshot first.
   bool is_current(std::uint32_t slot) const {
     const Trail& trail = trails_[slot];
-    return trail.epoch == journal.epoch() && trail.steps != trail.snapshot_due_at;
+    return has_snapshot(slot) && trail.steps != trail.snapshot_due_at;
   }
+
+  bool has_snapshot(std::uint32_t slot) const { return trails_[slot].epoch == journal.epoch(); }
 
   /// About what save() will add to bytes().
   std::size_t snapshot_size(const Lp& lp) const;
@@ -96,6 +98,7 @@ class History {
     images_.free_spares();
   }
 
+  std::size_t opening_bytes() const { return opening_bytes_; }
   std::size_t bytes() const { return journal.bytes() + images_.bytes(); }
 
   /// Frees everything. Only if no step so far can be undone.

@@ -166,6 +166,7 @@ Stamp OptimisticEngine::earliest_pending() {
 
 bool OptimisticEngine::round_is_due(double clock) const {
   if (!is_working() || clock - worked_at_ > 2e-6 || speculator_->needs_gvt()) return true;
+  if (some_rank_waits_for_gvt_) return true;
   // Ranks that hear each other's clocks need GVT only to commit, once it has shown the pace of the model.
   if (exchanges_promises_ && rounds_ > 32) return clock - voted_at_ > tuning_.trial_seconds / 16;
   if (steps_since_round_ >= speculator_->throttle.steps_between_rounds() || clock - voted_at_ > 500e-6)
@@ -204,6 +205,7 @@ void OptimisticEngine::vote(double clock) {
       own.latest_step = std::min(population_->latest_step(), speculator_->safe_point().time);
     }
     own.raise(Vote::cannot_undo, speculator_->cannot_undo());
+    own.raise(Vote::short_of_memory, speculator_->is_short_of_memory());
     own.raise(Vote::checkpoint_lost, checkpoint_is_lost_);
     own.raise(Vote::too_large_for_one_rank,
               2 * speculator_->model_bytes() * static_cast<std::size_t>(transport_.size()) >
@@ -223,6 +225,7 @@ void OptimisticEngine::vote(double clock) {
 void OptimisticEngine::conclude_round(const Vote& sum) {
   pulse_.set(Activity::gvt);
   ++rounds_;
+  some_rank_waits_for_gvt_ = sum.has(Vote::short_of_memory);
   const Stamp arrived_until = reported_until_;  // what was reported a round ago has reached the first rank
   try {
     if (stage_ == Stage::reporting) {

@@ -132,6 +132,7 @@ class OptimisticEngine {
   Halt interrupt_halt_ = Halt::none;
   Halt checkpoint_halt_ = Halt::none;
   bool failed_ = false;
+  bool some_rank_waits_for_gvt_ = false;
   bool interrupted_ = false;
   Ending ending_ = Ending::end_time;
   Time last_time_;
@@ -150,7 +151,7 @@ class OptimisticEngine {
   double worked_at_;
   double voted_at_;
   double progress_shown_at_;
-  double quickest_round_ = 1;
+  double quickest_round_ = 1e-3;
   double mail_share_ = 0;  // of a turn with steps
   double stepping_seconds_ = 0;
   double idle_seconds_ = 0;

@@ -91,16 +91,30 @@ std::uint32_t Speculator::burst_length() const {
 void Speculator::tend_journal() {
   history_.prepare(population_.placement.size());
   log_allowance_ = budget_.for_logs(model_bytes());
-  if (held_bytes() > log_allowance_) note_short_of_memory();
-  const bool is_ripe =
-      history_.epoch_is_ripe() || history_.journal.bytes_of_open_epoch() > log_allowance_ / 3;
+  if (held_bytes() > log_allowance_) {
+    rounds_short_of_memory_ = rounds_to_remember;
+    history_.close_epoch();
+  }
+  const std::size_t epoch_bytes = history_.journal.bytes_of_open_epoch() +
+                                  (takes_turns_ && is_short_of_memory() ? history_.opening_bytes() : 0);
+  const bool is_ripe = history_.epoch_is_ripe() || epoch_bytes > log_allowance_ / 4;
   if (!tactics_.method.saves || (is_ripe && !sweep_)) history_.close_epoch();
 }
 
-void Speculator::note_short_of_memory() {
-  rounds_short_of_memory_ = rounds_to_remember;
+// Not every LP can have a snapshot. Either all take turns and are saved again and again, or those that have
+// one keep it for long, and the steps of the others wait for GVT. The cheaper way wins.
+void Speculator::note_short_of_memory(std::size_t snapshot_size) {
+  if (!std::exchange(rounds_short_of_memory_, rounds_to_remember)) history_.free_spares();
+  const History::Costs& costs = history_.costs;
+  const double fitting =
+      std::min(static_cast<double>(log_allowance_) / static_cast<double>(population_.lp_bytes() + 1), 0.9);
+  takes_turns_ =
+      (1 - fitting / 2) * costs.copy_seconds(snapshot_size) < (1 - fitting) * tactics_.wait_seconds;
+  const bool turn_is_over =
+      static_cast<double>(rounds_waited_) * tactics_.wait_seconds > 16 * costs.copy_seconds(held_bytes());
+  if (!takes_turns_ && !turn_is_over) return;
+  rounds_waited_ = 0;
   history_.close_epoch();
-  history_.free_spares();
 }
 
 bool Speculator::needs_gvt() const {
@@ -121,13 +135,14 @@ std::vector<Effect> Speculator::commit(Stamp gvt) {
   gvt_ = gvt;
   throttle.note_gvt(gvt.time, profile_.events_committed);
   profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());
+  rounds_waited_ += rounds_short_of_memory_ == rounds_to_remember ? 1 : 0;
   rounds_short_of_memory_ = std::max(rounds_short_of_memory_ - 1, 0);
   History::Costs& costs = history_.costs;
   costs.step_seconds = throttle.step_seconds();
   costs.steps_between_rollbacks =
       static_cast<double>(profile_.events_committed + profile_.events_rolled_back + 64) /
       static_cast<double>(profile_.rollbacks + 1);
-  costs.memory_is_short = is_short_of_memory();
+  costs.guards_for_memory = is_short_of_memory() && tactics_.wait_seconds > 8 * PageGuard::fault_seconds;
   seen_.undoing_seconds +=
       static_cast<double>(std::exchange(history_.page_faults, 0)) * PageGuard::fault_seconds;
   history_.collect_fossils(gvt);

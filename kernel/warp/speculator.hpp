@@ -107,7 +107,7 @@ class Speculator {
   bool blocks_are_outdated() const;
   void begin_sweep();
   void tend_journal();
-  void note_short_of_memory();
+  void note_short_of_memory(std::size_t snapshot_size);
   std::size_t held_bytes() const { return history_.bytes() + ledger_.bytes(); }
 
   // Undoing them: rollback.cpp
@@ -137,6 +137,8 @@ class Speculator {
   std::size_t sent_bytes_ = 0;  // in this burst
   std::size_t log_allowance_ = 0;
   int rounds_short_of_memory_ = 0;
+  int rounds_waited_ = 0;
+  bool takes_turns_ = false;
   bool cannot_undo_ = false;
 
   History history_;

@@ -35,7 +35,7 @@ void Strategy::note_restart(Time time, std::optional<Time> distrust_until) {
   }
   const bool is_alone = ranks_ == 1;
   incumbent_ = preferred_ = is_alone ? unsaved_in_order : saved_in_order;
-  tactics_ = {incumbent_, is_alone ? Time{forever} : declared_, declared_, false, wrong_guesses_ == 0};
+  tactics_ = {incumbent_, is_alone ? Time{forever} : declared_, declared_, false, 0, wrong_guesses_ == 0};
   trial_.reset();
   period_.reset();
   paced_at_.reset();
@@ -68,6 +68,8 @@ void Strategy::take(const Survey& survey, Time gvt, double expected_seconds) {
   tactics_.between_ranks = method.saves && ranks_ > 1 ? declared_ : lookaheads_.between_ranks;
   tactics_.between_lps = method == unsaved_sweep ? lookaheads_.between_lps : declared_;
   tactics_.guesses = (ranks_ > 1 && tactics_.between_ranks > declared_) || tactics_.between_lps > declared_;
+  const double step_seconds = recent_taken_ > 0 ? recent_seconds_ / recent_taken_ : 0;
+  tactics_.wait_seconds = ranks_ * (3e-6 + 2 * survey.quickest_round) + (ranks_ - 1) * step_seconds;
   // Waiting to learn may take as long as saving every LP would.
   const bool has_no_floor = 16 * survey.between_ranks.shortest <= survey.between_ranks.longest &&
                             (survey.between_ranks.longest < forever || survey.between_ranks.shortest == 0);

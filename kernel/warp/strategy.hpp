@@ -37,6 +37,7 @@ struct Tactics {
   Time between_ranks = 0;  // the lookaheads to rely on
   Time between_lps = 0;
   bool guesses = false;      // they are learned, and may be wrong
+  double wait_seconds = 0;   // what all ranks lose when a step has to wait for GVT
   bool is_learning = false;  // saving may soon prove needless
 };
 
