@@ -40,12 +40,13 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
           "rollback needs simwarp's operator new, which a tool or another library has replaced");
 }
 
-detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster) {
-  std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
-  std::optional<detail::Watch> watch;
+/// Returns nothing on the first rank if the run is given up, and leaves it in `run`.
+std::optional<detail::Outcome> run_optimistic(const Model& model, const Options& options,
+                                              const Cluster& cluster, detail::Watch& watch,
+                                              std::optional<detail::Handover>& run, detail::Tuning tuning) {
+  const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
   std::optional<detail::OptimisticEngine> engine;
-  cluster.together(
-      [&] { engine.emplace(model, options, *transport, &watch.emplace(model, options, cluster.rank())); });
+  cluster.together([&] { engine.emplace(model, options, *transport, &watch, tuning, std::move(*run)); });
   std::uint64_t first_placement = engine->placement().fingerprint();
   cluster.broadcast(first_placement);
   cluster.together([&] {
@@ -57,9 +58,29 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
   }
   std::optional<detail::Handover> given_up = engine->handover();
   if (!given_up) return engine->outcome();
-  engine.reset();
-  transport.reset();
-  return *detail::run_sequential(model, options, *watch, *given_up);
+  run.emplace(std::move(*given_up));
+  return std::nullopt;
+}
+
+detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster) {
+  const double started = detail::wall_clock();
+  std::optional<detail::Handover> run({{model, options}, started});
+  std::optional<detail::Watch> watch;
+  cluster.together([&] { watch.emplace(model, options, cluster.rank()); });
+  std::optional<detail::Outcome> outcome = run_optimistic(model, options, cluster, *watch, run, {});
+  if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, {.memory_runs_out = true});
+  bool is_over = outcome.has_value();
+  cluster.broadcast(is_over);
+  if (is_over) return std::move(*outcome);
+
+  if (cluster.rank() != 0) run.emplace(detail::Handover{{model, options}, started});
+  run->population.reset();
+  run->now = 0;
+  run->profile = {.events_rolled_back = run->profile.events_rolled_back + run->profile.events_committed};
+  run->notes.emplace_back(
+      "The model then outgrew one rank's memory, so the run started over under Time Warp.");
+  cluster.broadcast(run->reported_until);
+  return *run_optimistic(model, options, cluster, *watch, run, {.may_give_up = false});
 }
 
 // Alone, Time Warp can gain only by running blocks of LPs that fit the cache, so it gets only larger models.
@@ -70,10 +91,10 @@ detail::Outcome run_on_one_rank(const Model& model, const Options& options) {
   detail::Handover run{{model, options}, detail::wall_clock()};
   detail::Watch watch(model, options);
   const std::size_t hand_over_bytes = may_sweep ? detail::Tuning().fewest_bytes_to_sweep() : SIZE_MAX;
-  if (auto outcome = detail::run_sequential(model, options, watch, run, hand_over_bytes))
+  if (auto outcome = detail::run_sequential(model, options, watch, run, {hand_over_bytes}))
     return std::move(*outcome);
   detail::LoneTransport transport;
-  detail::OptimisticEngine engine(model, options, transport, &watch, std::move(run));
+  detail::OptimisticEngine engine(model, options, transport, &watch, {}, std::move(run));
   while (engine.turn()) {
   }
   return engine.outcome();

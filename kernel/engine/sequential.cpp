@@ -18,7 +18,7 @@ class SequentialEngine {
         population_(*run.population),
         last_time_(std::min(model.end, std::numeric_limits<Time>::max())) {}
 
-  std::optional<Results> run(std::size_t hand_over_bytes) {
+  std::optional<Results> run(HandOverWhen when) {
     population_.create_lps([&](const Lp&) {
       for (Effect& effect : population_.outbox().effects) effect.stamp.time = time_of_constructors;
       empty_outbox();
@@ -28,8 +28,12 @@ class SequentialEngine {
     const double first_step_at = wall_clock();
     bool goes_on = true;
     for (; goes_on; goes_on = take_steps()) {
+      if (when.memory_runs_out && population_.bytes() > memory_limit_) {
+        finish_instant();
+        break;
+      }
       look_around();
-      if (population_.lp_bytes() > hand_over_bytes && looked_ > first_step_at + shortest_handed_over &&
+      if (population_.lp_bytes() > when.lp_bytes_exceed && looked_ > first_step_at + shortest_handed_over &&
           ending_ == Ending::end_time)
         break;
     }
@@ -90,6 +94,13 @@ class SequentialEngine {
     return taken == burst_;
   }
 
+  void finish_instant() {
+    last_time_ = now_;
+    while (take_steps()) {
+    }
+    run_.reported_until = std::max(run_.reported_until, Stamp::end_of(now_));
+  }
+
   void empty_outbox() {
     Outbox& outbox = population_.outbox();
     outbox.keep();
@@ -146,10 +157,10 @@ class SequentialEngine {
 }  // namespace
 
 std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
-                                      std::size_t hand_over_bytes) {
+                                      HandOverWhen when) {
   try {
     run.population = std::make_unique<Population>(model, options, Placement(model, 0, 1));
-    std::optional<Results> results = SequentialEngine(model, options, watch, run).run(hand_over_bytes);
+    std::optional<Results> results = SequentialEngine(model, options, watch, run).run(when);
     if (!results) return std::nullopt;
     return Outcome{std::move(*results), {}};
   } catch (...) {

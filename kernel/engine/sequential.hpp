@@ -10,9 +10,15 @@
 
 namespace simwarp::detail {
 
-/// Runs from the start, and passes on only the effects that `run` has not reported yet. If the LPs grow past
-/// `hand_over_bytes` in a run of some length, it returns nothing, and leaves them in `run`.
+/// When the sequential engine leaves a run to Time Warp.
+struct HandOverWhen {
+  std::size_t lp_bytes_exceed = SIZE_MAX;  // in a run of some length; the LPs go with it
+  bool memory_runs_out = false;            // the run must then start over
+};
+
+/// Runs from the start, and passes on only the effects that `run` has not reported yet. Returns nothing if it
+/// hands the run over.
 std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
-                                      std::size_t hand_over_bytes = SIZE_MAX);
+                                      HandOverWhen when = {});
 
 }  // namespace simwarp::detail

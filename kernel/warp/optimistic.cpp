@@ -19,14 +19,6 @@ constexpr int most_ranks_exchanging_promises = 8;
 }  // namespace
 
 OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, Transport& transport,
-                                   Watch* watch, Tuning tuning)
-    : OptimisticEngine(model, options, transport, watch, tuning, {{model, options}, transport.clock()}) {}
-
-OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, Transport& transport,
-                                   Watch* watch, Handover run)
-    : OptimisticEngine(model, options, transport, watch, {}, std::move(run)) {}
-
-OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, Transport& transport,
                                    Watch* watch, Tuning tuning, Handover run)
     : model_(model),
       options_(options),
@@ -41,8 +33,10 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
       strategy_(model.lookahead, model.lps, transport.size(), exchanges_promises_, tuning),
       payoff_(transport.size()),
       placement_search_(model, transport, post_, seen_.traffic),
+      notes_(std::move(run.notes)),
       stage_(population_ ? Stage::running : Stage::starting),
       last_time_(std::min(model.end, std::numeric_limits<Time>::max())),
+      reported_until_(run.reported_until),
       started_(run.started),
       turn_began_(transport.clock()),
       worked_at_(turn_began_),
@@ -63,6 +57,7 @@ bool OptimisticEngine::turn() {
   try {
     if (stage_ == Stage::starting) {
       stage_ = Stage::running;
+      pulse_.set(Activity::stepping);
       speculator_->create_lps();
       turn_began_ = transport_.clock();
     }
@@ -74,7 +69,8 @@ bool OptimisticEngine::turn() {
 }
 
 void OptimisticEngine::take_turn() {
-  pulse_.set(Activity::stepping);
+  // A rank that waits comes here all the time, and counts as idle until it finds a step.
+  pulse_.set(is_waiting_ ? Activity::idle : Activity::stepping);
   const double undoing_before = seen_.undoing_seconds;
   std::uint32_t steps = 0;
   if (is_working()) {
@@ -83,6 +79,7 @@ void OptimisticEngine::take_turn() {
     next_time_ = speculator_->next_step().time;
   }
   steps_since_round_ += steps;
+  is_waiting_ = steps == 0;
   // The clock costs as much as a step, so the time for mail is only sampled.
   const bool times_mail = steps > 0 && ++working_turns_ % 8 == 0;
   const double stepped = times_mail ? transport_.clock() : 0;
@@ -342,7 +339,7 @@ Outcome OptimisticEngine::outcome() {
   if (!desk_) return {};
   try {
     Outcome outcome = desk_->conclude(ending_, last_time_);
-    if (transport_.size() > 1 || has_swept_) outcome.results.mode = Mode::optimistic;
+    if (transport_.size() > 1 || 2 * rounds_swept_ > rounds_) outcome.results.mode = Mode::optimistic;
     outcome.results.gvt_rounds = rounds_;
     outcome.results.wall_seconds = transport_.clock() - started_;
     outcome.results.notes = notes_;

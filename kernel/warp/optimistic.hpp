@@ -16,13 +16,9 @@ namespace simwarp::detail {
 
 class OptimisticEngine {
  public:
-  /// `watch` may be null.
+  /// `watch` may be null. Only a rank that is alone can take over the LPs of `run`.
   OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch,
-                   Tuning tuning = {});
-
-  /// Goes on with a sequential run, on a rank that is alone.
-  OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch,
-                   Handover run);
+                   Tuning tuning, Handover run);
 
   /// A little of everything, without ever blocking. Returns false when the run is over on all ranks.
   bool turn();
@@ -63,9 +59,6 @@ class OptimisticEngine {
 
   /// To stop at one time, all ranks pause for a round and learn how far any has got without saving.
   enum class Halt : std::uint8_t { none, pausing, agreed };
-
-  OptimisticEngine(const Model& model, const Options& options, Transport& transport, Watch* watch,
-                   Tuning tuning, Handover run);
 
   // The turn and the end: optimistic.cpp
   void take_turn();
@@ -124,7 +117,8 @@ class OptimisticEngine {
   Time checkpoint_time_ = 0;
   std::optional<Time> distrust_until_;
   std::vector<std::string> notes_;
-  bool has_swept_ = false;
+  std::uint64_t steps_given_up_ = 0;
+  std::uint64_t rounds_swept_ = 0;
   bool has_noted_memory_ = false;
 
   Stage stage_ = Stage::starting;
@@ -132,13 +126,14 @@ class OptimisticEngine {
   Halt interrupt_halt_ = Halt::none;
   Halt checkpoint_halt_ = Halt::none;
   bool failed_ = false;
+  bool is_waiting_ = false;
   bool some_rank_waits_for_gvt_ = false;
   bool interrupted_ = false;
   Ending ending_ = Ending::end_time;
   Time last_time_;
   Stamp gvt_;
   LpId gvt_holder_ = -1;
-  Stamp reported_until_ = before_everything;
+  Stamp reported_until_;
   Time next_time_ = 0;
   Standing announced_;
   std::vector<Time> promises_;  // by rank

@@ -54,7 +54,11 @@ void Speculator::route_kept() {
 
 void Speculator::enter_effects(const Lp& lp) {
   std::vector<Effect>& effects = population_.outbox().effects;
-  for (const Effect& effect : effects) sent_bytes_ += effect.bytes.size();
+  for (const Effect& effect : effects) {
+    sent_bytes_ += effect.bytes.size();
+    // The burst's limit is then too late.
+    if (effect.kind == Effect::Kind::stop || effect.kind == Effect::Kind::error) may_send_ = 0;
+  }
   ledger_.enter(lp.last_step, effects);
 }
 
@@ -141,12 +145,11 @@ template <bool Logs, class Messages>
 }
 
 template <bool Logs, class Messages>
-std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32_t burst,
-                                    std::size_t may_send) {
+std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32_t burst) {
   constexpr bool sweeps = std::is_same_v<Messages, BlockSweep>;
   Stamp latest;
   std::uint32_t taken = 0;
-  while (taken < burst && sent_bytes_ < may_send) {
+  while (taken < burst && sent_bytes_ < may_send_) {
     const Event& first =
         population_.first_message(messages, [&](std::span<Event> kept) { route_kept(messages, kept); });
     const bool notices = population_.notices_come_before(first);
@@ -163,6 +166,7 @@ std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32
       break;
     }
 
+    pulse_.set(Activity::stepping);
     if (notices) {
       const std::uint32_t slot = population_.wakes.slot();
       if (!take_step<Logs>(messages, slot, population_.lp_in(slot), stamp, false)) break;
@@ -198,13 +202,12 @@ std::uint32_t Speculator::take_steps(Time last_time) {
   }
   if (sweep_) open_window_if_due(last_time);
   const Stamp limit = burst_limit(last_time, budget_.may_still_send() > 0);
-  const std::size_t may_send = std::max<std::size_t>(budget_.may_still_send(), 4096);
+  may_send_ = std::max<std::size_t>(budget_.may_still_send(), 4096);
   const std::uint32_t burst = burst_length();
   sent_bytes_ = 0;
 
   const auto run = [&](auto& messages) {
-    return logs ? run_burst<true>(messages, limit, burst, may_send)
-                : run_burst<false>(messages, limit, burst, may_send);
+    return logs ? run_burst<true>(messages, limit, burst) : run_burst<false>(messages, limit, burst);
   };
   return sweep_ ? run(*sweep_) : run(population_.queue);
 }

@@ -91,7 +91,7 @@ class Speculator {
 
   // The steps: speculator.cpp
   template <bool Logs, class Messages>
-  std::uint32_t run_burst(Messages& messages, Stamp limit, std::uint32_t burst, std::size_t may_send);
+  std::uint32_t run_burst(Messages& messages, Stamp limit, std::uint32_t burst);
   template <bool Logs, class Messages>
   bool take_step(Messages& messages, std::uint32_t slot, Lp& lp, Stamp stamp, bool is_message);
   template <class Messages>
@@ -135,6 +135,7 @@ class Speculator {
   Stamp unsaved_until_;  // in this burst
   std::uint32_t edition_ = 1;
   std::size_t sent_bytes_ = 0;  // in this burst
+  std::size_t may_send_ = 0;
   std::size_t log_allowance_ = 0;
   int rounds_short_of_memory_ = 0;
   int rounds_waited_ = 0;

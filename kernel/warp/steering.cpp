@@ -35,7 +35,7 @@ void OptimisticEngine::steer(const Vote& sum) {
   const double expected_seconds = progress > 0 ? stepping / progress : 2 * survey.elapsed;
   strategy_.take(survey, gvt_.time, expected_seconds);
   const Tactics& tactics = strategy_.tactics();
-  has_swept_ |= tactics.method.sweeps;
+  rounds_swept_ += tactics.method.sweeps ? 1 : 0;
   if (survey.memory_seconds > 0.005 + survey.elapsed / 10 && !std::exchange(has_noted_memory_, true)) {
     add_note(
         fmt::format("The memory limit of {:.4g} MB a rank held the run back; a higher --memory-limit would "
@@ -63,6 +63,7 @@ void OptimisticEngine::steer(const Vote& sum) {
         "Time Warp on {} ranks ran at about {:.2g} times the sequential speed, so the run started "
         "over on the sequential engine; --mode optimistic insists.",
         transport_.size(), payoff_.speed_up()));
+    steps_given_up_ = static_cast<std::uint64_t>(survey.steps_taken);
     drain_for(Purpose::give_up);
   } else if (may_start_over && tactics.guesses && checkpoint_is_due(survey, progress)) {
     checkpoint_halt_ = Halt::pausing;
@@ -178,6 +179,7 @@ std::optional<Handover> OptimisticEngine::handover() {
   return Handover{.collector = desk_->take_collector(),
                   .started = started_,
                   .reported_until = reported_until_,
+                  .profile = {.events_rolled_back = steps_given_up_},
                   .notes = std::move(notes_)};
 }
 

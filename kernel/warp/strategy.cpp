@@ -166,13 +166,13 @@ void Strategy::judge(const Survey& survey) {
 void Strategy::conclude_trial(double rate, double elapsed) {
   // The plainer method needs less memory, so the other must be clearly faster.
   const bool is_plainer = *trial_ == preferred_ || (!trial_->sweeps && incumbent_.sweeps);
-  const bool wins = rate > incumbent_rate_ * (is_plainer ? 0.95 : 1.05);
+  const bool wins = (tuning_.is_rash && rate > 0) || rate > incumbent_rate_ * (is_plainer ? 0.95 : 1.05);
   const Method loser = wins ? std::exchange(incumbent_, *trial_) : *trial_;
   const double margin = 1 - std::min(rate, incumbent_rate_) / std::max({rate, incumbent_rate_, 1.0});
   const double wait = (8 * tuning_.trial_seconds + (elapsed - *began_) / 2) * (2 + 30 * margin);
   // A method that is unseated may only have had a bad moment, and gets a second chance at once.
   is_rematch_ = wins && !is_rematch_;
-  next_trial_at_[index_of(loser)] = is_rematch_ ? elapsed : elapsed + wait;
+  next_trial_at_[index_of(loser)] = is_rematch_ || tuning_.is_rash ? elapsed : elapsed + wait;
   trial_.reset();
 }
 

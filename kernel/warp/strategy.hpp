@@ -15,14 +15,14 @@ namespace simwarp::detail {
 
 /// The tests change these, to bring small models into every method.
 struct Tuning {
-  std::size_t fewest_bytes_to_sweep() const { return 2 * block_bytes; }
+  std::size_t fewest_bytes_to_sweep() const { return 8 * block_bytes; }
 
   std::size_t block_bytes = std::size_t{1} << 20;
   double trial_seconds = 0.015;
   double shortest_window_seconds = 1e-6;
   double checkpoint_seconds = 300e-6;  // what one costs before its first byte
   bool may_give_up = true;             // under Mode::automatic
-  bool is_rash = false;                // it tries everything, and trusts any delay
+  bool is_rash = false;                // it takes every method in turn, and trusts any delay
 };
 
 struct Method {

@@ -22,7 +22,7 @@ Network random_network(std::uint64_t seed, int most_ranks) {
 Network restless_network(std::uint64_t seed, int most_ranks) {
   Network network = random_network(seed, most_ranks);
   if (seed % 8 == 0) network.ranks = 1;
-  network.tuning = {.block_bytes = 1000,
+  network.tuning = {.block_bytes = 400,
                     .trial_seconds = network.jitter + 5e-6,
                     .shortest_window_seconds = 0,
                     .checkpoint_seconds = seed % 3 == 0 ? 1 : 10e-6,
@@ -113,7 +113,7 @@ TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
   int from_checkpoints = 0;
   int from_the_start = 0;
   std::uint64_t anti_messages = 0;
-  for (const std::uint64_t seed : seeds(300)) {
+  for (const std::uint64_t seed : seeds(400)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Model model = restless_model(seed);
     Traffic traffic;
@@ -129,9 +129,10 @@ TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
     anti_messages += got.results.anti_messages;
   }
   ASSERT_EQ(methods.size(), 4U);
-  for (const auto& [method, runs] : methods) EXPECT_GT(runs, 30) << method.first << method.second;
-  EXPECT_GT(from_checkpoints, 10);
-  EXPECT_GT(from_the_start, 10);
+  for (const auto& [method, runs] : methods)
+    EXPECT_GT(runs, std::ssize(seeds(400)) / 10) << method.first << method.second;
+  EXPECT_GE(from_checkpoints, std::ssize(seeds(400)) / 40);
+  EXPECT_GE(from_the_start, std::ssize(seeds(400)) / 40);
   EXPECT_GT(anti_messages, 1000U);
 }
 

@@ -67,17 +67,18 @@ TEST(Saving, LargeLpsRollBackWhetherTheyChangeFewPagesOrMany) {
   }
 }
 
-TEST(Saving, ATightMemoryLimitIsReportedAndKept) {
+TEST(Saving, ATightMemoryLimitIsReportedAndDoesNotSaveLpsAgainAndAgain) {
   const Model model = large_tables(16, 600'000, 1, 300);
   const Network network{.ranks = 2, .step = 2e-6, .jitter = 1e-6};
-  Traffic ample;
-  Traffic tight;
-  EXPECT_TRUE(observe_on(network, model, {}, &ample).results.notes.empty());
-  const Observed run = observe_on(network, model, {.memory_limit = 9'000'000}, &tight);
+  EXPECT_TRUE(observe_on(network, model).results.notes.empty());
+  const Observed run = observe_on(network, model, {.memory_limit = 9'000'000});
   expect_same(run, observe(model));
   ASSERT_EQ(run.results.notes.size(), 1U);
   EXPECT_TRUE(run.results.notes[0].starts_with("The memory limit of 9 MB a rank held the run back"));
-  EXPECT_LT(tight.seconds, 2 * ample.seconds);
+  for (const RankProfile& rank : run.results.ranks) {
+    EXPECT_LT(rank.peak_optimism_bytes, 4'000'000U);
+    EXPECT_LT(rank.states_saved, rank.events_committed / 10);
+  }
 }
 
 }  // namespace

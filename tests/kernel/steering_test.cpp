@@ -148,11 +148,18 @@ TEST(AutomaticMode, KeepsTimeWarpWhileItWins) {
 }
 
 TEST(AutomaticMode, OnOneRankTriesBlocksForALargeModel) {
-  const Model model = with_hidden_lookahead(40'000, 16, 12.5, tell_all_at_once);
+  const Model model = with_hidden_lookahead(40'000, 10, 8.5, tell_all_at_once);
   const Observed run = observe(model);
   expect_same(run, observe(model, {.mode = Mode::sequential}));
   EXPECT_GT(run.results.gvt_rounds, 0U);
   EXPECT_EQ(observe(with_hidden_lookahead(400, 400)).results.gvt_rounds, 0U);
+}
+
+TEST(Ending, ARankThatIsAloneTakesNoStepPastItsStop) {
+  const Model model = with_hidden_lookahead(400, forever, 20.5, [] { stop(); });
+  const Observed run = observe_on({.ranks = 1}, model);
+  expect_same(run, observe(model));
+  EXPECT_EQ(run.results.events_rolled_back, 0U);
 }
 
 }  // namespace

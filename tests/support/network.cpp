@@ -54,7 +54,8 @@ class SimulatedRank final : public detail::Transport {
  public:
   SimulatedRank(Wires& wires, int rank, const Model& model, const Options& options)
       : wires_(wires), rank_(rank) {
-    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, wires.network.tuning);
+    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, wires.network.tuning,
+                                                        detail::Handover{{model, options}, 0});
   }
 
   int rank() const override { return rank_; }

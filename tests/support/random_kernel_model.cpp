@@ -70,10 +70,7 @@ class Relay : public LogicalProcess {
     if (random_.draw(shape_.zero_share)) return 0;
     return shape_.whole_times ? static_cast<Time>(random_.randint(1, 3)) : random_.negexp(0.5);
   }
-  Moment some_delay() {
-    const bool hastens = time() >= shape_.hasty_from && random_.draw(0.05);
-    return delay(hastens ? 0 : shape_.lookahead + some_time());
-  }
+  Moment some_delay() { return delay(shape_.lookahead + some_time()); }
 
   void mix(std::int64_t value) {
     state_ = (state_ * 31 + value) % 1'000'003;
@@ -95,6 +92,9 @@ class Relay : public LogicalProcess {
       hoard_.push_back(state_);
       mix(hoard_[hoard_.size() / 2]);
       print("LP ", id(), " hoards ", hoard_.size(), " at ", time());
+    }
+    if (time() >= shape_.hasty_from && random_.draw(0.02)) {
+      for (LpId lp = 0; lp < lp_count(); ++lp) send(lp, Crate{{state_}});
     }
     if (random_.draw(shape_.stop_chance)) stop();
     if (random_.draw(shape_.error_chance))
@@ -203,7 +203,7 @@ Model make_kernel_model(std::uint64_t seed, LpId lps, bool hides_lookahead) {
                     hides_lookahead ? 0.5 : model.lookahead,
                     random.draw(0.25) ? 2 * once_a_run : 0,
                     random.draw(0.15) ? 2 * once_a_run : 0,
-                    hides_lookahead ? random.uniform(10, 50) : forever};
+                    hides_lookahead ? random.uniform(10, 30) : forever};
   if (hides_lookahead) model.lookahead = 0;
   const LpId workshops = random.randint(0, model.lps - 1);
   model.make = [shape, workshops](LpId lp) -> std::unique_ptr<LogicalProcess> {

@@ -48,6 +48,28 @@ TEST(RealRanks, SurviveALookaheadThatProvesWrong) {
   }
 }
 
+TEST(RealRanks, FinishAModelThatLosesAtFirstAndThenOutgrowsOneRank) {
+  if (world().size() != 2 && world().size() != 3) GTEST_SKIP();
+  constexpr int hops = 100'000;
+  const Model model = scripted(
+      6,
+      [] {
+        on<int>([store = std::vector<char>()](int hop) mutable {
+          if (hop % 1000 == 0) print(hop);
+          if (hop > hops - 100) store.resize(1'000'000);
+          send(std::array{3, 4, 5, 1, 2, 0}[id()], delay(hop % 2), hop + 1);
+        });
+        if (id() == 0) send(0, 0);
+      },
+      hops / 2.0 + 20'000);
+  Observed wanted = observe(model);
+  if (world().rank() != 0) wanted.output.clear();
+  const Observed got = observe(model, {.memory_limit = 5'000'000}, world());
+  expect_same(got, wanted);
+  ASSERT_GE(got.results.notes.size(), 2U);
+  EXPECT_TRUE(got.results.notes[1].starts_with("The model then outgrew one rank's memory"));
+}
+
 TEST(RealRanks, FinishAZeroDelayChain) {
   const int length =
       world().size() <= 2 ? 1'000'000 : 20'000;  // more ranks than cores take turns at each hop
