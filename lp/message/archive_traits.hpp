@@ -127,18 +127,16 @@ concept BoostPrimitive =
 /// Whether a member or an element travels as its bytes.
 template <class T>
 constexpr bool is_plain() {
-  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
-    return true;
+  if constexpr (std::is_scalar_v<T>) {
+    return std::is_arithmetic_v<T> || std::is_enum_v<T>;
   } else if constexpr (std::is_array_v<T>) {
     return is_plain<std::remove_cv_t<std::remove_extent_t<T>>>();
-  } else if constexpr (!std::is_trivially_copyable_v<T> || std::is_scalar_v<T> ||
+  } else if constexpr (!std::is_trivially_copyable_v<T> ||
                        InstanceOf<T, std::basic_string_view, std::optional, std::variant, std::pair,
                                   std::tuple>) {
     return false;
-  } else if constexpr (BoostPrimitive<T>) {
-    return true;
-  } else if constexpr (HasFreeSerialize<T>) {
-    return false;
+  } else if constexpr (BoostPrimitive<T> || HasFreeSerialize<T>) {
+    return BoostPrimitive<T>;
   } else if constexpr (is_std_array<T>) {
     return is_plain<std::remove_cv_t<typename T::value_type>>();
   } else {
