@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
@@ -29,7 +30,7 @@ target_include_directories(simwarp PUBLIC $<BUILD_INTERFACE:${simwarp_include_di
 target_link_libraries(simwarp
   PUBLIC Boost::serialization MPI::MPI_CXX
   PRIVATE fmt::fmt Threads::Threads ${METIS_LIBRARY} ${CMAKE_DL_LIBS})
-target_include_directories(simwarp SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+target_include_directories(simwarp SYSTEM PRIVATE ${METIS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Headers only, so users of the installed library need neither.
 target_link_libraries(simwarp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -104,6 +104,9 @@ struct Options {
 
   /// Called on every rank with the committed time, about once a millisecond.
   std::function<void(Time)> on_progress;
+
+  /// Lets Time Warp move LPs from busy ranks to idle ones.
+  bool balance = true;
 };
 
 }  // namespace simwarp

@@ -39,10 +39,15 @@ struct RankProfile {
   TimeSpent time;
   std::vector<TimeSpent> slices;
 
+  std::uint64_t moves = 0;  // how often the ranks stopped to move LPs
+  std::uint64_t lps_moved_in = 0;
+  std::uint64_t lps_moved_out = 0;
+
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& lps& events_committed& events_rolled_back& events_replayed& rollbacks& states_saved;
     archive& anti_messages& messages_sent& batches_sent& peak_optimism_bytes& peak_memory_bytes& time& slices;
+    archive& moves& lps_moved_in& lps_moved_out;
   }
 };
 

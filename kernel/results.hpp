@@ -8,6 +8,7 @@
 #include <simwarp/lp/time.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,11 +50,12 @@ struct Results {
   double wall_seconds = 0;
   std::vector<RankProfile> ranks;  // of those that took part
   std::vector<std::string> notes;  // a sentence for each thing that cost time, such as starting over
+  std::optional<Time> restarted_at;  // of the checkpoint from which the run went on
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps& statistics;
-    archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks& notes;
+    archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks& notes& restarted_at;
   }
 };
 

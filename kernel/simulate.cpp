@@ -1,5 +1,7 @@
 #include <simwarp/kernel/simulate.hpp>
 
+#include <simwarp/kernel/engine/conduct.hpp>
+#include <simwarp/kernel/engine/machine.hpp>
 #include <simwarp/kernel/engine/outcome.hpp>
 #include <simwarp/kernel/engine/sequential.hpp>
 #include <simwarp/kernel/transport/lone_transport.hpp>
@@ -46,7 +48,15 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
                                               std::optional<detail::Handover>& run, detail::Tuning tuning) {
   const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
   std::optional<detail::OptimisticEngine> engine;
-  cluster.together([&] { engine.emplace(model, options, *transport, &watch, tuning, std::move(*run)); });
+  cluster.together([&] {
+    const std::size_t bytes = detail::memory_limit(options, transport->ranks_on_this_machine());
+    if (detail::Region::divide(cluster.rank(), cluster.size(), bytes)) {
+      tuning.addresses = detail::Addresses::fixed;
+    } else if (run->checkpoints != nullptr) {
+      throw InputError("checkpoints need all ranks' memory limits together to stay below 16 TB: see --memory-limit");
+    }
+    engine.emplace(model, options, *transport, &watch, tuning, std::move(*run));
+  });
   std::uint64_t first_placement = engine->placement().fingerprint();
   cluster.broadcast(first_placement);
   cluster.together([&] {
@@ -62,34 +72,41 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
   return std::nullopt;
 }
 
-detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster) {
+detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster,
+ detail::Checkpoints* checkpoints, detail::Tuning tuning) {
   const double started = detail::wall_clock();
   std::optional<detail::Handover> run({{model, options}, started});
   std::optional<detail::Watch> watch;
-  cluster.together([&] { watch.emplace(model, options, cluster.rank()); });
-  std::optional<detail::Outcome> outcome = run_optimistic(model, options, cluster, *watch, run, {});
+  cluster.together([&] {
+    watch.emplace(model, options, cluster.rank());
+    if (checkpoints != nullptr) checkpoints->begin(*run, cluster.rank());
+  });
+  std::optional<detail::Outcome> outcome = run_optimistic(model, options, cluster, *watch, run, tuning);
   if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, {.memory_runs_out = true});
   bool is_over = outcome.has_value();
   cluster.broadcast(is_over);
   if (is_over) return std::move(*outcome);
 
-  if (cluster.rank() != 0) run.emplace(detail::Handover{{model, options}, started});
+  if (cluster.rank() != 0) run.emplace(detail::Handover{.collector{model, options}, .started = started, .checkpoints = checkpoints});
   run->population.reset();
   run->now = 0;
   run->profile = {.events_rolled_back = run->profile.events_rolled_back + run->profile.events_committed};
   run->notes.emplace_back(
       "The model then outgrew one rank's memory, so the run started over under Time Warp.");
   cluster.broadcast(run->reported_until);
-  return *run_optimistic(model, options, cluster, *watch, run, {.may_give_up = false});
+  if (checkpoints != nullptr) checkpoints->follow_first_rank(cluster);
+  tuning.may_give_up = false;
+  return *run_optimistic(model, options, cluster, *watch, run, tuning);
 }
 
 // Alone, Time Warp can gain only by running blocks of LPs that fit the cache, so it gets only larger models.
-detail::Outcome run_on_one_rank(const Model& model, const Options& options) {
+detail::Outcome run_on_one_rank(const Model& model, const Options& options, detail::Checkpoints* checkpoints) {
   const bool may_sweep = options.mode != Mode::sequential && !options.system_allocator &&
                          !options.check_rollback && model.lps >= detail::Strategy::fewest_lps_to_sweep &&
                          detail::allocations_are_routed();
   detail::Handover run{{model, options}, detail::wall_clock()};
   detail::Watch watch(model, options);
+  if (checkpoints != nullptr) checkpoints->begin(run, 0);
   const std::size_t hand_over_bytes = may_sweep ? detail::Tuning().fewest_bytes_to_sweep() : SIZE_MAX;
   if (auto outcome = detail::run_sequential(model, options, watch, run, {hand_over_bytes}))
     return std::move(*outcome);
@@ -103,18 +120,27 @@ detail::Outcome run_on_one_rank(const Model& model, const Options& options) {
 }  // namespace
 
 Results simulate(const Model& model, const Options& options, const Cluster& cluster) {
+  return detail::conduct(model, options, cluster, {});
+}
+
+Results detail::conduct(const Model& model, const Options& options, const Cluster& cluster,
+                        const CheckpointPlace& place, Tuning tuning) {
+  const InputArena::Scope in_kernel(InputArena::Phase::kernel);
+  const InputArena::Freeze input_stays;
   const bool optimistic = options.mode == Mode::optimistic ||
                           (options.mode == Mode::automatic && cluster.size() > 1 && model.lps > 1);
   check_settings(model, options, optimistic && cluster.size() > 1);
 
-  detail::Outcome outcome;
+  std::optional<Checkpoints> kept;
+  Checkpoints* const checkpoints = place.folder.empty() ? nullptr : &kept.emplace(place, cluster);
+  Outcome outcome;
   if (optimistic && cluster.size() > 1) {
-    outcome = run_on_many_ranks(model, options, cluster);
+    outcome = run_on_many_ranks(model, options, cluster, checkpoints, tuning);
   } else if (cluster.rank() == 0) {
     try {
-      outcome = run_on_one_rank(model, options);
+      outcome = run_on_one_rank(model, options, checkpoints);
     } catch (...) {  // the other ranks are waiting
-      outcome.failure = detail::Failure::from_current_exception();
+      outcome.failure = Failure::from_current_exception();
     }
   }
   if (options.mode == Mode::optimistic) outcome.results.mode = Mode::optimistic;

@@ -29,6 +29,7 @@ struct Run {
   bool system_allocator = false;
   bool trace = false;
 
+  bool is_constructing = false;
   std::size_t heap_bytes = 0;
   Outbox outbox;
 };

@@ -32,7 +32,19 @@ Receiver::~Receiver() {
 }
 
 Lp* Lp::create(std::uint32_t id, const Factory& make) {
-  Lp* lp = new (Heap::open()) Lp(id);
+  Lp* lp = construct(id, make, Heap::open());
+  lp->heap.close_first_chunk();
+  return lp;
+}
+
+void Lp::rehearse(std::uint32_t id, const Factory& make, Heap::Span room) {
+  construct(id, make, room);
+  context.run->outbox.discard();
+}
+
+Lp* Lp::construct(std::uint32_t id, const Factory& make, Heap::Span room) {
+  Lp* lp = new (room.begin) Lp(id, room.size);
+  context.run->is_constructing = true;
   lp->enter();
   try {
     lp->model_ = make(id).release();
@@ -42,7 +54,7 @@ Lp* Lp::create(std::uint32_t id, const Factory& make) {
     lp->fail_with_current_exception();
   }
   leave();
-  lp->heap.close_first_chunk();
+  context.run->is_constructing = false;
   return lp;
 }
 

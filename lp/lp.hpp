@@ -60,6 +60,10 @@ class Lp {
 
   static Lp* create(std::uint32_t id, const Factory& make);
 
+  /// Runs the constructor only for what it does outside the LP, such as reaching a static or copying a
+  /// shared_ptr. Nothing is taken from the region, and the caller may write over `room`.
+  static void rehearse(std::uint32_t id, const Factory& make, Heap::Span room);
+
   /// One message, and all the notices that it makes due now.
   void deliver(const Event& event) noexcept {
     begin_step(event.key);
@@ -125,7 +129,9 @@ class Lp {
  private:
   friend class Receiver;
 
-  explicit Lp(std::uint32_t id) : heap(sizeof(Lp)), last_step(Key::of_notices(0, id)) {}
+  Lp(std::uint32_t id, std::size_t room) : heap(sizeof(Lp), room), last_step(Key::of_notices(0, id)) {}
+
+  static Lp* construct(std::uint32_t id, const Factory& make, Heap::Span room);
 
   void enter() {
     context.lp = this;

@@ -3,6 +3,7 @@
 #include <simwarp/kernel/cluster/communicator.hpp>
 #include <simwarp/kernel/cluster/mailbox.hpp>
 #include <simwarp/kernel/mpi.hpp>
+#include <simwarp/lp/memory/input_arena.hpp>
 
 #include <algorithm>
 #include <array>
@@ -27,6 +28,7 @@ bool mpi_has_ended() {
 }
 
 Cluster join_world() {
+  const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
   int started = 0;
   MPI_Initialized(&started);
   if (started == 0) {
@@ -65,6 +67,7 @@ void detail::wait_politely(MPI_Request& request) {
 }
 
 Cluster cluster_of(MPI_Comm communicator) {
+  const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
   MPI_Comm duplicate = MPI_COMM_NULL;
   MPI_Comm_dup(communicator, &duplicate);
   return Cluster(std::make_shared<detail::Communicator>(duplicate));

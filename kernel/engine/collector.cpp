@@ -25,6 +25,7 @@ void Collector::take(const Effect& effect) {
     case Effect::Kind::error: flush(); throw ModelError(effect.bytes);
     case Effect::Kind::stop: break;
   }
+  if (copy_) copy_(effect);
 }
 
 void Collector::take_record(const Effect& effect) {

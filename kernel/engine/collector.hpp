@@ -33,6 +33,9 @@ class Collector {
   /// Effects must come in the order of the run. Throws ModelError for an error.
   void take(const Effect& effect);
 
+  /// From now on `copy` gets every effect that is taken.
+  void copy_effects_to(std::function<void(const Effect&)> copy) { copy_ = std::move(copy); }
+
   /// Shows what has been printed so far. Throws if it could not be written.
   void flush();
 
@@ -49,6 +52,7 @@ class Collector {
   std::ostream* trace_;
   bool trace_has_begun_ = false;
   bool unflushed_ = false;
+  std::function<void(const Effect&)> copy_;
   Results results_;
   std::unordered_map<std::string, std::size_t> statistic_places_;
 };

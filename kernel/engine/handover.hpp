@@ -10,6 +10,8 @@
 
 namespace simwarp::detail {
 
+class Checkpoints;
+
 /// Comes before the effects of constructors, which come before all steps.
 inline constexpr Stamp before_everything{-forever, 0};
 inline constexpr Time time_of_constructors = -1;
@@ -22,6 +24,7 @@ struct Handover {
   Time now = 0;
   RankProfile profile;
   std::vector<std::string> notes;
+  Checkpoints* checkpoints = nullptr;  // to start over is then to go on from the last
 };
 
 }  // namespace simwarp::detail

@@ -26,7 +26,7 @@ Population::Population(const Model& model, const Options& options, Placement whe
 Population::~Population() {
   make_current();
   for (Lp* lp : lps_) {
-    lp->destroy();
+    if (lp != nullptr) lp->destroy();
     outbox().discard();
   }
   context.run = nullptr;
@@ -40,7 +40,86 @@ void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
     after_each(lp);
     queue.top();  // lets the calendar take shape while it fills
   }
-  outgrows_cache_ = run_.heap_bytes > (std::size_t{32} << 10);
+  judge_size();
+}
+
+void Population::remember_those_made() {
+  if (lps_.empty()) return;
+  was_made_here_.resize(static_cast<std::size_t>(model_.lps));
+  for (std::uint32_t slot = 0; slot < lps_.size(); ++slot) was_made_here_[placement.lp_in(slot)] = true;
+}
+
+void Population::place_anew(Placement where) {
+  remember_those_made();
+  std::vector<Lp*> staying(where.size());
+  wakes = WakeQueue(where.size());
+  for (std::uint32_t slot = 0; slot < lps_.size(); ++slot) {
+    const std::uint32_t id = placement.lp_in(slot);
+    if (!where.holds(id)) continue;
+    staying[where.slot_of(id)] = lps_[slot];
+    wakes.set(where.slot_of(id), lps_[slot]->next_notice());
+  }
+  std::erase_if(lps_, [&](const Lp* lp) { return where.holds(lp->id()); });
+  if (!lps_.empty()) queue.remove_if([&](const Event& event) { return !where.holds(event.key.target); });
+  std::vector<Heap::Span> left;
+  for (Lp* lp : lps_) {
+    note_restored(*lp);
+    lp->heap.list_owned(left);
+  }
+  for (const Heap::Span chunk : left) {
+    run_.heap_bytes -= chunk.size;
+    bytes_left_behind_ += chunk.size;
+  }
+  lps_ = std::move(staying);
+  placement = std::move(where);
+}
+
+void Population::abandon(Placement where) {
+  remember_those_made();
+  bytes_left_behind_ += std::exchange(run_.heap_bytes, 0);
+  queue.clear();
+  wakes = WakeQueue(where.size());
+  lps_.assign(where.size(), nullptr);
+  placement = std::move(where);
+}
+
+void Population::expect(std::uint32_t lp, const Heap::Extent& first_chunk) {
+  make_current();
+  if (was_made_here_.empty() || !was_made_here_[lp]) Lp::rehearse(lp, model_.make, Heap::reopen(first_chunk));
+}
+
+void Population::admit(std::span<const Heap::Extent> chunks) {
+  Heap::adopt(chunks);
+  Lp* const lp = std::launder(reinterpret_cast<Lp*>(chunks.front().begin));
+  const std::uint32_t slot = placement.slot_of(lp->id());
+  lps_[slot] = lp;
+  note_restored(*lp);
+  wakes.set(slot, lp->next_notice());
+  queue.top();  // lets the calendar take shape while it fills
+}
+
+void Population::require_all_admitted() {
+  if (std::ranges::count(lps_, nullptr) > 0) throw Error("an LP was lost on its way to this rank");
+  judge_size();
+  // Giving pages back breaks up huge ones, so it waits until there are many.
+  if (bytes_left_behind_ < std::max(run_.heap_bytes / 4, std::size_t{8} << 20)) return;
+  bytes_left_behind_ = 0;
+  std::vector<Heap::Span> kept;
+  for (Lp* lp : lps_) lp->heap.list_owned(kept);
+  Region::keep_only(std::move(kept));
+}
+
+void Population::rehearse(std::uint32_t lp) {
+  make_current();
+  Lp::rehearse(lp, model_.make, Heap::open());
+}
+
+std::vector<Heap::Span> Population::own_memory() {
+  std::vector<Heap::Span> spans{{reinterpret_cast<std::byte*>(this), sizeof *this}};
+  const std::span<std::byte> sendings = std::as_writable_bytes(outbox().memory());
+  spans.push_back({sendings.data(), sendings.size()});
+  queue.list_memory(spans);
+  return spans;
 }
 
 void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each) {
@@ -69,7 +148,7 @@ void Population::require_fit(std::size_t limit, std::size_t leeway) const {
 
 Time Population::latest_step() const {
   Time latest = 0;
-  for (const Lp* lp : lps_) latest = std::max(latest, lp->now());
+  for (const Lp* lp : lps_) latest = std::max(latest, lp != nullptr ? lp->now() : 0);
   return latest;
 }
 

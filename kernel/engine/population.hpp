@@ -27,12 +27,30 @@ class Population {
   void create_lps(const std::function<void(const Lp&)>& after_each);
   void finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each);
 
-  /// Their bytes are broken, so not even destructors may run.
-  void abandon_lps() { lps_.clear(); }
+  /// Forgets the LPs that `where` has on other ranks, with their messages. No destructor runs, as they live on
+  /// there. The slots of those that are to come stay empty until they are admitted.
+  void place_anew(Placement where);
+
+  /// The same for all LPs.
+  void abandon(Placement where);
+
+  /// Before an LP's bytes are written to its chunks, and after.
+  void expect(std::uint32_t lp, const Heap::Extent& first_chunk);
+  void admit(std::span<const Heap::Extent> chunks);
+
+  /// Throws Error if a slot is still empty.
+  void require_all_admitted();
+
+  /// Runs a constructor only to build the statics that it reaches. Only before any LP is here.
+  void rehearse(std::uint32_t lp);
+
+  /// What a step has at hand of the kernel's own memory, and may leave stale pointers to.
+  std::vector<Heap::Span> own_memory();
 
   /// Several ranks may share a thread in tests, so each says when its turn begins.
   void make_current() { context.run = &run_; }
 
+  const Model& model() const { return model_; }
   Outbox& outbox() { return run_.outbox; }
   Lp& lp_in(std::uint32_t slot) const { return *lps_[slot]; }
 
@@ -115,15 +133,19 @@ class Population {
   Region::Lease lease_;
 
  public:
-  const Placement placement;
+  Placement placement;
   EventQueue queue;
   WakeQueue wakes;
 
  private:
   void checked_step(Lp& lp, const Event* message);
+  void remember_those_made();
+  void judge_size() { outgrows_cache_ = run_.heap_bytes > (std::size_t{32} << 10); }
 
   const Model& model_;
   std::vector<Lp*> lps_;
+  std::vector<bool> was_made_here_;  // by id; empty until an LP leaves
+  std::size_t bytes_left_behind_ = 0;
   std::unique_ptr<RollbackCheck> check_;
   bool outgrows_cache_ = false;
   Run run_;

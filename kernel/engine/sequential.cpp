@@ -1,5 +1,6 @@
 #include <simwarp/kernel/engine/sequential.hpp>
 
+#include <simwarp/kernel/checkpoint/checkpoints.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
 #include <simwarp/kernel/simulate.hpp>
 
@@ -19,12 +20,7 @@ class SequentialEngine {
         last_time_(std::min(model.end, std::numeric_limits<Time>::max())) {}
 
   std::optional<Results> run(HandOverWhen when) {
-    population_.create_lps([&](const Lp&) {
-      for (Effect& effect : population_.outbox().effects) effect.stamp.time = time_of_constructors;
-      empty_outbox();
-      population_.queue.push(population_.outbox().take_kept());
-      population_.require_fit(memory_limit_);
-    });
+    make_lps();
     const double first_step_at = wall_clock();
     bool goes_on = true;
     for (; goes_on; goes_on = take_steps()) {
@@ -51,11 +47,26 @@ class SequentialEngine {
     Results results = collector_.conclude(ending_, end_time, {population_.totals(profile_)});
     results.wall_seconds = wall_clock() - started_;
     results.notes = std::move(run_.notes);
+    if (checkpoints_ != nullptr) checkpoints_->add_to(results);
     return results;
   }
 
  private:
   static constexpr double shortest_handed_over = 0.02;  // seconds
+
+  void make_lps() {
+    if (checkpoints_ != nullptr && checkpoints_->last()) {
+      checkpoints_->load(population_, population_.placement);
+      now_ = population_.latest_step();
+      return;
+    }
+    population_.create_lps([&](const Lp&) {
+      for (Effect& effect : population_.outbox().effects) effect.stamp.time = time_of_constructors;
+      empty_outbox();
+      population_.queue.push(population_.outbox().take_kept());
+      population_.require_fit(memory_limit_);
+    });
+  }
 
   /// Returns whether there may be more.
   bool take_steps() {
@@ -64,12 +75,12 @@ class SequentialEngine {
       const Event& first = population_.first_message(
           population_.queue, [&](std::span<Event> kept) { population_.queue.push(kept); });
       if (population_.notices_come_before(first)) {
-        if (population_.wakes.time() > last_time_) break;
+        if (population_.wakes.time() > until_) break;
         now_ = population_.wakes.time();
         const std::uint32_t slot = population_.wakes.slot();
         Lp& lp = population_.lp_in(slot);
         if (is_single_lp_) {
-          const Time until = std::min({last_time_, first.key.time, population_.outbox().due()});
+          const Time until = std::min({until_, first.key.time, population_.outbox().due()});
           taken += lp.wake_until(until, burst_ - taken) - 1;
           population_.wakes.set(slot, lp.next_notice());
           now_ = lp.now();
@@ -79,7 +90,7 @@ class SequentialEngine {
           population_.prefetch_processes();
         }
       } else {
-        if (first.key.time > last_time_) break;
+        if (first.key.time > until_) break;
         now_ = first.key.time;
         population_.prefetch(population_.queue);
         const Event& message = population_.queue.pop();
@@ -95,10 +106,20 @@ class SequentialEngine {
   }
 
   void finish_instant() {
-    last_time_ = now_;
+    until_ = now_;
     while (take_steps()) {
     }
+    until_ = last_time_;
     run_.reported_until = std::max(run_.reported_until, Stamp::end_of(now_));
+  }
+
+  void write_checkpoint() {
+    finish_instant();
+    if (ending_ != Ending::end_time) return;  // a later job would not know of the stop
+    population_.queue.push(population_.outbox().take_kept());
+    const PartReport report = checkpoints_->write_part(population_, 0, profile_.events_committed);
+    std::optional<Manifest> made = checkpoints_->commit({report}, now_, run_.reported_until);
+    checkpoints_->conclude(std::move(made), wall_clock() - started_);
   }
 
   void empty_outbox() {
@@ -122,6 +143,7 @@ class SequentialEngine {
   void end_at(Time time, Ending ending) {
     if (time > last_time_ || (time == last_time_ && ending == Ending::interrupted)) return;
     last_time_ = time;
+    until_ = std::min(until_, time);
     ending_ = ending;
   }
 
@@ -130,8 +152,11 @@ class SequentialEngine {
     const double clock = wall_clock();
     burst_ = clock - looked_ < 1e-3 ? std::min<std::uint64_t>(2 * burst_, 1 << 14) : burst_ / 2 + 1;
     looked_ = clock;
-    if (interrupted() || clock - started_ > options_.wall_limit)
-      end_at(std::max(now_, run_.reported_until.time), Ending::interrupted);
+    const bool must_stop = interrupted() || clock - started_ > options_.wall_limit;
+    if (checkpoints_ != nullptr && ending_ == Ending::end_time &&
+        (must_stop || checkpoints_->is_due(clock - started_)))
+      write_checkpoint();
+    if (must_stop) end_at(std::max(now_, run_.reported_until.time), Ending::interrupted);
     population_.require_fit(memory_limit_);
     collector_.flush();
     if (options_.on_progress) options_.on_progress(now_);
@@ -147,8 +172,10 @@ class SequentialEngine {
   Population& population_;
   Collector& collector_ = run_.collector;
   RankProfile& profile_ = run_.profile;
+  Checkpoints* const checkpoints_ = run_.checkpoints;  // may be null
   Time now_ = 0;
   Time last_time_;
+  Time until_ = last_time_;  // or earlier, while an instant is being finished
   Ending ending_ = Ending::end_time;
   std::uint64_t burst_ = 16;
   double looked_ = started_;
@@ -159,6 +186,7 @@ class SequentialEngine {
 std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
                                       HandOverWhen when) {
   try {
+    Region::divide(0, 1, 0);
     run.population = std::make_unique<Population>(model, options, Placement(model, 0, 1));
     std::optional<Results> results = SequentialEngine(model, options, watch, run).run(when);
     if (!results) return std::nullopt;

@@ -47,13 +47,15 @@ struct BatchMail {
 class JobRunner {
  public:
   /// `first_trial` is that of job 0, if it has been built already.
-  JobRunner(const JobBatch& batch, Options options, Cluster group, std::optional<Trial> first_trial);
+  JobRunner(const JobBatch& batch, Options options, Cluster group, CheckpointPlace checkpoints,
+ std::unique_ptr<Trial> first_trial);
   ~JobRunner();
   JobRunner(const JobRunner&) = delete;
   JobRunner& operator=(const JobRunner&) = delete;
 
-  /// `look_around` gets the share done, about once a millisecond. Without `output`, it is kept in the result.
-  BatchMail run(std::uint64_t job, std::ostream* output, const std::function<void(double)>& look_around);
+  /// `look_around` gets the share done, about once a millisecond. What the model prints goes to `shown`
+  /// if that is not null, and into the result if it `keeps_output`.
+  BatchMail run(std::uint64_t job, std::ostream* shown, bool keeps_output, const std::function<void(double)>& look_around);
 
   /// Ends this rank's runs early, until the batch is over.
   void cut_short();
@@ -64,7 +66,8 @@ class JobRunner {
   const JobBatch& batch_;
   Options options_;
   Cluster group_;
-  std::optional<Trial> first_trial_;
+  CheckpointPlace checkpoints_;
+  std::unique_ptr<Trial> first_trial_;
   bool interrupt_is_ours_ = false;
 };
 

@@ -65,9 +65,9 @@ Fault Dispatcher::run() {
 void Dispatcher::run_here(std::uint64_t job) {
   order(0, job);
   serve(0);
-  const bool shown_at_once = batch_.prints && job == taken_ && !office_.journal;
-  BatchMail mail =
-      runner_.run(job, shown_at_once ? &office_.output : nullptr, [this](double share) { serve(share); });
+  const bool shown_at_once = batch_.prints && job == taken_;
+  if (shown_at_once) shown_job_ = job;
+  BatchMail mail = runner_.run(job, shown_at_once ? &office_.output : nullptr, !shown_at_once || office_.journal, [this](double share) { serve(share); });
   guarded([&] { arrive(0, std::move(mail)); });
 }
 
@@ -125,8 +125,7 @@ std::optional<std::uint64_t> Dispatcher::claim() {
   while (!closed_ && next_ < batch_.size && early_bytes_ < most_early_bytes) {
     const std::uint64_t job = next_++;
     const Experiment::Run run = batch_.run(job);
-    const bool watched = job == 0 && (run.scenario->watched || (batch_.opens_report && office_.traces));
-    if (!office_.journal || watched) return job;
+    if (!office_.journal || is_watched(job)) return job;
     std::optional<JobResult> kept = office_.journal->find(run.scenario->name, run.replication);
     if (!kept) return job;
     office_.progress.count_run(true);
@@ -151,6 +150,8 @@ void Dispatcher::arrive(int group, BatchMail&& mail) {
   } else if (office_.journal && !fault_) {
     const Experiment::Run run = batch_.run(mail.note.job);
     office_.journal->keep(run.scenario->name, run.replication, result);
+    if (office_.checkpoints && !is_watched(mail.note.job))
+      office_.checkpoints->remove_run(run.scenario->name, run.replication);
   }
   take_in_order(mail.note.job, std::move(result));
 }
@@ -166,7 +167,7 @@ void Dispatcher::take_in_order(std::uint64_t job, JobResult&& result) {
 }
 
 void Dispatcher::take(JobResult&& result) {
-  if (!result.output.empty()) {
+  if (!result.output.empty() && shown_job_ != taken_) {
     office_.progress.clear();
     if (!(office_.output << result.output << std::flush))
       throw Error("the model's output could not be written");
@@ -174,6 +175,7 @@ void Dispatcher::take(JobResult&& result) {
   if (is_fatal(taken_, result.fault)) {
     Fault{result.fault.kind, label_of(batch_.run(taken_), result.fault) + result.fault.text}.throw_if_any();
   }
+  if (!office_.ledger.restarted_at) office_.ledger.restarted_at = result.results.restarted_at;
   const bool opens_report = taken_ == 0 && batch_.opens_report;
   if (result.was_cut_short()) {
     office_.ledger.stopped_at = result.results.end_time;
@@ -181,6 +183,10 @@ void Dispatcher::take(JobResult&& result) {
   }
   add_to_ledger(office_.ledger, result, opens_report);
   batch_.take(taken_++, std::move(result));
+}
+
+bool Dispatcher::is_watched(std::uint64_t job) const {
+  return job == 0 && (batch_.run(job).scenario->watched || (batch_.opens_report && office_.traces));
 }
 
 bool Dispatcher::is_fatal(std::uint64_t job, const Fault& fault) const {

@@ -2,6 +2,7 @@
 // It also runs jobs itself, and serves the others from inside those runs.
 #pragma once
 
+#include <simwarp/kernel/checkpoint/folder.hpp>
 #include <simwarp/kernel/experiment/batch.hpp>
 #include <simwarp/kernel/experiment/progress.hpp>
 #include <simwarp/kernel/experiment/resume_journal.hpp>
@@ -15,6 +16,7 @@ namespace simwarp::detail {
 /// What lasts from one batch to the next.
 struct Office {
   RunLedger ledger;
+  std::optional<CheckpointFolder> checkpoints;
   std::optional<ResumeJournal> journal;
   ProgressDisplay progress;
   std::ostream& output;
@@ -42,6 +44,7 @@ class Dispatcher {
   void arrive(int group, BatchMail&& mail);
   void take_in_order(std::uint64_t job, JobResult&& result);
   void take(JobResult&& result);
+  bool is_watched(std::uint64_t job) const;
   bool is_fatal(std::uint64_t job, const Fault& fault) const;
   void guarded(const std::function<void()>& work);
   void stop_all();
@@ -56,6 +59,7 @@ class Dispatcher {
 
   std::uint64_t next_ = 0;  // to hand out
   std::uint64_t taken_ = 0;
+  std::optional<std::uint64_t> shown_job_;  // its output was shown as it came
   std::vector<std::uint64_t> held_;  // jobs, by group
   std::uint64_t under_way_ = 0;
   std::map<std::uint64_t, JobResult> early_;  // they wait for the jobs before them

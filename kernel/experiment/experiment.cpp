@@ -4,6 +4,9 @@
 #include <simwarp/kernel/experiment/dispatcher.hpp>
 #include <simwarp/kernel/experiment/precision.hpp>
 #include <simwarp/kernel/experiment/summing.hpp>
+#include <simwarp/kernel/mobility/fixed_addresses.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <iostream>
@@ -11,6 +14,8 @@
 
 namespace simwarp {
 namespace {
+
+using Phase = detail::InputArena::Phase;
 
 void require_distinct_names(const std::vector<Scenario>& scenarios) {
   std::set<std::string_view> names;
@@ -34,14 +39,40 @@ struct Experiment::State {
     office.ledger.ranks.resize(cluster.size());
   }
 
+  void open_checkpoints() {
+    if (plan.checkpoint.empty()) return;
+    cluster.together([&] {
+      if (plan.options.system_allocator) throw InputError("a checkpoint cannot hold LPs that use the system allocator");
+      if (const std::string_view reason = detail::why_addresses_vary(); !reason.empty())
+        throw InputError("checkpoints need fixed addresses, but " + std::string(reason));
+      if (cluster.rank() != 0) return;
+      const std::string input = fmt::format("{}{}--seed {}{}", plan.input, plan.checkpoint_input, plan.options.seed,
+                                            plan.options.trace != nullptr ? "\n--trace" : "");
+      const detail::CheckpointFolder& folder = office.checkpoints.emplace(plan.checkpoint, input, plan.input_files);
+      checkpoints = folder.place(plan.checkpoint_every);
+      if (folder.note().empty()) return;
+      std::cerr << "warning: " + folder.note() + '\n';
+      office.ledger.notes.push_back(folder.note());
+    });
+    cluster.broadcast(checkpoints);
+  }
+
+  void open_journal() {
+    cluster.together([&] {
+      if (cluster.rank() != 0 || (plan.journal.empty() && !office.checkpoints)) return;
+      office.journal.emplace(plan.journal.empty() ? office.checkpoints->journal() : plan.journal,
+                             plan.input + "\nseed " + std::to_string(plan.options.seed) + " simwarp " SIMWARP_VERSION);
+    });
+  }
+
   void carry_out(const detail::JobBatch& batch) {
     RunLedger& ledger = office.ledger;
     if (batch.size == 0 || ledger.stopped_at) return;
-    std::optional<Trial> first_trial;
+    is_unfinished = true;
+    std::unique_ptr<Trial> first_trial;
     cluster.together([&] {
       if (!detail::depends_on_model(plan.options, cluster.size(), batch.size)) return;
-      const Run first = batch.run(0);
-      first_trial = first.scenario->prepare(first.replication);
+      first_trial = detail::prepare_trial(batch.run(0));
     });
     const detail::Arrangement arrangement = detail::arrange(
         plan.options, cluster.size(), batch.size, first_trial ? detail::useful_ranks(*first_trial) : 1);
@@ -54,7 +85,7 @@ struct Experiment::State {
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)
       options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
-    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), std::move(first_trial));
+    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), checkpoints, std::move(first_trial));
 
     detail::Fault fault;
     if (cluster.rank() == 0) {
@@ -64,6 +95,7 @@ struct Experiment::State {
     }
     if (batch.opens_report) office.traces = false;
     detail::agree(cluster, fault).throw_if_any();
+    is_unfinished = false;
     cluster.broadcast(ledger);
   }
 
@@ -91,6 +123,8 @@ struct Experiment::State {
   detail::Mailbox mailbox;
   detail::Office office;
   std::map<int, Cluster> groups;
+  detail::CheckpointPlace checkpoints;
+  bool is_unfinished = true;  // no batch has been done, or the last has failed
 };
 
 const Estimate& Estimates::estimate(std::string_view subject, std::string_view figure) const {
@@ -102,24 +136,26 @@ const Estimate& Estimates::estimate(std::string_view subject, std::string_view f
 }
 
 Experiment::Experiment(Plan plan, Cluster cluster) {
+  const detail::InputArena::Scope in_kernel(Phase::kernel);
   cluster.together([&] {
     if (plan.replications == 0) throw InputError("an experiment needs at least one replication");
     if (plan.precision < 0 || plan.precision >= 1) throw InputError("the precision must be a share below 1");
   });
   state_ = std::make_unique<State>(std::move(plan), std::move(cluster));
-  state_->cluster.together([&] {
-    const Plan& kept = state_->plan;
-    if (kept.journal.empty() || state_->cluster.rank() != 0) return;
-    state_->office.journal.emplace(kept.journal, kept.input + "\nseed " + std::to_string(kept.options.seed) +
-                                                     " simwarp " SIMWARP_VERSION);
-  });
+  state_->open_checkpoints();
+  state_->open_journal();
 }
 
-Experiment::~Experiment() = default;
+Experiment::~Experiment() {
+  const detail::Office& office = state_->office;
+  if (office.checkpoints && !state_->is_unfinished && !office.ledger.stopped_at && std::uncaught_exceptions() == 0)
+    office.checkpoints->remove_all_runs();
+}
 
 Estimates Experiment::replicate(const Scenario& scenario) { return std::move(compare({scenario}).front()); }
 
 std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenarios) {
+  const detail::InputArena::Scope in_kernel(Phase::kernel);
   require_distinct_names(scenarios);
   const Plan& plan = state_->plan;
   const std::size_t count = scenarios.size();
@@ -145,6 +181,7 @@ std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenario
 }
 
 std::vector<Measurements> Experiment::run(const std::vector<Run>& runs) {
+  const detail::InputArena::Scope in_kernel(Phase::kernel);
   std::vector<Measurements> all;
   state_->carry_out({
       .size = runs.size(),
@@ -159,6 +196,7 @@ std::vector<Measurements> Experiment::run(const std::vector<Run>& runs) {
 }
 
 void Experiment::announce(std::string stage, std::uint64_t runs_to_follow) {
+  const detail::InputArena::Scope in_kernel(Phase::kernel);
   state_->office.progress.announce(std::move(stage), runs_to_follow);
 }
 

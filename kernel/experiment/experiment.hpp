@@ -54,6 +54,17 @@ struct Plan {
 
   /// Shown on standard error.
   Progress progress = Progress::off;
+
+  /// A folder in which runs are saved: this many wall seconds apart, and when they are stopped early. An
+  /// experiment with the same `input` goes on from there. Without a `journal`, one is kept there too.
+  std::string checkpoint;
+  double checkpoint_every = 600;
+
+  /// What a run under way depends on besides `input`, such as which reports it gathers figures for.
+  std::string checkpoint_input;
+
+  /// The files behind the lines of `input` that begin with "file", to name the one that has changed.
+  std::vector<std::string> input_files;
 };
 
 /// The replications of one scenario.
@@ -99,6 +110,9 @@ struct RunLedger {
   /// After interrupt() or the wall limit: the time that the first unfinished run had reached. Like
   /// `end_time`, it is multiplied by Model::time_scale.
   std::optional<Time> stopped_at;
+
+  /// The time of the checkpoint, for the first run that went on from one. It is multiplied in the same way.
+  std::optional<Time> restarted_at;
 };
 
 /// Every function but ledger() is collective, and gives all ranks the same answer or the same exception.

@@ -1,6 +1,6 @@
 #include <simwarp/kernel/experiment/job.hpp>
 
-#include <simwarp/kernel/simulate.hpp>
+#include <simwarp/kernel/engine/conduct.hpp>
 #include <simwarp/lp/output.hpp>
 
 #include <fmt/core.h>
@@ -44,12 +44,18 @@ void add_statistic(Measurements& figures, const Summary& statistic) {
 
 }  // namespace
 
-void run_trial(Trial& trial, const Options& options, const Cluster& group, JobResult& result) {
+std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run) {
+  const InputArena::Scope preparing(InputArena::Phase::prepare);
+  return std::make_unique<Trial>(run.scenario->prepare(run.replication));
+}
+
+void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place, JobResult& result) {
   gather_reports(trial.model, result.figures);
-  const Results results = simulate(trial.model, options, group);
+  const Results results = conduct(trial.model, options, group, place);
   if (group.rank() != 0) return;
   result.results = results;
   result.results.end_time *= trial.model.time_scale;
+  if (results.restarted_at) result.results.restarted_at = *results.restarted_at * trial.model.time_scale;
   result.results.statistics.clear();
   for (const Summary& statistic : results.statistics) add_statistic(result.figures, statistic);
   if (trial.measure) trial.measure(results, result.figures);

@@ -1,6 +1,7 @@
 // Carries out one run of an experiment on a group of ranks, and packs what it gave.
 #pragma once
 
+#include <simwarp/kernel/checkpoint/checkpoints.hpp>
 #include <simwarp/kernel/cluster/agreement.hpp>
 #include <simwarp/kernel/experiment/experiment.hpp>
 
@@ -24,7 +25,10 @@ struct JobResult {
   bool resumed = false;
 };
 
+/// The trial lies in the input arena, as an LP may refer to what Model::make has captured.
+std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run);
+
 /// Collective over `group`. It fills in the results and figures, on the group's first rank.
-void run_trial(Trial& trial, const Options& options, const Cluster& group, JobResult& result);
+void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place, JobResult& result);
 
 }  // namespace simwarp::detail

@@ -34,4 +34,10 @@ Placement::Placement(const Model& model, int rank, int ranks)
   }
 }
 
+std::vector<int> Placement::ranks_of_all(LpId lps, int rank) const {
+  std::vector<int> ranks(static_cast<std::size_t>(lps));
+  for (std::uint32_t lp = 0; lp < ranks.size(); ++lp) ranks[lp] = holds(lp) ? rank : rank_of(lp);
+  return ranks;
+}
+
 }  // namespace simwarp::detail

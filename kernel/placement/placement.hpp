@@ -21,6 +21,8 @@ class Placement {
   /// size() or more for an LP of another rank.
   std::uint32_t slot_of(std::uint32_t lp) const { return table_.empty() ? lp - first_ : table_[lp]; }
 
+  bool holds(std::uint32_t lp) const { return (table_.empty() || lp < table_.size()) && slot_of(lp) < size_; }
+
   std::uint32_t lp_in(std::uint32_t slot) const { return table_.empty() ? first_ + slot : own_[slot]; }
 
   /// The same on all ranks, if they agree.
@@ -30,6 +32,9 @@ class Placement {
   int rank_of(std::uint32_t lp) const {
     return static_cast<int>(table_.empty() ? block_of(lp) : table_[lp] - elsewhere);
   }
+
+  /// The rank of each of `lps` LPs, where this one is `rank`.
+  std::vector<int> ranks_of_all(LpId lps, int rank) const;
 
  private:
   static constexpr std::uint32_t elsewhere = 1U << 31;

@@ -59,8 +59,8 @@ std::vector<std::uint32_t> TrafficSample::form_blocks(const Placement& placement
   if (2 * blocks < bytes_of_slot.size() && has_regular_partners(placement, lps)) {
     Graph graph{bytes_of_slot, {}};
     for (const Talk& talk : talks_) {
-      if (const std::uint32_t to = placement.slot_of(talk.target); to < placement.size())
-        graph.edges.push_back({placement.slot_of(talk.sender), to});
+      if (placement.holds(talk.sender) && placement.holds(talk.target))
+        graph.edges.push_back({placement.slot_of(talk.sender), placement.slot_of(talk.target)});
     }
     const std::vector<int> parts = partition(graph, static_cast<int>(blocks), 1);
     return {parts.begin(), parts.end()};

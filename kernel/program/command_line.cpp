@@ -1,6 +1,7 @@
 #include <simwarp/kernel/program/command_line.hpp>
 
 #include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/memory/input_arena.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -57,10 +58,15 @@ CommandLine read_command_line(const std::string& program, const std::string& sum
 
   CommandLine line;
   for (const auto& [flag, option] : options) {
+    const bool is_own = option->get_group() == "Options";
     std::vector<std::string> values = option->results();
     if (values.empty()) continue;
     if (!flag->repeats) values = {values.back()};  // so that a script can override what it was given
-    for (const std::string& value : values) give(*flag, value);
+    {
+      // LPs may point to what the program's own flags have read.
+      const InputArena::Scope scope(is_own ? InputArena::Phase::work : InputArena::Phase::kernel);
+      for (const std::string& value : values) give(*flag, value);
+    }
     line.given[flag->name] = std::move(values);
   }
   return line;

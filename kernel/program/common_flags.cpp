@@ -76,6 +76,8 @@ Flags common_flags(CommonSettings& settings) {
   add("--csv", "FILE", settings.csv, parse_name, "Write a row for each scenario and figure");
   add("--trace", "FILE", settings.trace, parse_name, "Write the committed scheduling of the first run");
   add("--resume", "FILE", plan.journal, parse_name, "Keep finished runs in this journal, and go on from it");
+  add("--checkpoint", "DIR", plan.checkpoint, parse_name, "Save runs in this folder, and go on from it");
+  add("--checkpoint-every", "D", plan.checkpoint_every, parse_wall_time, "Wall time between checkpoints [10min]");
   add("--progress", "STYLE", plan.progress, parse_progress, "auto, terminal, lines or off");
   add("--wall-limit", "D", options.wall_limit, parse_wall_time, "Stop after this long, with partial results");
   add("--stall-limit", "D", options.stall_limit, parse_wall_time,
@@ -85,6 +87,7 @@ Flags common_flags(CommonSettings& settings) {
   flags.add("--check-rollback", options.check_rollback, "Run every step, undo it, run it again and compare");
   flags.add("--system-allocator", options.system_allocator,
             "Let sanitizers and Valgrind see into LPs (sequential only)");
+  flags.add("--no-balance", settings.keeps_lps_in_place, "Never move LPs between ranks during a run");
   flags.add("--profile", options.profile, "Report where each rank's time went");
   return flags;
 }

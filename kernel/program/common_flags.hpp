@@ -10,6 +10,7 @@ namespace simwarp::detail {
 
 struct CommonSettings {
   Plan plan;
+  bool keeps_lps_in_place = false;
   std::string json;
   std::string csv;
   std::string trace;

@@ -3,6 +3,7 @@
 #include <simwarp/kernel/cluster/agreement.hpp>
 #include <simwarp/kernel/program/session.hpp>
 #include <simwarp/kernel/program/signals.hpp>
+#include <simwarp/lp/memory/input_arena.hpp>
 
 #include <iostream>
 
@@ -21,6 +22,7 @@ Program program_around(const Model& model) {
 }  // namespace
 
 int run(int argc, const char* const* argv, const Program& program, const Cluster& cluster) {
+  const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
   const detail::StopSignals signals;
   int status = 0;
   const detail::Fault own =

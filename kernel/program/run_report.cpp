@@ -72,7 +72,8 @@ void write_rank(JsonWriter& json, const RankProfile& rank, bool timed) {
   json.member("rollbacks", rank.rollbacks).member("states_saved", rank.states_saved);
   json.member("anti_messages", rank.anti_messages).member("messages_sent", rank.messages_sent);
   json.member("batches_sent", rank.batches_sent).member("peak_optimism_bytes", rank.peak_optimism_bytes);
-  json.member("peak_memory_bytes", rank.peak_memory_bytes);
+  json.member("peak_memory_bytes", rank.peak_memory_bytes).member("moves", rank.moves);
+  json.member("lps_moved_in", rank.lps_moved_in).member("lps_moved_out", rank.lps_moved_out);
   if (timed) {
     write_time_spent(json.key("time"), rank.time);
     json.key("slices").begin_array();
@@ -83,11 +84,12 @@ void write_rank(JsonWriter& json, const RankProfile& rank, bool timed) {
 }
 
 void write_profile_table(std::ostream& text, const RunLedger& ledger) {
-  std::vector<std::vector<std::string>> rows{{"rank", "LPs", "committed", "undone"}};
+  std::vector<std::vector<std::string>> rows{{"rank", "LPs", "moved in", "moved out", "committed", "undone"}};
   for (const auto& [name, seconds] : reported_activities) rows[0].emplace_back(name);
   rows[0].emplace_back("peak memory");
   for (const RankProfile& rank : ledger.ranks) {
     std::vector row{std::to_string(rows.size() - 1), std::to_string(rank.lps),
+ std::to_string(rank.lps_moved_in), std::to_string(rank.lps_moved_out),
                     std::to_string(rank.events_committed), std::to_string(rank.events_rolled_back)};
     for (const auto& [name, seconds] : reported_activities)
       row.push_back(fmt::format("{:.2f} s", rank.time.*seconds));
@@ -95,6 +97,8 @@ void write_profile_table(std::ostream& text, const RunLedger& ledger) {
     rows.push_back(std::move(row));
   }
   write_table(text << '\n', rows);
+  const std::uint64_t moves = std::ranges::max(ledger.ranks, {}, &RankProfile::moves).moves;
+  if (moves > 0) text << "The ranks stopped " << counted_noun(moves, "time") << " to move LPs.\n";
 }
 
 void write_loose_ends(std::ostream& text, const RunLedger& ledger) {
@@ -104,6 +108,7 @@ void write_loose_ends(std::ostream& text, const RunLedger& ledger) {
         "Nothing was left to happen, with main still waiting in LP {}{}.\n", fmt::join(shown, ", "),
         shown.size() < waiting.size() ? fmt::format(" and {} more", waiting.size() - shown.size()) : "");
   }
+  if (ledger.restarted_at) text << fmt::format("Went on from a checkpoint at time {}.\n", *ledger.restarted_at);
   for (const std::string& note : ledger.notes) text << note << '\n';
   if (ledger.precision_missed) text << "The precision was not reached, and no more replications are tried.\n";
   if (ledger.dropped_messages > 0) {
@@ -122,6 +127,7 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
   json.member("gvt_rounds", ledger.gvt_rounds).member("wall_seconds", wall_seconds);
   json.member("digest", fmt::format("{:016x}", ledger.digest));
   if (ledger.stopped_at) json.member("stopped_at", *ledger.stopped_at);
+  if (ledger.restarted_at) json.member("restarted_at", *ledger.restarted_at);
   json.member("partial", ledger.stopped_at.has_value()).member("end_time", ledger.end_time);
   json.member("seed", experiment.plan().options.seed).member("runs", ledger.runs);
   json.member("runs_resumed", ledger.runs_resumed).member("runs_side_by_side", ledger.side_by_side);

@@ -8,6 +8,7 @@
 #include <simwarp/kernel/program/result_file.hpp>
 #include <simwarp/kernel/program/run_report.hpp>
 #include <simwarp/lp/hash.hpp>
+#include <simwarp/lp/memory/input_arena.hpp>
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -23,6 +24,8 @@
 
 namespace simwarp {
 namespace {
+
+using Arena = detail::InputArena;
 
 void show_on_standard_output(std::string_view text) {
   errno = 0;
@@ -65,6 +68,11 @@ struct Session::State {
   std::optional<Experiment> experiment;
   double started = detail::wall_clock();
 
+  bool keeps_runs() const { return !settings.plan.journal.empty() || !settings.plan.checkpoint.empty(); }
+
+  /// What the work adds to the input must not take the arena, as the first rank's is longer.
+  void make_room_in_input() { settings.plan.input.reserve(settings.plan.input.size() + 1024); }
+
   void refuse_to_replace(const std::string& path, std::string_view role) const {
     for (const detail::ResultFile& file : files) {
       if (file.replaces(path))
@@ -96,6 +104,7 @@ bool Session::given(std::string_view flag) const { return state_->command_line.g
 Plan& Session::plan() { return state_->settings.plan; }
 
 Experiment& Session::experiment() {
+  const Arena::Scope in_kernel(Arena::Phase::kernel);
   if (!state_->experiment) {
     plan().options.wall_limit -= detail::wall_clock() - state_->started;  // loading counts too
     state_->experiment.emplace(plan(), cluster());
@@ -105,12 +114,17 @@ Experiment& Session::experiment() {
 
 void Session::depends_on(const std::string& path) {
   if (cluster().rank() != 0) return;
+  const Arena::Scope in_kernel(Arena::Phase::kernel);
   state_->refuse_to_replace(path, "an input");
   state_->inputs.push_back(path);
-  if (!plan().journal.empty()) plan().input += fmt::format("file {:016x}\n", hash_of_file(path));
+  if (!state_->keeps_runs()) return;
+  plan().input += fmt::format("file {:016x}\n", hash_of_file(path));
+  plan().input_files.push_back(path);
+  state_->make_room_in_input();
 }
 
 std::ostream* Session::result_file(const std::string& path) {
+  const Arena::Scope in_kernel(Arena::Phase::kernel);
   std::ostream* stream = nullptr;
   cluster().together([&] {
     if (cluster().rank() != 0) return;
@@ -152,12 +166,18 @@ int Session::carry_out(int argc, const char* const* argv) {
     return 0;
   }
 
-  if (!plan().journal.empty() && cluster().rank() == 0) {
+  plan().options.balance = !state.settings.keeps_lps_in_place;
+  if (given("--checkpoint-every") && !given("--checkpoint")) throw InputError("--checkpoint-every needs --checkpoint DIR");
+  if (state.keeps_runs() && cluster().rank() == 0) {
     plan().input = fmt::format("{}\nprogram {:016x}\n", name.substr(std::min(name.find(' '), name.size())),
                                hash_of_file("/proc/self/exe"));
     plan().input += deciding_flags(state.command_line, own_flags) +
                     deciding_flags(state.command_line, model_flags.flags_);
+    for (const detail::Flag& flag : own_flags) {
+      if (flag.placeholder == "FILE" && given(flag.name)) plan().checkpoint_input += flag.name + '\n';
+    }
   }
+  state.make_room_in_input();
   if (program.model && given("FILE")) depends_on(state.command_line.given["FILE"].front());
   if (!state.settings.json.empty()) {
     if (std::ostream* file = result_file(state.settings.json)) {
@@ -171,7 +191,12 @@ int Session::carry_out(int argc, const char* const* argv) {
     plan().options.trace = file != nullptr ? file : &state.text;  // the other ranks never write to it
   }
 
-  program.work ? program.work(*this) : model_work.carry_out(*this);
+  if (program.work) {
+    const Arena::Scope working(Arena::Phase::work);
+    program.work(*this);
+  } else {
+    model_work.carry_out(*this);
+  }
 
   cluster().together([] {});  // nothing is published if the work failed on any rank
   if (cluster().rank() == 0) {

@@ -1,5 +1,7 @@
 #include <simwarp/kernel/queue/event_queue.hpp>
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -72,6 +74,18 @@ void EventQueue::annihilate_pairs() {
       push(all[place]);
     }
   }
+}
+
+void EventQueue::remove_if(const std::function<bool(const Event&)>& is_unwanted) {
+  std::vector<Event> kept;
+  kept.reserve(size_);
+  for_each([&](const Event& event) { is_unwanted(event) ? event.free_payload() : kept.push_back(event); });
+  forget_all();
+  push(kept);
+}
+
+void EventQueue::list_memory(std::vector<Region::Span>& spans) const {
+  for (const Slab& slab : slabs_) spans.push_back({static_cast<std::byte*>(slab.get()), malloc_usable_size(slab.get())});
 }
 
 void EventQueue::make_blocks() {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <simwarp/kernel/queue/slab.hpp>
+#include <simwarp/lp/memory/region.hpp>
 #include <simwarp/lp/message/event.hpp>
 
 #include <cstddef>
@@ -68,6 +69,12 @@ class EventQueue {
 
   /// In no particular order.
   void visit_all(const std::function<void(const Event&)>& visit) const;
+
+  /// Drops the events for which `is_unwanted` holds, with their payloads.
+  void remove_if(const std::function<bool(const Event&)>& is_unwanted);
+
+  /// Adds the memory in which events lie, or have lain.
+  void list_memory(std::vector<Region::Span>& spans) const;
 
   /// Drops all events, with their payloads.
   void clear();

@@ -5,6 +5,7 @@
 #include <simwarp/lp/time.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 namespace simwarp::detail {
@@ -24,6 +25,8 @@ struct ShortDelays {
 
 /// Figures from which every rank draws the same conclusions. They only ever change the speed.
 struct Survey {
+  static double coarse(double seconds) { return std::floor(seconds * 0x1p24) / 0x1p24; }
+
   ShortDelays between_ranks;
   ShortDelays between_lps;
 
@@ -34,22 +37,24 @@ struct Survey {
   double idle_seconds = 0;
   double memory_seconds = 0;  // while short of memory
   double lp_bytes = 0;
+  double load = 0;  // only since the balancer's period began
 
   // The most on any rank.
   double elapsed = 0;
   double quickest_round = 0;
   double model_bytes = 0;
   double memory_share = 0;  // that the model takes of the limit
+  double highest_load = 0;
 
   void add(const Survey& other) {
     between_ranks.add(other.between_ranks);
     between_lps.add(other.between_lps);
     for (const auto sum : {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds,
-                           &Survey::idle_seconds, &Survey::memory_seconds, &Survey::lp_bytes}) {
+                           &Survey::idle_seconds, &Survey::memory_seconds, &Survey::lp_bytes, &Survey::load}) {
       this->*sum += other.*sum;
     }
     for (const auto most :
-         {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes, &Survey::memory_share}) {
+         {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes, &Survey::memory_share, &Survey::highest_load}) {
       this->*most = std::max(this->*most, other.*most);
     }
   }
@@ -61,17 +66,20 @@ struct Vote {
     interrupted = 1U << 0,
     failed = 1U << 1,
     cannot_undo = 1U << 2,  // a step that was not saved must be undone
-    checkpoint_lost = 1U << 3,
+    restore_point_lost = 1U << 3,
     sample_full = 1U << 4,
     new_placement = 1U << 5,
     too_large_for_one_rank = 1U << 6,
     short_of_memory = 1U << 7,
+    addresses_vary = 1U << 8,
+    moves_ordered = 1U << 9,
   };
 
   gvt::Share share;
   gvt::Point first_stop;  // among steps committed or not
   gvt::Point first_error;
   Time latest_step = 0;
+  std::uint64_t region_top = 0;
   std::uint32_t flags = 0;
   std::uint32_t scattered_ranks = 0;  // whose LPs have regular partners, and many of them elsewhere
   Survey survey;
@@ -84,6 +92,7 @@ struct Vote {
     first_stop = std::min(first_stop, other.first_stop);
     first_error = std::min(first_error, other.first_error);
     latest_step = std::max(latest_step, other.latest_step);
+    region_top = std::max(region_top, other.region_top);
     flags |= other.flags;
     scattered_ranks += other.scattered_ranks;
     survey.add(other.survey);

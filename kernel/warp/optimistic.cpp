@@ -33,6 +33,8 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
       strategy_(model.lookahead, model.lps, transport.size(), exchanges_promises_, tuning),
       payoff_(transport.size()),
       placement_search_(model, transport, post_, seen_.traffic),
+      migration_(model, options, tuning_, transport, post_, seen_),
+      checkpoints_(run.checkpoints),
       notes_(std::move(run.notes)),
       stage_(population_ ? Stage::running : Stage::starting),
       last_time_(std::min(model.end, std::numeric_limits<Time>::max())),
@@ -49,7 +51,8 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
   seen_.profile = std::move(run.profile);
   seen_.traffic = TrafficSample(placement().size());
   if (transport.rank() == 0) desk_.emplace(std::move(run.collector));
-  begin_speculating(run.now);
+  if (has_checkpoint()) start_time_ = checkpoints_->last()->time;
+  begin_speculating(stage_ == Stage::starting ? start_time_ : run.now);
 }
 
 bool OptimisticEngine::turn() {
@@ -58,7 +61,7 @@ bool OptimisticEngine::turn() {
     if (stage_ == Stage::starting) {
       stage_ = Stage::running;
       pulse_.set(Activity::stepping);
-      speculator_->create_lps();
+      has_checkpoint() ? checkpoints_->load(*population_, placement()) : speculator_->create_lps();
       turn_began_ = transport_.clock();
     }
     take_turn();
@@ -74,7 +77,7 @@ void OptimisticEngine::take_turn() {
   const double undoing_before = seen_.undoing_seconds;
   std::uint32_t steps = 0;
   if (is_working()) {
-    const Time until = checkpoint_halt_ == Halt::agreed ? std::min(last_time_, checkpoint_time_) : last_time_;
+    const Time until = cut_halt_ == Halt::agreed ? std::min(last_time_, cut_time_) : last_time_;
     if (!is_pausing()) steps = speculator_->take_steps(until);
     next_time_ = speculator_->next_step().time;
   }
@@ -111,6 +114,7 @@ void OptimisticEngine::account_for(std::uint32_t steps, double seconds, double u
   constexpr double seconds_around_steps = 100e-9;
   const double stepping = std::max(seconds * (1 - mail_share_) - undoing_seconds, seconds / 16);
   stepping_seconds_ += std::max(stepping - seconds_around_steps, stepping / 4);
+  seen_.busy_seconds += std::max(seconds - undoing_seconds, stepping);
   throttle.note_mail(seconds * mail_share_);
   throttle.note_work(steps, stepping);
 }
@@ -134,7 +138,7 @@ void OptimisticEngine::take_standing(int rank, Standing standing, bool is_null) 
 
 bool OptimisticEngine::has_future() const {
   if (failed_) return false;
-  if (stage_ == Stage::draining) return purpose_ == Purpose::checkpoint;
+  if (stage_ == Stage::draining) return purpose_ < Purpose::go_back;
   return stage_ == Stage::running || stage_ == Stage::resuming ||
          (stage_ == Stage::settling && ending_ == Ending::end_time);
 }
@@ -142,6 +146,7 @@ bool OptimisticEngine::has_future() const {
 void OptimisticEngine::take_event(const Event& event) {
   if (has_future()) [[likely]] {
     speculator_->throttle.note_arrival();
+    seen_.load.traffic.note({event.key.sender, event.key.target});
     speculator_->receive(event);
   } else {
     event.free_payload();
@@ -149,10 +154,14 @@ void OptimisticEngine::take_event(const Event& event) {
 }
 
 void OptimisticEngine::take_parcel(int rank, Parcel kind, std::string_view bytes) {
-  if (kind == Parcel::traffic || kind == Parcel::placement) {
-    placement_search_.take_parcel(rank, kind, bytes);
-  } else {
+  if (kind <= Parcel::failure) {
     desk_->take_parcel(rank, kind, bytes);
+  } else if (kind <= Parcel::placement) {
+    placement_search_.take_parcel(rank, kind, bytes);
+  } else if (kind <= Parcel::manifest) {
+    take_checkpoint_parcel(rank, kind, bytes);
+  } else {
+    migration_.take_parcel(rank, kind, bytes);
   }
 }
 
@@ -163,7 +172,7 @@ Stamp OptimisticEngine::earliest_pending() {
 
 bool OptimisticEngine::round_is_due(double clock) const {
   if (!is_working() || clock - worked_at_ > 2e-6 || speculator_->needs_gvt()) return true;
-  if (some_rank_waits_for_gvt_) return true;
+  if (some_rank_waits_for_gvt_ || migration_.awaits_orders()) return true;
   // Ranks that hear each other's clocks need GVT only to commit, once it has shown the pace of the model.
   if (exchanges_promises_ && rounds_ > 32) return clock - voted_at_ > tuning_.trial_seconds / 16;
   if (steps_since_round_ >= speculator_->throttle.steps_between_rounds() || clock - voted_at_ > 500e-6)
@@ -196,19 +205,20 @@ void OptimisticEngine::vote(double clock) {
   if (!failed_) {
     own.first_stop = speculator_->ledger().first_stop();
     own.first_error = speculator_->ledger().first_error();
-    if (stage_ != Stage::running || checkpoint_halt_ == Halt::pausing) {
+    if (stage_ != Stage::running || cut_halt_ == Halt::pausing) {
       own.latest_step = population_->latest_step();
     } else if (is_pausing()) {
       own.latest_step = std::min(population_->latest_step(), speculator_->safe_point().time);
     }
     own.raise(Vote::cannot_undo, speculator_->cannot_undo());
     own.raise(Vote::short_of_memory, speculator_->is_short_of_memory());
-    own.raise(Vote::checkpoint_lost, checkpoint_is_lost_);
+    own.raise(Vote::restore_point_lost, restore_point_is_lost_);
     own.raise(Vote::too_large_for_one_rank,
               2 * speculator_->model_bytes() * static_cast<std::size_t>(transport_.size()) >
                   memory_limit(options_, 1));
     own.survey = survey(clock);
     placement_search_.add_to(own);
+    migration_.add_to(own);
   }
   own.raise(Vote::interrupted, interrupted_ || interrupted() || clock - started_ > options_.wall_limit);
   own.raise(Vote::failed, failed_);
@@ -229,9 +239,13 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
       stage_ = Stage::over;
     } else if (sum.has(Vote::failed)) {
       stage_ = Stage::reporting;
-      purpose_ = Purpose::checkpoint;
-    } else if (stage_ == Stage::draining || stage_ == Stage::resuming) {
-      serve_purpose(sum);
+      purpose_ = Purpose::restore_point;
+    } else if (stage_ == Stage::draining) {
+      end_draining(sum);
+    } else if (stage_ == Stage::exchanging) {
+      end_exchanging(sum);
+    } else if (stage_ == Stage::resuming) {
+      end_resuming(sum);
     } else if (sum.has(Vote::cannot_undo)) {
       go_back(sum);
     } else if (stage_ == Stage::settling) {
@@ -255,7 +269,8 @@ void OptimisticEngine::commit(const Vote& sum) {
     interrupt_halt_ = Halt::agreed;
     end_at(std::max({gvt_.time, sum.latest_step, reported_until_.time}), Ending::interrupted);
   } else if (interrupt_halt_ == Halt::none && sum.has(Vote::interrupted)) {
-    interrupt_halt_ = Halt::pausing;
+    stops_at_checkpoint_ = checkpoints_ != nullptr && ending_ == Ending::end_time;
+    if (!stops_at_checkpoint_) interrupt_halt_ = Halt::pausing;
   }
 
   const bool at_end = gvt_.time > last_time_;
@@ -343,6 +358,7 @@ Outcome OptimisticEngine::outcome() {
     outcome.results.gvt_rounds = rounds_;
     outcome.results.wall_seconds = transport_.clock() - started_;
     outcome.results.notes = notes_;
+    if (checkpoints_ != nullptr) checkpoints_->add_to(outcome.results);
     return outcome;
   } catch (...) {
     return {{}, Failure::from_current_exception()};

@@ -1,13 +1,15 @@
 // One rank of the optimistic engine: the turn that it repeats, and the agreements that end or restart a run.
 #pragma once
 
+#include <simwarp/kernel/checkpoint/checkpoints.hpp>
 #include <simwarp/kernel/engine/handover.hpp>
 #include <simwarp/kernel/engine/outcome.hpp>
 #include <simwarp/kernel/transport/transport.hpp>
-#include <simwarp/kernel/warp/checkpoint.hpp>
 #include <simwarp/kernel/warp/front_desk.hpp>
+#include <simwarp/kernel/warp/migration.hpp>
 #include <simwarp/kernel/warp/payoff.hpp>
 #include <simwarp/kernel/warp/placement_search.hpp>
+#include <simwarp/kernel/warp/restore_point.hpp>
 #include <simwarp/kernel/warp/speculator.hpp>
 
 #include <optional>
@@ -48,14 +50,15 @@ class OptimisticEngine {
     starting,  // the LPs do not exist yet
     running,
     draining,   // nobody takes a step, so after this round no message is in flight
-    resuming,   // the purpose of that is served, and after this round all know it
+    exchanging,  // what the ranks have to tell each other about the purpose of that is on its way
+    resuming,   // the purpose is served, and after this round all know it
     settling,   // GVT has passed the end; one more round tells whether anything was left
     reporting,  // finish() has run, or the run has failed; the last parcels are on their way
     over,
   };
 
-  /// Why the ranks drain.
-  enum class Purpose : std::uint8_t { checkpoint, go_back, new_placement, give_up };
+  /// Why the ranks drain. For the first three they make a cut: all steps up to one time, and none after it.
+  enum class Purpose : std::uint8_t { restore_point, checkpoint, move, go_back, new_placement, give_up };
 
   /// To stop at one time, all ranks pause for a round and learn how far any has got without saving.
   enum class Halt : std::uint8_t { none, pausing, agreed };
@@ -80,16 +83,27 @@ class OptimisticEngine {
   // Changes of course: steering.cpp
   Survey survey(double clock) const;
   void steer(const Vote& sum);
-  bool checkpoint_is_due(const Survey& survey, double progress) const;
+  bool restore_point_is_due(const Survey& survey, double progress) const;
+  void begin_cut(Purpose purpose);
+  void advance_cut(const Vote& sum);
   void drain_for(Purpose purpose);
   void go_back(const Vote& sum);
-  void serve_purpose(const Vote& sum);
-  void restart(std::optional<Placement> new_placement);
-  void begin_speculating(Time start);
   void add_note(std::string note);
 
+  // What the ranks do while they stand still: pause.cpp
+  void end_draining(const Vote& sum);
+  void end_exchanging(const Vote& sum);
+  void end_resuming(const Vote& sum);
+  void take_checkpoint_parcel(int rank, Parcel kind, std::string_view bytes);
+  void commit_checkpoint();
+  void go_on_after_move(const Survey& survey);
+  void restart(Placement where);
+  void begin_speculating(Time start);
+  Time time_to_go_back_to() const;
+  bool has_checkpoint() const { return checkpoints_ != nullptr && checkpoints_->last(); }
+
   bool is_working() const { return stage_ == Stage::running && !failed_; }
-  bool is_pausing() const { return interrupt_halt_ == Halt::pausing || checkpoint_halt_ == Halt::pausing; }
+  bool is_pausing() const { return interrupt_halt_ == Halt::pausing || cut_halt_ == Halt::pausing; }
   bool has_future() const;
 
   const Model& model_;
@@ -111,10 +125,15 @@ class OptimisticEngine {
   Strategy strategy_;
   Payoff payoff_;
   PlacementSearch placement_search_;
-  std::optional<Checkpoint> checkpoint_;
-  bool checkpoint_is_lost_ = false;
-  double checkpointed_at_ = 0;  // forever once one has been lost
-  Time checkpoint_time_ = 0;
+  Migration migration_;
+  Checkpoints* const checkpoints_;  // may be null
+  std::map<int, PartReport> parts_;  // on the first rank
+  std::optional<Manifest> new_checkpoint_;
+  std::optional<RestorePoint> restore_point_;
+  bool restore_point_is_lost_ = false;
+  double restore_point_made_at_ = 0;  // forever once one has been lost
+  Time cut_time_ = 0;
+  Time start_time_ = 0;  // from which the steps are counted
   std::optional<Time> distrust_until_;
   std::vector<std::string> notes_;
   std::uint64_t steps_given_up_ = 0;
@@ -122,9 +141,10 @@ class OptimisticEngine {
   bool has_noted_memory_ = false;
 
   Stage stage_ = Stage::starting;
-  Purpose purpose_ = Purpose::checkpoint;
+  Purpose purpose_ = Purpose::restore_point;
   Halt interrupt_halt_ = Halt::none;
-  Halt checkpoint_halt_ = Halt::none;
+  Halt cut_halt_ = Halt::none;
+  bool stops_at_checkpoint_ = false;
   bool failed_ = false;
   bool is_waiting_ = false;
   bool some_rank_waits_for_gvt_ = false;

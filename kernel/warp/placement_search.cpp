@@ -47,9 +47,7 @@ void PlacementSearch::search() {
   std::vector<Talk> talks;
   for (const auto& [rank, sample] : std::exchange(samples_, {}))
     talks.insert(talks.end(), sample.begin(), sample.end());
-  const Placement in_blocks(model_, 0, transport_.size());
-  std::vector<int> present(static_cast<std::size_t>(model_.lps));
-  for (std::uint32_t lp = 0; lp < present.size(); ++lp) present[lp] = in_blocks.rank_of(lp);
+  const std::vector<int> present = Placement(model_, 0, transport_.size()).ranks_of_all(model_.lps, 0);
   found_ = better_placement(talks, present, transport_.size()).value_or(std::vector<int>());
   if (found_.empty()) return;
   const std::string bytes = encode(found_);

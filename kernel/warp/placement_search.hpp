@@ -29,7 +29,7 @@ class PlacementSearch {
   void hurry() { is_hurried_ = true; }
   bool is_over() const { return phase_ == Phase::over; }
 
-  /// A round after a sum with Vote::new_placement, on every rank.
+  /// Two rounds after a sum with Vote::new_placement, on every rank.
   Placement take_placement();
 
  private:

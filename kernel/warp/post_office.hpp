@@ -15,7 +15,24 @@
 namespace simwarp::detail {
 
 /// The kernel's own mail.
-enum class Parcel : std::uint16_t { effects, totals, failure, traffic, placement };
+enum class Parcel : std::uint16_t {
+  // To the first rank.
+  effects,
+  totals,
+  failure,
+  // Of the search for a placement.
+  traffic,
+  placement,
+  // Of a checkpoint.
+  part,
+  manifest,
+  // Of a move.
+  load,
+  orders,
+  cargo,
+  moves,
+  obstacle,
+};
 
 /// What every batch says of its sender.
 struct Standing {

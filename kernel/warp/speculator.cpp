@@ -29,6 +29,9 @@ void Speculator::route_kept(Messages& messages, std::span<Event> kept) {
   if (seen_.traffic.is_open()) [[unlikely]] {
     for (const Event& event : kept) seen_.traffic.note({event.key.sender, event.key.target});
   }
+  if (seen_.load.traffic.is_open()) [[unlikely]] {
+    for (const Event& event : kept) seen_.load.traffic.note({event.key.sender, event.key.target});
+  }
   sent_bytes_ += kept.size_bytes();
   for (Event& event : kept) {
     const Key& key = event.key;
@@ -203,13 +206,39 @@ std::uint32_t Speculator::take_steps(Time last_time) {
   if (sweep_) open_window_if_due(last_time);
   const Stamp limit = burst_limit(last_time, budget_.may_still_send() > 0);
   may_send_ = std::max<std::size_t>(budget_.may_still_send(), 4096);
-  const std::uint32_t burst = burst_length();
-  sent_bytes_ = 0;
+  return seen_.load.is_open() ? run_sampled_burst(logs, limit, burst_length())
+                              : run_burst(logs, limit, burst_length());
+}
 
+std::uint32_t Speculator::run_burst(bool logs, Stamp limit, std::uint32_t burst) {
+  sent_bytes_ = 0;
   const auto run = [&](auto& messages) {
     return logs ? run_burst<true>(messages, limit, burst) : run_burst<false>(messages, limit, burst);
   };
-  return sweep_ ? run(*sweep_) : run(population_.queue);
+  const std::uint32_t taken = sweep_ ? run(*sweep_) : run(population_.queue);
+  may_send_ -= std::min(may_send_, sent_bytes_);
+  return taken;
+}
+
+std::uint32_t Speculator::run_sampled_burst(bool logs, Stamp limit, std::uint32_t burst) {
+  std::uint32_t taken = 0;
+  while (taken < burst) {
+    const std::uint32_t untimed = std::min(steps_until_timed_, burst - taken);
+    const std::uint32_t lp = untimed == 0 ? first_open_step().holder : 0;
+    const double began = untimed == 0 ? transport_.clock() - seen_.undoing_seconds : 0;
+    const std::uint32_t steps = run_burst(logs, limit, std::max(untimed, 1U));
+    taken += steps;
+    if (steps > 0 && untimed == 0) {
+      // The rank may have lost its core meanwhile.
+      const double seconds = transport_.clock() - seen_.undoing_seconds - began;
+      seen_.load.note(lp, std::clamp(seconds, 0.0, 64 * throttle.step_seconds()));
+      steps_until_timed_ = seen_.load.gap(throttle.step_seconds());
+    } else {
+      steps_until_timed_ -= steps;
+    }
+    if (steps < std::max(untimed, 1U) || cannot_undo_) break;
+  }
+  return taken;
 }
 
 }  // namespace simwarp::detail

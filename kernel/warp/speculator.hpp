@@ -1,6 +1,7 @@
 // Takes a rank's steps optimistically, and undoes them when a straggler or an anti-message says so.
 #pragma once
 
+#include <simwarp/kernel/balance/load_sample.hpp>
 #include <simwarp/kernel/engine/population.hpp>
 #include <simwarp/kernel/engine/watch.hpp>
 #include <simwarp/kernel/placement/traffic.hpp>
@@ -23,6 +24,8 @@ struct Findings {
   DelayWatch between_ranks;
   DelayWatch between_lps;
   TrafficSample traffic{0};
+  LoadSample load;
+  double busy_seconds = 0;     // on steps and their mail
   double undoing_seconds = 0;  // on saving and rollback
   RankProfile profile;
 };
@@ -90,6 +93,8 @@ class Speculator {
   static constexpr int rounds_to_remember = 64;  // that memory was short
 
   // The steps: speculator.cpp
+  std::uint32_t run_burst(bool logs, Stamp limit, std::uint32_t burst);
+  std::uint32_t run_sampled_burst(bool logs, Stamp limit, std::uint32_t burst);
   template <bool Logs, class Messages>
   std::uint32_t run_burst(Messages& messages, Stamp limit, std::uint32_t burst);
   template <bool Logs, class Messages>
@@ -134,6 +139,7 @@ class Speculator {
   Stamp safe_;
   Stamp unsaved_until_;  // in this burst
   std::uint32_t edition_ = 1;
+  std::uint32_t steps_until_timed_ = 0;
   std::size_t sent_bytes_ = 0;  // in this burst
   std::size_t may_send_ = 0;
   std::size_t log_allowance_ = 0;

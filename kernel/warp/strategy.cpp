@@ -92,7 +92,7 @@ void Strategy::measure_pace(const Survey& survey, Time gvt) {
   paced_gvt_ = gvt;
 }
 
-// A declared lookahead needs no checkpoints, so a learned one must be much longer to be worth it.
+// A declared lookahead needs no restore points, so a learned one must be much longer to be worth it.
 Time Strategy::lookahead_from(ShortDelays delays, Time gvt) const {
   if (gvt <= distrust_until_) return declared_;
   const Time learned = tuning_.is_rash && delays.shortest < forever ? delays.shortest : likely_floor(delays);

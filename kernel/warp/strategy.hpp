@@ -5,6 +5,7 @@
 #pragma once
 
 #include <simwarp/kernel/transport/vote.hpp>
+#include <simwarp/lp/hash.hpp>
 
 #include <array>
 #include <cstddef>
@@ -13,16 +14,29 @@
 
 namespace simwarp::detail {
 
+/// Whether an LP's bytes mean the same on another rank.
+enum class Addresses : std::uint8_t {
+  vary,
+  fixed,   // if what it points to is alike there
+  shared,  // always, as the ranks are simulated in one process
+};
+
 /// The tests change these, to bring small models into every method.
 struct Tuning {
   std::size_t fewest_bytes_to_sweep() const { return 8 * block_bytes; }
+  bool forces_moves(std::uint64_t round) const {
+    return rounds_between_moves > 0 && scramble(fold(seed_of_moves, round)) % rounds_between_moves == 0;
+  }
 
   std::size_t block_bytes = std::size_t{1} << 20;
   double trial_seconds = 0.015;
   double shortest_window_seconds = 1e-6;
-  double checkpoint_seconds = 300e-6;  // what one costs before its first byte
+  double restore_point_seconds = 300e-6;  // what one costs before its first byte
   bool may_give_up = true;             // under Mode::automatic
   bool is_rash = false;                // it takes every method in turn, and trusts any delay
+  Addresses addresses = Addresses::vary;
+  std::uint64_t rounds_between_moves = 0;  // on average, whatever the loads; 0 leaves it to them
+  std::uint64_t seed_of_moves = 0;
 };
 
 struct Method {

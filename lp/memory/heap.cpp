@@ -2,9 +2,9 @@
 
 #include <simwarp/lp/context.hpp>
 #include <simwarp/lp/memory/region.hpp>
+#include <simwarp/lp/memory/size_class.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <new>
 
@@ -14,7 +14,7 @@ namespace {
 /// Stands before a chunk's bytes, outside every image.
 struct Chunk {
   Chunk* next;
-  std::size_t capacity;
+  std::size_t capacity;  // 0 in a first chunk that is still open
 
   std::byte* bytes() { return reinterpret_cast<std::byte*>(this + 1); }
   static Chunk* of(std::byte* bytes) { return reinterpret_cast<Chunk*>(bytes) - 1; }
@@ -26,23 +26,9 @@ struct BlockHeader {
   std::uint32_t shift;  // how far an over-aligned block lies from the one that was carved
 };
 
-constexpr std::size_t grain = 16;
-constexpr unsigned linear_classes = 32;  // a grain apart; above them, four to each doubling
-constexpr std::size_t largest_linear = linear_classes * grain;
 constexpr std::size_t largest_block = std::size_t{1} << 46;
 
-unsigned size_class_of(std::size_t bytes) {
-  const std::size_t last = bytes + sizeof(BlockHeader) - 1;
-  if (last < largest_linear) return static_cast<unsigned>(last / grain);
-  const auto doubling = static_cast<unsigned>(std::bit_width(last / largest_linear)) - 1;
-  return linear_classes + 4 * doubling + static_cast<unsigned>((last >> doubling) / (largest_linear / 4) - 4);
-}
-
-std::size_t size_of_class(unsigned size_class) {
-  if (size_class < linear_classes) return (size_class + 1) * grain;
-  const unsigned step = size_class - linear_classes;
-  return (largest_linear / 4 * (5 + step % 4)) << (step / 4);
-}
+unsigned size_class_of(std::size_t bytes) { return class_of_size(bytes + sizeof(BlockHeader)); }
 
 BlockHeader& header_of(void* block) { return static_cast<BlockHeader*>(block)[-1]; }
 
@@ -59,16 +45,22 @@ struct Heap::FreeLists {
   void** heads() { return reinterpret_cast<void**>(this + 1); }
 };
 
-void* Heap::open() {
+Heap::Span Heap::open() {
   constexpr std::ptrdiff_t room_for_owner = 1024;
   if (Region::free_end() - Region::free_begin() < room_for_owner) throw std::bad_alloc();
-  return (new (Region::free_begin()) Chunk{})->bytes();
+  std::byte* const begin = (new (Region::free_begin()) Chunk{})->bytes();
+  return {begin, static_cast<std::size_t>(Region::free_end() - begin)};
 }
 
-Heap::Heap(std::size_t owner_size)
+Heap::Span Heap::reopen(const Extent& first) {
+  new (Chunk::of(first.begin)) Chunk{};
+  return {first.begin, first.capacity};
+}
+
+Heap::Heap(std::size_t owner_size, std::size_t room)
     : begin_(reinterpret_cast<std::byte*>(this)),
       top_(begin_ + header_offset(owner_size)),
-      limit_(Region::free_end()) {}
+      limit_(begin_ + room) {}
 
 void Heap::close_first_chunk() {
   limit_ = top_;
@@ -119,7 +111,7 @@ void* Heap::carve(unsigned size_class) {
 }
 
 void Heap::grow(std::size_t bytes) {
-  if (limit_ == Region::free_end()) throw std::bad_alloc();
+  if (Chunk::of(begin_)->capacity == 0) throw std::bad_alloc();
   constexpr std::size_t smallest_chunk = 256;
   constexpr std::size_t opening = header_offset(sizeof(Span));
   // Large heaps grow by a small share, as huge pages make the unused rest of a chunk resident too.
@@ -154,6 +146,27 @@ bool Heap::widen_free_lists(unsigned size_class) noexcept {
   std::fill_n(free_->heads(), classes, nullptr);
   if (old != nullptr) std::copy_n(old->heads(), old->classes, free_->heads());
   return true;
+}
+
+void Heap::list_extents(std::vector<Extent>& extents) const {
+  extents.clear();
+  for_each_span([&](Span span) {
+    extents.push_back({span.begin, span.size, Chunk::of(span.begin)->capacity});
+  });
+  std::reverse(extents.begin(), extents.end());
+}
+
+void Heap::adopt(std::span<const Extent> extents) {
+  Chunk* next = nullptr;
+  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
+    next = new (Chunk::of(extent->begin)) Chunk{next, extent->capacity};
+    context.run->heap_bytes += sizeof(Chunk) + extent->capacity;
+  }
+}
+
+void Heap::list_owned(std::vector<Span>& owned) {
+  for (Chunk* chunk = Chunk::of(reinterpret_cast<std::byte*>(this)); chunk != nullptr; chunk = chunk->next)
+    owned.push_back({reinterpret_cast<std::byte*>(chunk), sizeof(Chunk) + chunk->capacity});
 }
 
 void Heap::save(std::byte* image) const {

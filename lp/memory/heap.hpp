@@ -8,24 +8,33 @@
 // first fit, so a replay gets the very same addresses and pointers compare alike on any rank.
 #pragma once
 
+#include <simwarp/lp/memory/region.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
+#include <vector>
 
 namespace simwarp::detail {
 
 class Heap {
  public:
   /// A run of used bytes. Every chunk but the first opens with the span of the one before it.
-  struct Span {
+  using Span = Region::Span;
+
+  /// A chunk in use, as another process must know it.
+  struct Extent {
     std::byte* begin;
-    std::size_t size;
+    std::size_t used;
+    std::size_t capacity;
   };
 
-  /// Opens a new first chunk and returns the place for the heap's owner, whose first member is the Heap.
-  static void* open();
+  /// Both open a first chunk, and return the room for the heap's owner, whose first member is the Heap.
+  static Span open();
+  static Span reopen(const Extent& first);
 
-  explicit Heap(std::size_t owner_size);
+  Heap(std::size_t owner_size, std::size_t room);
 
   /// Cuts the first chunk down to what the LP's construction used. No other heap may grow before this.
   void close_first_chunk();
@@ -57,6 +66,15 @@ class Heap {
   }
   void save(std::byte* image) const;
   static void restore(const std::byte* image);
+
+  /// Replaces `extents` by the chunks in use, from the first to the last.
+  void list_extents(std::vector<Extent>& extents) const;
+
+  /// Makes those of another process chunks of a heap here. Their bytes are the caller's to fill.
+  static void adopt(std::span<const Extent> extents);
+
+  /// Adds all its chunks to `owned`, with their headers, and with those that only undone steps have used.
+  void list_owned(std::vector<Span>& owned);
 
  private:
   struct FreeLists;

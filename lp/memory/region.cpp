@@ -12,19 +12,57 @@ namespace simwarp::detail {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t narrowest_stripe = std::size_t{64} << 10;
+
+// Linux puts nothing of its own here, whatever the limit on the stack.
+constexpr std::uintptr_t common_range_begin = std::uintptr_t{32} << 40;
+constexpr std::size_t common_range_size = std::size_t{32} << 40;
 
 // Runs started by different threads take turns.
 std::recursive_mutex region_owner;
 int region_leases = 0;
 
+/// A row has a stripe for each rank.
+struct Stripes {
+  std::size_t rank = 0;
+  std::size_t ranks = 1;
+  std::size_t row = 0;
+  std::size_t width = 0;  // 0 in the first row, which cannot be outgrown
+} stripes;
+
 std::size_t largest_useful_region() {
   const auto physical = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min<std::size_t>(physical, address_space.rlim_cur / 2);
+  return std::min<std::size_t>(physical, address_space.rlim_cur / 2) / huge_page * huge_page;
+}
+
+std::size_t width_of_first_row(std::size_t ranks) { return common_range_size / 2 / ranks / huge_page * huge_page; }
+
+std::size_t rounded_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
+
+// Most of the range stays empty or sparse. A core dump would walk through it all.
+void advise_sparse(std::byte* begin, std::size_t size) {
+  madvise(begin, size, MADV_NOHUGEPAGE);
+  madvise(begin, size, MADV_DONTDUMP);
 }
 
 }  // namespace
+
+bool Region::map_common_range() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
+  void* const wanted = reinterpret_cast<void*>(common_range_begin);
+  void* const memory = mmap(wanted, common_range_size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory != wanted) {
+    if (memory != MAP_FAILED) munmap(memory, common_range_size);
+    return false;
+  }
+  begin_ = static_cast<std::byte*>(memory);
+  size_ = common_range_size;
+  advise_sparse(begin_, size_);
+  return true;
+}
 
 void Region::reserve() {
   for (std::size_t size = largest_useful_region(); size >= 2 * huge_page; size /= 2) {
@@ -34,11 +72,33 @@ void Region::reserve() {
     if (memory == MAP_FAILED) continue;
     begin_ = static_cast<std::byte*>(memory);
     size_ = size;
-    // Large models miss the TLB on most steps; small ones should not pay for a huge page.
-    madvise(begin_ + huge_page / 8, size - huge_page / 8, MADV_HUGEPAGE);
     return;
   }
   throw std::bad_alloc();
+}
+
+bool Region::divide(int rank, int ranks, std::size_t bytes) {
+  const auto count = static_cast<std::size_t>(ranks);
+  const bool fits = size_ == common_range_size &&
+                    width_of_first_row(count) >= std::min(bytes, largest_useful_region());
+  if (region_leases > 0) return false;
+  const Stripes wanted = fits ? Stripes{static_cast<std::size_t>(rank), count} : Stripes();
+  if (end_ > 0 && (wanted.rank != stripes.rank || wanted.ranks != stripes.ranks)) {
+    madvise(begin_, end_, MADV_DONTNEED);
+    next_ = end_ = 0;
+  }
+  stripes = wanted;
+  return fits;
+}
+
+void Region::open_stripe(std::size_t first, std::size_t width) {
+  next_ = first;
+  end_ = first + std::min({width, size_ - first, largest_useful_region()});
+  // Large models miss the TLB on most steps; small ones should not pay for a huge page.
+  const std::size_t plain = stripes.width == 0 ? huge_page / 8 : 0;
+  if (end_ - first < 2 * huge_page) return;
+  madvise(begin_ + first + plain, end_ - first - plain, MADV_HUGEPAGE);
+  madvise(begin_ + first, end_ - first, MADV_DODUMP);
 }
 
 Region::Turn::Turn() { region_owner.lock(); }
@@ -47,23 +107,79 @@ Region::Turn::~Turn() { region_owner.unlock(); }
 
 Region::Lease::Lease() {
   if (begin_ == nullptr) reserve();
+  const std::size_t width = width_of_first_row(stripes.ranks);
+  if (end_ == 0) open_stripe(stripes.rank * width, width);
   ++region_leases;
 }
 
 Region::Lease::~Lease() {
-  constexpr std::size_t kept = std::size_t{64} << 20;  // a series of small runs should not fault it in again
-  if (--region_leases == 0) {
-    if (used_ > kept) madvise(begin_ + kept, used_ - kept, MADV_DONTNEED);
-    used_ = 0;
+  if (--region_leases > 0) return;
+  if (stripes.width > 0) {
+    madvise(begin_, size_, MADV_DONTNEED);
+    if (size_ == common_range_size) advise_sparse(begin_, size_);
+    stripes.width = next_ = end_ = 0;
+    return;
   }
+  const std::size_t first = stripes.rank * width_of_first_row(stripes.ranks);
+  const std::size_t kept = first + (std::size_t{64} << 20);  // a series of small runs should not fault it in again
+  if (next_ > kept) madvise(begin_ + kept, next_ - kept, MADV_DONTNEED);
+  next_ = first;
 }
 
 std::byte* Region::take(std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
-  if (bytes > size_ - used_) throw std::bad_alloc();
+  if (bytes > end_ - next_) [[unlikely]] {
+    if (stripes.width == 0 || bytes > largest_useful_region()) throw std::bad_alloc();
+    const std::size_t row = stripes.row + stripes.ranks * stripes.width;
+    Stripes later{stripes.rank, stripes.ranks, row, 2 * stripes.width};
+    for (; later.width < bytes; later.width *= 2) later.row += later.ranks * later.width;
+    if (later.row + later.ranks * later.width > size_) throw std::bad_alloc();
+    stripes = later;
+    open_stripe(stripes.row + stripes.rank * stripes.width, stripes.width);
+  }
   std::byte* chunk = free_begin();
-  used_ += (bytes + cache_line - 1) / cache_line * cache_line;
+  next_ += rounded_up(bytes, cache_line);
   return chunk;
+}
+
+void Region::continue_above(std::size_t top) {
+  // Simulated ranks share this process, and so are above each other's chunks already.
+  if (stripes.ranks == 1 && top <= next_) return;
+  stripes.row = rounded_up(top, narrowest_stripe);
+  stripes.width = narrowest_stripe;
+  open_stripe(stripes.row + stripes.rank * stripes.width, stripes.width);
+}
+
+void Region::keep_only(std::vector<Span> kept) {
+  if (region_leases > 1) return;
+  const auto page = static_cast<std::size_t>(getpagesize());
+  kept.push_back({free_begin(), 0});
+  std::ranges::sort(kept, {}, &Span::begin);
+  std::size_t first_free = 0;
+  for (const Span span : kept) {
+    const auto offset = static_cast<std::size_t>(span.begin - begin_);
+    if (first_free + page <= offset) madvise(begin_ + first_free, offset / page * page - first_free, MADV_DONTNEED);
+    first_free = rounded_up(offset + span.size, page);
+  }
+}
+
+void Region::prepare_for(std::vector<Span> chunks) {
+  std::ranges::sort(chunks, {}, &Span::begin);
+  // A run of chunks goes on for as long as they fill most of it.
+  for (auto first = chunks.begin(); first != chunks.end();) {
+    std::size_t filled = first->size;
+    auto last = first;
+    for (auto next = last + 1; next != chunks.end(); last = next++) {
+      const auto gap = static_cast<std::size_t>(next->begin - last->begin) - last->size;
+      const auto spanned = static_cast<std::size_t>(next->begin - first->begin) + next->size;
+      if (gap > huge_page / 8 || 4 * (filled + next->size) < 3 * spanned) break;
+      filled += next->size;
+    }
+    const std::size_t from = rounded_up(static_cast<std::size_t>(first->begin - begin_), huge_page);
+    const std::size_t to = (static_cast<std::size_t>(last->begin - begin_) + last->size) / huge_page * huge_page;
+    if (from < to) madvise(begin_ + from, to - from, MADV_HUGEPAGE);
+    first = last + 1;
+  }
 }
 
 }  // namespace simwarp::detail

@@ -1,7 +1,9 @@
 #include <simwarp/lp/memory/routing.hpp>
 
 #include <simwarp/lp/context.hpp>
+#include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/memory/heap.hpp>
+#include <simwarp/lp/memory/input_arena.hpp>
 #include <simwarp/lp/memory/region.hpp>
 
 #include <dlfcn.h>
@@ -12,6 +14,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <vector>
 
 // It exists only in a program built with the leak sanitizer.
 extern "C" [[gnu::weak]] void simwarp_excuse_leak(const void* block) __asm__("__lsan_ignore_object");
@@ -24,6 +27,7 @@ thread_local bool reached_our_new = false;
 void* routed_allocate(std::size_t bytes) {
   if (Heap* heap = context.heap) return heap->allocate(bytes);
   reached_our_new = true;
+  if (void* block = InputArena::allocate(bytes, alignof(std::max_align_t))) return block;
   if (void* block = std::malloc(std::max<std::size_t>(bytes, 1))) return block;
   throw std::bad_alloc();
 }
@@ -31,7 +35,8 @@ void* routed_allocate(std::size_t bytes) {
 void* routed_allocate(std::size_t bytes, std::align_val_t alignment) {
   const auto boundary = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
   if (Heap* heap = context.heap) return heap->allocate(bytes, boundary);
-  void* block = nullptr;
+  void* block = InputArena::allocate(bytes, boundary);
+  if (block != nullptr) return block;
   if (posix_memalign(&block, boundary, std::max<std::size_t>(bytes, 1)) != 0) throw std::bad_alloc();
   return block;
 }
@@ -51,7 +56,7 @@ void routed_free(void* block) noexcept {
   if (Region::contains(block)) {
     if (heap != nullptr) heap->deallocate(block);
   } else if (heap == nullptr) {
-    std::free(block);
+    InputArena::contains(block) ? InputArena::deallocate(block) : std::free(block);
   } else if (simwarp_excuse_leak != nullptr) {
     simwarp_excuse_leak(block);  // such as a temporary in the initial value of a static
   }
@@ -78,12 +83,34 @@ constexpr std::size_t exception_header = 192;
 
 thread_local int open_guards = 0;
 thread_local Heap* heap_before_guards = nullptr;
+thread_local InputArena::Phase phase_before_guards = InputArena::Phase::kernel;
+
+std::vector<LateStatic>* reached_late = nullptr;  // never destroyed, as it must be there before main and after
+
+void enter_guard(const void* guard) {
+  using Phase = InputArena::Phase;
+  if (open_guards++ == 0) {
+    heap_before_guards = std::exchange(context.heap, nullptr);
+    if (context.lp != nullptr) phase_before_guards = InputArena::enter(Phase::kernel);
+  }
+  if (context.lp == nullptr) return;
+  InputArena::enter(Phase::kernel);
+  if (reached_late == nullptr) reached_late = new std::vector<LateStatic>;
+  reached_late->push_back({guard, context.lp->id(), context.run->is_constructing});
+  if (context.run->is_constructing) InputArena::enter(Phase::statics);
+}
 
 void leave_guard() {
-  if (--open_guards == 0) context.heap = heap_before_guards;
+  if (--open_guards > 0) return;
+  context.heap = heap_before_guards;
+  if (context.lp != nullptr) InputArena::enter(phase_before_guards);
 }
 
 }  // namespace
+
+std::span<const LateStatic> late_statics() {
+  return reached_late == nullptr ? std::span<const LateStatic>() : *reached_late;
+}
 
 bool allocations_are_routed() {
   reached_our_new = false;
@@ -158,7 +185,7 @@ void simwarp_guard_abort(std::int64_t* guard) noexcept __asm__("__cxa_guard_abor
 [[gnu::used]] int simwarp_guard_acquire(std::int64_t* guard) {
   using namespace simwarp::detail;
   const int must_initialise = original(runtime_guard_acquire, "__cxa_guard_acquire")(guard);
-  if (must_initialise != 0 && open_guards++ == 0) heap_before_guards = std::exchange(context.heap, nullptr);
+  if (must_initialise != 0) enter_guard(guard);
   return must_initialise;
 }
 

@@ -1,9 +1,22 @@
 // Sends the C++ runtime's allocations to the heap of the running LP.
 #pragma once
 
+#include <cstdint>
+#include <span>
+
 namespace simwarp::detail {
 
 /// Whether this program's operator new is ours. Calling it also makes the linker keep the replacements.
 bool allocations_are_routed();
+
+/// A function-local static that an LP was the first to reach. Another process may not have built it yet.
+struct LateStatic {
+  const void* guard;
+  std::uint32_t lp;
+  bool by_constructor;
+};
+
+/// In the order in which they were reached.
+std::span<const LateStatic> late_statics();
 
 }  // namespace simwarp::detail

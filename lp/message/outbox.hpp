@@ -59,6 +59,8 @@ class Outbox {
     return kept;
   }
 
+  std::span<Event> memory() { return events_; }
+
   std::vector<Effect> effects;
 
  private:

@@ -42,9 +42,8 @@ int choose(int argc, char** argv, std::span<const Command> commands) {
   for (const Command& command : commands) {
     if (command.name != word) continue;
     std::string name = chosen + ' ' + std::string(word);
-    std::vector<char*> words(argv + 1, argv + argc + 1);
-    words[0] = name.data();
-    return command.main(argc - 1, words.data());
+    argv[1] = name.data();
+    return command.main(argc - 1, argv + 1);
   }
   return refuse_command(chosen, word, commands);
 }

@@ -133,8 +133,10 @@ void PlantCommand::work(Session& session, std::string_view name,
                         const std::function<line::Findings(line::Bench&)>& question) {
   line::Plant plant = load(session);
   line::RunSettings watching{.stations_per_lp = stations_per_lp_};
-  if (std::ostream* parts = parts_file_ ? session.result_file(*parts_file_) : nullptr) {
-    line::write_parts_header(*parts);
+  if (parts_file_) {
+    // All ranks allocate alike, or their LPs could not move. Only the first is given products.
+    std::ostream* parts = session.result_file(*parts_file_);
+    if (parts != nullptr) line::write_parts_header(*parts);
     watching.on_product = [parts,
                            products = line::Plant{.mix = plant.mix}](const line::FinishedProduct& part) {
       line::write_part(*parts, products, part);

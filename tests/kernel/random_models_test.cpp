@@ -1,43 +1,13 @@
 // Seeded random models give the sequential answer on simulated ranks. SIMWARP_SOAK multiplies the seeds.
 #include "tests/support/random_models.hpp"
 #include "tests/support/engines.hpp"
+#include "tests/support/random_networks.hpp"
 #include "tests/support/soak.hpp"
 
 #include <gtest/gtest.h>
 
 namespace simwarp::testing {
 namespace {
-
-Network random_network(std::uint64_t seed, int most_ranks) {
-  Random random(~seed);
-  Network network{.ranks = static_cast<int>(random.randint(2, most_ranks)), .seed = seed};
-  network.jitter = std::pow(10, random.uniform(-7, -4));
-  network.stall_chance = random.uniform(0, 0.03);
-  network.slow_rank = static_cast<int>(random.randint(0, 2 * network.ranks));
-  network.near = random.draw(0.5);
-  return network;
-}
-
-/// The engine changes its method all the time, and trusts any delay that it has seen.
-Network restless_network(std::uint64_t seed, int most_ranks) {
-  Network network = random_network(seed, most_ranks);
-  if (seed % 8 == 0) network.ranks = 1;
-  network.tuning = {.block_bytes = 400,
-                    .trial_seconds = network.jitter + 5e-6,
-                    .shortest_window_seconds = 0,
-                    .checkpoint_seconds = seed % 3 == 0 ? 1 : 10e-6,
-                    .may_give_up = false,
-                    .is_rash = true};
-  return network;
-}
-
-Model restless_model(std::uint64_t seed) {
-  const auto lps = static_cast<LpId>(16 + seed % 24);
-  Model model =
-      seed % 4 == 1 ? random_kernel_model(seed, lps) : random_model_with_hidden_lookahead(seed, lps);
-  model.end /= 2;
-  return model;
-}
 
 /// Returns whether the interrupt came in time.
 bool expect_same_until_interrupt(Network network, Model model, double mean_seconds) {
@@ -110,7 +80,7 @@ TEST(RandomModels, InterruptedAtAnyMomentEqualASequentialRunToThatTime) {
 
 TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
   std::map<std::pair<bool, bool>, int> methods;
-  int from_checkpoints = 0;
+  int from_restore_points = 0;
   int from_the_start = 0;
   std::uint64_t anti_messages = 0;
   for (const std::uint64_t seed : seeds(400)) {
@@ -124,14 +94,14 @@ TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
     for (const auto& method : traffic.methods) ++methods[method];
     for (const std::string& note : got.results.notes) {
       if (note.find("went back") != std::string::npos)
-        ++(note.ends_with("to time 0.") ? from_the_start : from_checkpoints);
+        ++(note.ends_with("to time 0.") ? from_the_start : from_restore_points);
     }
     anti_messages += got.results.anti_messages;
   }
   ASSERT_EQ(methods.size(), 4U);
   for (const auto& [method, runs] : methods)
     EXPECT_GT(runs, std::ssize(seeds(400)) / 10) << method.first << method.second;
-  EXPECT_GE(from_checkpoints, std::ssize(seeds(400)) / 40);
+  EXPECT_GE(from_restore_points, std::ssize(seeds(400)) / 40);
   EXPECT_GE(from_the_start, std::ssize(seeds(400)) / 40);
   EXPECT_GT(anti_messages, 1000U);
 }

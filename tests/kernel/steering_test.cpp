@@ -13,12 +13,6 @@ namespace {
 constexpr Network one_machine{
     .ranks = 2, .latency = 0.2e-6, .jitter = 0.1e-6, .stall_chance = 0, .near = true};
 
-std::uint64_t total_of(const Results& results, std::uint64_t RankProfile::*count) {
-  std::uint64_t sum = 0;
-  for (const RankProfile& rank : results.ranks) sum += rank.*count;
-  return sum;
-}
-
 Time floor_learned_from(const std::function<Time(Random&)>& draw) {
   Random random(1);
   detail::DelayWatch watch;
@@ -44,16 +38,16 @@ TEST(Lookahead, OnceLearnedSparesTheSaving) {
   }
 }
 
-Network with_cheap_checkpoints() {
+Network with_cheap_restore_points() {
   Network network = one_machine;
-  network.tuning.checkpoint_seconds = 1e-6;
+  network.tuning.restore_point_seconds = 1e-6;
   network.tuning.is_rash = true;
   return network;
 }
 
-TEST(Lookahead, ThatProvesWrongCostsOnlyTheStepsSinceTheCheckpoint) {
+TEST(Lookahead, ThatProvesWrongCostsOnlyTheStepsSinceTheRestorePoint) {
   const Model model = with_hidden_lookahead(400, 400, 350.5, tell_all_at_once);
-  const Observed run = observe_on(with_cheap_checkpoints(), model);
+  const Observed run = observe_on(with_cheap_restore_points(), model);
   expect_same(run, observe(model));
   ASSERT_EQ(run.results.notes.size(), 1U);
   EXPECT_TRUE(run.results.notes[0].starts_with("Near time 350.5 a message came sooner"))
@@ -75,11 +69,11 @@ TEST(Lookahead, ThatProvesWrongWithoutATemporaryFolderStartsTheRunOver) {
   const char* const before = std::getenv("TMPDIR");
   const std::string folder = before != nullptr ? before : "/tmp";
   setenv("TMPDIR", "/no/such/folder", 1);
-  const Observed run = observe_on(with_cheap_checkpoints(), model);
+  const Observed run = observe_on(with_cheap_restore_points(), model);
   setenv("TMPDIR", folder.c_str(), 1);
   expect_same(run, observe(model));
   ASSERT_EQ(run.results.notes.size(), 2U);
-  EXPECT_TRUE(run.results.notes[0].starts_with("No checkpoint could be written"));
+  EXPECT_TRUE(run.results.notes[0].starts_with("No restore point could be written"));
   EXPECT_TRUE(run.results.notes[1].ends_with("went back to time 0."));
 }
 

@@ -7,19 +7,6 @@
 namespace simwarp::testing {
 namespace {
 
-Observed observe_run(Options& options, const std::function<Results()>& run) {
-  Observed observed;
-  std::ostringstream output;
-  options.output = &output;
-  try {
-    observed.results = run();
-  } catch (const Error& error) {
-    observed.error = error.what();
-  }
-  observed.output = output.str();
-  return observed;
-}
-
 Observed compare_all_ways(const Model& model, const Options& options, bool needs_rollbacks) {
   Observed sequential = observe(model, options);
   for (const auto setting : {&Options::system_allocator, &Options::check_rollback}) {
@@ -48,12 +35,31 @@ Observed compare_all_ways(const Model& model, const Options& options, bool needs
 
 }  // namespace
 
+Observed observe_run(Options& options, const std::function<Results()>& run) {
+  Observed observed;
+  std::ostringstream output;
+  options.output = &output;
+  try {
+    observed.results = run();
+  } catch (const Error& error) {
+    observed.error = error.what();
+  }
+  observed.output = output.str();
+  return observed;
+}
+
 Observed observe(const Model& model, Options options, const Cluster& cluster) {
   return observe_run(options, [&] { return simulate(model, options, cluster); });
 }
 
 Observed observe_on(const Network& network, const Model& model, Options options, Traffic* traffic) {
   return observe_run(options, [&] { return simulate_on(network, model, options, traffic); });
+}
+
+std::uint64_t total_of(const Results& results, std::uint64_t RankProfile::*count) {
+  std::uint64_t sum = 0;
+  for (const RankProfile& rank : results.ranks) sum += rank.*count;
+  return sum;
 }
 
 void expect_same(const Observed& got, const Observed& wanted) {

@@ -15,10 +15,15 @@ struct Observed {
   std::string error;  // the text of a simwarp::Error
 };
 
+/// `run` must use `options`, whose output this sets.
+Observed observe_run(Options& options, const std::function<Results()>& run);
+
 /// Sequentially, or on a cluster.
 Observed observe(const Model& model, Options options = {}, const Cluster& cluster = {});
 Observed observe_on(const Network& network, const Model& model, Options options = {},
                     Traffic* traffic = nullptr);
+
+std::uint64_t total_of(const Results& results, std::uint64_t RankProfile::*count);
 
 /// Everything that must not depend on the ranks.
 void expect_same(const Observed& got, const Observed& wanted);

@@ -54,8 +54,12 @@ class SimulatedRank final : public detail::Transport {
  public:
   SimulatedRank(Wires& wires, int rank, const Model& model, const Options& options)
       : wires_(wires), rank_(rank) {
-    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, wires.network.tuning,
-                                                        detail::Handover{{model, options}, 0});
+    detail::Handover run{{model, options}, 0};
+    if (!wires.network.checkpoints.folder.empty())
+      checkpoints_.emplace(wires.network.checkpoints, Cluster()).begin(run, rank);
+    detail::Tuning tuning = wires.network.tuning;
+    tuning.addresses = detail::Addresses::shared;
+    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, tuning, std::move(run));
   }
 
   int rank() const override { return rank_; }
@@ -103,7 +107,7 @@ class SimulatedRank final : public detail::Transport {
     const RankProfile& profile = engine->profile();
     const auto steps = profile.events_committed + 2 * profile.events_rolled_back + profile.events_replayed;
     return spent +
-           static_cast<double>(steps) * wires_.network.step * (rank_ == wires_.network.slow_rank ? 50 : 1);
+           static_cast<double>(steps) * wires_.network.step * (rank_ == wires_.network.slow_rank ? wires_.network.slowness : 1);
   }
 
   void idle(double /*seconds*/) override { spent += wires_.network.latency + wires_.network.jitter / 2; }
@@ -120,6 +124,7 @@ class SimulatedRank final : public detail::Transport {
 
   Wires& wires_;
   int rank_;
+  std::optional<detail::Checkpoints> checkpoints_;
   std::map<int, double> last_arrivals_;
   std::multimap<double, Batch> inbound_;
   std::string received_;

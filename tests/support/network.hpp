@@ -1,6 +1,7 @@
 // Many ranks in one process, on a network with seeded delays and stalls. A seed replays exactly.
 #pragma once
 
+#include <simwarp/kernel/checkpoint/checkpoints.hpp>
 #include <simwarp/kernel/warp/strategy.hpp>
 #include <simwarp/simwarp.hpp>
 
@@ -19,11 +20,13 @@ struct Network {
   double jitter = 20e-6;       // the mean of what is added to a latency
   double stall_chance = 0.01;  // in each turn of a rank
   double stall = 200e-6;       // mean
-  int slow_rank = -1;          // its steps take fifty times as long
+  int slow_rank = -1;          // its steps take `slowness` times as long
   double interrupt_at = forever;
   int interrupted_rank = 0;
   bool near = false;  // as if the ranks shared memory
   detail::Tuning tuning{.may_give_up = false};
+  double slowness = 50;
+  detail::CheckpointPlace checkpoints;
 };
 
 struct Traffic {

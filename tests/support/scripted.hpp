@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 
 namespace simwarp::testing {
 
@@ -63,6 +64,19 @@ inline Model with_hidden_lookahead(LpId lps, Time end, Time when = forever, void
 /// A surprise that some LP on another rank is sure to have run past.
 inline void tell_all_at_once() {
   for (LpId lp = 0; lp < lp_count(); ++lp) send(lp, Chatter{});
+}
+
+/// Each LP keeps growing a set of pointers, and digests the order in which their objects were made.
+inline Model ordering_by_address(LpId lps, Time end) {
+  return scripted(
+      lps,
+      [] {
+        chatter([made = std::make_shared<std::set<std::unique_ptr<std::array<Time, 40>>>>()] {
+          made->emplace(new std::array<Time, 40>{time()});
+          for (const auto& object : *made) add_to_digest(object->front());
+        });
+      },
+      end);
 }
 
 /// LP 0 sends `bytes` to LP 1 at every whole time. LP 1 takes forty steps over each.

@@ -1,4 +1,6 @@
 // The kernel on real ranks. All ranks run every test, in a program that owns MPI.
+#include <simwarp/kernel/engine/conduct.hpp>
+#include <simwarp/kernel/mobility/fixed_addresses.hpp>
 #include <simwarp/kernel/transport/mpi_transport.hpp>
 #include <simwarp/mpi.hpp>
 
@@ -8,6 +10,8 @@
 #include "tests/support/soak.hpp"
 
 #include <gtest/gtest.h>
+
+#include <cstdlib>
 
 namespace simwarp::testing {
 namespace {
@@ -39,6 +43,102 @@ TEST(RealRanks, GiveRandomModelsTheSequentialAnswer) {
   }
   EXPECT_EQ(rolled_back > 0, world().size() > 1);
   EXPECT_EQ(anti_messages > 0, world().size() > 1);
+}
+
+class RealMoves : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (world().size() == 1) GTEST_SKIP();
+    if (!detail::why_addresses_vary().empty()) GTEST_SKIP() << detail::why_addresses_vary();
+  }
+
+  static Results compare_with_forced_moves(const Model& model, std::uint64_t seed = 1) {
+    Observed wanted = observe(model);
+    if (world().rank() != 0) wanted.output.clear();
+    Options options{.mode = Mode::optimistic};
+    Observed got = observe_run(options, [&] {
+      return detail::conduct(model, options, world(), {}, {.rounds_between_moves = 4, .seed_of_moves = seed});
+    });
+    expect_same(got, wanted);
+    return std::move(got.results);
+  }
+
+  /// Each LP keeps the pointer that `find` gives it, from its constructor on or from its fifth step.
+  static Results compare_pointing_to(const int* (*find)(const int*), const int* argument = nullptr, int from_step = 0) {
+    return compare_with_forced_moves(scripted(
+        24,
+        [=] {
+          struct Holder {
+            const int* table;
+            int steps = 0;
+          };
+          chatter([=, holder = std::make_shared<Holder>(Holder{from_step == 0 ? find(argument) : nullptr})] {
+            if (++holder->steps == from_step) holder->table = find(argument);
+            if (holder->table != nullptr) add_to_digest(holder->table[holder->steps % 4]);
+          });
+        },
+        60));
+  }
+
+  static std::uint64_t moved(const Results& results) { return total_of(results, &RankProfile::lps_moved_in); }
+};
+
+TEST_F(RealMoves, LeaveRandomModelsTheSequentialAnswer) {
+  for (const auto make : random_models) {
+    std::uint64_t lps_moved = 0;
+    std::uint64_t rolled_back = 0;
+    for (const std::uint64_t seed : seeds(world().size() > 4 ? 4 : 12)) {
+      SCOPED_TRACE("seed " + std::to_string(seed));
+      const Results results = compare_with_forced_moves(make(seed), seed);
+      lps_moved += moved(results);
+      rolled_back += results.events_rolled_back;
+    }
+    EXPECT_GT(lps_moved, 0U);
+    EXPECT_GT(rolled_back, 0U);
+  }
+}
+
+TEST_F(RealMoves, KeepTheOrderOfAnLpsAddresses) {
+  EXPECT_GT(moved(compare_with_forced_moves(ordering_by_address(24, 40))), 0U);
+}
+
+TEST_F(RealMoves, TakeLpsThatPointToInput) {
+  const auto given = [](const int* table) { return table; };
+  const std::array on_stack{1, 2, 3, 4};
+  const std::vector from_new{5, 6, 7, 8};
+  EXPECT_GT(moved(compare_pointing_to(given, on_stack.data())), 0U);
+  EXPECT_GT(moved(compare_pointing_to(given, from_new.data())), 0U);
+}
+
+TEST_F(RealMoves, KeepTheCountOfASharedPointerAboveZero) {
+  const auto input = std::make_shared<const int>(7);
+  const Model model = scripted(
+      24, [&input] { chatter([own = input] { add_to_digest(*own); }); }, 60);
+  EXPECT_GT(moved(compare_with_forced_moves(model)), 0U);
+  EXPECT_GE(input.use_count(), 1);
+}
+
+TEST_F(RealMoves, LeaveLpsThatPointToWhatOtherRanksLack) {
+  const auto given = [](const int* table) { return table; };
+  const auto expect_to_stay = [](const Results& results, std::string_view reason) {
+    EXPECT_EQ(moved(results), 0U);
+    ASSERT_EQ(results.notes.size(), 1U);
+    EXPECT_NE(results.notes[0].find(reason), std::string::npos) << results.notes[0];
+  };
+  const std::unique_ptr<int, void (*)(void*)> from_malloc(static_cast<int*>(std::calloc(4, sizeof(int))), std::free);
+  expect_to_stay(compare_pointing_to(given, from_malloc.get()), "memory from malloc");
+
+  const std::vector shift(world().rank() == 0 ? 1000 : 0, 0);
+  const std::vector shifted(1000, 9);
+  expect_to_stay(compare_pointing_to(given, shifted.data()), "does not always allocate alike");
+}
+
+TEST_F(RealMoves, SurviveAStaticThatAStepIsTheFirstToReach) {
+  const auto in_late_static = [](const int*) {
+    static const std::vector table{1, 2, 3, 5};
+    return table.data();
+  };
+  EXPECT_GT(compare_pointing_to(in_late_static, nullptr, 5).events_rolled_back, 0U);
 }
 
 TEST(RealRanks, SurviveALookaheadThatProvesWrong) {

@@ -3,15 +3,14 @@
 // memory.
 #pragma once
 
-#include <simwarp/kernel/engine/population.hpp>
+#include <simwarp/kernel/mobility/cargo.hpp>
 
 #include <cstdint>
-#include <cstdio>
-#include <memory>
+#include <optional>
 
 namespace simwarp::detail {
 
-class Checkpoint {
+class RestorePoint {
  public:
   /// Roughly, beyond a fixed cost.
   static constexpr double seconds_a_byte = 1.5e-9;
@@ -19,14 +18,17 @@ class Checkpoint {
   /// Returns false if the file could not be written.
   bool write(const Population& population);
 
-  /// Into the population that was written. Throws Error if the file cannot be read.
+  /// Into the population that was written, which gets its placement back too. Throws Error if the file cannot
+  /// be read.
   void read(Population& population) const;
 
   Time time = 0;
   std::uint64_t steps = 0;
 
  private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  File file_{nullptr, std::fclose};
+  std::uint64_t bytes_ = 0;
+  std::optional<Placement> placement_;
 };
 
 }  // namespace simwarp::detail

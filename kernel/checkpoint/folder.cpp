@@ -1,0 +1,109 @@
+#include <simwarp/kernel/checkpoint/folder.hpp>
+
+#include <simwarp/kernel/engine/machine.hpp>
+#include <simwarp/kernel/mobility/fixed_addresses.hpp>
+
+#include <fmt/format.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <sstream>
+#include <thread>
+
+namespace simwarp::detail {
+namespace {
+
+std::vector<Path> entries_named(const Path& folder, std::string_view start) {
+  std::vector<Path> found;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with(start)) found.push_back(entry->path());
+  }
+  return found;
+}
+
+std::vector<std::string> lines_of_input(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+std::string difference_between(const std::string& before, const std::string& now,
+                               const std::vector<std::string>& files) {
+  std::vector<std::string> gone = lines_of_input(before);
+  std::vector<std::string> added;
+  std::size_t files_seen = 0;
+  for (std::string& line : lines_of_input(now)) {
+    const bool is_file = line.starts_with("file ");
+    files_seen += is_file ? 1 : 0;
+    if (const auto same = std::ranges::find(gone, line); same != gone.end()) {
+      gone.erase(same);
+    } else if (is_file && files_seen <= files.size()) {
+      return fmt::format("'{}' has changed", files[files_seen - 1]);
+    } else {
+      added.push_back(std::move(line));
+    }
+  }
+  if (gone.empty() && added.empty()) return "the order of its flags' values has changed";
+  if (gone.empty()) return fmt::format("it did not have '{}'", fmt::join(added, "', '"));
+  if (added.empty()) return fmt::format("it also had '{}'", fmt::join(gone, "', '"));
+  return fmt::format("it had '{}' where this job has '{}'", fmt::join(gone, "', '"), fmt::join(added, "', '"));
+}
+
+}  // namespace
+
+CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& input,
+                                   const std::vector<std::string>& files) {
+  const std::uint64_t build = scramble(fold(code_fingerprint(), ByteHash::of(read_whole_file("/proc/self/exe"))));
+  own_ = std::filesystem::absolute(path) / fmt::format("build-{:016x}", build);
+  input_ = fold_text(build, input);
+  const std::string about = fmt::format("simwarp checkpoints {}\n{}\n", checkpoint_format, input);
+  try {
+    lock(path);
+    const std::string found = read_whole_file(own_ / "input");
+    if (found.empty()) {
+      write_whole_file(own_ / "input", about);
+    } else if (found != about) {
+      throw InputError(fmt::format("the checkpoints in '{}' are of another run: {}. Give --checkpoint another folder",
+                                   path, difference_between(found, about, files)));
+    }
+    if (found.empty() && entries_named(path, "build-").size() > 1) {
+      note_ = fmt::format("The checkpoints in '{}' are of another build of the program or its libraries, or another "
+                          "ulimit -s. They are left alone, and the run starts from time 0.",
+                          path);
+    }
+  } catch (const Error& error) {
+    throw InputError(error.what());
+  }
+}
+
+// The ranks of a job that was killed may linger for a moment. Some file systems have no locks.
+void CheckpointFolder::lock(const std::string& path) {
+  constexpr double patience = 10;
+  lock_ = open_file(own_ / "lock", "abe");
+  for (const double began = wall_clock(); flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
+    if (wall_clock() > began + patience) throw Error(fmt::format("another job is using the checkpoints in '{}'", path));
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+void CheckpointFolder::remove_run(const std::string& scenario, std::uint64_t replication) const {
+  std::error_code error;
+  std::filesystem::remove_all(place_of_run(place(0), scenario, replication).folder, error);
+}
+
+void CheckpointFolder::remove_all_runs() const {
+  std::error_code error;
+  for (const Path& run : entries_named(own_, "run-")) std::filesystem::remove_all(run, error);
+}
+
+CheckpointPlace place_of_run(CheckpointPlace of_all, const std::string& scenario, std::uint64_t replication) {
+  if (of_all.folder.empty()) return of_all;
+  of_all.folder += fmt::format("/run-{:016x}-{}", fold_text(0, scenario), replication);
+  of_all.input = fold_text(fold(of_all.input, replication), scenario);
+  return of_all;
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,41 @@
+// The folder that --checkpoint names. Each build of a program has its own inside it, with a note of its input, a
+// journal of finished runs, and a folder for each run that is under way.
+#pragma once
+
+#include <simwarp/kernel/checkpoint/checkpoints.hpp>
+
+#include <string>
+#include <vector>
+
+namespace simwarp::detail {
+
+/// On the first rank. While one exists, no other job can use the folder.
+class CheckpointFolder {
+ public:
+  /// `input` has a line for each thing that the results depend on. `files` names its lines that begin with
+  /// "file". Throws InputError if the folder cannot be used, or was begun with other input.
+  CheckpointFolder(const std::string& path, const std::string& input, const std::vector<std::string>& files);
+
+  /// For place_of_run().
+  CheckpointPlace place(double interval) const { return {own_, input_, interval}; }
+  std::string journal() const { return own_ / "journal"; }
+
+  /// If the folder has only checkpoints of other builds, a sentence that says so.
+  const std::string& note() const { return note_; }
+
+  /// Both are for runs whose results are safe.
+  void remove_run(const std::string& scenario, std::uint64_t replication) const;
+  void remove_all_runs() const;
+
+ private:
+  void lock(const std::string& path);
+
+  Path own_;
+  std::uint64_t input_ = 0;
+  File lock_{nullptr, std::fclose};
+  std::string note_;
+};
+
+CheckpointPlace place_of_run(CheckpointPlace of_all, const std::string& scenario, std::uint64_t replication);
+
+}  // namespace simwarp::detail

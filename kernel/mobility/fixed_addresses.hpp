@@ -1,0 +1,30 @@
+// Gives the program the same addresses in every rank and every later job, so that an LP's bytes mean the same.
+//
+// Before main, a process that has other ranks or `--checkpoint` starts itself again without address
+// randomisation, and with its environment padded so that the stack begins at one place.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace simwarp::detail {
+
+/// Empty if the addresses are fixed.
+std::string_view why_addresses_vary();
+
+/// A part of the program, or of a library that it started with.
+struct Segment {
+  std::uintptr_t begin;
+  std::uintptr_t end;
+  std::uint32_t module;
+  bool is_writable;
+};
+
+/// In rising order. Empty unless the addresses are fixed.
+std::span<const Segment> startup_segments();
+
+/// Of their places, and of all the code in them.
+std::uint64_t code_fingerprint();
+
+}  // namespace simwarp::detail

@@ -1,0 +1,118 @@
+#include <simwarp/kernel/mobility/zones.hpp>
+
+#include <simwarp/kernel/mobility/fixed_addresses.hpp>
+#include <simwarp/lp/errors.hpp>
+#include <simwarp/lp/memory/routing.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+namespace simwarp::detail {
+namespace {
+
+std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+std::size_t zone_of_segment(const Segment& segment) {
+  if (!segment.is_writable) return Zones::code;
+  return std::min<std::size_t>(Zones::first_variables + segment.module, Zones::first_shelf - 1);
+}
+
+std::size_t zone_of_static(const LateStatic& late) {
+  for (const Segment& segment : startup_segments()) {
+    if (number_of(late.guard) - segment.begin < segment.end - segment.begin) return zone_of_segment(segment);
+  }
+  return Zones::elsewhere;
+}
+
+}  // namespace
+
+Zones::Fingerprints Zones::fingerprints() {
+  Fingerprints all{};
+  for (const LateStatic& late : late_statics()) all[zone_of_static(late)] += scramble(number_of(late.guard));
+  all[code] = code_fingerprint();
+  all[stack] = number_of(InputArena::stack_boundary());
+  for (std::size_t shelf = 0; shelf < InputArena::shelves; ++shelf)
+    all[first_shelf + shelf] = InputArena::fingerprint(shelf);
+  return all;
+}
+
+Zones::Set Zones::built_by_steps() {
+  Set zones;
+  for (const LateStatic& late : late_statics()) {
+    if (!late.by_constructor) zones.set(zone_of_static(late));
+  }
+  return zones;
+}
+
+std::string Zones::describe(std::size_t zone) {
+  if (zone == code) return "code, and the program or its libraries differ or lie at other addresses";
+  if (zone == stack) return "a local variable of the program, whose stack differs";
+  if (zone == elsewhere)
+    return "memory from malloc, mmap or another thread, or of a static that a step was the first to reach";
+  if (holds_variables(zone)) return "a global or a static, and some static is built only when an LP reaches it";
+  return "input that the program does not always allocate alike";
+}
+
+PointerScan::PointerScan(const std::vector<Heap::Span>& own) {
+  for (const Segment& segment : startup_segments())
+    known_.push_back({segment.begin, segment.end, zone_of_segment(segment)});
+  for (const Heap::Span span : own) known_.push_back({number_of(span.begin), number_of(span.begin + span.size), stale});
+  known_.push_back({number_of(&context), number_of(&context + 1), stale});
+
+  const std::uintptr_t boundary = number_of(InputArena::stack_boundary());
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    char* rest = nullptr;
+    const std::uintptr_t begin = std::strtoull(line.c_str(), &rest, 16);
+    const std::uintptr_t end = std::strtoull(rest + 1, &rest, 16);
+    // No frame of a step outlasts it, so nothing below the program's own frames can be in use.
+    if (begin <= boundary && boundary < end) {
+      mapped_.push_back({begin, boundary, stale});
+      mapped_.push_back({boundary, end, line.ends_with("[stack]") ? Zones::stack : Zones::elsewhere});
+    } else if (rest[1] == 'r' && !line.ends_with("[vsyscall]")) {
+      mapped_.push_back({begin, end, Zones::elsewhere});
+    }
+  }
+  if (mapped_.empty()) throw Error("/proc/self/maps cannot be read");
+  std::ranges::sort(known_, {}, &Range::begin);
+}
+
+const PointerScan::Range* PointerScan::find(const std::vector<Range>& ranges, std::uintptr_t address) {
+  const auto after = std::ranges::upper_bound(ranges, address, {}, &Range::begin);
+  return after != ranges.begin() && address < after[-1].end ? &after[-1] : nullptr;
+}
+
+std::size_t PointerScan::zone_of_mapped(const void* address) const {
+  const Range* mapped = find(mapped_, number_of(address));
+  if (mapped == nullptr) return stale;
+  return InputArena::contains(address) ? Zones::first_shelf + InputArena::shelf_of(address) : mapped->zone;
+}
+
+void PointerScan::scan(const void* bytes, std::size_t size, Zones::Set& zones) const {
+  const std::uintptr_t lowest = mapped_.front().begin;
+  const std::uintptr_t extent = mapped_.back().end - lowest;
+  const Range* last = &known_.front();  // most pointers that leave an LP are to the program's own code
+  for (std::size_t offset = 0; offset + sizeof(void*) <= size; offset += sizeof(void*)) {
+    const void* address = nullptr;
+    std::memcpy(&address, static_cast<const char*>(bytes) + offset, sizeof address);
+    const std::uintptr_t number = number_of(address);
+    // One branch, as the kinds of words follow each other at random.
+    if ((int{number - lowest >= extent} | int{Region::contains(address)}) != 0) continue;
+    std::size_t zone = last->zone;
+    if (number - last->begin >= last->end - last->begin) {
+      const Range* known = find(known_, number);
+      last = known != nullptr ? known : last;
+      zone = known != nullptr ? known->zone : zone_of_mapped(address);
+    }
+    if (zone != stale) zones[zone] = true;
+  }
+}
+
+void PointerScan::scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones) const {
+  for (const Event* message : messages) scan(message->payload().data(), message->payload().size(), zones);
+  lp.heap.for_each_span([&](Heap::Span span) { scan(span.begin, span.size, zones); });
+}
+
+}  // namespace simwarp::detail

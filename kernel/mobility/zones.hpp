@@ -1,0 +1,67 @@
+// What LPs point to outside themselves, and whether another process has the same there.
+//
+// The memory that processes can have alike is divided into zones: the code, the program's part of the stack,
+// the variables of each library, and the shelves of the input arena. An LP can go wherever the zones that it
+// points into have the same fingerprints. Any word may be a pointer, so the scan errs only towards staying.
+#pragma once
+
+#include <simwarp/lp/lp.hpp>
+#include <simwarp/lp/memory/input_arena.hpp>
+
+#include <array>
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace simwarp::detail {
+
+struct Zones {
+  static constexpr std::size_t code = 0;
+  static constexpr std::size_t stack = 1;
+  static constexpr std::size_t elsewhere = 2;  // memory from malloc or mmap, which is never known to be alike
+  static constexpr std::size_t first_variables = 3;
+  static constexpr std::size_t first_shelf = 32;
+  static constexpr std::size_t count = first_shelf + InputArena::shelves;
+
+  using Set = std::bitset<count>;
+  using Fingerprints = std::array<std::uint64_t, count>;
+
+  /// As they are now in this process. That of some variables covers which of their statics LPs have built.
+  static Fingerprints fingerprints();
+
+  static bool holds_variables(std::size_t zone) { return zone >= first_variables && zone < first_shelf; }
+
+  /// Those with a static that no constructor reaches, and that a later job would therefore lack.
+  static Set built_by_steps();
+
+  /// Goes on after "it points to".
+  static std::string describe(std::size_t zone);
+};
+
+class PointerScan {
+ public:
+  /// It knows the memory that is mapped now. Pointers into `own`, which only the kernel uses, are stale.
+  explicit PointerScan(const std::vector<Heap::Span>& own);
+
+  /// Adds the zones that the LP or its messages point into.
+  void scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones) const;
+
+ private:
+  static constexpr std::size_t stale = SIZE_MAX;
+
+  struct Range {
+    std::uintptr_t begin;
+    std::uintptr_t end;
+    std::size_t zone;
+  };
+
+  static const Range* find(const std::vector<Range>& ranges, std::uintptr_t address);
+  void scan(const void* bytes, std::size_t size, Zones::Set& zones) const;
+  std::size_t zone_of_mapped(const void* address) const;
+
+  std::vector<Range> known_;
+  std::vector<Range> mapped_;
+};
+
+}  // namespace simwarp::detail

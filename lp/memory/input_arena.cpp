@@ -1,0 +1,173 @@
+#include <simwarp/lp/memory/input_arena.hpp>
+
+#include <simwarp/lp/context.hpp>
+#include <simwarp/lp/hash.hpp>
+#include <simwarp/lp/memory/size_class.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+namespace simwarp::detail {
+namespace {
+
+struct Shelf {
+  struct Place {
+    std::uint64_t serial : 40;  // 0 while it is free
+    std::uint64_t size : 24;    // the low bits
+  };
+
+  std::vector<Place> places;
+  std::vector<std::uint32_t> free;  // a heap, with the lowest first
+  std::size_t mapped = 0;
+  std::uint64_t fingerprint = 0;
+  bool has_changed = false;
+};
+
+struct ArenaBooks {
+  std::recursive_mutex mutex;
+  std::array<Shelf, InputArena::shelves> shelves;
+  std::uint64_t serials = 0;
+  int freezes = 0;
+  std::vector<void*> freed_while_frozen;
+};
+
+ArenaBooks* books = nullptr;  // never destroyed, as destructors of statics still free blocks
+
+/// Under it the books may be changed, and may allocate.
+class BooksLock {
+ public:
+  BooksLock() = default;
+  ~BooksLock() { InputArena::enter(before_); }
+  BooksLock(const BooksLock&) = delete;
+  BooksLock& operator=(const BooksLock&) = delete;
+
+ private:
+  const InputArena::Phase before_ = InputArena::enter(InputArena::Phase::kernel);
+  const std::lock_guard<std::recursive_mutex> lock_{books->mutex};
+};
+
+bool map_at(std::byte* wanted, std::size_t size) {
+  void* const memory =
+      mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory != wanted && memory != MAP_FAILED) munmap(memory, size);
+  return memory == wanted;
+}
+
+}  // namespace
+
+InputArena::Scope::Scope(Phase phase) : before_(enter(phase)), boundary_before_(boundary_) {
+  if (phase == Phase::kernel && before_ != Phase::kernel) boundary_ = this;
+}
+
+InputArena::Scope::~Scope() {
+  enter(before_);
+  boundary_ = boundary_before_;
+}
+
+InputArena::Freeze::Freeze() {
+  if (books == nullptr) return;
+  const BooksLock lock;
+  ++books->freezes;
+}
+
+InputArena::Freeze::~Freeze() {
+  if (books == nullptr) return;
+  const BooksLock lock;
+  if (--books->freezes > 0) return;
+  for (void* block : std::exchange(books->freed_while_frozen, {})) give_back(block);
+}
+
+void InputArena::open() {
+  books = new ArenaBooks;
+  size_ = shelves * shelf_size;
+  enter(Phase::start);
+}
+
+InputArena::Phase InputArena::enter(Phase phase) {
+  OutsideHeap::fence();
+  const Phase before = std::exchange(phase_, books == nullptr ? Phase::kernel : phase);
+  OutsideHeap::fence();
+  return before;
+}
+
+// The middle of a 4 GB stretch, so that a small int beside stale padding does not look like a pointer here. The
+// stagger keeps the shelves from sharing cache sets.
+std::byte* InputArena::begin_of(std::size_t shelf) {
+  constexpr std::size_t stagger = std::size_t{17} << 16;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
+  return reinterpret_cast<std::byte*>(first_address + shelf * (shelf_size + stagger) + (std::size_t{2} << 30));
+}
+
+void* InputArena::take(std::size_t bytes, std::size_t alignment) {
+  constexpr std::size_t widest_alignment = 4096;
+  if (alignment > widest_alignment || bytes > size_of_class(classes - 1)) return nullptr;
+  const std::size_t padded = std::max(bytes, alignment);
+  const unsigned size_class = class_of_size(alignment > grain ? std::bit_ceil(padded) : padded);
+  const std::size_t number = static_cast<std::size_t>(phase_) * classes + size_class;
+  const std::size_t size = size_of_class(size_class);
+
+  const BooksLock lock;
+  Shelf& shelf = books->shelves[number];
+  std::size_t place = shelf.places.size();
+  if (shelf.free.empty()) {
+    if (const std::size_t needed = (place + 1) * size; needed > shelf.mapped) {
+      const std::size_t wanted = (needed + needed / 4 + 0xffff) / 0x10000 * 0x10000;
+      if (wanted > shelf_size / 8 * 7 || !map_at(begin_of(number) + shelf.mapped, wanted - shelf.mapped))
+        return nullptr;
+      shelf.mapped = wanted;
+    }
+    shelf.places.emplace_back();
+  } else {
+    std::ranges::pop_heap(shelf.free, std::greater());
+    place = shelf.free.back();
+    shelf.free.pop_back();
+  }
+  shelf.places[place] = {++books->serials & 0xff'ffff'ffff, bytes & 0xff'ffff};
+  shelf.has_changed = true;
+  return begin_of(number) + place * size;
+}
+
+void InputArena::deallocate(void* block) noexcept {
+  const BooksLock lock;
+  try {
+    books->freezes > 0 ? books->freed_while_frozen.push_back(block) : give_back(block);
+  } catch (const std::bad_alloc&) {  // the place is lost
+  }
+}
+
+void InputArena::give_back(void* block) {
+  const std::size_t number = shelf_of(block);
+  const std::size_t size = size_of_class(static_cast<unsigned>(number % classes));
+  const auto place = static_cast<std::size_t>(static_cast<std::byte*>(block) - begin_of(number)) / size;
+  Shelf& shelf = books->shelves[number];
+  shelf.free.push_back(static_cast<std::uint32_t>(place));
+  std::ranges::push_heap(shelf.free, std::greater());
+  shelf.places[place] = {};
+  shelf.has_changed = true;
+  constexpr std::size_t whole_pages = std::size_t{256} << 10;
+  if (size >= whole_pages) madvise(block, size, MADV_DONTNEED);
+}
+
+std::uint64_t InputArena::fingerprint(std::size_t shelf_number) {
+  if (books == nullptr) return 0;
+  const BooksLock lock;
+  Shelf& shelf = books->shelves[shelf_number];
+  if (!std::exchange(shelf.has_changed, false)) return shelf.fingerprint;
+  std::vector<std::uint32_t> taken;
+  for (std::uint32_t place = 0; place < shelf.places.size(); ++place) {
+    if (shelf.places[place].serial != 0) taken.push_back(place);
+  }
+  std::ranges::sort(taken, {}, [&](std::uint32_t place) -> std::uint64_t { return shelf.places[place].serial; });
+  shelf.fingerprint = 0;
+  for (const std::uint32_t place : taken)
+    shelf.fingerprint = scramble(fold(fold(shelf.fingerprint, place), shelf.places[place].size));
+  return shelf.fingerprint;
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,87 @@
+// Where a program's own `new` allocates outside LPs, if those may be moved or stored.
+//
+// An LP may point into the model's input, so that must lie at the same addresses in every rank and every later
+// job. Each phase of the program and each size of block therefore has a shelf of its own, at a fixed address,
+// and a block takes the lowest free place there. What the kernel and MPI allocate, which differs from rank to
+// rank, stays with malloc and shifts nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace simwarp::detail {
+
+class InputArena {
+ public:
+  enum class Phase : std::uint8_t {
+    start,    // up to run()
+    work,     // the flags' values, and Program::work
+    prepare,  // the model of one run
+    statics,  // function-local ones that LPs' constructors reach
+    kernel,   // none of the arena
+  };
+
+  static constexpr std::size_t classes = 128;
+  static constexpr std::size_t shelves = 4 * classes;
+
+  /// Sets the calling thread's phase while it exists.
+  class Scope {
+   public:
+    explicit Scope(Phase phase);
+    ~Scope();
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+
+   private:
+    Phase before_;
+    const void* boundary_before_;
+  };
+
+  /// While one exists no block is given back, so the fingerprints stay those of the start of the run.
+  class Freeze {
+   public:
+    Freeze();
+    ~Freeze();
+    Freeze(const Freeze&) = delete;
+    Freeze& operator=(const Freeze&) = delete;
+  };
+
+  /// Before it, all phases use malloc. It puts the calling thread in the first.
+  static void open();
+
+  /// Returns the phase that the thread was in.
+  static Phase enter(Phase phase);
+
+  /// Null if malloc must do it.
+  static void* allocate(std::size_t bytes, std::size_t alignment) {
+    return phase_ == Phase::kernel ? nullptr : take(bytes, alignment);
+  }
+  static void deallocate(void* block) noexcept;
+
+  static bool contains(const void* address) { return offset_of(address) < size_; }
+  static std::size_t shelf_of(const void* address) { return offset_of(address) / shelf_size; }
+
+  /// Of the places, sizes and order of making of a shelf's blocks. Processes that run one program and agree on
+  /// it have the same objects there. It is 0 for an empty shelf.
+  static std::uint64_t fingerprint(std::size_t shelf);
+
+  /// The program's own frames lie above this on the stack, and the kernel's below.
+  static const void* stack_boundary() { return boundary_; }
+
+ private:
+  static constexpr std::uintptr_t first_address = std::uintptr_t{64} << 40;
+  static constexpr std::size_t shelf_size = std::size_t{32} << 30;
+
+  static std::size_t offset_of(const void* address) {
+    return reinterpret_cast<std::uintptr_t>(address) - first_address;
+  }
+  static std::byte* begin_of(std::size_t shelf);
+  static void* take(std::size_t bytes, std::size_t alignment);
+  static void give_back(void* block);
+
+  static inline std::size_t size_ = 0;
+  [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Phase phase_ = Phase::kernel;
+  static inline constinit thread_local const void* boundary_ = nullptr;
+};
+
+}  // namespace simwarp::detail
