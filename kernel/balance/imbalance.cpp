@@ -36,20 +36,22 @@ Imbalance::Verdict Imbalance::take(const Survey& survey, double seconds_left) {
     return Verdict::sample;
   }
   share_lost_before_move_ = share_lost;
+  expected_cost_ = cost;
   return Verdict::move;
 }
 
 void Imbalance::judge_last_move(double share_lost) {
   if (share_lost_before_move_ == 0) return;
   const bool has_helped = share_lost < 0.8 * std::exchange(share_lost_before_move_, 0);
-  patience_ = has_helped ? std::max(patience_ / 1.5, 1.0) : 2 * patience_;
+  patience_ = has_helped ? std::max(patience_ / 1.25, 1.0) : 2 * patience_;
 }
 
 void Imbalance::note_outcome(double seconds, double elapsed) {
   ++tries_;
   period_began_ = elapsed;
   if (seconds > 0) {
-    measured_cost_ = measured_cost_ > 0 ? (measured_cost_ + std::min(seconds, 4 * measured_cost_)) / 2 : seconds;
+    // A rank may have lost its core meanwhile.
+    measured_cost_ = std::min(seconds, measured_cost_ > 0 ? 1.5 * measured_cost_ : 3 * expected_cost_ + 1e-3);
   } else {
     patience_ *= 2;
     share_lost_before_move_ = 0;

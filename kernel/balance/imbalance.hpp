@@ -45,6 +45,7 @@ class Imbalance {
   double shortest_period_;
   std::optional<double> period_began_;
   double sampling_seconds_ = 0;  // 0 outside that period
+  double expected_cost_ = 0;
   double measured_cost_ = 0;
   double patience_ = 1;
   double share_lost_before_move_ = 0;  // 0 once the move has been judged

@@ -8,6 +8,7 @@ namespace simwarp::detail {
 namespace {
 
 constexpr double least_transfer = 0.02;  // of the mean load
+constexpr std::size_t talks_for_choice = 6;  // an LP, from each sample; all ranks wait while they are read
 
 }  // namespace
 
@@ -16,7 +17,8 @@ std::vector<std::vector<LoadTransfer>> plan_transfers(const std::vector<RankLoad
   std::vector<double> lack;
   std::vector<double> room;
   for (const RankLoad& load : loads) {
-    excess.push_back(std::min(load.earlier, load.later) > 1 + least_transfer ? load.later - 1 : 0);
+    const double lasting = std::min(load.earlier, load.later);
+    excess.push_back(lasting > 1 + least_transfer ? (lasting + load.later) / 2 - 1 : 0);
     lack.push_back(std::max(load.earlier, load.later) < 1 && load.room > 0 ? 1 - load.later : 0);
     room.push_back(load.room);
   }
@@ -66,7 +68,9 @@ LpChoice::LpChoice(const Placement& placement, LpId lps, const LoadSample& sampl
   // Neighbouring ids count as partners, for want of better knowledge.
   const auto for_each_tie = [&](auto visit) {
     for (const std::span<const Talk> some : {talks, std::span(sample.traffic.talks())}) {
-      for (const auto [sender, target] : some) {
+      const std::size_t stride = some.size() / (talks_for_choice * placement.size() + 1) + 1;
+      for (std::size_t place = 0; place < some.size(); place += stride) {
+        const auto [sender, target] = some[place];
         if (placement.holds(sender)) visit(placement.slot_of(sender), target);
         if (placement.holds(target)) visit(placement.slot_of(target), sender);
       }

@@ -36,7 +36,7 @@ class NeedsOfPart {
   std::vector<Manifest::Need> needs;
 
  private:
-  const PointerScan scan_;
+  PointerScan scan_;
   const Zones::Set built_by_steps_ = Zones::built_by_steps();
   Zones::Set zones_;
   Zones::Set known_;

@@ -55,27 +55,33 @@ std::string Zones::describe(std::size_t zone) {
   return "input that the program does not always allocate alike";
 }
 
-PointerScan::PointerScan(const std::vector<Heap::Span>& own) {
-  for (const Segment& segment : startup_segments())
-    known_.push_back({segment.begin, segment.end, zone_of_segment(segment)});
-  for (const Heap::Span span : own) known_.push_back({number_of(span.begin), number_of(span.begin + span.size), stale});
-  known_.push_back({number_of(&context), number_of(&context + 1), stale});
-
-  const std::uintptr_t boundary = number_of(InputArena::stack_boundary());
+std::vector<PointerScan::Range> PointerScan::read_mappings() {
+  std::vector<Range> ranges;
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line);) {
     char* rest = nullptr;
     const std::uintptr_t begin = std::strtoull(line.c_str(), &rest, 16);
     const std::uintptr_t end = std::strtoull(rest + 1, &rest, 16);
-    // No frame of a step outlasts it, so nothing below the program's own frames can be in use.
-    if (begin <= boundary && boundary < end) {
-      mapped_.push_back({begin, boundary, stale});
-      mapped_.push_back({boundary, end, line.ends_with("[stack]") ? Zones::stack : Zones::elsewhere});
-    } else if (rest[1] == 'r' && !line.ends_with("[vsyscall]")) {
-      mapped_.push_back({begin, end, Zones::elsewhere});
-    }
+    if (rest[1] == 'r') ranges.push_back({begin, end, line.ends_with("[stack]") ? Zones::stack : Zones::elsewhere});
   }
-  if (mapped_.empty()) throw Error("/proc/self/maps cannot be read");
+  if (ranges.empty()) throw Error("/proc/self/maps cannot be read");
+  return ranges;
+}
+
+PointerScan::PointerScan(const std::vector<Heap::Span>& own) {
+  static const std::vector<Range> first_mappings = read_mappings();
+  lowest_ = first_mappings.front().begin;
+  for (const Segment& segment : startup_segments())
+    known_.push_back({segment.begin, segment.end, zone_of_segment(segment)});
+  for (const Heap::Span span : own) known_.push_back({number_of(span.begin), number_of(span.begin + span.size), stale});
+  known_.push_back({number_of(&context), number_of(&context + 1), stale});
+
+  // No frame of a step outlasts it, so nothing below the program's own frames can be in use.
+  const std::uintptr_t boundary = number_of(InputArena::stack_boundary());
+  if (const Range* stack = find(first_mappings, boundary); stack != nullptr && stack->zone == Zones::stack) {
+    known_.push_back({stack->begin, boundary, stale});
+    known_.push_back({boundary, stack->end, Zones::stack});
+  }
   std::ranges::sort(known_, {}, &Range::begin);
 }
 
@@ -84,15 +90,19 @@ const PointerScan::Range* PointerScan::find(const std::vector<Range>& ranges, st
   return after != ranges.begin() && address < after[-1].end ? &after[-1] : nullptr;
 }
 
-std::size_t PointerScan::zone_of_mapped(const void* address) const {
+std::size_t PointerScan::zone_of_unknown(const void* address) {
+  if (InputArena::contains(address)) return Zones::first_shelf + InputArena::shelf_of(address);
+  if (mapped_.empty()) mapped_ = read_mappings();
   const Range* mapped = find(mapped_, number_of(address));
   if (mapped == nullptr) return stale;
-  return InputArena::contains(address) ? Zones::first_shelf + InputArena::shelf_of(address) : mapped->zone;
+  const bool is_below_program = mapped->zone == Zones::stack && number_of(address) < number_of(InputArena::stack_boundary());
+  return is_below_program ? stale : Zones::elsewhere;
 }
 
-void PointerScan::scan(const void* bytes, std::size_t size, Zones::Set& zones) const {
-  const std::uintptr_t lowest = mapped_.front().begin;
-  const std::uintptr_t extent = mapped_.back().end - lowest;
+void PointerScan::scan(const void* bytes, std::size_t size, Zones::Set& zones) {
+  constexpr std::uintptr_t end_of_addresses = std::uintptr_t{1} << 48;
+  const std::uintptr_t lowest = lowest_;
+  const std::uintptr_t extent = end_of_addresses - lowest;
   const Range* last = &known_.front();  // most pointers that leave an LP are to the program's own code
   for (std::size_t offset = 0; offset + sizeof(void*) <= size; offset += sizeof(void*)) {
     const void* address = nullptr;
@@ -104,13 +114,13 @@ void PointerScan::scan(const void* bytes, std::size_t size, Zones::Set& zones) c
     if (number - last->begin >= last->end - last->begin) {
       const Range* known = find(known_, number);
       last = known != nullptr ? known : last;
-      zone = known != nullptr ? known->zone : zone_of_mapped(address);
+      zone = known != nullptr ? known->zone : zone_of_unknown(address);
     }
     if (zone != stale) zones[zone] = true;
   }
 }
 
-void PointerScan::scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones) const {
+void PointerScan::scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones) {
   for (const Event* message : messages) scan(message->payload().data(), message->payload().size(), zones);
   lp.heap.for_each_span([&](Heap::Span span) { scan(span.begin, span.size, zones); });
 }

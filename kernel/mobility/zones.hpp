@@ -41,11 +41,11 @@ struct Zones {
 
 class PointerScan {
  public:
-  /// It knows the memory that is mapped now. Pointers into `own`, which only the kernel uses, are stale.
+  /// Pointers into `own`, which only the kernel uses, are stale.
   explicit PointerScan(const std::vector<Heap::Span>& own);
 
   /// Adds the zones that the LP or its messages point into.
-  void scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones) const;
+  void scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones);
 
  private:
   static constexpr std::size_t stale = SIZE_MAX;
@@ -57,11 +57,13 @@ class PointerScan {
   };
 
   static const Range* find(const std::vector<Range>& ranges, std::uintptr_t address);
-  void scan(const void* bytes, std::size_t size, Zones::Set& zones) const;
-  std::size_t zone_of_mapped(const void* address) const;
+  static std::vector<Range> read_mappings();
+  void scan(const void* bytes, std::size_t size, Zones::Set& zones);
+  std::size_t zone_of_unknown(const void* address);
 
+  std::uintptr_t lowest_;  // that is mapped
   std::vector<Range> known_;
-  std::vector<Range> mapped_;
+  std::vector<Range> mapped_;  // read when first needed, as that takes as long as a small move
 };
 
 }  // namespace simwarp::detail

@@ -1,0 +1,66 @@
+"""Long runs that are killed again and again.  Usage: kill_test.py CELLS SIMWARP SCRIPTS"""
+import contextlib
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from jobs import JobCase, without_run
+
+CELLS, SIMWARP, SCRIPTS = (Path(sys.argv.pop(1)).resolve() for _ in range(3))
+KILLS = 10
+
+
+def with_descendants(process):
+    found = [process]
+    for children in Path(f"/proc/{process}/task").glob("*/children"):
+        for child in children.read_text().split():
+            found += with_descendants(int(child))
+    return found
+
+
+class Kills(JobCase):
+    def newest(self):
+        with contextlib.suppress(OSError):  # the job removes old ones meanwhile
+            return max((int(path.name) for path in self.checkpoints()), default=0)
+        return 0
+
+    def expect_unbroken_after_kills(self, *command, files=()):
+        wanted = without_run(self.job(1, *command, "--mode", "sequential"))
+        contents = [(self.folder / name).read_bytes() for name in files]
+        saving = [*command, "--checkpoint", self.saved, "--checkpoint-every", "10ms", "--mode", "optimistic"]
+        self.job(1, *saving, "--wall-limit", "1ms", status=4)
+        moments = random.Random(1)
+        for kill in range(KILLS):
+            before = self.newest()
+            job = self.start((2, 1, 3, 1, 4)[kill % 5], *saving)
+            deadline = time.monotonic() + 100
+            while self.newest() <= before:
+                self.assertIsNone(job.poll(), "the run ended before it was killed")
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.005)
+            time.sleep(moments.uniform(0, 0.08))
+            for process in with_descendants(job.pid):
+                os.kill(process, signal.SIGKILL)
+            self.assertNotIn("warning", job.communicate(timeout=60)[1])
+        results = self.job(2, *command, "--checkpoint", self.saved, "--mode", "optimistic")
+        self.assertEqual(without_run(results), wanted)
+        self.assertEqual([(self.folder / name).read_bytes() for name in files], contents)
+        self.assertGreater(results["run"]["restarted_at"], 0)
+        self.assertGreater(results["run"]["events_rolled_back"], 0)
+
+    def test_cells(self):
+        self.expect_unbroken_after_kills(CELLS, "--end", "2500")
+
+    def test_a_line_of_10000_stations(self):
+        with open(self.folder / "line.csv", "w") as table:
+            subprocess.run([sys.executable, SCRIPTS / "make-line", "line", "10000"], stdout=table, check=True)
+        self.expect_unbroken_after_kills(SIMWARP, "line", "line.csv", "--length", "8h", "--parts", "parts.csv",
+                                         files=["parts.csv"])
+
+
+unittest.main()
