@@ -41,7 +41,6 @@ struct StartupMap {
 StartupMap* startup_map = nullptr;  // never destroyed
 
 std::string_view bytes_of(const dl_phdr_info& module, const ElfW(Phdr) & header) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how it is given
   return {reinterpret_cast<const char*>(module.dlpi_addr + header.p_vaddr), header.p_memsz};
 }
 
@@ -121,7 +120,6 @@ const char* obstacle_to_starting_again(const StartupMap& map) {
 /// two is aligned to 16 bytes.
 void start_again(char** argv) {
   constexpr std::size_t round_size = std::size_t{128} << 10;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how it is given
   const auto* const path = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   std::size_t bytes = std::strlen(path) + 1;
   std::size_t strings = 0;

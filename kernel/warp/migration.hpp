@@ -26,6 +26,9 @@ class Migration {
   /// Not for a sum with Vote::moves_ordered, on which the ranks stop for the move. `room` is how many more bytes
   /// this rank can hold.
   void take_sum(const Vote& sum, const Placement& placement, double seconds_left, double room);
+
+  /// Before that: GVT, and how far beyond it this rank was at its vote.
+  void note_lead(Time gvt, Time lead) { pace_ = {gvt, lead}; }
   void take_parcel(int rank, Parcel kind, std::string_view bytes);
 
   // The move, in three rounds running.
@@ -71,10 +74,15 @@ class Migration {
   bool is_on_;
   Imbalance imbalance_;
 
+  struct Pace {
+    Time gvt = 0;
+    Time lead = 0;
+  } pace_;
   struct {
     double busy_seconds = 0;
     std::uint64_t standing = 0;
     std::uint64_t undone = 0;
+    Pace pace;
   } period_began_;
   double earlier_load_ = 1;
   std::uint64_t sums_ = 0;

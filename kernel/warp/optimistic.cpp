@@ -166,7 +166,7 @@ void OptimisticEngine::take_parcel(int rank, Parcel kind, std::string_view bytes
 }
 
 Stamp OptimisticEngine::earliest_pending() {
-  if (stage_ == Stage::starting) return {};
+  if (stage_ == Stage::starting) return {start_time_, 0};
   return is_working() ? stamp_of(speculator_->first_pending()) : stamp_of_finish;
 }
 
@@ -200,7 +200,7 @@ void OptimisticEngine::vote(double clock) {
   Vote own;
   const bool has_steps = has_future() && (stage_ == Stage::running || stage_ == Stage::settling);
   const gvt::Point pending = has_steps ? speculator_->next_step() : gvt::Point{};
-  next_time_ = pending.time;
+  next_time_ = time_at_vote_ = pending.time;
   announce(false);
   if (!failed_) {
     own.first_stop = speculator_->ledger().first_stop();

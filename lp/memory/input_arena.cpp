@@ -100,7 +100,6 @@ InputArena::Phase InputArena::enter(Phase phase) {
 // stagger keeps the shelves from sharing cache sets.
 std::byte* InputArena::begin_of(std::size_t shelf) {
   constexpr std::size_t stagger = std::size_t{17} << 16;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
   return reinterpret_cast<std::byte*>(first_address + shelf * (shelf_size + stagger) + (std::size_t{2} << 30));
 }
 

@@ -50,7 +50,6 @@ void advise_sparse(std::byte* begin, std::size_t size) {
 }  // namespace
 
 bool Region::map_common_range() {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point
   void* const wanted = reinterpret_cast<void*>(common_range_begin);
   void* const memory = mmap(wanted, common_range_size, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

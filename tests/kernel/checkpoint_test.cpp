@@ -68,7 +68,7 @@ TEST_F(Restarts, LeaveRandomModelsOfEveryKindTheSequentialAnswer) {
       ASSERT_FALSE(HasFailure());
     }
   }
-  EXPECT_GT(restarts, 100);
+  EXPECT_GT(restarts, std::ssize(seeds(100)));
   EXPECT_GT(rolled_back, 1000U);
 }
 
@@ -77,8 +77,8 @@ TEST_F(Restarts, CombineWithEveryChangeOfCourse) {
     expect_same_in_many_jobs(restless_model(seed), seed, restless_network);
     ASSERT_FALSE(HasFailure());
   }
-  EXPECT_GT(restarts, 100);
-  EXPECT_GT(gone_back_to_checkpoints, 2);
+  EXPECT_GT(restarts, std::ssize(seeds(100)));
+  EXPECT_GE(gone_back_to_checkpoints, std::ssize(seeds(100)) / 25);
 }
 
 }  // namespace

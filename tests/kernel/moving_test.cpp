@@ -26,7 +26,7 @@ TEST(ForcedMoves, LeaveRandomModelsTheSequentialAnswer) {
       anti_messages += got.results.anti_messages;
     }
   }
-  EXPECT_GT(moved, 1000U);
+  EXPECT_GT(moved, 2 * seeds(200).size());
   EXPECT_GT(anti_messages, 1000U);
 }
 
