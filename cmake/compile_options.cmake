@@ -7,7 +7,5 @@ function(simwarp_compile_options target)
     # GCC 12 sees overlaps and overflows in std::string and std::vector that are not there.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>
     # In a unity batch GCC takes our sources for headers, and their file-local types for a mistake.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
-    # Fused multiplications would make results depend on the processor.
-    -ffp-contract=off)
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()

@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
 find_library(METIS_LIBRARY metis REQUIRED)
+find_library(GKLIB_LIBRARY GKlib)  # METIS has it built in up to 5.1, and needs it from 5.2
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -26,10 +27,22 @@ add_library(simwarp STATIC ${simwarp_sources})
 add_library(simwarp::simwarp ALIAS simwarp)
 simwarp_compile_options(simwarp)
 target_compile_features(simwarp PUBLIC cxx_std_20)
+# Fused multiplications would make results depend on the processor, and drawing is inlined into users' code.
+target_compile_options(simwarp PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+# The linker would otherwise only complain of some relocation. It shows this name, as it cannot find it.
+if(NOT CMAKE_POSITION_INDEPENDENT_CODE)
+  set(is_shared "$<OR:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>>")
+  set(is_relocatable "$<BOOL:$<TARGET_PROPERTY:simwarp,POSITION_INDEPENDENT_CODE>>")
+  target_link_options(simwarp INTERFACE
+    "$<$<AND:${is_shared},$<NOT:$<BUILD_INTERFACE:${is_relocatable}>$<INSTALL_INTERFACE:0>>>:-l:simwarp-replaces-operator-new-so-link-it-into-a-program-and-not-a-shared-library>")
+endif()
 target_include_directories(simwarp PUBLIC $<BUILD_INTERFACE:${simwarp_include_dir}>)
 target_link_libraries(simwarp
   PUBLIC Boost::serialization MPI::MPI_CXX
   PRIVATE fmt::fmt Threads::Threads ${METIS_LIBRARY} ${CMAKE_DL_LIBS})
+if(GKLIB_LIBRARY)
+  target_link_libraries(simwarp PRIVATE ${GKLIB_LIBRARY})
+endif()
 target_include_directories(simwarp SYSTEM PRIVATE ${METIS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Headers only, so users of the installed library need neither.

@@ -48,8 +48,8 @@ struct Results {
   std::uint64_t anti_messages = 0;
   std::uint64_t gvt_rounds = 0;
   double wall_seconds = 0;
-  std::vector<RankProfile> ranks;  // of those that took part
-  std::vector<std::string> notes;  // a sentence for each thing that cost time, such as starting over
+  std::vector<RankProfile> ranks;    // of those that took part
+  std::vector<std::string> notes;    // a sentence for each thing that cost time, such as starting over
   std::optional<Time> restarted_at;  // of the checkpoint from which the run went on
 
   template <class Archive>

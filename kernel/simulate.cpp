@@ -1,5 +1,7 @@
 #include <simwarp/kernel/simulate.hpp>
 
+#include <simwarp/kernel/cluster/lifetime.hpp>
+#include <simwarp/kernel/cluster/likeness.hpp>
 #include <simwarp/kernel/engine/conduct.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
 #include <simwarp/kernel/engine/outcome.hpp>
@@ -9,7 +11,7 @@
 #include <simwarp/kernel/warp/optimistic.hpp>
 #include <simwarp/lp/memory/routing.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cmath>
@@ -53,7 +55,8 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
     if (detail::Region::divide(cluster.rank(), cluster.size(), bytes)) {
       tuning.addresses = detail::Addresses::fixed;
     } else if (run->checkpoints != nullptr) {
-      throw InputError("checkpoints need all ranks' memory limits together to stay below 16 TB: see --memory-limit");
+      throw InputError(
+          "checkpoints need all ranks' memory limits together to stay below 16 TB: see --memory-limit");
     }
     engine.emplace(model, options, *transport, &watch, tuning, std::move(*run));
   });
@@ -73,7 +76,8 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
 }
 
 detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster,
- detail::Checkpoints* checkpoints, detail::Tuning tuning) {
+                                  detail::Checkpoints* checkpoints, detail::Tuning tuning) {
+  detail::require_like_ranks(cluster);
   const double started = detail::wall_clock();
   std::optional<detail::Handover> run({{model, options}, started});
   std::optional<detail::Watch> watch;
@@ -87,7 +91,8 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
   cluster.broadcast(is_over);
   if (is_over) return std::move(*outcome);
 
-  if (cluster.rank() != 0) run.emplace(detail::Handover{.collector{model, options}, .started = started, .checkpoints = checkpoints});
+  if (cluster.rank() != 0)
+    run.emplace(detail::Handover{.collector{model, options}, .started = started, .checkpoints = checkpoints});
   run->population.reset();
   run->now = 0;
   run->profile = {.events_rolled_back = run->profile.events_rolled_back + run->profile.events_committed};
@@ -100,7 +105,8 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
 }
 
 // Alone, Time Warp can gain only by running blocks of LPs that fit the cache, so it gets only larger models.
-detail::Outcome run_on_one_rank(const Model& model, const Options& options, detail::Checkpoints* checkpoints) {
+detail::Outcome run_on_one_rank(const Model& model, const Options& options,
+                                detail::Checkpoints* checkpoints) {
   const bool may_sweep = options.mode != Mode::sequential && !options.system_allocator &&
                          !options.check_rollback && model.lps >= detail::Strategy::fewest_lps_to_sweep &&
                          detail::allocations_are_routed();
@@ -127,6 +133,7 @@ Results detail::conduct(const Model& model, const Options& options, const Cluste
                         const CheckpointPlace& place, Tuning tuning) {
   const InputArena::Scope in_kernel(InputArena::Phase::kernel);
   const InputArena::Freeze input_stays;
+  const CollectiveWork collective;
   const bool optimistic = options.mode == Mode::optimistic ||
                           (options.mode == Mode::automatic && cluster.size() > 1 && model.lps > 1);
   check_settings(model, options, optimistic && cluster.size() > 1);

@@ -4,7 +4,7 @@
 #include <simwarp/lp/logical_process.hpp>
 #include <simwarp/lp/message/codec.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 

@@ -21,7 +21,8 @@ double Imbalance::cost_of_move(const Survey& survey) const {
 Imbalance::Verdict Imbalance::take(const Survey& survey, double seconds_left) {
   const double cost = cost_of_move(survey);
   const double seconds = survey.elapsed - period_began_.value_or(-forever);
-  if (seconds < (sampling_seconds_ > 0 ? sampling_seconds_ : std::max(shortest_period_, 2 * cost))) return Verdict::none;
+  if (seconds < (sampling_seconds_ > 0 ? sampling_seconds_ : std::max(shortest_period_, 2 * cost)))
+    return Verdict::none;
   const double lost = survey.highest_load - survey.load / ranks_;
   const double share_lost = survey.highest_load > least_busy_share * seconds ? lost / survey.highest_load : 0;
   judge_last_move(share_lost);

@@ -1,8 +1,8 @@
 // Decides when moving LPs will repay its cost. Every rank has a copy, and gives it the same surveys.
 //
 // A rank's load is the time that it spends on steps that stand, so a slow rank looks like a busy one. The
-// ranks lose what the busiest has above the mean. They move once they have lost several times the cost of a move,
-// in two periods running. Each move that does not help makes them twice as patient.
+// ranks lose what the busiest has above the mean. They move once they have lost several times the cost of a
+// move, in two periods running. Each move that does not help makes them twice as patient.
 #pragma once
 
 #include <simwarp/kernel/transport/vote.hpp>

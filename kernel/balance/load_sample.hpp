@@ -1,4 +1,5 @@
-// Which of a rank's LPs take its time, and whom they talk to. It is taken only on a rank that has too much to do.
+// Which of a rank's LPs take its time, and whom they talk to. It is taken only on a rank that has too much to
+// do.
 #pragma once
 
 #include <simwarp/kernel/placement/traffic.hpp>

@@ -7,7 +7,7 @@
 namespace simwarp::detail {
 namespace {
 
-constexpr double least_transfer = 0.02;  // of the mean load
+constexpr double least_transfer = 0.02;      // of the mean load
 constexpr std::size_t talks_for_choice = 6;  // an LP, from each sample; all ranks wait while they are read
 
 }  // namespace
@@ -31,7 +31,8 @@ std::vector<std::vector<LoadTransfer>> plan_transfers(const std::vector<RankLoad
   std::vector<std::vector<LoadTransfer>> transfers(loads.size());
   const auto give = [&](int giver, int taker) {
     // The load may weigh more on its new rank.
-    const double slowness = std::clamp(loads[taker].step_seconds / std::max(loads[giver].step_seconds, 1e-9), 1.0, 4.0);
+    const double slowness =
+        std::clamp(loads[taker].step_seconds / std::max(loads[giver].step_seconds, 1e-9), 1.0, 4.0);
     const double evened = std::min(excess[giver], lack[taker]);
     if (evened < least_transfer) return;
     const double bytes = room[taker] * evened / lack[taker];
@@ -50,7 +51,8 @@ std::vector<std::vector<LoadTransfer>> plan_transfers(const std::vector<RankLoad
   return transfers;
 }
 
-LpChoice::LpChoice(const Placement& placement, LpId lps, const LoadSample& sample, std::span<const Talk> talks)
+LpChoice::LpChoice(const Placement& placement, LpId lps, const LoadSample& sample,
+                   std::span<const Talk> talks)
     : placement_(placement),
       loads_(placement.size()),
       starts_(placement.size() + std::size_t{2}),
@@ -88,8 +90,8 @@ LpChoice::LpChoice(const Placement& placement, LpId lps, const LoadSample& sampl
 }
 
 // It grows the taker's territory one LP at a time, by the one with the largest share of its ties there.
-std::vector<std::uint32_t> LpChoice::choose(const LoadTransfer& transfer,
-                                            const std::function<std::optional<double>(std::uint32_t)>& bytes_of) {
+std::vector<std::uint32_t> LpChoice::choose(
+    const LoadTransfer& transfer, const std::function<std::optional<double>(std::uint32_t)>& bytes_of) {
   struct Candidate {
     double attachment;
     double load;

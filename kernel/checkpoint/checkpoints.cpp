@@ -3,7 +3,7 @@
 
 #include <simwarp/kernel/cluster/agreement.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -23,14 +23,15 @@ Checkpoints::Checkpoints(CheckpointPlace place, const Cluster& cluster)
     const Path manifest = folder_of(*number) / "manifest";
     if (is_first) last_ = Manifest::read(manifest);
     cluster.broadcast(last_);
-    const Fault fault = agree(cluster, Fault::of([&] {
-      if (last_ && (last_->input != place_.input || last_->number != *number))
-        throw Error("'" + manifest.string() + "' belongs to another run");
-      if (last_) return verify_share(*last_, cluster.rank(), cluster.size());
-      // One without a manifest was never finished, as is usual after a kill.
-      if (std::error_code error; is_first && std::filesystem::exists(manifest, error))
-        throw Error("'" + manifest.string() + "' has been altered");
-    }));
+    const Fault fault =
+        agree(cluster, Fault::of([&] {
+                if (last_ && (last_->input != place_.input || last_->number != *number))
+                  throw Error("'" + manifest.string() + "' belongs to another run");
+                if (last_) return verify_share(*last_, cluster.rank(), cluster.size());
+                // One without a manifest was never finished, as is usual after a kill.
+                if (std::error_code error; is_first && std::filesystem::exists(manifest, error))
+                  throw Error("'" + manifest.string() + "' has been altered");
+              }));
     if (!fault) continue;
     last_.reset();
     if (damage.empty()) damage = fault.text;
@@ -49,7 +50,8 @@ Path Checkpoints::path_of_part(std::uint64_t number, std::size_t part) const {
 std::vector<std::uint64_t> Checkpoints::numbers_on_disk() const {
   std::vector<std::uint64_t> numbers;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(place_.folder, error), end; entry != end; entry.increment(error)) {
+  for (std::filesystem::directory_iterator entry(place_.folder, error), end; entry != end;
+       entry.increment(error)) {
     const std::string name = entry->path().filename();
     std::uint64_t number = 0;
     std::from_chars(name.data(), name.data() + name.size(), number);
@@ -66,7 +68,8 @@ void Checkpoints::verify_share(const Manifest& manifest, int rank, int ranks) co
     const File file = open_file(path, "rbe");
     const Prefix content = manifest.parts[part].content;
     std::uint64_t checksum = 0;
-    if (Fault::of([&] { checksum = CargoReader(file.get(), content.bytes).verify(); }) || checksum != content.checksum)
+    if (Fault::of([&] { checksum = CargoReader(file.get(), content.bytes).verify(); }) ||
+        checksum != content.checksum)
       throw Error("'" + path.string() + "' has been altered");
   }
 }
@@ -96,7 +99,8 @@ void Checkpoints::load(Population& population, Placement where) {
   const auto read_parts = [&](const std::function<void(CargoReader&)>& read) {
     for (std::size_t number = 0; number < manifest.parts.size() && placement.size() > 0; ++number) {
       const Manifest::Part& part = manifest.parts[number];
-      if (part.last_lp < placement.lp_in(0) || part.first_lp > placement.lp_in(placement.size() - 1)) continue;
+      if (part.last_lp < placement.lp_in(0) || part.first_lp > placement.lp_in(placement.size() - 1))
+        continue;
       const File file = open_file(path_of_part(manifest.number, number), "rbe");
       CargoReader reader(file.get(), part.content.bytes);
       read(reader);
@@ -113,9 +117,10 @@ void Checkpoints::require_same_memory() const {
   const Zones::Fingerprints here = Zones::fingerprints();
   for (const Manifest::Need& need : last_.value().needs) {
     if (here.at(need.zone) == need.fingerprint) continue;
-    throw InputError(fmt::format("the checkpoint in '{}' does not fit this job: LP {} points to {}. Give the very "
-                                 "same command and input, or give --checkpoint another folder",
-                                 place_.folder, need.lp, Zones::describe(need.zone)));
+    throw InputError(
+        fmt::format("the checkpoint in '{}' does not fit this job: LP {} points to {}. Give the very "
+                    "same command and input, or give --checkpoint another folder",
+                    place_.folder, need.lp, Zones::describe(need.zone)));
   }
 }
 

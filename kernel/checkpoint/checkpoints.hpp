@@ -1,4 +1,5 @@
-// The checkpoints of one run. Each is a numbered folder with a part for each rank that wrote it, and a manifest.
+// The checkpoints of one run. Each is a numbered folder with a part for each rank that wrote it, and a
+// manifest.
 //
 // The last whole one is never touched, and the one before it goes only when a new one is begun.
 #pragma once
@@ -22,7 +23,7 @@ struct CheckpointPlace {
 
   std::string folder;  // empty for no checkpoints
   std::uint64_t input = 0;
-  double interval = forever;     // wall seconds
+  double interval = forever;         // wall seconds
   bool is_for_this_process = false;  // as in the tests, so that any pointer stays right
 };
 
@@ -52,7 +53,8 @@ class Checkpoints {
   /// Before the run. On the first rank its collector gets the output so far, and logs what follows.
   void begin(Handover& run, int rank);
 
-  /// Replaces the population's LPs by those of last(). Throws InputError if this process's memory is not as it was.
+  /// Replaces the population's LPs by those of last(). Throws InputError if this process's memory is not as
+  /// it was.
   void load(Population& population, Placement where);
 
   /// `elapsed` is in seconds since the run began in this job.

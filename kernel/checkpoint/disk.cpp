@@ -3,7 +3,7 @@
 #include <simwarp/lp/errors.hpp>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,7 +15,8 @@ namespace simwarp::detail {
 namespace {
 
 [[noreturn]] void fail_on_file(std::string_view verb, const Path& path) {
-  throw Error(fmt::format("cannot {} '{}': {}", verb, path.string(), std::strerror(errno == 0 ? EIO : errno)));
+  throw Error(
+      fmt::format("cannot {} '{}': {}", verb, path.string(), std::strerror(errno == 0 ? EIO : errno)));
 }
 
 // Some file systems cannot do it, and need not.

@@ -4,6 +4,7 @@
 #include <simwarp/kernel/mobility/fixed_addresses.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -49,14 +50,16 @@ std::string difference_between(const std::string& before, const std::string& now
   if (gone.empty() && added.empty()) return "the order of its flags' values has changed";
   if (gone.empty()) return fmt::format("it did not have '{}'", fmt::join(added, "', '"));
   if (added.empty()) return fmt::format("it also had '{}'", fmt::join(gone, "', '"));
-  return fmt::format("it had '{}' where this job has '{}'", fmt::join(gone, "', '"), fmt::join(added, "', '"));
+  return fmt::format("it had '{}' where this job has '{}'", fmt::join(gone, "', '"),
+                     fmt::join(added, "', '"));
 }
 
 }  // namespace
 
 CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& input,
                                    const std::vector<std::string>& files) {
-  const std::uint64_t build = scramble(fold(code_fingerprint(), ByteHash::of(read_whole_file("/proc/self/exe"))));
+  const std::uint64_t build =
+      scramble(fold(code_fingerprint(), ByteHash::of(read_whole_file("/proc/self/exe"))));
   own_ = std::filesystem::absolute(path) / fmt::format("build-{:016x}", build);
   input_ = fold_text(build, input);
   const std::string about = fmt::format("simwarp checkpoints {}\n{}\n", checkpoint_format, input);
@@ -66,13 +69,15 @@ CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& i
     if (found.empty()) {
       write_whole_file(own_ / "input", about);
     } else if (found != about) {
-      throw InputError(fmt::format("the checkpoints in '{}' are of another run: {}. Give --checkpoint another folder",
-                                   path, difference_between(found, about, files)));
+      throw InputError(
+          fmt::format("the checkpoints in '{}' are of another run: {}. Give --checkpoint another folder",
+                      path, difference_between(found, about, files)));
     }
     if (found.empty() && entries_named(path, "build-").size() > 1) {
-      note_ = fmt::format("The checkpoints in '{}' are of another build of the program or its libraries, or another "
-                          "ulimit -s. They are left alone, and the run starts from time 0.",
-                          path);
+      note_ = fmt::format(
+          "The checkpoints in '{}' are of another build of the program or its libraries, or another "
+          "ulimit -s. They are left alone, and the run starts from time 0.",
+          path);
     }
   } catch (const Error& error) {
     throw InputError(error.what());
@@ -83,8 +88,10 @@ CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& i
 void CheckpointFolder::lock(const std::string& path) {
   constexpr double patience = 10;
   lock_ = open_file(own_ / "lock", "abe");
-  for (const double began = wall_clock(); flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
-    if (wall_clock() > began + patience) throw Error(fmt::format("another job is using the checkpoints in '{}'", path));
+  for (const double began = wall_clock();
+       flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
+    if (wall_clock() > began + patience)
+      throw Error(fmt::format("another job is using the checkpoints in '{}'", path));
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }

@@ -1,5 +1,5 @@
-// The folder that --checkpoint names. Each build of a program has its own inside it, with a note of its input, a
-// journal of finished runs, and a folder for each run that is under way.
+// The folder that --checkpoint names. Each build of a program has its own inside it, with a note of its
+// input, a journal of finished runs, and a folder for each run that is under way.
 #pragma once
 
 #include <simwarp/kernel/checkpoint/checkpoints.hpp>

@@ -2,7 +2,7 @@
 
 #include <simwarp/lp/message/codec.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::detail {
 namespace {
@@ -15,7 +15,8 @@ std::string heading_of_manifest(std::string_view body) {
 
 std::optional<Manifest> Manifest::read(const Path& path) {
   const std::string bytes = read_whole_file(path);
-  const std::string_view body = std::string_view(bytes).substr(std::min(heading_of_manifest({}).size(), bytes.size()));
+  const std::string_view body =
+      std::string_view(bytes).substr(std::min(heading_of_manifest({}).size(), bytes.size()));
   if (!bytes.starts_with(heading_of_manifest(body))) return std::nullopt;
   return decode<Manifest>(body);
 }

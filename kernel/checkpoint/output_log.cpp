@@ -78,7 +78,8 @@ void OutputLog::write_blocks() {
   const File file = open_file(path_, "abe");
   const auto written = static_cast<off_t>(closed_.bytes - unwritten_.size());
   const bool is_lost = lseek(fileno(file.get()), 0, SEEK_END) < written;
-  if (is_lost || ftruncate(fileno(file.get()), written) != 0) throw Error("'" + path_.string() + "' has been altered");
+  if (is_lost || ftruncate(fileno(file.get()), written) != 0)
+    throw Error("'" + path_.string() + "' has been altered");
   const bool fits = std::fwrite(unwritten_.data(), 1, unwritten_.size(), file.get()) == unwritten_.size();
   if (!fits || std::fflush(file.get()) != 0) put_on_disk(file.get(), path_);  // which says why not
   unwritten_.clear();

@@ -5,7 +5,7 @@
 #include <simwarp/lp/memory/routing.hpp>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -47,7 +47,8 @@ class NeedsOfPart {
 PartReport Checkpoints::write_part(Population& population, int rank, std::uint64_t steps) {
   PartReport report{.steps = steps, .top = Region::top(), .fingerprints = Zones::fingerprints()};
   for (const LateStatic& late : late_statics()) {
-    if (late.by_constructor && late.lp < population.model().lps) report.builders_of_statics.push_back(late.lp);
+    if (late.by_constructor && late.lp < population.model().lps)
+      report.builders_of_statics.push_back(late.lp);
   }
   if (rank == 0) remove_all_but_last(next_number_);
   report.failure = Fault::of([&] { write_lps(population, path_of_part(next_number_, rank), report); }).text;
@@ -69,11 +70,13 @@ void Checkpoints::write_lps(Population& population, const Path& path, PartReport
     // The disk works while the next LPs are packed.
     if (writer.bytes() - on_its_way < (std::size_t{8} << 20)) continue;
     on_its_way = writer.bytes();
-    sync_file_range(fileno(file.get()), 0, static_cast<off_t>(on_its_way - 2 * buffer.size()), SYNC_FILE_RANGE_WRITE);
+    sync_file_range(fileno(file.get()), 0, static_cast<off_t>(on_its_way - 2 * buffer.size()),
+                    SYNC_FILE_RANGE_WRITE);
   }
   put_on_disk(file.get(), path.parent_path().parent_path());
   report.part.content = {writer.bytes(), writer.checksum()};
-  if (placement.size() > 0) report.part = {report.part.content, placement.lp_in(0), placement.lp_in(placement.size() - 1)};
+  if (placement.size() > 0)
+    report.part = {report.part.content, placement.lp_in(0), placement.lp_in(placement.size() - 1)};
   report.needs = std::move(needs.needs);
 }
 
@@ -87,8 +90,8 @@ Manifest Checkpoints::join(const std::vector<PartReport>& reports) const {
     manifest.parts.push_back(report.part);
     manifest.steps += report.steps;
     manifest.top = std::max(manifest.top, report.top);
-    manifest.builders_of_statics.insert(manifest.builders_of_statics.end(), report.builders_of_statics.begin(),
-                                        report.builders_of_statics.end());
+    manifest.builders_of_statics.insert(manifest.builders_of_statics.end(),
+                                        report.builders_of_statics.begin(), report.builders_of_statics.end());
     // A later job may put the LP on any rank.
     for (const auto& [zone, lp, unset] : report.needs) {
       if (needed[zone]) continue;

@@ -1,46 +1,19 @@
 #include <simwarp/kernel/cluster/cluster.hpp>
 
 #include <simwarp/kernel/cluster/communicator.hpp>
+#include <simwarp/kernel/cluster/lifetime.hpp>
 #include <simwarp/kernel/cluster/mailbox.hpp>
 #include <simwarp/kernel/mpi.hpp>
 #include <simwarp/lp/memory/input_arena.hpp>
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 
 namespace simwarp {
 namespace {
 
-// Starting MPI in a lone process costs a third of a second, and fails on some login nodes.
-bool started_by_launcher() {
-  constexpr std::array marks{
-      "OMPI_COMM_WORLD_SIZE", "PMIX_RANK",     "PMI_RANK",    "PMI_SIZE",    "PMI_FD",        "PMI_PORT",
-      "MV2_COMM_WORLD_SIZE",  "SLURM_STEP_ID", "ALPS_APP_PE", "PALS_RANKID", "FLUX_TASK_RANK"};
-  return std::any_of(marks.begin(), marks.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
-bool mpi_has_ended() {
-  int ended = 0;
-  MPI_Finalized(&ended);
-  return ended != 0;
-}
-
 Cluster join_world() {
   const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
-  int started = 0;
-  MPI_Initialized(&started);
-  if (started == 0) {
-    if (!started_by_launcher()) return {};
-    // A second thread watches for stalls; it never calls MPI.
-    int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
-    std::atexit([] {
-      if (!mpi_has_ended()) MPI_Finalize();
-    });
-  }
-  return cluster_of(MPI_COMM_WORLD);
+  return detail::start_mpi_if_launched() ? cluster_of(MPI_COMM_WORLD) : Cluster();
 }
 
 }  // namespace

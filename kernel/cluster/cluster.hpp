@@ -20,7 +20,8 @@ class Cluster {
   explicit Cluster(std::shared_ptr<const detail::Communicator> communicator);
 
   /// All the ranks that the launcher started. The first call is collective: it starts MPI if nobody has, and
-  /// then ends it at exit. Without a launcher it is this process alone.
+  /// then ends it at exit. Without a launcher it is this process alone. Throws InputError if MPI does not see
+  /// the launcher's ranks.
   static Cluster world();
 
   int rank() const;

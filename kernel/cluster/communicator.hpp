@@ -24,6 +24,7 @@ struct Communicator {
   int rank = 0;
   int size = 1;
   int ranks_on_this_machine = 1;
+  mutable bool has_like_ranks = false;  // as far as is known
 };
 
 /// Waits without holding on to the core, which a rank that still works may need.

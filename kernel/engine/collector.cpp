@@ -3,7 +3,7 @@
 #include <simwarp/lp/statistics/statistic.hpp>
 #include <simwarp/lp/statistics/trace.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

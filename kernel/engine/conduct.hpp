@@ -6,7 +6,7 @@
 
 namespace simwarp::detail {
 
-Results conduct(const Model& model, const Options& options, const Cluster& cluster, const CheckpointPlace& place,
-                Tuning tuning = {});
+Results conduct(const Model& model, const Options& options, const Cluster& cluster,
+                const CheckpointPlace& place, Tuning tuning = {});
 
 }  // namespace simwarp::detail

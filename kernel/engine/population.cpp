@@ -1,6 +1,9 @@
 #include <simwarp/kernel/engine/population.hpp>
 
-#include <fmt/core.h>
+#include <simwarp/kernel/mobility/fixed_addresses.hpp>
+#include <simwarp/lp/memory/wipe_stack.hpp>
+
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -34,7 +37,10 @@ Population::~Population() {
 
 void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
   make_current();
+  const bool may_leave = why_addresses_vary().empty();
+  wipe_stack<depth_of_mpi>();
   for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
+    if (may_leave) wipe_stack<depth_of_kernel>();
     const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
     wakes.set(slot, lp.next_notice());
     after_each(lp);

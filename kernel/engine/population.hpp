@@ -27,8 +27,8 @@ class Population {
   void create_lps(const std::function<void(const Lp&)>& after_each);
   void finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each);
 
-  /// Forgets the LPs that `where` has on other ranks, with their messages. No destructor runs, as they live on
-  /// there. The slots of those that are to come stay empty until they are admitted.
+  /// Forgets the LPs that `where` has on other ranks, with their messages. No destructor runs, as they live
+  /// on there. The slots of those that are to come stay empty until they are admitted.
   void place_anew(Placement where);
 
   /// The same for all LPs.

@@ -3,7 +3,7 @@
 #include <simwarp/kernel/simulate.hpp>
 #include <simwarp/lp/message/codec.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -3,6 +3,7 @@
 #include <simwarp/kernel/checkpoint/checkpoints.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
 #include <simwarp/kernel/simulate.hpp>
+#include <simwarp/lp/memory/wipe_stack.hpp>
 
 #include <algorithm>
 
@@ -29,6 +30,7 @@ class SequentialEngine {
         break;
       }
       look_around();
+      if (checkpoints_ != nullptr) wipe_stack<depth_of_mpi>();
       if (population_.lp_bytes() > when.lp_bytes_exceed && looked_ > first_step_at + shortest_handed_over &&
           ending_ == Ending::end_time)
         break;

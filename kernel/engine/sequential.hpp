@@ -16,8 +16,8 @@ struct HandOverWhen {
   bool memory_runs_out = false;            // the run must then start over
 };
 
-/// Runs from the start or the last checkpoint, and passes on only the effects that `run` has not reported yet. Returns nothing if it
-/// hands the run over.
+/// Runs from the start or the last checkpoint, and passes on only the effects that `run` has not reported
+/// yet. Returns nothing if it hands the run over.
 std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
                                       HandOverWhen when = {});
 

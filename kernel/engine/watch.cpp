@@ -5,7 +5,7 @@
 #include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/memory/region.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <condition_variable>

@@ -65,7 +65,8 @@ BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown, bool keeps_outp
       look_around(time > 0 && time <= end ? time / end : 0);
       if (options_.on_progress) options_.on_progress(time);
     };
-    run_trial(*trial, options, group_, place_of_run(checkpoints_, run.scenario->name, run.replication), mail.result);
+    run_trial(*trial, options, group_, place_of_run(checkpoints_, run.scenario->name, run.replication),
+              mail.result);
   });
   mail.seconds = wall_clock() - started;
   return mail;

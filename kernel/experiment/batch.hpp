@@ -48,14 +48,15 @@ class JobRunner {
  public:
   /// `first_trial` is that of job 0, if it has been built already.
   JobRunner(const JobBatch& batch, Options options, Cluster group, CheckpointPlace checkpoints,
- std::unique_ptr<Trial> first_trial);
+            std::unique_ptr<Trial> first_trial);
   ~JobRunner();
   JobRunner(const JobRunner&) = delete;
   JobRunner& operator=(const JobRunner&) = delete;
 
   /// `look_around` gets the share done, about once a millisecond. What the model prints goes to `shown`
   /// if that is not null, and into the result if it `keeps_output`.
-  BatchMail run(std::uint64_t job, std::ostream* shown, bool keeps_output, const std::function<void(double)>& look_around);
+  BatchMail run(std::uint64_t job, std::ostream* shown, bool keeps_output,
+                const std::function<void(double)>& look_around);
 
   /// Ends this rank's runs early, until the batch is over.
   void cut_short();

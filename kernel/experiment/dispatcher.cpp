@@ -67,7 +67,8 @@ void Dispatcher::run_here(std::uint64_t job) {
   serve(0);
   const bool shown_at_once = batch_.prints && job == taken_;
   if (shown_at_once) shown_job_ = job;
-  BatchMail mail = runner_.run(job, shown_at_once ? &office_.output : nullptr, !shown_at_once || office_.journal, [this](double share) { serve(share); });
+  BatchMail mail = runner_.run(job, shown_at_once ? &office_.output : nullptr,
+                               !shown_at_once || office_.journal, [this](double share) { serve(share); });
   guarded([&] { arrive(0, std::move(mail)); });
 }
 

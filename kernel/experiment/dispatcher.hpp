@@ -60,7 +60,7 @@ class Dispatcher {
   std::uint64_t next_ = 0;  // to hand out
   std::uint64_t taken_ = 0;
   std::optional<std::uint64_t> shown_job_;  // its output was shown as it came
-  std::vector<std::uint64_t> held_;  // jobs, by group
+  std::vector<std::uint64_t> held_;         // jobs, by group
   std::uint64_t under_way_ = 0;
   std::map<std::uint64_t, JobResult> early_;  // they wait for the jobs before them
   std::size_t early_bytes_ = 0;

@@ -1,12 +1,13 @@
 #include <simwarp/kernel/experiment/experiment.hpp>
 
+#include <simwarp/kernel/cluster/likeness.hpp>
 #include <simwarp/kernel/engine/machine.hpp>
 #include <simwarp/kernel/experiment/dispatcher.hpp>
 #include <simwarp/kernel/experiment/precision.hpp>
 #include <simwarp/kernel/experiment/summing.hpp>
 #include <simwarp/kernel/mobility/fixed_addresses.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
@@ -42,13 +43,16 @@ struct Experiment::State {
   void open_checkpoints() {
     if (plan.checkpoint.empty()) return;
     cluster.together([&] {
-      if (plan.options.system_allocator) throw InputError("a checkpoint cannot hold LPs that use the system allocator");
+      if (plan.options.system_allocator)
+        throw InputError("a checkpoint cannot hold LPs that use the system allocator");
       if (const std::string_view reason = detail::why_addresses_vary(); !reason.empty())
         throw InputError("checkpoints need fixed addresses, but " + std::string(reason));
       if (cluster.rank() != 0) return;
-      const std::string input = fmt::format("{}{}--seed {}{}", plan.input, plan.checkpoint_input, plan.options.seed,
-                                            plan.options.trace != nullptr ? "\n--trace" : "");
-      const detail::CheckpointFolder& folder = office.checkpoints.emplace(plan.checkpoint, input, plan.input_files);
+      const std::string input = fmt::format(
+          "{}{}a processor whose maths rounds as {:016x}\n--seed {}{}", plan.input, plan.checkpoint_input,
+          detail::maths_fingerprint(), plan.options.seed, plan.options.trace != nullptr ? "\n--trace" : "");
+      const detail::CheckpointFolder& folder =
+          office.checkpoints.emplace(plan.checkpoint, input, plan.input_files);
       checkpoints = folder.place(plan.checkpoint_every);
       if (folder.note().empty()) return;
       std::cerr << "warning: " + folder.note() + '\n';
@@ -60,8 +64,9 @@ struct Experiment::State {
   void open_journal() {
     cluster.together([&] {
       if (cluster.rank() != 0 || (plan.journal.empty() && !office.checkpoints)) return;
-      office.journal.emplace(plan.journal.empty() ? office.checkpoints->journal() : plan.journal,
-                             plan.input + "\nseed " + std::to_string(plan.options.seed) + " simwarp " SIMWARP_VERSION);
+      office.journal.emplace(
+          plan.journal.empty() ? office.checkpoints->journal() : plan.journal,
+          plan.input + "\nseed " + std::to_string(plan.options.seed) + " simwarp " SIMWARP_VERSION);
     });
   }
 
@@ -85,7 +90,8 @@ struct Experiment::State {
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)
       options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
-    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), checkpoints, std::move(first_trial));
+    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), checkpoints,
+                             std::move(first_trial));
 
     detail::Fault fault;
     if (cluster.rank() == 0) {
@@ -141,6 +147,7 @@ Experiment::Experiment(Plan plan, Cluster cluster) {
     if (plan.replications == 0) throw InputError("an experiment needs at least one replication");
     if (plan.precision < 0 || plan.precision >= 1) throw InputError("the precision must be a share below 1");
   });
+  detail::require_like_ranks(cluster);
   state_ = std::make_unique<State>(std::move(plan), std::move(cluster));
   state_->open_checkpoints();
   state_->open_journal();
@@ -148,7 +155,8 @@ Experiment::Experiment(Plan plan, Cluster cluster) {
 
 Experiment::~Experiment() {
   const detail::Office& office = state_->office;
-  if (office.checkpoints && !state_->is_unfinished && !office.ledger.stopped_at && std::uncaught_exceptions() == 0)
+  if (office.checkpoints && !state_->is_unfinished && !office.ledger.stopped_at &&
+      std::uncaught_exceptions() == 0)
     office.checkpoints->remove_all_runs();
 }
 

@@ -3,7 +3,7 @@
 #include <simwarp/kernel/engine/conduct.hpp>
 #include <simwarp/lp/output.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -49,7 +49,8 @@ std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run) {
   return std::make_unique<Trial>(run.scenario->prepare(run.replication));
 }
 
-void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place, JobResult& result) {
+void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place,
+               JobResult& result) {
   gather_reports(trial.model, result.figures);
   const Results results = conduct(trial.model, options, group, place);
   if (group.rank() != 0) return;

@@ -29,6 +29,7 @@ struct JobResult {
 std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run);
 
 /// Collective over `group`. It fills in the results and figures, on the group's first rank.
-void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place, JobResult& result);
+void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place,
+               JobResult& result);
 
 }  // namespace simwarp::detail

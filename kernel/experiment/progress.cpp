@@ -1,6 +1,6 @@
 #include <simwarp/kernel/experiment/progress.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include <simwarp/kernel/experiment/journal_line.hpp>
 #include <simwarp/lp/hash.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <cerrno>

@@ -22,7 +22,8 @@ void add_rank_profile(RankProfile& sum, const RankProfile& more) {
   for (const auto count :
        {&RankProfile::events_committed, &RankProfile::events_rolled_back, &RankProfile::events_replayed,
         &RankProfile::rollbacks, &RankProfile::states_saved, &RankProfile::anti_messages,
-        &RankProfile::messages_sent, &RankProfile::batches_sent, &RankProfile::moves, &RankProfile::lps_moved_in, &RankProfile::lps_moved_out}) {
+        &RankProfile::messages_sent, &RankProfile::batches_sent, &RankProfile::moves,
+        &RankProfile::lps_moved_in, &RankProfile::lps_moved_out}) {
     sum.*count += more.*count;
   }
   for (const auto peak :

@@ -1,5 +1,6 @@
 #include <simwarp/kernel/mobility/fixed_addresses.hpp>
 
+#include <simwarp/kernel/cluster/launcher.hpp>
 #include <simwarp/kernel/mobility/byte_hash.hpp>
 #include <simwarp/lp/hash.hpp>
 #include <simwarp/lp/memory/input_arena.hpp>
@@ -56,7 +57,8 @@ void add_code(const dl_phdr_info& module, std::vector<std::string_view>& code) {
       return code.push_back(bytes_of(module, header));
   }
   for (const ElfW(Phdr) & header : headers) {
-    if (header.p_type == PT_LOAD && (header.p_flags & (PF_R | PF_W)) == PF_R) code.push_back(bytes_of(module, header));
+    if (header.p_type == PT_LOAD && (header.p_flags & (PF_R | PF_W)) == PF_R)
+      code.push_back(bytes_of(module, header));
   }
 }
 
@@ -82,12 +84,8 @@ int add_module(dl_phdr_info* module, std::size_t /*size*/, void* map_address) {
 }
 
 bool has_other_ranks() {
-  constexpr std::array sizes{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",      "MV2_COMM_WORLD_SIZE",
-                             "SLURM_STEP_NUM_TASKS", "FLUX_JOB_SIZE", "PALS_LOCAL_SIZE"};
-  return std::ranges::any_of(sizes, [](const char* name) {
-    const char* size = std::getenv(name);
-    return size != nullptr && std::strtol(size, nullptr, 10) > 1;
-  });
+  const std::optional<Launch> launch = launch_of_this_process();
+  return launch && launch->ranks != 1;
 }
 
 bool is_asked_for(std::span<char*> words) {
@@ -116,8 +114,8 @@ const char* obstacle_to_starting_again(const StartupMap& map) {
   return nullptr;
 }
 
-/// Returns only if it fails. The strings and the pointers to them lie at the top of the stack, and each of the
-/// two is aligned to 16 bytes.
+/// Returns only if it fails. The strings and the pointers to them lie at the top of the stack, and each of
+/// the two is aligned to 16 bytes.
 void start_again(char** argv) {
   constexpr std::size_t round_size = std::size_t{128} << 10;
   const auto* const path = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
@@ -163,7 +161,8 @@ void start_again(char** argv) {
   // Programs that this one starts get their usual environment and random addresses.
   for (const char* name : padding_names) unsetenv(name);
   personality(static_cast<unsigned long>(personality(ask_personality) & ~ADDR_NO_RANDOMIZE));
-  reason_for_varying = "the system refused 32 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
+  reason_for_varying =
+      "the system refused 32 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
   if (!Region::map_common_range()) return;
   reason_for_varying = "";
   std::ranges::sort(map.segments, {}, &Segment::begin);
@@ -177,6 +176,18 @@ std::string_view why_addresses_vary() { return reason_for_varying; }
 
 std::span<const Segment> startup_segments() {
   return startup_map == nullptr ? std::span<const Segment>() : startup_map->segments;
+}
+
+std::uint64_t program_fingerprint() {
+  std::vector<std::string_view> code;
+  const auto add_first = [](dl_phdr_info* module, std::size_t /*size*/, void* list) {
+    add_code(*module, *static_cast<std::vector<std::string_view>*>(list));
+    return 1;
+  };
+  dl_iterate_phdr(add_first, &code);
+  std::uint64_t fingerprint = 0;
+  for (const std::string_view bytes : code) fingerprint = fold(fingerprint, ByteHash::of(bytes));
+  return fingerprint;
 }
 
 std::uint64_t code_fingerprint() {

@@ -1,4 +1,5 @@
-// Gives the program the same addresses in every rank and every later job, so that an LP's bytes mean the same.
+// Gives the program the same addresses in every rank and every later job, so that an LP's bytes mean the
+// same.
 //
 // Before main, a process that has other ranks or `--checkpoint` starts itself again without address
 // randomisation, and with its environment padded so that the stack begins at one place.
@@ -26,5 +27,8 @@ std::span<const Segment> startup_segments();
 
 /// Of their places, and of all the code in them.
 std::uint64_t code_fingerprint();
+
+/// Of the program's own code, wherever it lies.
+std::uint64_t program_fingerprint();
 
 }  // namespace simwarp::detail

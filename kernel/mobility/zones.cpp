@@ -51,7 +51,8 @@ std::string Zones::describe(std::size_t zone) {
   if (zone == stack) return "a local variable of the program, whose stack differs";
   if (zone == elsewhere)
     return "memory from malloc, mmap or another thread, or of a static that a step was the first to reach";
-  if (holds_variables(zone)) return "a global or a static, and some static is built only when an LP reaches it";
+  if (holds_variables(zone))
+    return "a global or a static, and some static is built only when an LP reaches it";
   return "input that the program does not always allocate alike";
 }
 
@@ -62,7 +63,8 @@ std::vector<PointerScan::Range> PointerScan::read_mappings() {
     char* rest = nullptr;
     const std::uintptr_t begin = std::strtoull(line.c_str(), &rest, 16);
     const std::uintptr_t end = std::strtoull(rest + 1, &rest, 16);
-    if (rest[1] == 'r') ranges.push_back({begin, end, line.ends_with("[stack]") ? Zones::stack : Zones::elsewhere});
+    if (rest[1] == 'r')
+      ranges.push_back({begin, end, line.ends_with("[stack]") ? Zones::stack : Zones::elsewhere});
   }
   if (ranges.empty()) throw Error("/proc/self/maps cannot be read");
   return ranges;
@@ -73,7 +75,8 @@ PointerScan::PointerScan(const std::vector<Heap::Span>& own) {
   lowest_ = first_mappings.front().begin;
   for (const Segment& segment : startup_segments())
     known_.push_back({segment.begin, segment.end, zone_of_segment(segment)});
-  for (const Heap::Span span : own) known_.push_back({number_of(span.begin), number_of(span.begin + span.size), stale});
+  for (const Heap::Span span : own)
+    known_.push_back({number_of(span.begin), number_of(span.begin + span.size), stale});
   known_.push_back({number_of(&context), number_of(&context + 1), stale});
 
   // No frame of a step outlasts it, so nothing below the program's own frames can be in use.
@@ -95,7 +98,8 @@ std::size_t PointerScan::zone_of_unknown(const void* address) {
   if (mapped_.empty()) mapped_ = read_mappings();
   const Range* mapped = find(mapped_, number_of(address));
   if (mapped == nullptr) return stale;
-  const bool is_below_program = mapped->zone == Zones::stack && number_of(address) < number_of(InputArena::stack_boundary());
+  const bool is_below_program =
+      mapped->zone == Zones::stack && number_of(address) < number_of(InputArena::stack_boundary());
   return is_below_program ? stale : Zones::elsewhere;
 }
 

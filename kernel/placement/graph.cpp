@@ -1,16 +1,14 @@
 #include <simwarp/kernel/placement/graph.hpp>
 
+#include <simwarp/kernel/placement/metis_call.hpp>
 #include <simwarp/lp/errors.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <metis.h>
-#include <pthread.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
-#include <mutex>
 #include <numeric>
 #include <tuple>
 
@@ -26,34 +24,6 @@ struct Adjacency {
   std::vector<idx_t> traffic;
 
   idx_t size() const { return static_cast<idx_t>(nodes.size()); }
-};
-
-/// METIS seeds rand(), and takes over SIGTERM and SIGABRT to leave by longjmp. So calls take turns, a request
-/// to stop waits for them, and the program's own handlers are put back with their flags.
-class MetisCall {
- public:
-  MetisCall() : turn_(mutex_) {
-    sigset_t terminate;
-    sigemptyset(&terminate);
-    sigaddset(&terminate, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &terminate, &mask_);
-    sigaction(SIGTERM, nullptr, &on_terminate_);
-    sigaction(SIGABRT, nullptr, &on_abort_);
-  }
-  MetisCall(const MetisCall&) = delete;
-  MetisCall& operator=(const MetisCall&) = delete;
-  ~MetisCall() {
-    sigaction(SIGTERM, &on_terminate_, nullptr);
-    sigaction(SIGABRT, &on_abort_, nullptr);
-    pthread_sigmask(SIG_SETMASK, &mask_, nullptr);
-  }
-
- private:
-  static inline std::mutex mutex_;
-  std::lock_guard<std::mutex> turn_;
-  sigset_t mask_{};
-  struct sigaction on_terminate_ {};
-  struct sigaction on_abort_ {};
 };
 
 void check_graph(const Graph& graph, int parts) {
@@ -135,7 +105,7 @@ std::vector<idx_t> halve_by_metis(Adjacency& graph, double share, int tries) {
   idx_t constraints = 1;
   idx_t halves = 2;
   idx_t cut = 0;
-  const MetisCall call;
+  const detail::MetisCall call;
   if (METIS_PartGraphRecursive(&nodes, &constraints, graph.starts.data(), graph.neighbours.data(),
                                graph.loads.data(), nullptr, graph.traffic.data(), &halves, shares.data(),
                                nullptr, options.data(), &cut, sides.data()) != METIS_OK) {

@@ -77,7 +77,8 @@ Flags common_flags(CommonSettings& settings) {
   add("--trace", "FILE", settings.trace, parse_name, "Write the committed scheduling of the first run");
   add("--resume", "FILE", plan.journal, parse_name, "Keep finished runs in this journal, and go on from it");
   add("--checkpoint", "DIR", plan.checkpoint, parse_name, "Save runs in this folder, and go on from it");
-  add("--checkpoint-every", "D", plan.checkpoint_every, parse_wall_time, "Wall time between checkpoints [10min]");
+  add("--checkpoint-every", "D", plan.checkpoint_every, parse_wall_time,
+      "Wall time between checkpoints [10min]");
   add("--progress", "STYLE", plan.progress, parse_progress, "auto, terminal, lines or off");
   add("--wall-limit", "D", options.wall_limit, parse_wall_time, "Stop after this long, with partial results");
   add("--stall-limit", "D", options.stall_limit, parse_wall_time,

@@ -4,7 +4,7 @@
 #include <simwarp/kernel/program/command_line.hpp>
 #include <simwarp/kernel/program/figure_report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

@@ -1,6 +1,7 @@
 #include <simwarp/kernel/program/program.hpp>
 
 #include <simwarp/kernel/cluster/agreement.hpp>
+#include <simwarp/kernel/cluster/lifetime.hpp>
 #include <simwarp/kernel/program/session.hpp>
 #include <simwarp/kernel/program/signals.hpp>
 #include <simwarp/lp/memory/input_arena.hpp>
@@ -15,6 +16,11 @@ int exit_status_of(const detail::Fault& fault) {
   return fault.kind == detail::Fault::Kind::deadlock ? 3 : 1;
 }
 
+void complain(int argc, const char* const* argv, const std::string& text) {
+  const std::string path = argc > 0 ? argv[0] : "simwarp";
+  std::cerr << path.substr(path.rfind('/') + 1) + ": " + text + '\n';
+}
+
 Program program_around(const Model& model) {
   return {.model = [&model] { return model; }};
 }
@@ -24,25 +30,30 @@ Program program_around(const Model& model) {
 int run(int argc, const char* const* argv, const Program& program, const Cluster& cluster) {
   const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
   const detail::StopSignals signals;
+  const detail::CollectiveWork collective;
   int status = 0;
   const detail::Fault own =
       detail::Fault::of([&] { status = Session(program, cluster).carry_out(argc, argv); });
   const detail::Fault fault = detail::agree_at_end(cluster, own);
   if (!fault && status == 0) return 0;
 
-  if (cluster.rank() == 0) {
-    const std::string path = argc > 0 ? argv[0] : "simwarp";
-    const std::string name = path.substr(path.rfind('/') + 1);
-    std::cerr << name + ": " + (fault ? fault.text : "stopped early; the results are partial") + '\n';
-  }
+  if (cluster.rank() == 0)
+    complain(argc, argv, fault ? fault.text : "stopped early; the results are partial");
   // A launcher kills all ranks when one ends with a failure, so none ends before the message is out.
   cluster.together([] {});
-  return fault ? exit_status_of(fault) : status;
+  if (fault) status = exit_status_of(fault);
+  detail::note_agreed_status(status);
+  return status;
 }
 
 int run(int argc, const char* const* argv, const Program& program) {
   const detail::StopSignals while_mpi_starts;
-  return run(argc, argv, program, Cluster::world());
+  Cluster world;
+  if (const detail::Fault fault = detail::Fault::of([&] { world = Cluster::world(); })) {
+    complain(argc, argv, fault.text);
+    return exit_status_of(fault);
+  }
+  return run(argc, argv, program, world);
 }
 
 int run(int argc, const char* const* argv, const Model& model) {

@@ -1,6 +1,7 @@
 #include <simwarp/kernel/program/run_report.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -88,8 +89,8 @@ void write_profile_table(std::ostream& text, const RunLedger& ledger) {
   for (const auto& [name, seconds] : reported_activities) rows[0].emplace_back(name);
   rows[0].emplace_back("peak memory");
   for (const RankProfile& rank : ledger.ranks) {
-    std::vector row{std::to_string(rows.size() - 1), std::to_string(rank.lps),
- std::to_string(rank.lps_moved_in), std::to_string(rank.lps_moved_out),
+    std::vector row{std::to_string(rows.size() - 1),       std::to_string(rank.lps),
+                    std::to_string(rank.lps_moved_in),     std::to_string(rank.lps_moved_out),
                     std::to_string(rank.events_committed), std::to_string(rank.events_rolled_back)};
     for (const auto& [name, seconds] : reported_activities)
       row.push_back(fmt::format("{:.2f} s", rank.time.*seconds));
@@ -108,7 +109,8 @@ void write_loose_ends(std::ostream& text, const RunLedger& ledger) {
         "Nothing was left to happen, with main still waiting in LP {}{}.\n", fmt::join(shown, ", "),
         shown.size() < waiting.size() ? fmt::format(" and {} more", waiting.size() - shown.size()) : "");
   }
-  if (ledger.restarted_at) text << fmt::format("Went on from a checkpoint at time {}.\n", *ledger.restarted_at);
+  if (ledger.restarted_at)
+    text << fmt::format("Went on from a checkpoint at time {}.\n", *ledger.restarted_at);
   for (const std::string& note : ledger.notes) text << note << '\n';
   if (ledger.precision_missed) text << "The precision was not reached, and no more replications are tried.\n";
   if (ledger.dropped_messages > 0) {

@@ -167,7 +167,8 @@ int Session::carry_out(int argc, const char* const* argv) {
   }
 
   plan().options.balance = !state.settings.keeps_lps_in_place;
-  if (given("--checkpoint-every") && !given("--checkpoint")) throw InputError("--checkpoint-every needs --checkpoint DIR");
+  if (given("--checkpoint-every") && !given("--checkpoint"))
+    throw InputError("--checkpoint-every needs --checkpoint DIR");
   if (state.keeps_runs() && cluster().rank() == 0) {
     plan().input = fmt::format("{}\nprogram {:016x}\n", name.substr(std::min(name.find(' '), name.size())),
                                hash_of_file("/proc/self/exe"));

@@ -85,7 +85,8 @@ void EventQueue::remove_if(const std::function<bool(const Event&)>& is_unwanted)
 }
 
 void EventQueue::list_memory(std::vector<Region::Span>& spans) const {
-  for (const Slab& slab : slabs_) spans.push_back({static_cast<std::byte*>(slab.get()), malloc_usable_size(slab.get())});
+  for (const Slab& slab : slabs_)
+    spans.push_back({static_cast<std::byte*>(slab.get()), malloc_usable_size(slab.get())});
 }
 
 void EventQueue::make_blocks() {

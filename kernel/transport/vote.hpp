@@ -49,12 +49,13 @@ struct Survey {
   void add(const Survey& other) {
     between_ranks.add(other.between_ranks);
     between_lps.add(other.between_lps);
-    for (const auto sum : {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds,
-                           &Survey::idle_seconds, &Survey::memory_seconds, &Survey::lp_bytes, &Survey::load}) {
+    for (const auto sum :
+         {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds, &Survey::idle_seconds,
+          &Survey::memory_seconds, &Survey::lp_bytes, &Survey::load}) {
       this->*sum += other.*sum;
     }
-    for (const auto most :
-         {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes, &Survey::memory_share, &Survey::highest_load}) {
+    for (const auto most : {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes,
+                            &Survey::memory_share, &Survey::highest_load}) {
       this->*most = std::max(this->*most, other.*most);
     }
   }

@@ -3,14 +3,14 @@
 #include <simwarp/kernel/mobility/cargo.hpp>
 #include <simwarp/kernel/mobility/fixed_addresses.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace simwarp::detail {
 namespace {
 
-constexpr LpId most_lps_to_move = 1 << 25;    // every rank then keeps a table of them all
+constexpr LpId most_lps_to_move = 1 << 25;   // every rank then keeps a table of them all
 constexpr double largest_cargo = 256 << 20;  // it is copied three times on its way
 
 std::string pack_lps(const Population& population, const MessageIndex& messages,
@@ -70,12 +70,14 @@ double Migration::own_load() const {
   // A rank that runs ever further ahead is busy too, but with work that is not yet due.
   const Time due = pace_.gvt - period_began_.pace.gvt;
   const Time covered = due + pace_.lead - period_began_.pace.lead;
-  const double share_due = due > 0 && covered > 0 && covered < forever ? std::clamp(due / covered, 0.25, 2.0) : 1;
+  const double share_due =
+      due > 0 && covered > 0 && covered < forever ? std::clamp(due / covered, 0.25, 2.0) : 1;
   return (seen_.busy_seconds - period_began_.busy_seconds) * standing / (standing + undone) * share_due;
 }
 
 void Migration::begin_period() {
-  period_began_ = {seen_.busy_seconds, seen_.profile.events_committed, seen_.profile.events_rolled_back, pace_};
+  period_began_ = {seen_.busy_seconds, seen_.profile.events_committed, seen_.profile.events_rolled_back,
+                   pace_};
 }
 
 void Migration::add_to(Vote& own) const {
@@ -99,13 +101,15 @@ void Migration::take_sum(const Vote& sum, const Placement& placement, double sec
   const Verdict verdict = is_forced ? Verdict::move : imbalance_.take(sum.survey, seconds_left);
   if (verdict == Verdict::none) return;
   double load = own_load() * transport_.size() / std::max(sum.survey.load, 1e-9);
-  if (is_forced) earlier_load_ = load = static_cast<double>(scramble(fold(sums_, transport_.rank())) % 200) / 100;
+  if (is_forced)
+    earlier_load_ = load = static_cast<double>(scramble(fold(sums_, transport_.rank())) % 200) / 100;
   seen_.load.close();
   if (verdict == Verdict::sample) {
     earlier_load_ = load;
     seen_.load = load > 1 ? LoadSample(placement.size(), imbalance_.sampling_seconds()) : LoadSample();
   } else if (verdict == Verdict::move && sum.has(Vote::addresses_vary)) {
-    stay_because(why_addresses_vary().empty() ? "the addresses are not fixed on all ranks" : why_addresses_vary());
+    stay_because(why_addresses_vary().empty() ? "the addresses are not fixed on all ranks"
+                                              : why_addresses_vary());
     is_on_ = false;
   } else if (verdict == Verdict::move && Region::has_room_above(sum.region_top)) {
     report_load(placement, load, room);
@@ -116,7 +120,8 @@ void Migration::take_sum(const Vote& sum, const Placement& placement, double sec
 void Migration::report_load(const Placement& placement, double load, double room) {
   rounds_awaited_ = 0;
   reported_ = Zones::fingerprints();
-  const auto steps = static_cast<double>(seen_.profile.events_committed) - static_cast<double>(period_began_.standing);
+  const auto steps =
+      static_cast<double>(seen_.profile.events_committed) - static_cast<double>(period_began_.standing);
   const Report report{{earlier_load_, load, own_load() / std::max(steps, 1.0), std::min(room, largest_cargo),
                        closest_partners(placement, seen_.load.traffic.talks())},
                       reported_};
@@ -153,7 +158,8 @@ void Migration::give_orders() {
       if (report.fingerprints[zone] != reported_[zone]) orders.alike.reset(zone);
     }
   }
-  if (!orders.alike[Zones::code]) return stay_because("the ranks' programs or libraries differ, or their ulimit -s");
+  if (!orders.alike[Zones::code])
+    return stay_because("the ranks' programs or libraries differ, or their ulimit -s");
   const std::vector<std::vector<LoadTransfer>> transfers = plan_transfers(loads);
   for (int rank = 0; rank < transport_.size(); ++rank) {
     orders.transfers = transfers[rank];
@@ -234,7 +240,8 @@ void Migration::conclude(const Vote& sum) {
 }
 
 void Migration::stay_because(std::string_view reason) {
-  if (!std::exchange(has_noted_, true)) note_ = fmt::format("The ranks' loads were uneven, but LPs could not move: {}.", reason);
+  if (!std::exchange(has_noted_, true))
+    note_ = fmt::format("The ranks' loads were uneven, but LPs could not move: {}.", reason);
 }
 
 }  // namespace simwarp::detail

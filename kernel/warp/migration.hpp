@@ -1,8 +1,9 @@
 // Moves LPs from busy ranks to idle ones.
 //
-// When the ranks agree that it is time, each sends its load to the first, which tells the busy ones how much to
-// give to whom. Then all stop at one model time and drain the network, so nothing is in flight to an LP that
-// moves, and it has no past to take along. The givers send the LPs' bytes, and tell every rank where they went.
+// When the ranks agree that it is time, each sends its load to the first, which tells the busy ones how much
+// to give to whom. Then all stop at one model time and drain the network, so nothing is in flight to an LP
+// that moves, and it has no past to take along. The givers send the LPs' bytes, and tell every rank where
+// they went.
 #pragma once
 
 #include <simwarp/kernel/balance/imbalance.hpp>
@@ -23,8 +24,8 @@ class Migration {
 
   void add_to(Vote& own) const;
 
-  /// Not for a sum with Vote::moves_ordered, on which the ranks stop for the move. `room` is how many more bytes
-  /// this rank can hold.
+  /// Not for a sum with Vote::moves_ordered, on which the ranks stop for the move. `room` is how many more
+  /// bytes this rank can hold.
   void take_sum(const Vote& sum, const Placement& placement, double seconds_left, double room);
 
   /// Before that: GVT, and how far beyond it this rank was at its vote.

@@ -49,11 +49,11 @@ class OptimisticEngine {
   enum class Stage : std::uint8_t {
     starting,  // the LPs do not exist yet
     running,
-    draining,   // nobody takes a step, so after this round no message is in flight
+    draining,    // nobody takes a step, so after this round no message is in flight
     exchanging,  // what the ranks have to tell each other about the purpose of that is on its way
-    resuming,   // the purpose is served, and after this round all know it
-    settling,   // GVT has passed the end; one more round tells whether anything was left
-    reporting,  // finish() has run, or the run has failed; the last parcels are on their way
+    resuming,    // the purpose is served, and after this round all know it
+    settling,    // GVT has passed the end; one more round tells whether anything was left
+    reporting,   // finish() has run, or the run has failed; the last parcels are on their way
     over,
   };
 
@@ -126,7 +126,7 @@ class OptimisticEngine {
   Payoff payoff_;
   PlacementSearch placement_search_;
   Migration migration_;
-  Checkpoints* const checkpoints_;  // may be null
+  Checkpoints* const checkpoints_;   // may be null
   std::map<int, PartReport> parts_;  // on the first rank
   std::optional<Manifest> new_checkpoint_;
   std::optional<RestorePoint> restore_point_;

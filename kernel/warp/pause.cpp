@@ -1,7 +1,8 @@
 // What the ranks of the optimistic engine do while they stand still: save their LPs, move them, or get back
 // earlier ones. Each of the three rounds ends when all that was sent before it has arrived.
 //
-// The stage changes before anything that can throw. A failure then still has a round in which to reach all ranks.
+// The stage changes before anything that can throw. A failure then still has a round in which to reach all
+// ranks.
 #include <simwarp/kernel/warp/optimistic.hpp>
 
 namespace simwarp::detail {
@@ -14,7 +15,8 @@ void OptimisticEngine::end_draining(const Vote& sum) {
   pulse_.gvt_holder = -1;
   pulse_.set(Activity::saving);
   speculator_->stand_down();
-  if (purpose_ < Purpose::go_back && population_->queue.anti_messages() > 0) population_->queue.annihilate_pairs();
+  if (purpose_ < Purpose::go_back && population_->queue.anti_messages() > 0)
+    population_->queue.annihilate_pairs();
   if (purpose_ >= Purpose::move) announced_ = {};  // the promise was for the LPs as they were
 
   if (purpose_ == Purpose::restore_point) {
@@ -63,7 +65,9 @@ void OptimisticEngine::end_resuming(const Vote& sum) {
   if (sum.has(Vote::restore_point_lost) && restore_point_made_at_ < forever) {
     restore_point_.reset();
     restore_point_made_at_ = forever;
-    add_note("No restore point could be written to the temporary folder (TMPDIR), so going back means starting over.");
+    add_note(
+        "No restore point could be written to the temporary folder (TMPDIR), so going back means starting "
+        "over.");
   }
 }
 

@@ -3,7 +3,7 @@
 // All that decides a stage comes from the sum of the votes, so the ranks agree without a word.
 #include <simwarp/kernel/warp/optimistic.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -101,7 +101,8 @@ void OptimisticEngine::advance_cut(const Vote& sum) {
 bool OptimisticEngine::restore_point_is_due(const Survey& survey, double progress) const {
   const double cost = tuning_.restore_point_seconds + RestorePoint::seconds_a_byte * survey.model_bytes;
   const double chance_of_going_back = progress < 1e-3 || tuning_.is_rash ? 1 : 0.02;
-  return survey.elapsed > restore_point_made_at_ + std::sqrt(2 * cost * survey.elapsed / chance_of_going_back);
+  return survey.elapsed >
+         restore_point_made_at_ + std::sqrt(2 * cost * survey.elapsed / chance_of_going_back);
 }
 
 void OptimisticEngine::drain_for(Purpose purpose) {

@@ -32,8 +32,8 @@ struct Tuning {
   double trial_seconds = 0.015;
   double shortest_window_seconds = 1e-6;
   double restore_point_seconds = 300e-6;  // what one costs before its first byte
-  bool may_give_up = true;             // under Mode::automatic
-  bool is_rash = false;                // it takes every method in turn, and trusts any delay
+  bool may_give_up = true;                // under Mode::automatic
+  bool is_rash = false;                   // it takes every method in turn, and trusts any delay
   Addresses addresses = Addresses::vary;
   std::uint64_t rounds_between_moves = 0;  // on average, whatever the loads; 0 leaves it to them
   std::uint64_t seed_of_moves = 0;

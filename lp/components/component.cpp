@@ -5,7 +5,7 @@
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/logical_process.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::layer_detail {
 

@@ -3,7 +3,7 @@
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/logical_process.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

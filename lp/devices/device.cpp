@@ -4,7 +4,7 @@
 #include <simwarp/lp/devices/stepper.hpp>
 #include <simwarp/lp/errors.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::layer_detail {
 

@@ -4,7 +4,7 @@
 #include <simwarp/lp/logical_process.hpp>
 #include <simwarp/lp/process/sequencing.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::layer_detail {
 

@@ -46,8 +46,8 @@ struct Heap::FreeLists {
 };
 
 Heap::Span Heap::open() {
-  constexpr std::ptrdiff_t room_for_owner = 1024;
-  if (Region::free_end() - Region::free_begin() < room_for_owner) throw std::bad_alloc();
+  constexpr std::size_t room_for_owner = 1024;
+  if (!Region::make_room(room_for_owner)) throw std::bad_alloc();
   std::byte* const begin = (new (Region::free_begin()) Chunk{})->bytes();
   return {begin, static_cast<std::size_t>(Region::free_end() - begin)};
 }
@@ -111,7 +111,12 @@ void* Heap::carve(unsigned size_class) {
 }
 
 void Heap::grow(std::size_t bytes) {
-  if (Chunk::of(begin_)->capacity == 0) throw std::bad_alloc();
+  if (Chunk::of(begin_)->capacity == 0) {
+    const bool is_at_top = begin_ == Region::free_begin() + sizeof(Chunk) && limit_ == Region::free_end();
+    if (!is_at_top || !Region::make_room(sizeof(Chunk) + used_of_chunk() + bytes)) throw std::bad_alloc();
+    limit_ = Region::free_end();
+    return;
+  }
   constexpr std::size_t smallest_chunk = 256;
   constexpr std::size_t opening = header_offset(sizeof(Span));
   // Large heaps grow by a small share, as huge pages make the unused rest of a chunk resident too.

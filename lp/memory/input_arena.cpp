@@ -3,6 +3,7 @@
 #include <simwarp/lp/context.hpp>
 #include <simwarp/lp/hash.hpp>
 #include <simwarp/lp/memory/size_class.hpp>
+#include <simwarp/lp/memory/wipe_stack.hpp>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -63,11 +64,13 @@ bool map_at(std::byte* wanted, std::size_t size) {
 
 InputArena::Scope::Scope(Phase phase) : before_(enter(phase)), boundary_before_(boundary_) {
   if (phase == Phase::kernel && before_ != Phase::kernel) boundary_ = this;
+  if (phase_ != Phase::kernel) wipe_stack<depth_of_mpi>();
 }
 
 InputArena::Scope::~Scope() {
   enter(before_);
   boundary_ = boundary_before_;
+  if (phase_ != Phase::kernel) wipe_stack<depth_of_mpi>();
 }
 
 InputArena::Freeze::Freeze() {
@@ -96,11 +99,12 @@ InputArena::Phase InputArena::enter(Phase phase) {
   return before;
 }
 
-// The middle of a 4 GB stretch, so that a small int beside stale padding does not look like a pointer here. The
-// stagger keeps the shelves from sharing cache sets.
+// The middle of a 4 GB stretch, so that a small int beside stale padding does not look like a pointer here.
+// The stagger keeps the shelves from sharing cache sets.
 std::byte* InputArena::begin_of(std::size_t shelf) {
   constexpr std::size_t stagger = std::size_t{17} << 16;
-  return reinterpret_cast<std::byte*>(first_address + shelf * (shelf_size + stagger) + (std::size_t{2} << 30));
+  return reinterpret_cast<std::byte*>(first_address + shelf * (shelf_size + stagger) +
+                                      (std::size_t{2} << 30));
 }
 
 void* InputArena::take(std::size_t bytes, std::size_t alignment) {
@@ -162,7 +166,8 @@ std::uint64_t InputArena::fingerprint(std::size_t shelf_number) {
   for (std::uint32_t place = 0; place < shelf.places.size(); ++place) {
     if (shelf.places[place].serial != 0) taken.push_back(place);
   }
-  std::ranges::sort(taken, {}, [&](std::uint32_t place) -> std::uint64_t { return shelf.places[place].serial; });
+  std::ranges::sort(taken, {},
+                    [&](std::uint32_t place) -> std::uint64_t { return shelf.places[place].serial; });
   shelf.fingerprint = 0;
   for (const std::uint32_t place : taken)
     shelf.fingerprint = scramble(fold(fold(shelf.fingerprint, place), shelf.places[place].size));

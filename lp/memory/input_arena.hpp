@@ -1,9 +1,9 @@
 // Where a program's own `new` allocates outside LPs, if those may be moved or stored.
 //
-// An LP may point into the model's input, so that must lie at the same addresses in every rank and every later
-// job. Each phase of the program and each size of block therefore has a shelf of its own, at a fixed address,
-// and a block takes the lowest free place there. What the kernel and MPI allocate, which differs from rank to
-// rank, stays with malloc and shifts nothing.
+// An LP may point into the model's input, so that must lie at the same addresses in every rank and every
+// later job. Each phase of the program and each size of block therefore has a shelf of its own, at a fixed
+// address, and a block takes the lowest free place there. What the kernel and MPI allocate, which differs
+// from rank to rank, stays with malloc and shifts nothing.
 #pragma once
 
 #include <cstddef>
@@ -61,8 +61,8 @@ class InputArena {
   static bool contains(const void* address) { return offset_of(address) < size_; }
   static std::size_t shelf_of(const void* address) { return offset_of(address) / shelf_size; }
 
-  /// Of the places, sizes and order of making of a shelf's blocks. Processes that run one program and agree on
-  /// it have the same objects there. It is 0 for an empty shelf.
+  /// Of the places, sizes and order of making of a shelf's blocks. Processes that run one program and agree
+  /// on it have the same objects there. It is 0 for an empty shelf.
   static std::uint64_t fingerprint(std::size_t shelf);
 
   /// The program's own frames lie above this on the stack, and the kernel's below.

@@ -37,7 +37,9 @@ std::size_t largest_useful_region() {
   return std::min<std::size_t>(physical, address_space.rlim_cur / 2) / huge_page * huge_page;
 }
 
-std::size_t width_of_first_row(std::size_t ranks) { return common_range_size / 2 / ranks / huge_page * huge_page; }
+std::size_t width_of_first_row(std::size_t ranks) {
+  return common_range_size / 2 / ranks / huge_page * huge_page;
+}
 
 std::size_t rounded_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -58,7 +60,7 @@ bool Region::map_common_range() {
     return false;
   }
   begin_ = static_cast<std::byte*>(memory);
-  size_ = common_range_size;
+  size_ = writable_ = common_range_size;
   advise_sparse(begin_, size_);
   return true;
 }
@@ -66,8 +68,7 @@ bool Region::map_common_range() {
 void Region::reserve() {
   for (std::size_t size = largest_useful_region(); size >= 2 * huge_page; size /= 2) {
     size -= size % huge_page;
-    void* memory =
-        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* memory = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) continue;
     begin_ = static_cast<std::byte*>(memory);
     size_ = size;
@@ -78,8 +79,8 @@ void Region::reserve() {
 
 bool Region::divide(int rank, int ranks, std::size_t bytes) {
   const auto count = static_cast<std::size_t>(ranks);
-  const bool fits = size_ == common_range_size &&
-                    width_of_first_row(count) >= std::min(bytes, largest_useful_region());
+  const bool fits =
+      size_ == common_range_size && width_of_first_row(count) >= std::min(bytes, largest_useful_region());
   if (region_leases > 0) return false;
   const Stripes wanted = fits ? Stripes{static_cast<std::size_t>(rank), count} : Stripes();
   if (end_ > 0 && (wanted.rank != stripes.rank || wanted.ranks != stripes.ranks)) {
@@ -120,9 +121,19 @@ Region::Lease::~Lease() {
     return;
   }
   const std::size_t first = stripes.rank * width_of_first_row(stripes.ranks);
-  const std::size_t kept = first + (std::size_t{64} << 20);  // a series of small runs should not fault it in again
+  const std::size_t kept =
+      first + (std::size_t{64} << 20);  // a series of small runs should not fault it in again
   if (next_ > kept) madvise(begin_ + kept, next_ - kept, MADV_DONTNEED);
   next_ = first;
+}
+
+bool Region::make_room(std::size_t bytes) {
+  if (bytes > end_ - next_) return false;
+  if (next_ + bytes <= writable_) return true;
+  const std::size_t wanted = std::min(rounded_up(next_ + bytes + writable_ / 8, 2 * huge_page), size_);
+  if (mprotect(begin_ + writable_, wanted - writable_, PROT_READ | PROT_WRITE) != 0) return false;
+  writable_ = wanted;
+  return true;
 }
 
 std::byte* Region::take(std::size_t bytes) {
@@ -136,6 +147,7 @@ std::byte* Region::take(std::size_t bytes) {
     stripes = later;
     open_stripe(stripes.row + stripes.rank * stripes.width, stripes.width);
   }
+  if (!make_room(bytes)) throw std::bad_alloc();
   std::byte* chunk = free_begin();
   next_ += rounded_up(bytes, cache_line);
   return chunk;
@@ -147,6 +159,7 @@ void Region::continue_above(std::size_t top) {
   stripes.row = rounded_up(top, narrowest_stripe);
   stripes.width = narrowest_stripe;
   open_stripe(stripes.row + stripes.rank * stripes.width, stripes.width);
+  if (!make_room(0)) throw std::bad_alloc();
 }
 
 void Region::keep_only(std::vector<Span> kept) {
@@ -157,7 +170,8 @@ void Region::keep_only(std::vector<Span> kept) {
   std::size_t first_free = 0;
   for (const Span span : kept) {
     const auto offset = static_cast<std::size_t>(span.begin - begin_);
-    if (first_free + page <= offset) madvise(begin_ + first_free, offset / page * page - first_free, MADV_DONTNEED);
+    if (first_free + page <= offset)
+      madvise(begin_ + first_free, offset / page * page - first_free, MADV_DONTNEED);
     first_free = rounded_up(offset + span.size, page);
   }
 }
@@ -175,7 +189,8 @@ void Region::prepare_for(std::vector<Span> chunks) {
       filled += next->size;
     }
     const std::size_t from = rounded_up(static_cast<std::size_t>(first->begin - begin_), huge_page);
-    const std::size_t to = (static_cast<std::size_t>(last->begin - begin_) + last->size) / huge_page * huge_page;
+    const std::size_t to =
+        (static_cast<std::size_t>(last->begin - begin_) + last->size) / huge_page * huge_page;
     if (from < to) madvise(begin_ + from, to - from, MADV_HUGEPAGE);
     first = last + 1;
   }

@@ -1,10 +1,11 @@
 // The one range of addresses from which all LP heaps of this process take their chunks.
 //
-// Where LPs may change ranks, all processes map the same range, and each takes chunks only from its own stripes
-// of it. At first a rank has one wide stripe. An LP's chunks must lie in rising order, so after LPs have moved,
-// all ranks go on above the highest chunk, in stripes that double in width.
+// Where LPs may change ranks, all processes map the same range, and each takes chunks only from its own
+// stripes of it. At first a rank has one wide stripe. An LP's chunks must lie in rising order, so after LPs
+// have moved, all ranks go on above the highest chunk, in stripes that double in width.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -42,8 +43,8 @@ class Region {
   /// Maps the range that all processes have alike, before the first lease. Returns false if that is refused.
   static bool map_common_range();
 
-  /// Says which stripes the next leases get. Returns false if they would hold less than `bytes`, and the ranks'
-  /// chunks will then overlap.
+  /// Says which stripes the next leases get. Returns false if they would hold less than `bytes`, and the
+  /// ranks' chunks will then overlap.
   static bool divide(int rank, int ranks, std::size_t bytes);
 
   static bool contains(const void* address) {
@@ -55,7 +56,10 @@ class Region {
 
   /// The free part of the stripe, which one caller may fill before it knows how much to take.
   static std::byte* free_begin() { return begin_ + next_; }
-  static std::byte* free_end() { return begin_ + end_; }
+  static std::byte* free_end() { return begin_ + std::min(end_, writable_); }
+
+  /// Moves free_end() to at least `bytes` past free_begin(), if it can.
+  static bool make_room(std::size_t bytes);
 
   /// An offset that no chunk of this process has passed.
   static std::size_t top() { return next_; }
@@ -78,6 +82,7 @@ class Region {
 
   static inline std::byte* begin_ = nullptr;
   static inline std::size_t size_ = 0;
+  static inline std::size_t writable_ = 0;  // strict overcommit and ulimit -d count this part as taken
   static inline std::size_t next_ = 0;
   static inline std::size_t end_ = 0;
 };

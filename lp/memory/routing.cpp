@@ -85,7 +85,8 @@ thread_local int open_guards = 0;
 thread_local Heap* heap_before_guards = nullptr;
 thread_local InputArena::Phase phase_before_guards = InputArena::Phase::kernel;
 
-std::vector<LateStatic>* reached_late = nullptr;  // never destroyed, as it must be there before main and after
+std::vector<LateStatic>* reached_late =
+    nullptr;  // never destroyed, as it must be there before main and after
 
 void enter_guard(const void* guard) {
   using Phase = InputArena::Phase;

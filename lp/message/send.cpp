@@ -2,7 +2,7 @@
 
 #include <simwarp/lp/errors.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -5,7 +5,7 @@
 #include <simwarp/lp/process/annex.hpp>
 #include <simwarp/lp/process/sequencing.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -3,7 +3,7 @@
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/statistics/search.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/hash.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

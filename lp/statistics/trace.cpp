@@ -3,7 +3,7 @@
 #include <simwarp/lp/lp.hpp>
 #include <simwarp/lp/message/codec.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

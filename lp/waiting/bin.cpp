@@ -1,6 +1,6 @@
 #include <simwarp/lp/waiting/bin.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

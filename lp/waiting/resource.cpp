@@ -2,7 +2,7 @@
 
 #include <simwarp/lp/process/annex.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <vector>

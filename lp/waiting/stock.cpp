@@ -1,6 +1,6 @@
 #include <simwarp/lp/waiting/stock.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::detail {
 

@@ -1,6 +1,6 @@
 #include <simwarp/lp/waiting/store.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::detail {
 

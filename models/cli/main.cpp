@@ -1,6 +1,9 @@
 // The simwarp program.
 #include "models/cli/command.hpp"
 
+#include <simwarp/simwarp.hpp>
+
+#include <iostream>
 #include <vector>
 
 int main(int argc, char** argv) {
@@ -13,5 +16,10 @@ int main(int argc, char** argv) {
       {"phold", "Run PHOLD, the usual benchmark of parallel simulators", cli::phold_main},
       {"example", "Run one of the examples, or list them", cli::example_main},
   };
-  return cli::choose(argc, argv, commands);
+  try {
+    return cli::choose(argc, argv, commands);
+  } catch (const InputError& error) {
+    std::cerr << "simwarp: " << error.what() << '\n';
+    return 2;
+  }
 }

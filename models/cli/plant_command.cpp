@@ -1,6 +1,6 @@
 #include "models/cli/plant_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <iostream>

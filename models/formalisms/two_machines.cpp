@@ -3,7 +3,7 @@
 #include "models/formalisms/examples.hpp"
 #include "models/line/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::formalisms {
 namespace two_machines {

@@ -1,6 +1,6 @@
 #include "models/line/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace simwarp::line {
 

@@ -16,11 +16,8 @@ KILLS = 10
 
 
 def with_descendants(process):
-    found = [process]
-    for children in Path(f"/proc/{process}/task").glob("*/children"):
-        for child in children.read_text().split():
-            found += with_descendants(int(child))
-    return found
+    children = subprocess.run(["ps", "-o", "pid=", "--ppid", str(process)], capture_output=True, text=True).stdout
+    return [process, *(found for child in children.split() for found in with_descendants(int(child)))]
 
 
 class Kills(JobCase):
@@ -37,15 +34,20 @@ class Kills(JobCase):
         moments = random.Random(1)
         for kill in range(KILLS):
             before = self.newest()
-            job = self.start((2, 1, 3, 1, 4)[kill % 5], *saving)
+            ranks = (2, 1, 3, 1, 4)[kill % 5]
+            job = self.start(ranks, *saving)
             deadline = time.monotonic() + 100
             while self.newest() <= before:
-                self.assertIsNone(job.poll(), "the run ended before it was killed")
+                if job.poll() is not None:
+                    self.fail(f"the run ended before it was killed: {job.communicate()[1]}")
                 self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.005)
             time.sleep(moments.uniform(0, 0.08))
-            for process in with_descendants(job.pid):
-                os.kill(process, signal.SIGKILL)
+            processes = with_descendants(job.pid)
+            self.assertGreaterEqual(len(processes), ranks)
+            for process in reversed(processes):
+                with contextlib.suppress(ProcessLookupError):  # the launcher ends the other ranks too
+                    os.kill(process, signal.SIGKILL)
             self.assertNotIn("warning", job.communicate(timeout=60)[1])
         results = self.job(2, *command, "--checkpoint", self.saved, "--mode", "optimistic")
         self.assertEqual(without_run(results), wanted)

@@ -1,4 +1,5 @@
-// A model for the tests of checkpoints. It prints, records and reports, and its LPs point to one kind of input.
+// A model for the tests of checkpoints. It prints, records and reports, and its LPs point to one kind of
+// input.
 #include <simwarp/simwarp.hpp>
 
 #include <array>
@@ -27,6 +28,20 @@ const std::vector<double>& lazy_table() {
   return table;
 }
 
+/// Leaves pointers where later frames will lie, as MPI does.
+[[gnu::noinline]] void litter_stack(const double* pointer) {
+  std::array<const double* volatile, 4096> litter;
+  for (const double* volatile& place : litter) place = pointer;
+}
+
+using Unused = std::array<const void*, 64>;
+
+[[gnu::noinline]] void copy_from_stack(Unused& copy) {
+  Unused unused;
+  asm volatile("" : "=m"(unused));
+  copy = unused;
+}
+
 struct Settings {
   std::string points_to = "argument";
   double rate = 1;
@@ -40,9 +55,11 @@ struct Inn : LogicalProcess {
   Random random = stream("stay");
   Tally stay{"stay"};
   int guests = 0;
+  Unused unused{};
 
   explicit Inn(const Settings& given) : settings(given) {
     if (settings.points_to == "static" && id() % 5 == 4) table = lazy_table().data();
+    copy_from_stack(unused);
     print("inn ", id(), " opens");
   }
 
@@ -71,12 +88,14 @@ int main(int argc, char** argv) {
   std::string file;
   std::vector<double> from_file;
   const std::array<double, 4> on_stack{2, 2, 1, 3};
-  const std::unique_ptr<double, void (*)(void*)> from_malloc(static_cast<double*>(std::malloc(sizeof on_stack)), std::free);
+  const std::unique_ptr<double, void (*)(void*)> from_malloc(
+      static_cast<double*>(std::malloc(sizeof on_stack)), std::free);
   std::ranges::copy(on_stack, from_malloc.get());
 
   Program program{"Guests who travel from inn to inn."};
   program.flags.add("FILE", file, "Four factors of a stay");
-  program.flags.add("--points-to", settings.points_to, "argument, stack, global, static, late-static or malloc");
+  program.flags.add("--points-to", settings.points_to,
+                    "argument, stack, global, static, late-static or malloc");
   program.flags.add("--rate", settings.rate, "Of leaving");
   program.model = [&] {
     from_file.assign(4, 0);
@@ -95,7 +114,10 @@ int main(int argc, char** argv) {
       if (++gathered->first == last) std::raise(SIGUSR1);
       gathered->second = gathered->second / 2 + static_cast<double>(inn * gathered->first);
     });
-    trial.measure = [gathered](const Results&, Measurements& figures) { figures.add("gathered", gathered->second); };
+    trial.measure = [gathered](const Results&, Measurements& figures) {
+      figures.add("gathered", gathered->second);
+    };
+    litter_stack(from_malloc.get());
     return trial;
   };
   return run(argc, argv, program);

@@ -16,14 +16,17 @@ class Restarts : public ::testing::Test {
  protected:
   Restarts() {
     // Most of the time would otherwise go on waiting for the disk.
-    std::string name = std::filesystem::exists("/dev/shm") ? "/dev/shm" : std::filesystem::temp_directory_path();
+    std::string name =
+        std::filesystem::exists("/dev/shm") ? "/dev/shm" : std::filesystem::temp_directory_path();
     folder_ = mkdtemp(name.append("/simwarp-test-XXXXXX").data());
   }
   ~Restarts() override { std::filesystem::remove_all(folder_); }
 
   Observed run_sequential_job(const Model& model, double wall_limit) const {
     Options options{.mode = Mode::sequential, .wall_limit = wall_limit};
-    return observe_run(options, [&] { return detail::conduct(model, options, {}, {folder_, 0, forever, true}); });
+    return observe_run(options, [&] {
+      return detail::conduct(model, options, {}, {folder_, 0, forever, true});
+    });
   }
 
   void expect_same_in_many_jobs(const Model& model, std::uint64_t seed, Network (*make)(std::uint64_t, int)) {
@@ -37,8 +40,9 @@ class Restarts : public ::testing::Test {
       const double pace = 100 * (network.jitter + 2e-6);
       network.checkpoints = {folder_, 0, random.negexp(1 / pace), true};
       if (job < 5) network.interrupt_at = random.negexp(1 / pace);
-      const Observed got = (seed + job) % 4 == 3 ? run_sequential_job(model, job < 5 ? random.negexp(5e3) : forever)
-                                                 : observe_on(network, model);
+      const Observed got = (seed + job) % 4 == 3
+                               ? run_sequential_job(model, job < 5 ? random.negexp(5e3) : forever)
+                               : observe_on(network, model);
       if (got.results.restarted_at) {
         EXPECT_LE(*got.results.restarted_at, stopped_at);
         restarts += *got.results.restarted_at > 0 && *got.results.restarted_at == stopped_at ? 1 : 0;

@@ -3,10 +3,14 @@
 #include <simwarp/lp/errors.hpp>
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <csignal>
 #include <set>
+#include <thread>
 
 namespace simwarp {
 namespace {
@@ -64,6 +68,22 @@ TEST(Partition, CopesSilentlyWithFewNodesAndNoLoad) {
     EXPECT_EQ(heaviest_part(graph, detail::partition(graph, 16), 16), 1);
   }
   EXPECT_EQ(::testing::internal::GetCapturedStdout(), "");
+}
+
+TEST(Partition, PutsOffATerminationThatAnotherThreadGets) {
+  static std::atomic<int> terminations = 0;
+  const auto before = std::signal(SIGTERM, [](int) { ++terminations; });
+  std::atomic<bool> is_over = false;
+  std::thread other([&] {
+    for (; !is_over; std::this_thread::sleep_for(std::chrono::microseconds(200))) kill(getpid(), SIGTERM);
+  });
+  Graph ring{std::vector<double>(20'000, 1), {}};
+  for (std::int64_t node = 0; node < 20'000; ++node) ring.edges.push_back({node, (node + 7) % 20'000});
+  EXPECT_NEAR(heaviest_part(ring, detail::partition(ring, 8), 8), 2500, 100);
+  is_over = true;
+  other.join();
+  std::signal(SIGTERM, before);
+  EXPECT_GT(terminations, 0);
 }
 
 TEST(Partition, RefusesAGraphThatMakesNoSense) {

@@ -21,7 +21,8 @@ TEST(ForcedMoves, LeaveRandomModelsTheSequentialAnswer) {
           observe_on(with_forced_moves(random_network(seed, 6)), model, {.check_rollback = seed % 25 == 0});
       expect_same(got, observe(model));
       ASSERT_FALSE(HasFailure());
-      EXPECT_EQ(total_of(got.results, &RankProfile::lps_moved_in), total_of(got.results, &RankProfile::lps_moved_out));
+      EXPECT_EQ(total_of(got.results, &RankProfile::lps_moved_in),
+                total_of(got.results, &RankProfile::lps_moved_out));
       moved += total_of(got.results, &RankProfile::lps_moved_in);
       anti_messages += got.results.anti_messages;
     }
@@ -54,7 +55,8 @@ Model ring_with_load(bool (*is_hot)(double place, Time time), Time end) {
       [is_hot] {
         on<Chatter>([](Chatter) { add_to_digest(time()); });
         on<int>([is_hot, random = stream("ticks")](int ticks) mutable {
-          if (ticks % 10 == 0 || is_hot(static_cast<double>(id()) / static_cast<double>(lp_count()), time())) {
+          if (ticks % 10 == 0 ||
+              is_hot(static_cast<double>(id()) / static_cast<double>(lp_count()), time())) {
             const LpId neighbour = (id() + (random.draw(0.5) ? 1 : lp_count() - 1)) % lp_count();
             send(neighbour, delay(random.negexp(0.2)), Chatter{});
             for (int work = 0; work < 8; ++work) send(id(), delay(random.uniform(0, 1)), Chatter{});
@@ -91,7 +93,8 @@ TEST(Balancing, EndsASkewInAFewMoves) {
   for (const int ranks : {2, 4}) {
     Network network = quiet_machine;
     network.ranks = ranks;
-    const Gain gain = gain_from_moves(ring_with_load([](double place, Time) { return place < 0.25; }, 400), network);
+    const Gain gain =
+        gain_from_moves(ring_with_load([](double place, Time) { return place < 0.25; }, 400), network);
     EXPECT_GT(gain.speed_up, ranks == 2 ? 1.35 : 1.8);
     EXPECT_LE(gain.results.ranks[0].moves, 5U);
     EXPECT_LT(total_of(gain.results, &RankProfile::lps_moved_in), 100U);
@@ -155,7 +158,8 @@ TEST(Transfers, GoToPartnersFirstAndOnlyForALoadThatLasts) {
   const auto load = [](double earlier, double later, std::vector<int> partners = {}) {
     return detail::RankLoad{earlier, later, 1e-6, 1e6, std::move(partners)};
   };
-  const auto plan = detail::plan_transfers({load(1.6, 1.5, {2}), load(0.5, 0.4), load(0.9, 0.8), load(1, 1.3)});
+  const auto plan =
+      detail::plan_transfers({load(1.6, 1.5, {2}), load(0.5, 0.4), load(0.9, 0.8), load(1, 1.3)});
   ASSERT_EQ(plan[0].size(), 2U);
   EXPECT_EQ(plan[0][0].to, 2);
   EXPECT_NEAR(plan[0][0].share, 0.2 / 1.5, 1e-9);

@@ -73,7 +73,15 @@ class Installed(Outside):
         hidden = ["CLI11", "nlohmann_json", "tomlplusplus", "GTest"]
         self.build_and_run_starter(prefix / "share/simwarp/starter", f"-DCMAKE_PREFIX_PATH={prefix}",
                                    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in hidden),
-                                   "--no-warn-unused-cli")
+                                   "--no-warn-unused-cli", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+        self.assertIn("-ffp-contract=off", (self.folder / "build/compile_commands.json").read_text())
+
+        (self.folder / "starter/empty.cpp").touch()
+        with open(self.folder / "starter/CMakeLists.txt", "a") as recipe:
+            recipe.write("add_library(plug SHARED empty.cpp)\ntarget_link_libraries(plug PRIVATE simwarp::simwarp)\n")
+        self.call(CMAKE, "build")
+        with self.assertRaisesRegex(AssertionError, "replaces-operator-new-so-link-it-into-a-program"):
+            self.call(CMAKE, "--build", "build", "--target", "plug")
 
 
 class Fetched(Outside):

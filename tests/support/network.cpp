@@ -59,7 +59,8 @@ class SimulatedRank final : public detail::Transport {
       checkpoints_.emplace(wires.network.checkpoints, Cluster()).begin(run, rank);
     detail::Tuning tuning = wires.network.tuning;
     tuning.addresses = detail::Addresses::shared;
-    engine = std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, tuning, std::move(run));
+    engine =
+        std::make_unique<detail::OptimisticEngine>(model, options, *this, nullptr, tuning, std::move(run));
   }
 
   int rank() const override { return rank_; }
@@ -106,8 +107,8 @@ class SimulatedRank final : public detail::Transport {
     if (!engine) return 0;
     const RankProfile& profile = engine->profile();
     const auto steps = profile.events_committed + 2 * profile.events_rolled_back + profile.events_replayed;
-    return spent +
-           static_cast<double>(steps) * wires_.network.step * (rank_ == wires_.network.slow_rank ? wires_.network.slowness : 1);
+    return spent + static_cast<double>(steps) * wires_.network.step *
+                       (rank_ == wires_.network.slow_rank ? wires_.network.slowness : 1);
   }
 
   void idle(double /*seconds*/) override { spent += wires_.network.latency + wires_.network.jitter / 2; }

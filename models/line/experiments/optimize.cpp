@@ -1,6 +1,6 @@
 #include <simwarp/kernel/program/formats.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

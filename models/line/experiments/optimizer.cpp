@@ -1,6 +1,7 @@
 #include "models/line/experiments/optimizer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

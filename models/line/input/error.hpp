@@ -1,7 +1,7 @@
 // Refuses input that cannot be used, with a message that says where it stood.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <simwarp/lp/errors.hpp>
 #include <string>

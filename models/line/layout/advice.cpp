@@ -1,6 +1,6 @@
 #include "models/line/layout/advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <set>

@@ -1,5 +1,5 @@
 // The reports for programs: JSON and the list of finished products.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

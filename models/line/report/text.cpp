@@ -1,7 +1,7 @@
 // The report for people.
 #include "models/line/input/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "models/line/results/deadlock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

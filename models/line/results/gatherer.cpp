@@ -1,6 +1,6 @@
 #include "models/line/results/gatherer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,16 +1,18 @@
 """faults_test.py PROGRAM: crashes, stalls and errors of a model end the job, and name the LP and the time."""
 import os
+import resource
 import subprocess
 import sys
 import unittest
+from pathlib import Path
 
 PROGRAM = sys.argv.pop(1)
 
 
-def run(fault, ranks, *flags):
+def run(fault, ranks, *flags, **options):
     launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
     return subprocess.run([*launcher, PROGRAM, fault, "--mode", "optimistic", *flags],
-                          capture_output=True, text=True, errors="replace", timeout=60)
+                          capture_output=True, text=True, errors="replace", timeout=60, **options)
 
 
 class Faults(unittest.TestCase):
@@ -49,6 +51,48 @@ class Faults(unittest.TestCase):
 
     def test_a_gvt_that_stands_still_is_reported_by_the_ranks_that_wait(self):
         self.expect_stall("frozen", 2, "GVT has stood still .* held by LP")
+
+    def test_one_ranks_exit_ends_the_job_long_before_the_stall_limit(self):
+        self.expect("exit", 2, "rank 1 exited with status 7 while the others went on")
+        self.expect("exit-0", 2, "rank 1 exited with status 0")
+        self.expect("return", 2, "rank 1 exited with status 7")
+
+
+class Surroundings(unittest.TestCase):
+    def test_unlike_maths_is_refused(self):
+        if " fma " not in Path("/proc/cpuinfo").read_text():
+            self.skipTest("the C library has only one version of its functions for this processor")
+        plain = ["env", "GLIBC_TUNABLES=glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2"]
+
+        def on_two(first, second):
+            return subprocess.run([os.environ["MPIEXEC"], "-n", "1", *first, PROGRAM, "none", ":", "-n", "1", *second,
+                                   PROGRAM, "none"], capture_output=True, text=True, timeout=60)
+
+        refused = on_two([], plain)
+        self.assertEqual(refused.returncode, 1)
+        self.assertRegex(refused.stderr, "rank 1 on .* rounds log, exp or the like otherwise than rank 0")
+        self.assertEqual(on_two(plain, plain).returncode, 0)
+        self.assertEqual(on_two([], [*plain, "SIMWARP_UNLIKE_RANKS=1"]).returncode, 0)
+
+    def test_ranks_that_mpi_does_not_see_are_refused(self):
+        launched = {**os.environ, "PMI_SIZE" if "mpich" not in os.environ["MPIEXEC"] else "OMPI_COMM_WORLD_SIZE": "4"}
+        refused = run("none", 1, env=launched)
+        self.assertEqual(refused.returncode, 2)
+        self.assertIn("the launcher started 4 ranks", refused.stderr)
+        self.assertEqual(run("none", 1, env={**launched, "SIMWARP_ALONE": "1"}).returncode, 0)
+
+    def test_a_lone_task_of_slurm_does_not_start_mpi(self):
+        step = {"SLURM_JOBID": "1", "SLURM_NODELIST": "node", "SLURM_STEP_ID": "0", "SLURM_STEP_NUM_TASKS": "1"}
+        self.assertEqual(run("none", 1, env={**os.environ, **step, "OMPI_MCA_pml": "none"}).returncode, 0)
+
+    def test_limits_on_memory_that_count_what_is_only_reserved(self):
+        if b"__asan_init" in Path(PROGRAM).read_bytes():
+            self.skipTest("the sanitizer reserves far more")
+        for limit in (resource.RLIMIT_AS, resource.RLIMIT_DATA):
+            for fixed in "01":
+                done = run("none", 1, env={**os.environ, "SIMWARP_FIXED_ADDRESSES": fixed},
+                           preexec_fn=lambda: resource.setrlimit(limit, (300 << 20, 300 << 20)))
+                self.assertEqual(done.returncode, 0, done.stderr)
 
 
 unittest.main()

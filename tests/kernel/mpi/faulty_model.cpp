@@ -46,6 +46,8 @@ struct Faulty : LogicalProcess {
   void misbehave() const {
     if (fault == "segfault") crash();
     if (fault == "abort") std::abort();
+    if (fault == "exit") std::exit(7);
+    if (fault == "exit-0") std::exit(0);
     if (fault == "recursion") add_to_digest(recurse(0));
     if (fault == "ping-pong") send(1, 0);
     if (fault == "frozen") std::raise(SIGSTOP);
@@ -62,6 +64,7 @@ struct Faulty : LogicalProcess {
 int main(int argc, char** argv) {
   Model model = model_of<Faulty>(2, std::string(argv[1]));
   model.end = 1000;
+  if (std::string_view(argv[1]) == "return" && Cluster::world().rank() == 1) return 7;
   argv[1] = argv[0];
   return run(argc - 1, argv + 1, model);
 }

@@ -64,7 +64,8 @@ class RealMoves : public ::testing::Test {
   }
 
   /// Each LP keeps the pointer that `find` gives it, from its constructor on or from its fifth step.
-  static Results compare_pointing_to(const int* (*find)(const int*), const int* argument = nullptr, int from_step = 0) {
+  static Results compare_pointing_to(const int* (*find)(const int*), const int* argument = nullptr,
+                                     int from_step = 0) {
     return compare_with_forced_moves(scripted(
         24,
         [=] {
@@ -105,7 +106,7 @@ TEST_F(RealMoves, KeepTheOrderOfAnLpsAddresses) {
 TEST_F(RealMoves, TakeLpsThatPointToInput) {
   const auto given = [](const int* table) { return table; };
   const std::array on_stack{1, 2, 3, 4};
-  const std::vector from_new{5, 6, 7, 8};
+  const std::vector from_new(70'000, 5);  // GoogleTest's small blocks differ from rank to rank
   EXPECT_GT(moved(compare_pointing_to(given, on_stack.data())), 0U);
   EXPECT_GT(moved(compare_pointing_to(given, from_new.data())), 0U);
 }
@@ -125,7 +126,8 @@ TEST_F(RealMoves, LeaveLpsThatPointToWhatOtherRanksLack) {
     ASSERT_EQ(results.notes.size(), 1U);
     EXPECT_NE(results.notes[0].find(reason), std::string::npos) << results.notes[0];
   };
-  const std::unique_ptr<int, void (*)(void*)> from_malloc(static_cast<int*>(std::calloc(4, sizeof(int))), std::free);
+  const std::unique_ptr<int, void (*)(void*)> from_malloc(static_cast<int*>(std::calloc(4, sizeof(int))),
+                                                          std::free);
   expect_to_stay(compare_pointing_to(given, from_malloc.get()), "memory from malloc");
 
   const std::vector shift(world().rank() == 0 ? 1000 : 0, 0);

@@ -4,7 +4,7 @@
 #include "tests/support/engines.hpp"
 #include "tests/support/soak.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

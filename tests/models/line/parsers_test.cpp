@@ -1,6 +1,7 @@
 // Seeded properties of the parsers: what is written is read back, and damaged text is never worse than
 // refused.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <simwarp/lp/drawing/random.hpp>

@@ -1,6 +1,6 @@
 #include "tests/models/line/random_plant.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <simwarp/lp/drawing/random.hpp>
 

@@ -1,6 +1,6 @@
 // The rules of the line, on plants small enough to work by hand. Each is run whole and with a station to an
 // LP.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <set>
