@@ -10,6 +10,7 @@
 #include <simwarp/kernel/transport/mpi_transport.hpp>
 #include <simwarp/kernel/warp/optimistic.hpp>
 #include <simwarp/lp/memory/routing.hpp>
+#include <simwarp/lp/memory/run_arena.hpp>
 
 #include <fmt/format.h>
 
@@ -129,27 +130,35 @@ Results simulate(const Model& model, const Options& options, const Cluster& clus
   return detail::conduct(model, options, cluster, {});
 }
 
-Results detail::conduct(const Model& model, const Options& options, const Cluster& cluster,
+Results detail::conduct(const Model& model, const Options& given, const Cluster& cluster,
                         const CheckpointPlace& place, Tuning tuning) {
   const InputArena::Scope in_kernel(InputArena::Phase::kernel);
   const InputArena::Freeze input_stays;
   const CollectiveWork collective;
+  Options options = given;
+  if (given.on_progress) {
+    options.on_progress = [&given](Time time) {
+      const RunArena::Use for_model(false);
+      given.on_progress(time);
+    };
+  }
   const bool optimistic = options.mode == Mode::optimistic ||
                           (options.mode == Mode::automatic && cluster.size() > 1 && model.lps > 1);
   check_settings(model, options, optimistic && cluster.size() > 1);
 
   std::optional<Checkpoints> kept;
   Checkpoints* const checkpoints = place.folder.empty() ? nullptr : &kept.emplace(place, cluster);
-  Outcome outcome;
-  if (optimistic && cluster.size() > 1) {
-    outcome = run_on_many_ranks(model, options, cluster, checkpoints, tuning);
+  Outcome ended;
+  if (const RunArena::Use for_kernel(true); optimistic && cluster.size() > 1) {
+    ended = run_on_many_ranks(model, options, cluster, checkpoints, tuning);
   } else if (cluster.rank() == 0) {
     try {
-      outcome = run_on_one_rank(model, options, checkpoints);
+      ended = run_on_one_rank(model, options, checkpoints);
     } catch (...) {  // the other ranks are waiting
-      outcome.failure = Failure::from_current_exception();
+      ended.failure = Failure::from_current_exception();
     }
   }
+  Outcome outcome = std::as_const(ended);  // out of the run's arena, as a later model may point to it
   if (options.mode == Mode::optimistic) outcome.results.mode = Mode::optimistic;
   cluster.broadcast(outcome);
   return std::move(outcome).results_or_throw();

@@ -19,7 +19,7 @@ namespace {
 /// Gathers the zones that LPs point into, and throws on one that a later job will not have.
 class NeedsOfPart {
  public:
-  explicit NeedsOfPart(Population& population) : scan_(population.own_memory()) { zones_.set(Zones::code); }
+  NeedsOfPart() { zones_.set(Zones::code); }
 
   void add(const Lp& lp, std::span<const Event* const> messages) {
     scan_.scan(lp, messages, zones_);
@@ -60,7 +60,7 @@ void Checkpoints::write_lps(Population& population, const Path& path, PartReport
   const File file = open_file(path, "wbe");
   std::setvbuf(file.get(), buffer.data(), _IOFBF, buffer.size());
   const MessageIndex messages(population);
-  NeedsOfPart needs(population);
+  NeedsOfPart needs;
   CargoWriter writer(file.get());
   const Placement& placement = population.placement;
   std::uint64_t on_its_way = 0;

@@ -1,5 +1,6 @@
 #include <simwarp/kernel/engine/collector.hpp>
 
+#include <simwarp/lp/memory/run_arena.hpp>
 #include <simwarp/lp/statistics/statistic.hpp>
 #include <simwarp/lp/statistics/trace.hpp>
 
@@ -16,6 +17,7 @@ Collector::Collector(const Model& model, const Options& options)
       trace_(options.trace) {}
 
 void Collector::take(const Effect& effect) {
+  const RunArena::Use for_model(false);
   switch (effect.kind) {
     case Effect::Kind::line:
       output_ << effect.bytes;

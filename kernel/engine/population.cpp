@@ -1,6 +1,5 @@
 #include <simwarp/kernel/engine/population.hpp>
 
-#include <simwarp/kernel/mobility/fixed_addresses.hpp>
 #include <simwarp/lp/memory/wipe_stack.hpp>
 
 #include <fmt/format.h>
@@ -37,10 +36,8 @@ Population::~Population() {
 
 void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
   make_current();
-  const bool may_leave = why_addresses_vary().empty();
   wipe_stack<depth_of_mpi>();
   for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
-    if (may_leave) wipe_stack<depth_of_kernel>();
     const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
     wakes.set(slot, lp.next_notice());
     after_each(lp);
@@ -118,14 +115,6 @@ void Population::require_all_admitted() {
 void Population::rehearse(std::uint32_t lp) {
   make_current();
   Lp::rehearse(lp, model_.make, Heap::open());
-}
-
-std::vector<Heap::Span> Population::own_memory() {
-  std::vector<Heap::Span> spans{{reinterpret_cast<std::byte*>(this), sizeof *this}};
-  const std::span<std::byte> sendings = std::as_writable_bytes(outbox().memory());
-  spans.push_back({sendings.data(), sendings.size()});
-  queue.list_memory(spans);
-  return spans;
 }
 
 void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each) {

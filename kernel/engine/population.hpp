@@ -44,9 +44,6 @@ class Population {
   /// Runs a constructor only to build the statics that it reaches. Only before any LP is here.
   void rehearse(std::uint32_t lp);
 
-  /// What a step has at hand of the kernel's own memory, and may leave stale pointers to.
-  std::vector<Heap::Span> own_memory();
-
   /// Several ranks may share a thread in tests, so each says when its turn begins.
   void make_current() { context.run = &run_; }
 

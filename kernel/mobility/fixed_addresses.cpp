@@ -6,6 +6,7 @@
 #include <simwarp/lp/memory/input_arena.hpp>
 #include <simwarp/lp/memory/region.hpp>
 #include <simwarp/lp/memory/routing.hpp>
+#include <simwarp/lp/memory/run_arena.hpp>
 
 #include <link.h>
 #include <sys/auxv.h>
@@ -162,8 +163,8 @@ void start_again(char** argv) {
   for (const char* name : padding_names) unsetenv(name);
   personality(static_cast<unsigned long>(personality(ask_personality) & ~ADDR_NO_RANDOMIZE));
   reason_for_varying =
-      "the system refused 32 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
-  if (!Region::map_common_range()) return;
+      "the system refused 36 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
+  if (!RunArena::open() || !Region::map_common_range()) return;
   reason_for_varying = "";
   std::ranges::sort(map.segments, {}, &Segment::begin);
   startup_map = new StartupMap(std::move(map));

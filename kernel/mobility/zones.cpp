@@ -3,6 +3,7 @@
 #include <simwarp/kernel/mobility/fixed_addresses.hpp>
 #include <simwarp/lp/errors.hpp>
 #include <simwarp/lp/memory/routing.hpp>
+#include <simwarp/lp/memory/run_arena.hpp>
 
 #include <algorithm>
 #include <cstdlib>
@@ -70,13 +71,11 @@ std::vector<PointerScan::Range> PointerScan::read_mappings() {
   return ranges;
 }
 
-PointerScan::PointerScan(const std::vector<Heap::Span>& own) {
+PointerScan::PointerScan() {
   static const std::vector<Range> first_mappings = read_mappings();
   lowest_ = first_mappings.front().begin;
   for (const Segment& segment : startup_segments())
     known_.push_back({segment.begin, segment.end, zone_of_segment(segment)});
-  for (const Heap::Span span : own)
-    known_.push_back({number_of(span.begin), number_of(span.begin + span.size), stale});
   known_.push_back({number_of(&context), number_of(&context + 1), stale});
 
   // No frame of a step outlasts it, so nothing below the program's own frames can be in use.
@@ -95,6 +94,7 @@ const PointerScan::Range* PointerScan::find(const std::vector<Range>& ranges, st
 
 std::size_t PointerScan::zone_of_unknown(const void* address) {
   if (InputArena::contains(address)) return Zones::first_shelf + InputArena::shelf_of(address);
+  if (RunArena::contains(address)) return stale;
   if (mapped_.empty()) mapped_ = read_mappings();
   const Range* mapped = find(mapped_, number_of(address));
   if (mapped == nullptr) return stale;

@@ -41,8 +41,7 @@ struct Zones {
 
 class PointerScan {
  public:
-  /// Pointers into `own`, which only the kernel uses, are stale.
-  explicit PointerScan(const std::vector<Heap::Span>& own);
+  PointerScan();
 
   /// Adds the zones that the LP or its messages point into.
   void scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones);

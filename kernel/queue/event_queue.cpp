@@ -1,7 +1,5 @@
 #include <simwarp/kernel/queue/event_queue.hpp>
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -82,11 +80,6 @@ void EventQueue::remove_if(const std::function<bool(const Event&)>& is_unwanted)
   for_each([&](const Event& event) { is_unwanted(event) ? event.free_payload() : kept.push_back(event); });
   forget_all();
   push(kept);
-}
-
-void EventQueue::list_memory(std::vector<Region::Span>& spans) const {
-  for (const Slab& slab : slabs_)
-    spans.push_back({static_cast<std::byte*>(slab.get()), malloc_usable_size(slab.get())});
 }
 
 void EventQueue::make_blocks() {

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <simwarp/kernel/queue/slab.hpp>
-#include <simwarp/lp/memory/region.hpp>
 #include <simwarp/lp/message/event.hpp>
 
 #include <cstddef>
@@ -72,9 +71,6 @@ class EventQueue {
 
   /// Drops the events for which `is_unwanted` holds, with their payloads.
   void remove_if(const std::function<bool(const Event&)>& is_unwanted);
-
-  /// Adds the memory in which events lie, or have lain.
-  void list_memory(std::vector<Region::Span>& spans) const;
 
   /// Drops all events, with their payloads.
   void clear();

@@ -180,7 +180,7 @@ void Migration::send_lps(Population& population, double elapsed) {
   }
 
   const MessageIndex messages(population);
-  PointerScan scan(population.own_memory());
+  PointerScan scan;
   std::string obstacle;
   const auto bytes_if_movable = [&](std::uint32_t slot) -> std::optional<double> {
     const Lp& lp = population.lp_in(slot);

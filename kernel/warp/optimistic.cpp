@@ -79,7 +79,7 @@ void OptimisticEngine::take_turn() {
   std::uint32_t steps = 0;
   if (is_working()) {
     const Time until = cut_halt_ == Halt::agreed ? std::min(last_time_, cut_time_) : last_time_;
-    if (checkpoints_ != nullptr) wipe_stack<depth_of_kernel>();
+    if (checkpoints_ != nullptr) wipe_stack<depth_of_mail>();
     if (!is_pausing()) steps = speculator_->take_steps(until);
     next_time_ = speculator_->next_step().time;
   }

@@ -3,7 +3,7 @@
 // An LP may point into the model's input, so that must lie at the same addresses in every rank and every
 // later job. Each phase of the program and each size of block therefore has a shelf of its own, at a fixed
 // address, and a block takes the lowest free place there. What the kernel and MPI allocate, which differs
-// from rank to rank, stays with malloc and shifts nothing.
+// from rank to rank, lies elsewhere and shifts nothing.
 #pragma once
 
 #include <cstddef>

@@ -5,6 +5,7 @@
 #include <simwarp/lp/memory/heap.hpp>
 #include <simwarp/lp/memory/input_arena.hpp>
 #include <simwarp/lp/memory/region.hpp>
+#include <simwarp/lp/memory/run_arena.hpp>
 
 #include <dlfcn.h>
 
@@ -28,17 +29,14 @@ void* routed_allocate(std::size_t bytes) {
   if (Heap* heap = context.heap) return heap->allocate(bytes);
   reached_our_new = true;
   if (void* block = InputArena::allocate(bytes, alignof(std::max_align_t))) return block;
-  if (void* block = std::malloc(std::max<std::size_t>(bytes, 1))) return block;
-  throw std::bad_alloc();
+  return RunArena::allocate(bytes);
 }
 
 void* routed_allocate(std::size_t bytes, std::align_val_t alignment) {
   const auto boundary = std::max(static_cast<std::size_t>(alignment), sizeof(void*));
   if (Heap* heap = context.heap) return heap->allocate(bytes, boundary);
-  void* block = InputArena::allocate(bytes, boundary);
-  if (block != nullptr) return block;
-  if (posix_memalign(&block, boundary, std::max<std::size_t>(bytes, 1)) != 0) throw std::bad_alloc();
-  return block;
+  if (void* block = InputArena::allocate(bytes, boundary)) return block;
+  return RunArena::allocate(bytes, boundary);
 }
 
 template <class... Alignment>
@@ -56,7 +54,7 @@ void routed_free(void* block) noexcept {
   if (Region::contains(block)) {
     if (heap != nullptr) heap->deallocate(block);
   } else if (heap == nullptr) {
-    InputArena::contains(block) ? InputArena::deallocate(block) : std::free(block);
+    InputArena::contains(block) ? InputArena::deallocate(block) : RunArena::deallocate(block);
   } else if (simwarp_excuse_leak != nullptr) {
     simwarp_excuse_leak(block);  // such as a temporary in the initial value of a static
   }
@@ -82,6 +80,7 @@ std::atomic<void (*)(std::int64_t*)> runtime_guard_abort;
 constexpr std::size_t exception_header = 192;
 
 thread_local int open_guards = 0;
+thread_local bool used_run_arena_before_guards = false;
 thread_local Heap* heap_before_guards = nullptr;
 thread_local InputArena::Phase phase_before_guards = InputArena::Phase::kernel;
 
@@ -92,6 +91,7 @@ void enter_guard(const void* guard) {
   using Phase = InputArena::Phase;
   if (open_guards++ == 0) {
     heap_before_guards = std::exchange(context.heap, nullptr);
+    used_run_arena_before_guards = RunArena::set_use(false);
     if (context.lp != nullptr) phase_before_guards = InputArena::enter(Phase::kernel);
   }
   if (context.lp == nullptr) return;
@@ -104,6 +104,7 @@ void enter_guard(const void* guard) {
 void leave_guard() {
   if (--open_guards > 0) return;
   context.heap = heap_before_guards;
+  RunArena::set_use(used_run_arena_before_guards);
   if (context.lp != nullptr) InputArena::enter(phase_before_guards);
 }
 

@@ -1,5 +1,5 @@
 // A copy of a struct takes its unused bytes along. Old pointers in those would keep an LP from being moved or
-// stored, so the kernel clears what it and MPI have left on the stack before the model's code runs there.
+// stored, so the kernel clears what MPI has left on the stack before the model's code runs there.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 namespace simwarp::detail {
 
 constexpr std::size_t depth_of_mpi = std::size_t{64} << 10;
-constexpr std::size_t depth_of_kernel = std::size_t{4} << 10;
+constexpr std::size_t depth_of_mail = std::size_t{4} << 10;
 
 /// Below the caller's frame.
 template <std::size_t Bytes>

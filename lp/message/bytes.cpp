@@ -1,22 +1,22 @@
 #include <simwarp/lp/message/bytes.hpp>
 
+#include <simwarp/lp/memory/run_arena.hpp>
+
 #include <boost/archive/archive_exception.hpp>
 
 #include <algorithm>
-#include <cstdlib>
-#include <new>
 #include <utility>
 
 namespace simwarp::detail {
 namespace {
 
-/// From malloc, as operator new would put it in the heap of the running LP.
+/// Not from operator new, which would put it in the heap of the running LP.
 struct SpareBlock {
   char* bytes = nullptr;
   std::size_t capacity = 0;
 
   ~SpareBlock() {
-    std::free(std::exchange(bytes, nullptr));
+    RunArena::deallocate(std::exchange(bytes, nullptr));
     capacity = 0;
   }
 };
@@ -36,8 +36,7 @@ void ByteSink::grow(std::size_t more) {
     block = std::exchange(spare_block.bytes, nullptr);
     capacity = std::exchange(spare_block.capacity, 0);
   } else {
-    block = static_cast<char*>(std::malloc(capacity));
-    if (block == nullptr) throw std::bad_alloc();
+    block = static_cast<char*>(RunArena::allocate(capacity));
   }
   std::memcpy(block, begin_, size_);
   if (begin_ != local_) give_block_back();
@@ -50,7 +49,7 @@ void ByteSink::give_block_back() noexcept {
     std::swap(spare_block.bytes, begin_);
     spare_block.capacity = capacity_;
   }
-  std::free(begin_);
+  RunArena::deallocate(begin_);
 }
 
 void ByteSource::throw_exhausted() {

@@ -1,7 +1,6 @@
 #include <simwarp/lp/message/event.hpp>
 
-#include <cstdlib>
-#include <new>
+#include <simwarp/lp/memory/run_arena.hpp>
 
 namespace simwarp::detail {
 
@@ -11,13 +10,12 @@ void Event::set_payload(std::string_view bytes) {
     bytes.copy(short_bytes, bytes.size());
     return;
   }
-  auto* block = static_cast<char*>(std::malloc(bytes.size()));
-  if (block == nullptr) throw std::bad_alloc();
+  auto* block = static_cast<char*>(RunArena::allocate(bytes.size()));
   bytes.copy(block, bytes.size());
   short_size = long_mark;
   long_payload = {block, bytes.size()};
 }
 
-void Event::free_long_payload() const { std::free(long_payload.bytes); }
+void Event::free_long_payload() const { RunArena::deallocate(long_payload.bytes); }
 
 }  // namespace simwarp::detail

@@ -59,8 +59,6 @@ class Outbox {
     return kept;
   }
 
-  std::span<Event> memory() { return events_; }
-
   std::vector<Effect> effects;
 
  private:

@@ -71,6 +71,7 @@ struct Inn : LogicalProcess {
       const Time length = random.negexp(settings.rate) * table[guests % 4];
       co_await hold(length);
       stay.add(length);
+      copy_from_stack(unused);
       if (guests % 50 == 0) record(visit.way.front());
       if (guests % 200 == 0) print("inn ", id(), " has had ", guests, " guests at ", time());
       visit.way.at(static_cast<std::size_t>(guests % 5)) = id();

@@ -3,7 +3,6 @@
 #include <simwarp/lp/errors.hpp>
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -73,17 +72,18 @@ TEST(Partition, CopesSilentlyWithFewNodesAndNoLoad) {
 TEST(Partition, PutsOffATerminationThatAnotherThreadGets) {
   static std::atomic<int> terminations = 0;
   const auto before = std::signal(SIGTERM, [](int) { ++terminations; });
-  std::atomic<bool> is_over = false;
-  std::thread other([&] {
-    for (; !is_over; std::this_thread::sleep_for(std::chrono::microseconds(200))) kill(getpid(), SIGTERM);
-  });
   Graph ring{std::vector<double>(20'000, 1), {}};
   for (std::int64_t node = 0; node < 20'000; ++node) ring.edges.push_back({node, (node + 7) % 20'000});
-  EXPECT_NEAR(heaviest_part(ring, detail::partition(ring, 8), 8), 2500, 100);
-  is_over = true;
-  other.join();
+  constexpr int tries = 16;
+  for (int delay = 0; delay < tries; ++delay) {
+    const std::jthread other([delay] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(delay));
+      std::raise(SIGTERM);
+    });
+    EXPECT_NEAR(heaviest_part(ring, detail::partition(ring, 8), 8), 2500, 100);
+  }
   std::signal(SIGTERM, before);
-  EXPECT_GT(terminations, 0);
+  EXPECT_EQ(terminations, tries);
 }
 
 TEST(Partition, RefusesAGraphThatMakesNoSense) {

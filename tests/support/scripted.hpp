@@ -45,7 +45,8 @@ inline Model zero_delay_chain(LpId lps, int length) {
 }
 
 /// All messages take a time of 1 or more, which is not declared. LP 0 prints, and calls `surprise` at `when`.
-inline Model with_hidden_lookahead(LpId lps, Time end, Time when = forever, void (*surprise)() = nullptr) {
+inline Model with_hidden_lookahead(LpId lps, Time end, Time when = forever, void (*surprise)() = nullptr,
+                                   LpId twin = 0) {
   return scripted(
       lps,
       [=] {
@@ -56,7 +57,7 @@ inline Model with_hidden_lookahead(LpId lps, Time end, Time when = forever, void
         on<Chatter>([](Chatter) { add_to_digest(time()); });
         on<bool>([=](bool) { surprise(); });
         for (int message = 0; message < 8; ++message) send(id(), 0);
-        if (id() == 0 && when < forever) send(0, at(when), true);
+        if ((id() == 0 || id() == twin) && when < forever) send(id(), at(when), true);
       },
       end);
 }
