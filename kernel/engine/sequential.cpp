@@ -140,6 +140,7 @@ class SequentialEngine {
       if (!(effect.stamp < run_.reported_until)) collector_.take(effect);
     }
     population_.outbox().effects.clear();
+    if (checkpoints_ != nullptr) wipe_stack<depth_of_mail>();
   }
 
   void end_at(Time time, Ending ending) {

@@ -21,7 +21,8 @@ struct SizeRange {
   std::size_t used = 0;
 };
 
-constinit std::array<SizeRange, run_classes> size_ranges;
+// Not a global, as the rollback check would take a change to it for the model's.
+[[gnu::tls_model("initial-exec")]] constinit thread_local std::array<SizeRange, run_classes> size_ranges;
 
 }  // namespace
 

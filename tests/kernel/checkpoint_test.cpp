@@ -35,7 +35,7 @@ class Restarts : public ::testing::Test {
     Random random(seed);
     Time stopped_at = -1;
     for (std::uint64_t job = 0;; ++job) {
-      Network network = make(8 * seed + job, 5);
+      Network network = make(7 * seed + job, 5);
       if (job % 2 == 0) network = with_forced_moves(network);
       const double pace = 100 * (network.jitter + 2e-6);
       network.checkpoints = {folder_, 0, random.negexp(1 / pace), true};
@@ -43,10 +43,6 @@ class Restarts : public ::testing::Test {
       const Observed got = (seed + job) % 4 == 3
                                ? run_sequential_job(model, job < 5 ? random.negexp(5e3) : forever)
                                : observe_on(network, model);
-      if (getenv("SHOW"))
-        printf("%lu job %lu ranks %d from %g to %g of %g notes %zu\n", seed, job, network.ranks,
-               got.results.restarted_at.value_or(-1), got.results.end_time, model.end,
-               got.results.notes.size());
       if (got.results.restarted_at) {
         EXPECT_LE(*got.results.restarted_at, stopped_at);
         restarts += *got.results.restarted_at > 0 && *got.results.restarted_at == stopped_at ? 1 : 0;
