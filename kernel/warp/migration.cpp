@@ -67,17 +67,11 @@ double Migration::own_load() const {
   if (profile.events_committed <= period_began_.standing) return 0;
   const auto standing = static_cast<double>(profile.events_committed - period_began_.standing);
   const auto undone = static_cast<double>(profile.events_rolled_back - period_began_.undone);
-  // A rank that runs ever further ahead is busy too, but with work that is not yet due.
-  const Time due = pace_.gvt - period_began_.pace.gvt;
-  const Time covered = due + pace_.lead - period_began_.pace.lead;
-  const double share_due =
-      due > 0 && covered > 0 && covered < forever ? std::clamp(due / covered, 0.25, 2.0) : 1;
-  return (seen_.busy_seconds - period_began_.busy_seconds) * standing / (standing + undone) * share_due;
+  return (seen_.busy_seconds - period_began_.busy_seconds) * standing / (standing + undone);
 }
 
 void Migration::begin_period() {
-  period_began_ = {seen_.busy_seconds, seen_.profile.events_committed, seen_.profile.events_rolled_back,
-                   pace_};
+  period_began_ = {seen_.busy_seconds, seen_.profile.events_committed, seen_.profile.events_rolled_back};
 }
 
 void Migration::add_to(Vote& own) const {

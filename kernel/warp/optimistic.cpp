@@ -202,7 +202,7 @@ void OptimisticEngine::vote(double clock) {
   Vote own;
   const bool has_steps = has_future() && (stage_ == Stage::running || stage_ == Stage::settling);
   const gvt::Point pending = has_steps ? speculator_->next_step() : gvt::Point{};
-  next_time_ = time_at_vote_ = pending.time;
+  next_time_ = pending.time;
   announce(false);
   if (!failed_) {
     own.first_stop = speculator_->ledger().first_stop();

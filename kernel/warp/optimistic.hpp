@@ -155,7 +155,6 @@ class OptimisticEngine {
   LpId gvt_holder_ = -1;
   Stamp reported_until_;
   Time next_time_ = 0;
-  Time time_at_vote_ = 0;
   Standing announced_;
   std::vector<Time> promises_;  // by rank
   std::uint64_t rounds_ = 0;

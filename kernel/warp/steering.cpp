@@ -74,7 +74,6 @@ void OptimisticEngine::steer(const Vote& sum) {
     if (moves_are_ordered) begin_cut(Purpose::move);
     if (failed_ || moves_are_ordered) return;
     placement_search_.take_sum(sum, placement(), progress > 0 ? expected_seconds : forever);
-    migration_.note_lead(gvt_.time, tactics.method.sweeps ? 0 : time_at_vote_ - gvt_.time);
     migration_.take_sum(sum, placement(), seconds_left, room);
   }
 }
