@@ -31,6 +31,7 @@ Imbalance::Verdict Imbalance::take(const Survey& survey, double seconds_left) {
   if (is_uneven_ && !has_sampled && lost < costs_lost_first * patience_ * cost) return Verdict::none;
 
   period_began_ = survey.elapsed;
+  lost_ += share_lost > 0 ? lost : 0;
   if (!is_uneven_) return Verdict::even;
   if (!has_sampled) {
     sampling_seconds_ = std::max(shortest_period_, seconds / 2);

@@ -33,6 +33,10 @@ class Imbalance {
   /// How long the period after Verdict::sample lasts.
   double sampling_seconds() const { return sampling_seconds_; }
 
+  /// In wall seconds, up to the latest verdict.
+  double elapsed() const { return period_began_.value_or(0); }
+  double lost() const { return lost_; }
+
   /// Whether a first few moves may yet make the run faster.
   bool has_hope() const { return is_uneven_ && tries_ < 3; }
 
@@ -48,6 +52,7 @@ class Imbalance {
   double expected_cost_ = 0;
   double measured_cost_ = 0;
   double patience_ = 1;
+  double lost_ = 0;
   double share_lost_before_move_ = 0;  // 0 once the move has been judged
   bool is_uneven_ = false;
   int tries_ = 0;

@@ -15,7 +15,7 @@ namespace simwarp::detail {
 struct RankLoad {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& earlier& later& step_seconds& room& partners;
+    archive& earlier& later& step_seconds& room& partners& bytes;
   }
 
   // In two periods running, over the mean of all ranks.
@@ -24,6 +24,7 @@ struct RankLoad {
   double step_seconds = 0;
   double room = 0;            // bytes of LPs that it can take
   std::vector<int> partners;  // the ranks that it talks to most, from the first on
+  double bytes = 0;           // that the fullest rank holds
 };
 
 struct LoadTransfer {

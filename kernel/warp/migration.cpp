@@ -10,7 +10,8 @@
 namespace simwarp::detail {
 namespace {
 
-constexpr LpId most_lps_to_move = 1 << 25;   // every rank then keeps a table of them all
+constexpr LpId most_lps_to_move = 1 << 25;  // every rank then keeps a table of them all
+constexpr LpId most_lps_to_deal = 1 << 20;
 constexpr double largest_cargo = 256 << 20;  // it is copied three times on its way
 
 std::string pack_lps(const Population& population, const MessageIndex& messages,
@@ -106,18 +107,18 @@ void Migration::take_sum(const Vote& sum, const Placement& placement, double sec
                                               : why_addresses_vary());
     is_on_ = false;
   } else if (verdict == Verdict::move && Region::has_room_above(sum.region_top)) {
-    report_load(placement, load, room);
+    report_load(placement, load, sum.survey.model_bytes, room);
   }
   begin_period();
 }
 
-void Migration::report_load(const Placement& placement, double load, double room) {
+void Migration::report_load(const Placement& placement, double load, double bytes, double room) {
   rounds_awaited_ = 0;
   reported_ = Zones::fingerprints();
   const auto steps =
       static_cast<double>(seen_.profile.events_committed) - static_cast<double>(period_began_.standing);
   const Report report{{earlier_load_, load, own_load() / std::max(steps, 1.0), std::min(room, largest_cargo),
-                       closest_partners(placement, seen_.load.traffic.talks())},
+                       closest_partners(placement, seen_.load.traffic.talks()), bytes},
                       reported_};
   post_to(0, Parcel::load, encode(report));
 }
@@ -154,10 +155,15 @@ void Migration::give_orders() {
   }
   if (!orders.alike[Zones::code])
     return stay_because("the ranks' programs or libraries differ, or their ulimit -s");
+  // Dealing moves most LPs, and every rank hears of each.
+  const bool may_deal =
+      model_.lps <= most_lps_to_deal &&
+      std::ranges::all_of(loads, [](const RankLoad& load) { return load.bytes < load.room; });
+  if (may_deal) orders.runs_per_rank = chase_.take(loads, imbalance_.elapsed(), imbalance_.lost());
   const std::vector<std::vector<LoadTransfer>> transfers = plan_transfers(loads);
   for (int rank = 0; rank < transport_.size(); ++rank) {
     orders.transfers = transfers[rank];
-    if (orders.transfers.empty()) continue;
+    if (orders.transfers.empty() && orders.runs_per_rank == 0) continue;
     has_ordered_ = true;
     post_to(rank, Parcel::orders, encode(orders));
   }
@@ -167,7 +173,7 @@ void Migration::send_lps(Population& population, double elapsed) {
   stopped_at_ = elapsed;
   has_ordered_ = false;
   Orders orders = std::exchange(orders_, {});
-  if (orders.transfers.empty()) return;
+  if (orders.transfers.empty() && orders.runs_per_rank == 0) return;
   const Zones::Fingerprints now = Zones::fingerprints();
   for (std::size_t zone = 0; zone < Zones::count; ++zone) {
     if (now[zone] != reported_[zone]) orders.alike.reset(zone);
@@ -190,14 +196,25 @@ void Migration::send_lps(Population& population, double elapsed) {
     return static_cast<double>(bytes);
   };
 
-  LpChoice choice(population.placement, model_.lps, seen_.load, seen_.traffic.talks());
+  std::map<int, std::vector<std::uint32_t>> leaving;
+  if (orders.runs_per_rank > 0) {
+    const LpId runs = LpId{orders.runs_per_rank} * transport_.size();
+    for (std::uint32_t slot = 0; slot < population.placement.size(); ++slot) {
+      const auto to =
+          static_cast<int>(population.placement.lp_in(slot) * runs / model_.lps % transport_.size());
+      if (to != transport_.rank() && bytes_if_movable(slot)) leaving[to].push_back(slot);
+    }
+  } else {
+    LpChoice choice(population.placement, model_.lps, seen_.load, seen_.traffic.talks());
+    for (const LoadTransfer& transfer : orders.transfers)
+      std::ranges::copy(choice.choose(transfer, bytes_if_movable), std::back_inserter(leaving[transfer.to]));
+  }
   std::vector<Move> moves;
-  for (const LoadTransfer& transfer : orders.transfers) {
-    std::vector<std::uint32_t> slots = choice.choose(transfer, bytes_if_movable);
+  for (auto& [to, slots] : leaving) {
     if (slots.empty()) continue;
     std::ranges::sort(slots);
-    post_to(transfer.to, Parcel::cargo, pack_lps(population, messages, slots));
-    for (const std::uint32_t slot : slots) moves.push_back({population.placement.lp_in(slot), transfer.to});
+    post_to(to, Parcel::cargo, pack_lps(population, messages, slots));
+    for (const std::uint32_t slot : slots) moves.push_back({population.placement.lp_in(slot), to});
   }
   if (moves.empty() && !obstacle.empty()) post_to(0, Parcel::obstacle, obstacle);
   if (moves.empty()) return;

@@ -6,6 +6,7 @@
 // they went.
 #pragma once
 
+#include <simwarp/kernel/balance/chase.hpp>
 #include <simwarp/kernel/balance/imbalance.hpp>
 #include <simwarp/kernel/balance/transfers.hpp>
 #include <simwarp/kernel/mobility/zones.hpp>
@@ -27,9 +28,6 @@ class Migration {
   /// Not for a sum with Vote::moves_ordered, on which the ranks stop for the move. `room` is how many more
   /// bytes this rank can hold.
   void take_sum(const Vote& sum, const Placement& placement, double seconds_left, double room);
-
-  /// Before that: GVT, and how far beyond it this rank was at its vote.
-  void note_lead(Time gvt, Time lead) { pace_ = {gvt, lead}; }
   void take_parcel(int rank, Parcel kind, std::string_view bytes);
 
   // The move, in three rounds running.
@@ -48,11 +46,12 @@ class Migration {
   struct Orders {
     template <class Archive>
     void serialize(Archive& archive, unsigned /*version*/) {
-      archive& transfers& alike;
+      archive& transfers& alike& runs_per_rank;
     }
 
     std::vector<LoadTransfer> transfers;
-    Zones::Set alike;  // on all ranks
+    Zones::Set alike;       // on all ranks
+    int runs_per_rank = 0;  // above 0, the LPs are dealt out anew in so many runs of ids
   };
 
   struct Move {
@@ -62,7 +61,7 @@ class Migration {
 
   double own_load() const;
   void begin_period();
-  void report_load(const Placement& placement, double load, double room);
+  void report_load(const Placement& placement, double load, double bytes, double room);
   void give_orders();
   void post_to(int rank, Parcel kind, std::string_view bytes);
   void stay_because(std::string_view reason);
@@ -74,16 +73,12 @@ class Migration {
   Findings& seen_;
   bool is_on_;
   Imbalance imbalance_;
+  Chase chase_;  // on the first rank
 
-  struct Pace {
-    Time gvt = 0;
-    Time lead = 0;
-  } pace_;
   struct {
     double busy_seconds = 0;
     std::uint64_t standing = 0;
     std::uint64_t undone = 0;
-    Pace pace;
   } period_began_;
   double earlier_load_ = 1;
   std::uint64_t sums_ = 0;

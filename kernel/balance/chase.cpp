@@ -1,0 +1,26 @@
+#include <simwarp/kernel/balance/chase.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace simwarp::detail {
+
+int Chase::take(const std::vector<RankLoad>& loads, double elapsed, double lost) {
+  constexpr double far_above_mean = 1.25;
+  constexpr double tolerated_share_lost = 0.12;
+  constexpr int most_runs_per_rank = 32;
+  const auto busiest = std::ranges::max_element(loads, {}, &RankLoad::later);
+  const auto rank = static_cast<std::size_t>(busiest - loads.begin());
+  if (busiest->later < far_above_mean || runs_per_rank_ > most_runs_per_rank) return 0;
+  if (!start_ || lost - start_->lost < tolerated_share_lost * (elapsed - start_->elapsed)) {
+    start_ = {elapsed, lost, rank};
+    moves_ = 0;
+    has_wandered_ = false;
+  }
+  has_wandered_ = has_wandered_ || rank != start_->busiest;
+  if (++moves_ < 3 || !has_wandered_) return 0;
+  start_.reset();
+  return std::exchange(runs_per_rank_, 2 * runs_per_rank_);
+}
+
+}  // namespace simwarp::detail

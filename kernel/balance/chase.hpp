@@ -1,0 +1,33 @@
+// Notices that moves are only chasing a load that wanders from rank to rank.
+//
+// The LPs are then dealt out in turns, in short runs of ids, so that all ranks share the load wherever it
+// goes. More messages cross ranks that way, so the runs are halved only if the chase begins again.
+#pragma once
+
+#include <simwarp/kernel/balance/transfers.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Chase {
+ public:
+  /// Before a move, with the wall seconds so far and those of them lost to uneven loads. Returns how many
+  /// runs each rank should be dealt, or 0 for an ordinary move.
+  int take(const std::vector<RankLoad>& loads, double elapsed, double lost);
+
+ private:
+  struct Start {
+    double elapsed;
+    double lost;
+    std::size_t busiest;
+  };
+
+  std::optional<Start> start_;
+  int moves_ = 0;
+  bool has_wandered_ = false;
+  int runs_per_rank_ = 8;
+};
+
+}  // namespace simwarp::detail
