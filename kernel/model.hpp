@@ -45,6 +45,10 @@ class Model {
   /// With a node for each LP, it guides their placement on ranks. Otherwise they are placed in blocks.
   Graph graph;
 
+  /// In place of `graph`, for a model too large for one. A rank asks about its own LPs, and a bounded sample.
+  /// LPs are then placed in runs of ids, so neighbours should be numbered alike.
+  std::function<Neighbourhood(LpId)> neighbourhood;
+
   /// `take` gets every committed record(Record), in the order of the run, on the first rank.
   template <class Record>
   void on_record(std::function<void(Record)> take) {

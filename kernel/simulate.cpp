@@ -38,6 +38,8 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
           "the lookahead must be finite, and 0 or more");
   require(model.graph.loads.empty() || std::ssize(model.graph.loads) == model.lps,
           "the model's graph needs one load for each LP");
+  require(model.graph.loads.empty() || !model.neighbourhood,
+          "give the model a graph or a neighbourhood, not both");
   const bool undoes = optimistic || options.check_rollback;
   require(!(undoes && options.system_allocator),
           "the system allocator cannot roll back: run sequentially, without the rollback check");

@@ -117,15 +117,12 @@ void Population::rehearse(std::uint32_t lp) {
   Lp::rehearse(lp, model_.make, Heap::open());
 }
 
-void Population::finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each) {
-  for (Lp* lp : lps_) {
-    if (check_) {
-      check_->run(*lp, [&] { lp->finish(end_time); });
-    } else {
-      lp->finish(end_time);
-    }
-    after_each(*lp);
-    outbox().discard();  // what finish() sends goes nowhere
+void Population::finish_lp(std::uint32_t slot, Time end_time) {
+  Lp& lp = lp_in(slot);
+  if (check_) {
+    check_->run(lp, [&] { lp.finish(end_time); });
+  } else {
+    lp.finish(end_time);
   }
 }
 

@@ -23,9 +23,11 @@ class Population {
   Population(const Population&) = delete;
   Population& operator=(const Population&) = delete;
 
-  /// Both call `after_each` to empty the outbox.
+  /// `after_each` must empty the outbox.
   void create_lps(const std::function<void(const Lp&)>& after_each);
-  void finish_lps(Time end_time, const std::function<void(const Lp&)>& after_each);
+
+  /// The caller takes the effects, and discards the rest: what finish() sends goes nowhere.
+  void finish_lp(std::uint32_t slot, Time end_time);
 
   /// Forgets the LPs that `where` has on other ranks, with their messages. No destructor runs, as they live
   /// on there. The slots of those that are to come stay empty until they are admitted.

@@ -43,7 +43,11 @@ class SequentialEngine {
     if (ending_ == Ending::end_time && nothing_left) ending_ = Ending::nothing_left;
     const Time end_time = ending_ == Ending::nothing_left && model_.end == forever ? now_ : last_time_;
     run_.reported_until = before_everything;
-    population_.finish_lps(end_time, [&](const Lp&) { commit_effects(); });
+    for (std::uint32_t slot = 0; slot < population_.placement.size(); ++slot) {
+      population_.finish_lp(slot, end_time);
+      commit_effects();
+      population_.outbox().discard();
+    }
 
     watch_.report(profile_);
     Results results = collector_.conclude(ending_, end_time, {population_.totals(profile_)});

@@ -19,6 +19,18 @@ struct Graph {
   std::vector<Edge> edges;
 };
 
+/// One node of a graph that is never held whole.
+struct Neighbourhood {
+  struct Link {
+    std::int64_t to = 0;
+    double traffic = 1;
+  };
+
+  /// All that it sends to or hears from.
+  std::vector<Link> links;
+  double load = 1;
+};
+
 namespace detail {
 
 /// The part, from 0 to parts - 1, of each node. It depends on the arguments alone. Throws InputError for an

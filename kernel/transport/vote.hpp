@@ -37,7 +37,8 @@ struct Survey {
   double idle_seconds = 0;
   double memory_seconds = 0;  // while short of memory
   double lp_bytes = 0;
-  double load = 0;  // only since the balancer's period began
+  double uncommitted_bytes = 0;  // that steps have sent
+  double load = 0;               // only since the balancer's period began
 
   // The most on any rank.
   double elapsed = 0;
@@ -51,7 +52,7 @@ struct Survey {
     between_lps.add(other.between_lps);
     for (const auto sum :
          {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds, &Survey::idle_seconds,
-          &Survey::memory_seconds, &Survey::lp_bytes, &Survey::load}) {
+          &Survey::memory_seconds, &Survey::lp_bytes, &Survey::uncommitted_bytes, &Survey::load}) {
       this->*sum += other.*sum;
     }
     for (const auto most : {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes,
@@ -74,6 +75,8 @@ struct Vote {
     short_of_memory = 1U << 7,
     addresses_vary = 1U << 8,
     moves_ordered = 1U << 9,
+    relayed = 1U << 10,  // since the cut, so the event may still be on its way
+    shelters = 1U << 11,
   };
 
   gvt::Share share;
@@ -82,7 +85,9 @@ struct Vote {
   Time latest_step = 0;
   std::uint64_t region_top = 0;
   std::uint32_t flags = 0;
-  std::uint32_t scattered_ranks = 0;  // whose LPs have regular partners, and many of them elsewhere
+  std::uint32_t scattered_ranks = 0;          // whose LPs have regular partners, and many of them elsewhere
+  std::uint32_t finished_until = UINT32_MAX;  // finish() has run for the LPs before it
+  std::uint64_t closing_bytes = 0;            // of its output, not yet sent
   Survey survey;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
@@ -96,6 +101,8 @@ struct Vote {
     region_top = std::max(region_top, other.region_top);
     flags |= other.flags;
     scattered_ranks += other.scattered_ranks;
+    finished_until = std::min(finished_until, other.finished_until);
+    closing_bytes += other.closing_bytes;
     survey.add(other.survey);
   }
 };

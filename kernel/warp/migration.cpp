@@ -61,7 +61,7 @@ Migration::Migration(const Model& model, const Options& options, const Tuning& t
       post_(post),
       seen_(seen),
       is_on_(options.balance && transport.size() > 1 && model.lps > 1 && model.lps <= most_lps_to_move),
-      imbalance_(transport.size(), model.lps, tuning.trial_seconds / 5) {}
+      imbalance_(transport.size(), model.lps, 0.4 * tuning.trial_seconds) {}
 
 double Migration::own_load() const {
   const RankProfile& profile = seen_.profile;

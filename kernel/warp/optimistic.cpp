@@ -12,10 +12,15 @@ namespace {
 
 Stamp stamp_of(gvt::Point point) { return {point.time, point.depth}; }
 
-constexpr Stamp stamp_of_finish{forever, 0};
-
 // With more, telling every rank after every burst would cost more than waiting for GVT.
 constexpr int most_ranks_exchanging_promises = 8;
+
+// A graph says that each rank has few partners, if perhaps as many as a cube has neighbours.
+int most_partners(const Model& model, const Transport& transport, const Tuning& tuning) {
+  if (tuning.most_partners > 0) return tuning.most_partners;
+  if (transport.all_are_near() || transport.size() <= 16) return transport.size();
+  return has_graph(model) ? 32 : 8;
+}
 
 }  // namespace
 
@@ -27,9 +32,10 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
       transport_(transport),
       watch_(watch),
       pulse_(watch != nullptr ? watch->pulse : unwatched_),
-      exchanges_promises_(transport.all_are_near() && transport.size() <= most_ranks_exchanging_promises),
+      exchanges_promises_(transport.all_are_near() && tuning.most_partners == 0 &&
+                          transport.size() <= most_ranks_exchanging_promises),
       memory_limit_(memory_limit(options, transport.ranks_on_this_machine())),
-      post_(transport, counter_, seen_.profile),
+      post_(transport, counter_, seen_.profile, most_partners(model, transport, tuning)),
       population_(std::move(run.population)),
       strategy_(model.lookahead, model.lps, transport.size(), exchanges_promises_, tuning),
       payoff_(transport.size()),
@@ -91,7 +97,7 @@ void OptimisticEngine::take_turn() {
   const double undoing = seen_.undoing_seconds - undoing_before;
 
   pulse_.set(steps > 0 ? Activity::messages : Activity::idle);
-  announce(exchanges_promises_);
+  send_mail(false);
   const bool had_mail = post_.collect(*this);
   if (steps == 0 && !had_mail) transport_.idle(turn_began_ - worked_at_);
   const double ended = transport_.clock();
@@ -121,12 +127,21 @@ void OptimisticEngine::account_for(std::uint32_t steps, double seconds, double u
   throttle.note_work(steps, stepping);
 }
 
-void OptimisticEngine::announce(bool to_all) {
+void OptimisticEngine::send_mail(bool is_voting) {
   if (!is_working()) return post_.flush(announced_);
   const Standing standing = speculator_->standing(next_time_, last_time_);
-  if (to_all && standing != announced_) post_.open_all();
-  if (to_all || !exchanges_promises_) announced_ = standing;
-  post_.flush(standing);
+  if (exchanges_promises_) {
+    if (!is_voting && standing != std::exchange(announced_, standing)) post_.open_all();
+    return post_.flush(standing);
+  }
+  announced_ = standing;
+  const Throttle& throttle = speculator_->throttle;
+  const Method method = strategy_.tactics().method;
+  if (method.saves) post_.open_to_partners(standing.clock - throttle.silence());
+  const bool may_hold =
+      cut_halt_ == Halt::none && next_time_ <= last_time_ && !method.sweeps && (method.saves || !is_voting);
+  if (!may_hold) return post_.flush(standing);
+  post_.flush_due(standing, throttle.transit());
 }
 
 void OptimisticEngine::take_standing(int rank, Standing standing, bool is_null) {
@@ -146,12 +161,14 @@ bool OptimisticEngine::has_future() const {
 }
 
 void OptimisticEngine::take_event(const Event& event) {
-  if (has_future()) [[likely]] {
+  if (!has_future()) [[unlikely]] {
+    event.free_payload();
+  } else if (post_.relays() && !placement().holds(event.key.target)) {
+    post_.relay(placement().rank_of(event.key.target), event);
+  } else {
     speculator_->throttle.note_arrival();
     seen_.load.traffic.note({event.key.sender, event.key.target});
     speculator_->receive(event);
-  } else {
-    event.free_payload();
   }
 }
 
@@ -169,7 +186,8 @@ void OptimisticEngine::take_parcel(int rank, Parcel kind, std::string_view bytes
 
 Stamp OptimisticEngine::earliest_pending() {
   if (stage_ == Stage::starting) return {start_time_, 0};
-  return is_working() ? stamp_of(speculator_->first_pending()) : stamp_of_finish;
+  return is_working() ? stamp_of(std::min(speculator_->first_pending(), post_.earliest_held()))
+                      : Stamp{forever, 0};
 }
 
 bool OptimisticEngine::round_is_due(double clock) const {
@@ -203,16 +221,20 @@ void OptimisticEngine::vote(double clock) {
   const bool has_steps = has_future() && (stage_ == Stage::running || stage_ == Stage::settling);
   const gvt::Point pending = has_steps ? speculator_->next_step() : gvt::Point{};
   next_time_ = pending.time;
-  announce(false);
+  send_mail(true);
   if (!failed_) {
     own.first_stop = speculator_->ledger().first_stop();
     own.first_error = speculator_->ledger().first_error();
-    if (stage_ != Stage::running || cut_halt_ == Halt::pausing) {
+    if (stage_ == Stage::finishing) {
+      closing_output_.add_to(own);
+    } else if (stage_ != Stage::running || cut_halt_ == Halt::pausing ||
+               (is_pausing() && speculator_->has_sheltered())) {
       own.latest_step = population_->latest_step();
     } else if (is_pausing()) {
       own.latest_step = std::min(population_->latest_step(), speculator_->safe_point().time);
     }
     own.raise(Vote::cannot_undo, speculator_->cannot_undo());
+    own.raise(Vote::shelters, speculator_->has_sheltered());
     own.raise(Vote::short_of_memory, speculator_->is_short_of_memory());
     own.raise(Vote::restore_point_lost, restore_point_is_lost_);
     own.raise(Vote::too_large_for_one_rank,
@@ -224,7 +246,10 @@ void OptimisticEngine::vote(double clock) {
   }
   own.raise(Vote::interrupted, interrupted_ || interrupted() || clock - started_ > options_.wall_limit);
   own.raise(Vote::failed, failed_);
+  if (counter_.phase() == gvt::Counter::Phase::resting) post_.has_relayed = false;
+  own.raise(Vote::relayed, post_.has_relayed);
   own.share = counter_.share(pending);
+  own.share.sent = std::min(own.share.sent, post_.earliest_held());
   transport_.start_sum(own);
   voted_at_ = clock;
   steps_since_round_ = 0;
@@ -242,6 +267,10 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
     } else if (sum.has(Vote::failed)) {
       stage_ = Stage::reporting;
       purpose_ = Purpose::restore_point;
+    } else if (stage_ == Stage::finishing) {
+      go_on_finishing(sum);
+    } else if (sum.has(Vote::relayed) && (stage_ == Stage::draining || stage_ == Stage::settling)) {
+      // Another round must show that they have arrived.
     } else if (stage_ == Stage::draining) {
       end_draining(sum);
     } else if (stage_ == Stage::exchanging) {
@@ -251,7 +280,7 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
     } else if (sum.has(Vote::cannot_undo)) {
       go_back(sum);
     } else if (stage_ == Stage::settling) {
-      finish(sum);
+      begin_finishing(sum);
     } else {
       commit(sum);
     }
@@ -294,6 +323,9 @@ void OptimisticEngine::commit(const Vote& sum) {
   const Stamp committed = at_end ? Stamp::end_of(last_time_) : gvt_;
   pulse_.certain_until = committed.time;
   gvt_holder_ = minimum.holder;
+  speculator_->throttle.note_quickest_round(quickest_round_);
+  speculator_->budget.note_others(sum.survey.memory_share,
+                                  static_cast<std::size_t>(sum.survey.uncommitted_bytes));
   std::vector<Effect> effects = speculator_->commit(committed);
   std::erase_if(effects, [&](const Effect& effect) { return effect.stamp < reported_until_; });
   if (!effects.empty()) report(Parcel::effects, encode(effects));
@@ -313,8 +345,8 @@ void OptimisticEngine::end_at(Time time, Ending ending) {
   ending_ = ending;
 }
 
-void OptimisticEngine::finish(const Vote& sum) {
-  stage_ = Stage::reporting;
+void OptimisticEngine::begin_finishing(const Vote& sum) {
+  stage_ = Stage::finishing;
   if (ending_ == Ending::end_time && sum.share.minimum().time == forever) {
     ending_ = Ending::nothing_left;
     if (model_.end == forever) last_time_ = sum.latest_step;
@@ -324,17 +356,18 @@ void OptimisticEngine::finish(const Vote& sum) {
   pulse_.certain_until = forever;
   pulse_.gvt_holder = -1;
   speculator_->stand_down();
+  closing_output_.fill(*population_, last_time_);
+}
 
-  std::vector<Effect>& effects = population_->outbox().effects;
-  std::vector<Effect> gathered;
-  const auto send_gathered = [&] { report(Parcel::effects, encode(std::exchange(gathered, {}))); };
-  population_->finish_lps(last_time_, [&](const Lp&) {
-    for (Effect& effect : effects) gathered.emplace_back(std::move(effect)).stamp = stamp_of_finish;
-    effects.clear();
-    if (gathered.size() >= 4096) send_gathered();
-  });
-  send_gathered();
-  reported_until_ = Stamp::end_of(forever);
+void OptimisticEngine::go_on_finishing(const Vote& sum) {
+  const std::uint32_t end = closing_output_.end_of_piece(sum, model_.lps);
+  if (end == UINT32_MAX) stage_ = Stage::reporting;
+  if (failed_) return;
+  pulse_.set(Activity::stepping);
+  const std::vector<Effect> effects = closing_output_.take_before(end);
+  if (!effects.empty()) report(Parcel::effects, encode(effects));
+  reported_until_ = ClosingOutput::stamp_of(end);
+  if (stage_ == Stage::finishing) return closing_output_.fill(*population_, last_time_);
   if (watch_ != nullptr) watch_->report(seen_.profile);
   report(Parcel::totals, encode(population_->totals(seen_.profile)));
 }

@@ -5,6 +5,7 @@
 #include <simwarp/kernel/engine/handover.hpp>
 #include <simwarp/kernel/engine/outcome.hpp>
 #include <simwarp/kernel/transport/transport.hpp>
+#include <simwarp/kernel/warp/closing_output.hpp>
 #include <simwarp/kernel/warp/front_desk.hpp>
 #include <simwarp/kernel/warp/migration.hpp>
 #include <simwarp/kernel/warp/payoff.hpp>
@@ -53,7 +54,8 @@ class OptimisticEngine {
     exchanging,  // what the ranks have to tell each other about the purpose of that is on its way
     resuming,    // the purpose is served, and after this round all know it
     settling,    // GVT has passed the end; one more round tells whether anything was left
-    reporting,   // finish() has run, or the run has failed; the last parcels are on their way
+    finishing,   // finish() runs, and its output goes to the first rank
+    reporting,   // that is done, or the run has failed; the last parcels are on their way
     over,
   };
 
@@ -66,7 +68,7 @@ class OptimisticEngine {
   // The turn and the end: optimistic.cpp
   void take_turn();
   void account_for(std::uint32_t steps, double seconds, double undoing_seconds);
-  void announce(bool to_all);
+  void send_mail(bool is_voting);
   void take_standing(int rank, Standing standing, bool is_null);
   void take_event(const Event& event);
   void take_parcel(int rank, Parcel kind, std::string_view bytes);
@@ -76,7 +78,8 @@ class OptimisticEngine {
   void conclude_round(const Vote& sum);
   void commit(const Vote& sum);
   void end_at(Time time, Ending ending);
-  void finish(const Vote& sum);
+  void begin_finishing(const Vote& sum);
+  void go_on_finishing(const Vote& sum);
   void report(Parcel kind, std::string_view bytes);
   void fail();
 
@@ -121,6 +124,7 @@ class OptimisticEngine {
   std::unique_ptr<Population> population_;
   std::optional<Speculator> speculator_;
   std::optional<FrontDesk> desk_;
+  ClosingOutput closing_output_;
 
   Strategy strategy_;
   Payoff payoff_;

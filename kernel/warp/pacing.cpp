@@ -72,7 +72,7 @@ Stamp Speculator::burst_limit(Time last_time, bool may_send) {
 
   if (!sweep_) limit = std::min(limit, Stamp::end_of(std::max(throttle.horizon(), safe_.time)));
   const bool logs_are_full = held_bytes() > log_allowance_ ||
-                             (!sweep_ && history_.journal.closed_epochs() > budget_.most_closed_epochs());
+                             (!sweep_ && history_.journal.closed_epochs() > budget.most_closed_epochs());
   // The steps at GVT always run, or nothing would; and those inside a lookahead need no log.
   if (logs_are_full) limit = std::min(limit, std::max(gvt_, just_before(unsaved_until_)));
   if (sweep_ && (is_short_of_memory() || tactics_.is_learning)) sweep_->open_all_blocks();
@@ -90,7 +90,7 @@ std::uint32_t Speculator::burst_length() const {
 
 void Speculator::tend_journal() {
   history_.prepare(population_.placement.size());
-  log_allowance_ = budget_.for_logs(model_bytes());
+  log_allowance_ = budget.for_logs(model_bytes());
   if (held_bytes() > log_allowance_) {
     rounds_short_of_memory_ = rounds_to_remember;
     history_.close_epoch();
@@ -119,8 +119,8 @@ void Speculator::note_short_of_memory(std::size_t snapshot_size) {
 
 bool Speculator::needs_gvt() const {
   if (sweep_) return false;
-  if (history_.journal.closed_epochs() > budget_.most_closed_epochs() / 3) return true;
-  return budget_.may_still_send() < budget_.sending_allowance() / 2;
+  if (history_.journal.closed_epochs() > budget.most_closed_epochs() / 3) return true;
+  return budget.may_still_send() < budget.sending_allowance() / 2;
 }
 
 Standing Speculator::standing(Time next_time, Time last_time) const {
@@ -133,7 +133,7 @@ Standing Speculator::standing(Time next_time, Time last_time) const {
 
 std::vector<Effect> Speculator::commit(Stamp gvt) {
   gvt_ = gvt;
-  throttle.note_gvt(gvt.time, profile_.events_committed);
+  throttle.note_gvt(gvt.time, profile_.events_committed, first_pending().time);
   profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());
   rounds_waited_ += rounds_short_of_memory_ == rounds_to_remember ? 1 : 0;
   rounds_short_of_memory_ = std::max(rounds_short_of_memory_ - 1, 0);
@@ -146,13 +146,13 @@ std::vector<Effect> Speculator::commit(Stamp gvt) {
   seen_.undoing_seconds +=
       static_cast<double>(std::exchange(history_.page_faults, 0)) * PageGuard::fault_seconds;
   history_.collect_fossils(gvt);
-  budget_.commit(gvt);
+  budget.commit(gvt);
   // Pairs far in the future would wait long for the front of the queue, and pass for the model's own memory.
   EventQueue& queue = population_.queue;
   const std::size_t tolerated =
-      population_.bytes() > budget_.limit() + budget_.leeway() ? 0 : 1024 + queue.size() / 8;
+      population_.bytes() > budget.limit() + budget.leeway() ? 0 : 1024 + queue.size() / 8;
   if (queue.anti_messages() > tolerated) queue.annihilate_pairs();
-  population_.require_fit(budget_.limit(), budget_.leeway());
+  population_.require_fit(budget.limit(), budget.leeway());
   return ledger_.commit(gvt);
 }
 

@@ -17,7 +17,10 @@ void OptimisticEngine::end_draining(const Vote& sum) {
   speculator_->stand_down();
   if (purpose_ < Purpose::go_back && population_->queue.anti_messages() > 0)
     population_->queue.annihilate_pairs();
-  if (purpose_ >= Purpose::move) announced_ = {};  // the promise was for the LPs as they were
+  if (purpose_ >= Purpose::move) {
+    announced_ = {};  // the promise was for the LPs as they were
+    post_.forget_partners();
+  }
 
   if (purpose_ == Purpose::restore_point) {
     restore_point_->time = cut_time_;
@@ -142,8 +145,9 @@ void OptimisticEngine::begin_speculating(Time start) {
   pulse_.certain_until = start;
   promises_.assign(exchanges_promises_ ? static_cast<std::size_t>(transport_.size()) : 0, 0);
   if (exchanges_promises_) promises_[transport_.rank()] = forever;
-  speculator_.emplace(Speculator::Surroundings{model_, tuning_, transport_, post_, pulse_, seen_},
-                      *population_, Budget(memory_limit_, transport_.size()), start);
+  speculator_.emplace(
+      Speculator::Surroundings{model_, tuning_, transport_, post_, pulse_, seen_, !exchanges_promises_},
+      *population_, Budget(memory_limit_, transport_.size()), start);
   speculator_->follow(strategy_.tactics());
 }
 

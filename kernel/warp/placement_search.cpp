@@ -18,7 +18,7 @@ void PlacementSearch::take_sum(const Vote& sum, const Placement& placement, doub
     constexpr LpId most_lps = 1 << 20;  // the first rank holds the whole sample
     const double search_seconds =
         15e-6 * static_cast<double>(model_.lps * std::bit_width(static_cast<unsigned>(ranks - 1)));
-    const bool may_pay = ranks > 1 && model_.graph.loads.empty() && model_.lps <= most_lps &&
+    const bool may_pay = ranks > 1 && !has_graph(model_) && model_.lps <= most_lps &&
                          model_.lps >= 4 * LpId{ranks} &&
                          expected_seconds > 5 * (sum.survey.elapsed + search_seconds);
     is_scattered_ = may_pay && sample_.is_scattered(placement, model_.lps);

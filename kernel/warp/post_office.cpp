@@ -1,8 +1,17 @@
 #include <simwarp/kernel/warp/post_office.hpp>
 
+#include <simwarp/kernel/warp/throttle.hpp>
+
 #include <utility>
 
 namespace simwarp::detail {
+
+PostOffice::PostOffice(Transport& transport, gvt::Counter& counter, RankProfile& profile, int most_partners)
+    : transport_(transport),
+      counter_(counter),
+      profile_(profile),
+      routes_(transport.rank(), transport.size(), most_partners),
+      batches_(routes_.links().size() + static_cast<std::size_t>(relays() ? most_partners : 0) + 1) {}
 
 void PostOffice::post_parcel(int rank, Parcel kind, std::string_view bytes) {
   Event parcel{};
@@ -10,23 +19,38 @@ void PostOffice::post_parcel(int rank, Parcel kind, std::string_view bytes) {
   parcel.type = static_cast<std::uint16_t>(kind);
   parcel.short_size = Event::long_mark;
   parcel.long_payload = {const_cast<char*>(bytes.data()), bytes.size()};
-  append_long(rank, parcel);
+  append_long(batches_.back(), parcel);
+  open_.pop_back();
+  send(batches_.back(), rank, nullptr);
 }
 
 void PostOffice::open_all() {
-  for (int rank = 0; rank < std::ssize(batches_); ++rank) {
-    if (rank != rank_ && batches_[rank].top == nullptr) make_room(rank, 0);
+  for (int rank = 0; rank < transport_.size(); ++rank) {
+    if (rank != rank_ && batches_[rank].top == nullptr) make_room(batches_[rank], 0);
   }
 }
 
-void PostOffice::append_long(int rank, const Event& event) {
-  const std::string_view bytes = event.payload();
-  append(rank, event, sizeof event + padded(bytes.size()));
-  bytes.copy(batches_[rank].top - padded(bytes.size()), bytes.size());
+void PostOffice::open_to_partners(Time time) {
+  if (partners_.size() > Throttle::most_neighbours) return;
+  for (Batch* batch : partners_) {
+    if (!(batch->clock_told < time)) continue;
+    if (batch->top == nullptr) make_room(*batch, 0);
+    batch->opened_at = -forever;
+  }
 }
 
-void PostOffice::make_room(int rank, std::size_t bytes) {
-  Batch& batch = batches_[rank];
+void PostOffice::forget_partners() {
+  routes_.forget_partners();
+  for (Batch* batch : std::exchange(partners_, {})) batch->has_had_events = false;
+}
+
+void PostOffice::append_long(Batch& batch, const Event& event) {
+  const std::string_view bytes = event.payload();
+  append(batch, event, sizeof event + padded(bytes.size()));
+  bytes.copy(batch.top - padded(bytes.size()), bytes.size());
+}
+
+void PostOffice::make_room(Batch& batch, std::size_t bytes) {
   const bool is_open = batch.top != nullptr;
   if (!is_open && !spare_.empty()) {
     batch.bytes = std::move(spare_.back());
@@ -37,20 +61,47 @@ void PostOffice::make_room(int rank, std::size_t bytes) {
   if (batch.bytes.size() < used + bytes) batch.bytes.resize(2 * used + bytes);
   batch.top = batch.bytes.data() + used;
   batch.limit = batch.bytes.data() + batch.bytes.size();
-  if (!is_open) open_.push_back(rank);
+  if (!is_open) open_.push_back(&batch);
+}
+
+void PostOffice::send(Batch& batch, int rank, const Standing* standing) {
+  constexpr std::size_t largest_kept = std::size_t{1} << 20;
+  const Header header{standing != nullptr ? *standing : Standing(), rank_, counter_.note_sent(batch.earliest),
+                      standing != nullptr};
+  if (batch.earliest.time < forever && !std::exchange(batch.has_had_events, true))
+    partners_.push_back(&batch);
+  std::vector<char> bytes = std::move(batch.bytes);
+  const char* const end = batch.top;
+  batch = {.clock_told = header.standing.clock, .has_had_events = batch.has_had_events};
+  std::memcpy(bytes.data(), &header, sizeof header);
+  transport_.send(rank, {bytes.data(), end});
+  ++profile_.batches_sent;
+  if (bytes.size() <= largest_kept) spare_.push_back(std::move(bytes));
 }
 
 void PostOffice::flush(Standing standing) {
-  constexpr std::size_t largest_kept = std::size_t{1} << 20;
-  for (; !open_.empty(); open_.pop_back()) {
-    Batch batch = std::exchange(batches_[open_.back()], {});
-    const Header header{standing, rank_, counter_.note_sent(earliest_)};
-    std::memcpy(batch.bytes.data(), &header, sizeof header);
-    transport_.send(open_.back(), {batch.bytes.data(), batch.top});
-    ++profile_.batches_sent;
-    if (batch.bytes.size() <= largest_kept) spare_.push_back(std::move(batch.bytes));
-  }
-  earliest_ = {};
+  for (; !open_.empty(); open_.pop_back())
+    send(*open_.back(), routes_.links()[link_of(*open_.back())].rank, &standing);
+}
+
+// A batch waits for its share of the time that its earliest event has to spare.
+void PostOffice::flush_due(Standing standing, Time transit) {
+  constexpr std::ptrdiff_t full_bytes = 8192;
+  std::erase_if(open_, [&](Batch* batch) {
+    const Routes::Link link = routes_.links()[link_of(*batch)];
+    batch->opened_at = std::min(batch->opened_at, standing.clock);
+    const Time slack = batch->earliest.time - batch->opened_at - link.most_hops * transit;
+    const bool can_wait = standing.clock < batch->opened_at + slack / (link.most_hops + 0.5) &&
+                          batch->top - batch->bytes.data() < full_bytes;
+    if (!can_wait) send(*batch, link.rank, &standing);
+    return !can_wait;
+  });
+}
+
+gvt::Point PostOffice::earliest_held() const {
+  gvt::Point earliest;
+  for (const Batch* batch : open_) earliest = std::min(earliest, batch->earliest);
+  return earliest;
 }
 
 }  // namespace simwarp::detail

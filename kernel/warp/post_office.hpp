@@ -4,6 +4,7 @@
 #include <simwarp/gvt/gvt.hpp>
 #include <simwarp/kernel/profile.hpp>
 #include <simwarp/kernel/transport/transport.hpp>
+#include <simwarp/kernel/warp/routes.hpp>
 #include <simwarp/lp/message/event.hpp>
 
 #include <cstddef>
@@ -44,30 +45,43 @@ struct Standing {
 
 class PostOffice {
  public:
-  PostOffice(Transport& transport, gvt::Counter& counter, RankProfile& profile)
-      : transport_(transport), counter_(counter), profile_(profile), batches_(transport.size()) {}
+  PostOffice(Transport& transport, gvt::Counter& counter, RankProfile& profile, int most_partners);
 
-  /// Frees the payload.
+  /// Both free the payload.
   void post(int rank, const Event& event) {
     ++profile_.messages_sent;
-    if (event.key.time <= earliest_.time) {
-      earliest_ = std::min(earliest_, {event.key.time, event.key.depth, event.key.target});
-    }
-    if (event.is_long()) [[unlikely]] {
-      append_long(rank, event);
-      event.free_payload();
-    } else {
-      append(rank, event, packed_size(event));
-    }
+    add(routes_.link_to(rank), event);
+  }
+  void relay(int rank, const Event& event) {
+    has_relayed = true;
+    add(routes_.link_by_grid(rank), event);
   }
 
+  /// It goes straight to that rank, at once.
   void post_parcel(int rank, Parcel kind, std::string_view bytes);
 
   /// Opens a batch to every other rank, so that the next flush reaches all: Chandy and Misra's null messages.
   void open_all();
 
+  /// The same for the ranks that have had events, if they are few, and have last heard a clock before `time`.
+  void open_to_partners(Time time);
+
   /// Sends every open batch.
   void flush(Standing standing);
+
+  /// Sends those that cannot wait to fill. `transit` is the model time that passes during one hop.
+  void flush_due(Standing standing, Time transit);
+
+  /// Of the events in open batches.
+  gvt::Point earliest_held() const;
+
+  /// Whether events may come for the LPs of other ranks.
+  bool relays() const { return routes_.has_grid(); }
+
+  /// Only while no event is on its way.
+  void forget_partners();
+
+  bool has_relayed = false;
 
   /// Calls mail.take_standing(rank, standing, is_null), mail.take_event(event) and mail.take_parcel(rank,
   /// kind, bytes) for what has arrived. Returns whether anything had.
@@ -86,7 +100,7 @@ class PostOffice {
   static void unpack(std::string_view batch, Mail& mail) {
     Header header{};
     std::memcpy(&header, batch.data(), sizeof header);
-    mail.take_standing(header.rank, header.standing, batch.size() == sizeof header);
+    if (header.has_standing) mail.take_standing(header.rank, header.standing, batch.size() == sizeof header);
     for (const char* place = batch.data() + sizeof header; place != batch.data() + batch.size();) {
       Event event;
       std::memcpy(&event, place, sizeof event);
@@ -112,13 +126,18 @@ class PostOffice {
     Standing standing;
     std::int32_t rank;
     std::uint8_t colour;
+    bool has_standing;
   };
 
   /// It has room only while it is open, so one comparison covers both opening and growing.
   struct Batch {
     char* top = nullptr;
     char* limit = nullptr;
+    gvt::Point earliest;
     std::vector<char> bytes;
+    Time opened_at = forever;  // by this rank's clock, from the first flush that it has outlasted
+    Time clock_told = 0;
+    bool has_had_events = false;
   };
 
   static std::uint8_t colour_of(std::string_view batch) {
@@ -129,26 +148,40 @@ class PostOffice {
     return sizeof(Event) - Event::short_capacity + padded(event.short_size);
   }
 
-  void append(int rank, const Event& event, std::size_t size) {
-    Batch& batch = batches_[rank];
+  void add(std::size_t link, const Event& event) {
+    Batch& batch = batches_[link];
+    if (event.key.time <= batch.earliest.time)
+      batch.earliest = std::min(batch.earliest, {event.key.time, event.key.depth, event.key.target});
+    if (event.is_long()) [[unlikely]] {
+      append_long(batch, event);
+      event.free_payload();
+    } else {
+      append(batch, event, packed_size(event));
+    }
+  }
+
+  void append(Batch& batch, const Event& event, std::size_t size) {
     if (batch.limit - batch.top < static_cast<std::ptrdiff_t>(std::max(size, sizeof event))) [[unlikely]] {
-      make_room(rank, size + sizeof event);
+      make_room(batch, size + sizeof event);
     }
     std::memcpy(batch.top, &event, sizeof event);
     batch.top += size;
   }
 
-  void append_long(int rank, const Event& event);
-  void make_room(int rank, std::size_t bytes);
+  void append_long(Batch& batch, const Event& event);
+  void make_room(Batch& batch, std::size_t bytes);
+  void send(Batch& batch, int rank, const Standing* standing);
+  std::size_t link_of(const Batch& batch) const { return static_cast<std::size_t>(&batch - batches_.data()); }
 
   Transport& transport_;
   const int rank_ = transport_.rank();
   gvt::Counter& counter_;
   RankProfile& profile_;
-  std::vector<Batch> batches_;
-  std::vector<int> open_;
+  Routes routes_;
+  std::vector<Batch> batches_;  // by link, and last for a parcel
+  std::vector<Batch*> open_;
+  std::vector<Batch*> partners_;
   std::vector<std::vector<char>> spare_;
-  gvt::Point earliest_;  // in any open batch
 };
 
 }  // namespace simwarp::detail

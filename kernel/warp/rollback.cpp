@@ -23,6 +23,7 @@ void Speculator::roll_back(std::uint32_t slot, const Key& key) {
   pulse_.set(Activity::rollback);
   const double began = transport_.clock();
   undo(slot, key);
+  if (!sweep_) shelter_.note_rollback(slot);
   lazy_.await_repeats(slot, undone_.sent);
   const double seconds = transport_.clock() - began;
   seen_.undoing_seconds += seconds;

@@ -7,8 +7,10 @@
 
 namespace simwarp::detail {
 
-Speculator::Speculator(const Surroundings& surroundings, Population& population, Budget budget, Time start)
-    : throttle(start, surroundings.seen.profile.events_committed),
+Speculator::Speculator(const Surroundings& surroundings, Population& population, Budget allowed, Time start)
+    : throttle(start, surroundings.seen.profile.events_committed, surroundings.transport.size(),
+               surroundings.ranks_are_far),
+      budget(std::move(allowed)),
       model_(surroundings.model),
       tuning_(surroundings.tuning),
       transport_(surroundings.transport),
@@ -20,7 +22,7 @@ Speculator::Speculator(const Surroundings& surroundings, Population& population,
       gvt_{start, 0},
       safe_{start, 0},
       lazy_(population.placement.size()),
-      budget_(std::move(budget)) {}
+      shelter_(surroundings.model, population.placement) {}
 
 // The edition changes only in a rollback, which begins with this.
 template <class Messages>
@@ -73,8 +75,15 @@ void Speculator::create_lps() {
       ledger_.enter(Key::of_notices(time_of_constructors, lp.id()), outbox.effects);
     outbox.keep();
     route_kept();
-    population_.require_fit(budget_.limit());
+    population_.require_fit(budget.limit());
   });
+}
+
+// Saving a small LP costs less than the restore points would.
+[[gnu::always_inline]] inline bool Speculator::is_sheltered(std::uint32_t slot, const Lp& lp) {
+  if (!tactics_.shelters || !shelter_.covers(slot)) return false;
+  has_sheltered_ = has_sheltered_ || lp.heap.image_size() >= tuning_.smallest_sheltered;
+  return has_sheltered_;
 }
 
 /// Returns false if the step must wait: for memory, or until it is clear that the LP must be saved.
@@ -107,7 +116,7 @@ template <bool Logs, class Messages>
   bool logs = Logs;
   if (Logs && !history_.is_current(slot)) [[unlikely]] {
     // Even at GVT itself no straggler can come before notices.
-    logs = !(stamp < unsaved_until_) && (is_message || stamp.time > gvt_.time);
+    logs = !(stamp < unsaved_until_) && (is_message || stamp.time > gvt_.time) && !is_sheltered(slot, lp);
     if (!logs) history_.forget(slot);
     if (logs && !save(slot, lp)) return false;
   }
@@ -188,7 +197,7 @@ std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32
   }
   route_kept(messages, population_.outbox().take_kept());
   profile_.events_committed += taken;
-  budget_.note_sent(latest, sent_bytes_);
+  budget.note_sent(latest, sent_bytes_);
   return taken;
 }
 
@@ -204,8 +213,9 @@ std::uint32_t Speculator::take_steps(Time last_time) {
     history_.retire_and_mend();
   }
   if (sweep_) open_window_if_due(last_time);
-  const Stamp limit = burst_limit(last_time, budget_.may_still_send() > 0);
-  may_send_ = std::max<std::size_t>(budget_.may_still_send(), 4096);
+  if (!throttle.has_stepped()) throttle.note_first_step(first_pending().time);
+  const Stamp limit = burst_limit(last_time, budget.may_still_send() > 0);
+  may_send_ = std::max<std::size_t>(budget.may_still_send(), 4096);
   return seen_.load.is_open() ? run_sampled_burst(logs, limit, burst_length())
                               : run_burst(logs, limit, burst_length());
 }

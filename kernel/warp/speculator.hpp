@@ -12,6 +12,7 @@
 #include <simwarp/kernel/warp/lazy_cancellation.hpp>
 #include <simwarp/kernel/warp/ledger.hpp>
 #include <simwarp/kernel/warp/post_office.hpp>
+#include <simwarp/kernel/warp/shelter.hpp>
 #include <simwarp/kernel/warp/strategy.hpp>
 #include <simwarp/kernel/warp/throttle.hpp>
 
@@ -39,10 +40,11 @@ class Speculator {
     PostOffice& post;
     Pulse& pulse;
     Findings& seen;
+    bool ranks_are_far;
   };
 
   /// No step before `start` is still to be taken.
-  Speculator(const Surroundings& surroundings, Population& population, Budget budget, Time start);
+  Speculator(const Surroundings& surroundings, Population& population, Budget allowed, Time start);
 
   void create_lps();
   void follow(const Tactics& tactics);
@@ -82,12 +84,16 @@ class Speculator {
   /// A step that was not saved had to be undone. No more are taken.
   bool cannot_undo() const { return cannot_undo_; }
 
+  /// Whether steps have gone unsaved because their LPs lie far from other ranks.
+  bool has_sheltered() const { return has_sheltered_; }
+
   bool needs_gvt() const;
   bool is_short_of_memory() const { return rounds_short_of_memory_ > 0; }
   std::size_t model_bytes() const { return population_.bytes() + (sweep_ ? sweep_->bytes() : 0); }
   const Ledger& ledger() const { return ledger_; }
 
   Throttle throttle;
+  Budget budget;
 
  private:
   static constexpr int rounds_to_remember = 64;  // that memory was short
@@ -102,6 +108,7 @@ class Speculator {
   template <class Messages>
   void route_kept(Messages& messages, std::span<Event> kept);
   void route_kept();
+  bool is_sheltered(std::uint32_t slot, const Lp& lp);
   bool save(std::uint32_t slot, const Lp& lp);
   void enter_effects(const Lp& lp);
 
@@ -147,11 +154,12 @@ class Speculator {
   int rounds_waited_ = 0;
   bool takes_turns_ = false;
   bool cannot_undo_ = false;
+  bool has_sheltered_ = false;
 
   History history_;
   LazyCancellation lazy_;
   Ledger ledger_;
-  Budget budget_;
+  Shelter shelter_;
   Undone undone_;
   std::optional<BlockSweep> sweep_;
   std::vector<std::uint32_t> block_of_slot_;

@@ -20,6 +20,7 @@ Survey OptimisticEngine::survey(double clock) const {
           .idle_seconds = Survey::coarse(idle_seconds_),
           .memory_seconds = Survey::coarse(memory_seconds_),
           .lp_bytes = static_cast<double>(population_->lp_bytes()),
+          .uncommitted_bytes = static_cast<double>(speculator_->budget.uncommitted()),
           .elapsed = clock - started_,
           .quickest_round = quickest_round_,
           .model_bytes = model_bytes,
@@ -33,7 +34,7 @@ void OptimisticEngine::steer(const Vote& sum) {
   const double progress = done > 1e-6 * last_time_ ? done / (last_time_ - start_time_) : 0;
   const double stepping = survey.stepping_seconds / transport_.size();
   const double expected_seconds = progress > 0 ? stepping / progress : 2 * survey.elapsed;
-  strategy_.take(survey, gvt_.time, expected_seconds);
+  strategy_.take(survey, gvt_.time, expected_seconds, sum.has(Vote::shelters));
   const Tactics& tactics = strategy_.tactics();
   rounds_swept_ += tactics.method.sweeps ? 1 : 0;
   if (survey.memory_seconds > 0.005 + survey.elapsed / 10 && !std::exchange(has_noted_memory_, true)) {
@@ -116,9 +117,11 @@ void OptimisticEngine::go_back(const Vote& sum) {
   if (interrupt_halt_ == Halt::pausing) interrupt_halt_ = Halt::none;
   if (!guessed_wrong) return;
   distrust_until_ = std::max(gvt_.time, sum.share.minimum().time);
-  add_note(fmt::format(
-      "Near time {:.6g} a message came sooner than any before it, so the run went back to time {:.6g}.",
-      *distrust_until_ * model_.time_scale, time_to_go_back_to() * model_.time_scale));
+  add_note(fmt::format("Near time {:.6g} {}, so the run went back to time {:.6g}.",
+                       *distrust_until_ * model_.time_scale,
+                       sum.has(Vote::shelters) ? "a rollback reached further than any before it"
+                                               : "a message came sooner than any before it",
+                       time_to_go_back_to() * model_.time_scale));
 }
 
 void OptimisticEngine::add_note(std::string note) {

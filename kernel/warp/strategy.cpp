@@ -35,7 +35,9 @@ void Strategy::note_restart(Time time, std::optional<Time> distrust_until) {
   }
   const bool is_alone = ranks_ == 1;
   incumbent_ = preferred_ = is_alone ? unsaved_in_order : saved_in_order;
-  tactics_ = {incumbent_, is_alone ? Time{forever} : declared_, declared_, false, 0, wrong_guesses_ == 0};
+  tactics_ = {
+      incumbent_,         is_alone ? Time{forever} : declared_, declared_, false, 0, wrong_guesses_ == 0,
+      wrong_guesses_ == 0};
   trial_.reset();
   period_.reset();
   paced_at_.reset();
@@ -43,7 +45,8 @@ void Strategy::note_restart(Time time, std::optional<Time> distrust_until) {
   paced_gvt_ = time;
 }
 
-void Strategy::take(const Survey& survey, Time gvt, double expected_seconds) {
+void Strategy::take(const Survey& survey, Time gvt, double expected_seconds, bool has_sheltered) {
+  has_sheltered_ = has_sheltered;
   expected_seconds_ = expected_seconds;
   if (!began_) began_ = survey.elapsed;
   measure_pace(survey, gvt);
@@ -67,7 +70,9 @@ void Strategy::take(const Survey& survey, Time gvt, double expected_seconds) {
   tactics_.method = method;
   tactics_.between_ranks = method.saves && ranks_ > 1 ? declared_ : lookaheads_.between_ranks;
   tactics_.between_lps = method == unsaved_sweep ? lookaheads_.between_lps : declared_;
-  tactics_.guesses = (ranks_ > 1 && tactics_.between_ranks > declared_) || tactics_.between_lps > declared_;
+  tactics_.shelters = method == saved_in_order && wrong_guesses_ == 0;
+  tactics_.guesses = (tactics_.shelters && has_sheltered) ||
+                     (ranks_ > 1 && tactics_.between_ranks > declared_) || tactics_.between_lps > declared_;
   const double step_seconds = recent_taken_ > 0 ? recent_seconds_ / recent_taken_ : 0;
   tactics_.wait_seconds = ranks_ * (3e-6 + 2 * survey.quickest_round) + (ranks_ - 1) * step_seconds;
   // Waiting to learn may take as long as saving every LP would.
@@ -116,7 +121,7 @@ bool Strategy::is_possible(Method method, const Survey& survey, double leniency)
   if (method.sweeps && !tuning_.is_rash && steps < 16 * survey.lp_bytes / rank_bytes) return false;
   if (survey.lp_bytes > large_lp_bytes * lps_) return steps >= 1;
   const double meeting_seconds =
-      tuning_.shortest_window_seconds * (exchanges_promises_ ? 1 : 1 + 3e6 * survey.quickest_round);
+      tuning_.shortest_window_seconds * (exchanges_promises_ ? 1 : 1 + 8e6 * survey.quickest_round);
   return steps > 0 && steps * recent_seconds_ / recent_taken_ >= meeting_seconds;
 }
 
@@ -127,7 +132,7 @@ bool Strategy::deserves_trial(Method method, const Survey& survey, double idle_s
   // A trial that saves may copy every LP a few times.
   const double seconds_at_stake = tuning_.trial_seconds + 1e-9 * survey.lp_bytes / ranks_;
   if (seconds_at_stake > 0.03 * expected_seconds_ && method != preferred_ && !tuning_.is_rash) return false;
-  if (incumbent_.saves) return is_possible(method, survey, 1);
+  if (incumbent_.saves && !has_sheltered_) return is_possible(method, survey, 1);
 
   // To start saving takes as much memory again as the LPs have, or more.
   constexpr double modest_bytes = 256 << 20;

@@ -37,6 +37,8 @@ struct Tuning {
   Addresses addresses = Addresses::vary;
   std::uint64_t rounds_between_moves = 0;  // on average, whatever the loads; 0 leaves it to them
   std::uint64_t seed_of_moves = 0;
+  std::size_t smallest_sheltered = 4096;
+  int most_partners = 0;  // that a rank reaches directly; 0 leaves it to the network and the model
 };
 
 struct Method {
@@ -53,6 +55,7 @@ struct Tactics {
   bool guesses = false;      // they are learned, and may be wrong
   double wait_seconds = 0;   // what all ranks lose when a step has to wait for GVT
   bool is_learning = false;  // saving may soon prove needless
+  bool shelters = false;     // LPs far from other ranks need not be saved
 };
 
 class Strategy {
@@ -65,7 +68,7 @@ class Strategy {
   bool is_trying() const { return trial_.has_value(); }
 
   /// `expected_seconds` is a guess at the length of the whole run.
-  void take(const Survey& survey, Time gvt, double expected_seconds);
+  void take(const Survey& survey, Time gvt, double expected_seconds, bool has_sheltered);
 
   /// The run has gone back to `time`. If a guess was wrong, there is none until GVT passes `distrust_until`.
   void note_restart(Time time, std::optional<Time> distrust_until);
@@ -100,6 +103,7 @@ class Strategy {
 
   Tactics tactics_;
   double expected_seconds_ = 0;
+  bool has_sheltered_ = false;
   Lookaheads lookaheads_;
   int wrong_guesses_ = 0;
   Time distrust_until_ = 0;

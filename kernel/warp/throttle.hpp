@@ -15,11 +15,20 @@ namespace simwarp::detail {
 
 class Throttle {
  public:
-  Throttle() = default;
-  Throttle(Time gvt, std::uint64_t steps_standing) : gvt_(gvt), steps_standing_(steps_standing) {}
+  /// With more, the slowest of them says little that GVT does not.
+  static constexpr std::size_t most_neighbours = 7;
+
+  /// Ranks are far from each other unless they all exchange promises.
+  Throttle(Time gvt, std::uint64_t steps_standing, int ranks, bool is_far);
 
   /// No step after this time may run yet.
   Time horizon() const;
+
+  /// The model time that passes while a batch travels and waits for its reader's burst to end.
+  Time transit() const { return 2 * hop_seconds_ / step_seconds_ * time_per_step(); }
+
+  /// How far this rank's clock may move before its neighbours need to hear of it.
+  Time silence() const { return window_ > 0 ? std::max(window_ / 2, transit()) : forever; }
 
   /// For a sweep that saves: how wide its next window is, and the latest time at which that may start.
   Time sweep_window() const { return sweep_window_; }
@@ -37,7 +46,10 @@ class Throttle {
 
   /// A batch has said how far its rank has got, which is fresher news than GVT.
   void note_clock(int rank, Time time, bool brings_messages);
-  void note_gvt(Time gvt, std::uint64_t steps_standing);
+  void note_gvt(Time gvt, std::uint64_t steps_standing, Time own_clock);
+  void note_quickest_round(double seconds) { hop_seconds_ = seconds / (levels_ + 1); }
+  void note_first_step(Time time) { first_step_at_ = time; }
+  bool has_stepped() const { return steps_taken_ > 0; }
 
   void note_work(std::uint64_t steps, double seconds);
   void note_waste(double steps) {
@@ -80,11 +92,16 @@ class Throttle {
   void adapt_lead();
   void adapt_burst(double wasted_share);
 
+  bool is_far_;
+  double levels_;  // of a reduction
+  double hop_seconds_ = 0;
   double lead_ = 64;
+  bool is_starting_ = true;  // the lead grows fast until work is undone
   double burst_ = 8;
   double step_seconds_ = 100e-9;
   Period period_;
-  double recent_arrivals_ = 0;  // both fade, so that their ratio is the share of stragglers
+  double period_seconds_ = 20e-6;  // it grows, so that the first guesses do not last long
+  double recent_arrivals_ = 0;     // both fade, so that their ratio is the share of stragglers
   double recent_rollbacks_ = 0;
   double usual_cost_ = 0;   // of waste and waiting in a period
   double recent_work_ = 0;  // both fade, so that their ratio is the number of steps between batches
@@ -96,14 +113,17 @@ class Throttle {
   double waste_in_window_ = 0;
 
   Time gvt_ = 0;
+  Time first_step_at_ = forever;
+  std::uint64_t steps_taken_ = 0;
   Time window_ = 0;
   std::uint64_t steps_standing_ = 0;
   double recent_time_ = 0;  // both fade, so that their ratio is the model time that a step covers
   double recent_steps_ = 0;
 
-  // With more neighbours than this, the slowest of them says little that GVT does not.
-  std::array<Neighbour, 7> neighbours_{};
+  std::array<Neighbour, most_neighbours> neighbours_{};
   std::size_t neighbour_count_ = 0;
+  std::array<Time, 16> recent_clocks_{};  // of any ranks, where there are more
+  std::size_t clocks_heard_ = 0;
 };
 
 }  // namespace simwarp::detail

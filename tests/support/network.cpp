@@ -26,7 +26,10 @@ struct SimulatedSum {
 };
 
 struct Wires {
-  double delay() { return network.latency + network.jitter * random.negexp(1); }
+  double delay(bool is_in_node = false) {
+    const double scale = is_in_node ? network.latency_in_node / network.latency : 1;
+    return scale * (network.latency + network.jitter * random.negexp(1));
+  }
 
   const Network& network;
   Random random{network.seed};
@@ -70,10 +73,12 @@ class SimulatedRank final : public detail::Transport {
 
   void send(int rank, std::string_view batch) override {
     spent += 200e-9;
+    const int in_node = wires_.network.ranks_in_node;
     double& last_arrival = last_arrivals_[rank];
-    last_arrival = std::max(last_arrival, clock() + wires_.delay());
+    last_arrival = std::max(last_arrival, clock() + wires_.delay(rank / in_node == rank_ / in_node));
     std::string bytes = std::string(batch).append(padding, '\0');
     const auto flight = wires_.in_flight.insert(earliest_in_batch(bytes));
+    if (flight->time < forever) partners.insert(rank);
     (*wires_.ranks)[rank].inbound_.emplace(last_arrival, Batch{std::move(bytes), flight});
   }
 
@@ -92,7 +97,10 @@ class SimulatedRank final : public detail::Transport {
     sum.votes.add(own);
     ++sum.voters;
     sum.last_vote_at = std::max(sum.last_vote_at, clock());
-    sum_delay_ = wires_.network.latency * std::log2(size()) + wires_.delay();
+    const Network& network = wires_.network;
+    const double levels_in_node = std::log2(std::min(network.ranks_in_node, size()));
+    sum_delay_ = network.latency_in_node * levels_in_node +
+                 network.latency * (std::log2(size()) - levels_in_node) + wires_.delay();
   }
 
   const Vote* sum() override {
@@ -116,6 +124,7 @@ class SimulatedRank final : public detail::Transport {
   std::unique_ptr<detail::OptimisticEngine> engine;
   double spent = 0;  // on all but steps
   std::uint64_t sums_started = 0;
+  std::set<int> partners;
 
  private:
   struct Batch {
@@ -175,7 +184,9 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
     if (goes_on) turns.emplace(rank.clock(), rank.rank());
   }
   if (!wires.in_flight.empty()) throw std::logic_error("the run ended with batches in flight");
-  if (traffic != nullptr) *traffic = {clock, ranks.front().sums_started, methods};
+  std::size_t most_partners = 0;
+  for (const SimulatedRank& rank : ranks) most_partners = std::max(most_partners, rank.partners.size());
+  if (traffic != nullptr) *traffic = {clock, ranks.front().sums_started, most_partners, methods};
   if (std::optional<detail::Handover> given_up = ranks.front().engine->handover()) {
     detail::Watch watch(model, options);
     return (*detail::run_sequential(model, options, watch, *given_up)).results_or_throw();

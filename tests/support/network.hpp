@@ -27,11 +27,14 @@ struct Network {
   detail::Tuning tuning{.may_give_up = false};
   double slowness = 50;
   detail::CheckpointPlace checkpoints;
+  int ranks_in_node = 1;
+  double latency_in_node = latency;
 };
 
 struct Traffic {
   double seconds = 0;
   std::uint64_t sums = 0;                   // reductions over all ranks
+  std::size_t most_partners = 0;            // that any rank has sent events to
   std::set<std::pair<bool, bool>> methods;  // whether each that was used saves, and sweeps
 };
 

@@ -15,6 +15,7 @@ inline Network random_network(std::uint64_t seed, int most_ranks) {
   network.stall_chance = random.uniform(0, 0.03);
   network.slow_rank = static_cast<int>(random.randint(0, 2 * network.ranks));
   network.near = random.draw(0.5);
+  if (seed % 3 == 0) network.tuning.most_partners = 1;  // so that a few ranks relay events too
   return network;
 }
 
@@ -27,7 +28,8 @@ inline Network restless_network(std::uint64_t seed, int most_ranks) {
                     .shortest_window_seconds = 0,
                     .restore_point_seconds = seed % 3 == 0 ? 1 : 10e-6,
                     .may_give_up = false,
-                    .is_rash = true};
+                    .is_rash = true,
+                    .most_partners = network.tuning.most_partners};
   return network;
 }
 
