@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/kernel/experiment/experiment.hpp>
+#include <simwarp/kernel/experiment/spool.hpp>
 #include <simwarp/kernel/experiment/sweep.hpp>
 #include <simwarp/kernel/experiment/warmup.hpp>
 #include <simwarp/kernel/program/session.hpp>

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A chain of Slurm jobs for a run that outlasts the queue's time limit, or a node. Change the lines below to suit
-# the site, and submit it with your command:
+# the site, as later jobs do not get the options of sbatch, and submit it with your command:
 #   sbatch chain.slurm simwarp line plant.toml --checkpoint saved --json results.json
 #SBATCH --job-name=simwarp
 #SBATCH --nodes=2

@@ -6,8 +6,8 @@
 namespace simwarp::detail {
 
 int Chase::take(const std::vector<RankLoad>& loads, double elapsed, double lost) {
-  constexpr double far_above_mean = 1.25;
-  constexpr double tolerated_share_lost = 0.12;
+  constexpr double far_above_mean = 1.2;
+  constexpr double tolerated_share_lost = 0.1;
   constexpr int most_runs_per_rank = 32;
   const auto busiest = std::ranges::max_element(loads, {}, &RankLoad::later);
   const auto rank = static_cast<std::size_t>(busiest - loads.begin());

@@ -73,6 +73,13 @@ Cluster split(const Cluster& cluster, int group) {
   return Cluster(std::make_shared<Communicator>(part));
 }
 
+Cluster split_by_machine(const Cluster& cluster) {
+  if (cluster.size() == 1) return cluster;
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split_type(Communicator::of(cluster).handle, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &part);
+  return Cluster(std::make_shared<Communicator>(part));
+}
+
 }  // namespace detail
 
 void Cluster::together(const std::function<void()>& work) const {

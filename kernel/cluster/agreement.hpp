@@ -36,5 +36,6 @@ Fault agree_at_end(const Cluster& cluster, const Fault& own);
 
 /// Collective: the ranks that give the same `group`, in their present order.
 Cluster split(const Cluster& cluster, int group);
+Cluster split_by_machine(const Cluster& cluster);
 
 }  // namespace simwarp::detail

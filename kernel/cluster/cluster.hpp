@@ -3,6 +3,7 @@
 
 #include <simwarp/lp/message/codec.hpp>
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <string>
@@ -39,10 +40,20 @@ class Cluster {
   /// Collective: runs `work` on every rank. If it throws on any, all throw the lowest such rank's error.
   void together(const std::function<void()>& work) const;
 
+  /// Collective: every rank gets what `load` returns, which lasts until the program ends. Where it is safe,
+  /// only one rank of a machine calls `load`, and the others read its memory, and hold only the pages that
+  /// they use. So `load` must give the same on every rank, and change nothing else.
+  template <std::invocable Load>
+  const std::invoke_result_t<Load>& load_shared(Load load) const {
+    using Loaded = std::invoke_result_t<Load>;
+    return *static_cast<const Loaded*>(load_shared_object([&load] { return new Loaded(load()); }));
+  }
+
  private:
   friend struct detail::Communicator;
 
   void broadcast_bytes(std::string& bytes) const;
+  const void* load_shared_object(const std::function<const void*()>& load) const;
 
   std::shared_ptr<const detail::Communicator> communicator_;
 };

@@ -5,6 +5,7 @@
 #include <simwarp/kernel/engine/population.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct Handover {
   RankProfile profile;
   std::vector<std::string> notes;
   Checkpoints* checkpoints = nullptr;  // to start over is then to go on from the last
+  std::optional<Placement> placement;  // if it has been worked out already
 };
 
 }  // namespace simwarp::detail

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <simwarp/kernel/engine/population.hpp>
+#include <simwarp/kernel/engine/temporary_file.hpp>
 #include <simwarp/kernel/mobility/byte_hash.hpp>
 
 #include <cstdint>
@@ -15,8 +16,6 @@
 #include <vector>
 
 namespace simwarp::detail {
-
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 /// A population's pending messages by target. It holds until the queue changes.
 class MessageIndex {

@@ -45,6 +45,7 @@ class PointerScan {
 
   /// Adds the zones that the LP or its messages point into.
   void scan(const Lp& lp, std::span<const Event* const> messages, Zones::Set& zones);
+  void scan(const void* bytes, std::size_t size, Zones::Set& zones);
 
  private:
   static constexpr std::size_t stale = SIZE_MAX;
@@ -57,7 +58,6 @@ class PointerScan {
 
   static const Range* find(const std::vector<Range>& ranges, std::uintptr_t address);
   static std::vector<Range> read_mappings();
-  void scan(const void* bytes, std::size_t size, Zones::Set& zones);
   std::size_t zone_of_unknown(const void* address);
 
   std::uintptr_t lowest_;  // that is mapped

@@ -52,8 +52,9 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
       voted_at_(turn_began_),
       progress_shown_at_(turn_began_) {
   if (!population_) {
-    population_ =
-        std::make_unique<Population>(model, options, Placement(model, transport.rank(), transport.size()));
+    population_ = std::make_unique<Population>(
+        model, options,
+        run.placement ? std::move(*run.placement) : Placement(model, transport.rank(), transport.size()));
   }
   seen_.profile = std::move(run.profile);
   seen_.traffic = TrafficSample(placement().size());

@@ -10,12 +10,15 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <functional>
 #include <mutex>
 #include <vector>
 
 namespace simwarp::detail {
 namespace {
+
+constexpr std::size_t smallest_unmapped = std::size_t{256} << 10;  // when it is freed
 
 struct Shelf {
   struct Place {
@@ -25,7 +28,9 @@ struct Shelf {
 
   std::vector<Place> places;
   std::vector<std::uint32_t> free;  // a heap, with the lowest first
+  std::size_t sealed = 0;           // bytes before the first place
   std::size_t mapped = 0;
+  std::uint64_t sealed_fingerprint = 0;
   std::uint64_t fingerprint = 0;
   bool has_changed = false;
 };
@@ -112,14 +117,15 @@ void* InputArena::take(std::size_t bytes, std::size_t alignment) {
   if (alignment > widest_alignment || bytes > size_of_class(classes - 1)) return nullptr;
   const std::size_t padded = std::max(bytes, alignment);
   const unsigned size_class = class_of_size(alignment > grain ? std::bit_ceil(padded) : padded);
-  const std::size_t number = static_cast<std::size_t>(phase_) * classes + size_class;
+  const Phase phase = phase_;
+  const std::size_t number = static_cast<std::size_t>(phase) * classes + size_class;
   const std::size_t size = size_of_class(size_class);
 
   const BooksLock lock;
   Shelf& shelf = books->shelves[number];
   std::size_t place = shelf.places.size();
   if (shelf.free.empty()) {
-    if (const std::size_t needed = (place + 1) * size; needed > shelf.mapped) {
+    if (const std::size_t needed = shelf.sealed + (place + 1) * size; needed > shelf.mapped) {
       const std::size_t wanted = (needed + needed / 4 + 0xffff) / 0x10000 * 0x10000;
       if (wanted > shelf_size / 8 * 7 || !map_at(begin_of(number) + shelf.mapped, wanted - shelf.mapped))
         return nullptr;
@@ -133,7 +139,10 @@ void* InputArena::take(std::size_t bytes, std::size_t alignment) {
   }
   shelf.places[place] = {++books->serials & 0xff'ffff'ffff, bytes & 0xff'ffff};
   shelf.has_changed = true;
-  return begin_of(number) + place * size;
+  std::byte* const block = begin_of(number) + shelf.sealed + place * size;
+  // Old pointers in its unused bytes would keep it from being shared.
+  if (phase == Phase::shared && size < smallest_unmapped) std::memset(block, 0, size);
+  return block;
 }
 
 void InputArena::deallocate(void* block) noexcept {
@@ -147,14 +156,15 @@ void InputArena::deallocate(void* block) noexcept {
 void InputArena::give_back(void* block) {
   const std::size_t number = shelf_of(block);
   const std::size_t size = size_of_class(static_cast<unsigned>(number % classes));
-  const auto place = static_cast<std::size_t>(static_cast<std::byte*>(block) - begin_of(number)) / size;
+  const auto offset = static_cast<std::size_t>(static_cast<std::byte*>(block) - begin_of(number));
   Shelf& shelf = books->shelves[number];
+  if (offset < shelf.sealed) return;
+  const std::size_t place = (offset - shelf.sealed) / size;
   shelf.free.push_back(static_cast<std::uint32_t>(place));
   std::ranges::push_heap(shelf.free, std::greater());
   shelf.places[place] = {};
   shelf.has_changed = true;
-  constexpr std::size_t whole_pages = std::size_t{256} << 10;
-  if (size >= whole_pages) madvise(block, size, MADV_DONTNEED);
+  if (size >= smallest_unmapped) madvise(block, size, MADV_DONTNEED);
 }
 
 std::uint64_t InputArena::fingerprint(std::size_t shelf_number) {
@@ -168,10 +178,39 @@ std::uint64_t InputArena::fingerprint(std::size_t shelf_number) {
   }
   std::ranges::sort(taken, {},
                     [&](std::uint32_t place) -> std::uint64_t { return shelf.places[place].serial; });
-  shelf.fingerprint = 0;
+  shelf.fingerprint = shelf.sealed_fingerprint;
   for (const std::uint32_t place : taken)
     shelf.fingerprint = scramble(fold(fold(shelf.fingerprint, place), shelf.places[place].size));
   return shelf.fingerprint;
+}
+
+std::vector<InputArena::Stretch> InputArena::unsealed(std::vector<std::span<std::byte>>& live) {
+  std::vector<Stretch> stretches;
+  if (books == nullptr) return stretches;
+  const BooksLock lock;
+  for (unsigned size_class = 0; size_class < classes; ++size_class) {
+    const std::size_t number = static_cast<std::size_t>(Phase::shared) * classes + size_class;
+    const Shelf& shelf = books->shelves[number];
+    if (shelf.places.empty()) continue;
+    stretches.push_back({number, shelf.sealed, shelf.mapped - shelf.sealed, fingerprint(number)});
+    const std::size_t size = size_of_class(size_class);
+    for (std::size_t place = 0; place < shelf.places.size(); ++place) {
+      if (shelf.places[place].serial == 0) continue;
+      if (place == 0 || shelf.places[place - 1].serial == 0)
+        live.emplace_back(begin_of(number) + shelf.sealed + place * size, 0);
+      live.back() = {live.back().data(), live.back().size() + size};
+    }
+  }
+  return stretches;
+}
+
+void InputArena::seal(const Stretch& stretch) {
+  const BooksLock lock;
+  const std::size_t end = stretch.offset + stretch.size;
+  books->shelves[stretch.shelf] = {.sealed = end,
+                                   .mapped = end,
+                                   .sealed_fingerprint = stretch.fingerprint,
+                                   .fingerprint = stretch.fingerprint};
 }
 
 }  // namespace simwarp::detail

@@ -8,6 +8,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace simwarp::detail {
 
@@ -18,11 +20,12 @@ class InputArena {
     work,     // the flags' values, and Program::work
     prepare,  // the model of one run
     statics,  // function-local ones that LPs' constructors reach
+    shared,   // Cluster::load_shared()
     kernel,   // none of the arena
   };
 
   static constexpr std::size_t classes = 128;
-  static constexpr std::size_t shelves = 4 * classes;
+  static constexpr std::size_t shelves = 5 * classes;
 
   /// Sets the calling thread's phase while it exists.
   class Scope {
@@ -64,6 +67,22 @@ class InputArena {
   /// Of the places, sizes and order of making of a shelf's blocks. Processes that run one program and agree
   /// on it have the same objects there. It is 0 for an empty shelf.
   static std::uint64_t fingerprint(std::size_t shelf);
+
+  /// What one shelf has gained in the shared phase since it was last sealed.
+  struct Stretch {
+    std::span<std::byte> bytes() const { return {begin_of(shelf) + offset, size}; }
+
+    std::size_t shelf;
+    std::size_t offset;
+    std::size_t size;
+    std::uint64_t fingerprint;
+  };
+
+  /// Also adds the runs of their bytes that are in use to `live`.
+  static std::vector<Stretch> unsealed(std::vector<std::span<std::byte>>& live);
+
+  /// Its blocks, whether made here or by another process, stay for good.
+  static void seal(const Stretch& stretch);
 
   /// The program's own frames lie above this on the stack, and the kernel's below.
   static const void* stack_boundary() { return boundary_; }

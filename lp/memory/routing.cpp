@@ -80,6 +80,7 @@ std::atomic<void (*)(std::int64_t*)> runtime_guard_abort;
 constexpr std::size_t exception_header = 192;
 
 thread_local int open_guards = 0;
+thread_local std::size_t guards_entered = 0;
 thread_local bool used_run_arena_before_guards = false;
 thread_local Heap* heap_before_guards = nullptr;
 thread_local InputArena::Phase phase_before_guards = InputArena::Phase::kernel;
@@ -89,6 +90,7 @@ std::vector<LateStatic>* reached_late =
 
 void enter_guard(const void* guard) {
   using Phase = InputArena::Phase;
+  ++guards_entered;
   if (open_guards++ == 0) {
     heap_before_guards = std::exchange(context.heap, nullptr);
     used_run_arena_before_guards = RunArena::set_use(false);
@@ -113,6 +115,8 @@ void leave_guard() {
 std::span<const LateStatic> late_statics() {
   return reached_late == nullptr ? std::span<const LateStatic>() : *reached_late;
 }
+
+std::size_t statics_built() { return guards_entered; }
 
 bool allocations_are_routed() {
   reached_our_new = false;

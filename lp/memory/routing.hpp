@@ -19,4 +19,7 @@ struct LateStatic {
 /// In the order in which they were reached.
 std::span<const LateStatic> late_statics();
 
+/// Function-local ones, by this thread.
+std::size_t statics_built();
+
 }  // namespace simwarp::detail

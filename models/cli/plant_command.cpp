@@ -8,11 +8,22 @@
 #include "models/line/experiments/page/page.hpp"
 #include "models/line/experiments/reports.hpp"
 #include "models/line/input/values.hpp"
+#include "models/line/layout/layout.hpp"
 #include "models/line/load.hpp"
 #include "models/line/report/report.hpp"
 
 namespace simwarp::cli {
 namespace {
+
+struct LaidOutPlant {
+  LaidOutPlant(line::LoadedPlant read, std::uint32_t stations_per_lp)
+      : loaded(std::move(read)), layout(loaded.plant, stations_per_lp) {}
+  LaidOutPlant(const LaidOutPlant&) = delete;
+  LaidOutPlant& operator=(const LaidOutPlant&) = delete;
+
+  line::LoadedPlant loaded;
+  line::Layout layout;
+};
 
 void warn(const Session& session, const std::string& warning) {
   if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';
@@ -93,14 +104,17 @@ int PlantCommand::run(int argc, char** argv, const std::function<line::Findings(
 }
 
 // The study fills in what the flags leave open, in the plan too.
-line::Plant PlantCommand::load(Session& session) {
+const line::Layout& PlantCommand::load(Session& session) {
   if (!required_.empty() && !session.given(required_))
     throw InputError(required_ + " is required; see --help");
   sweep_ = Sweep::parse(varied_);
-  line::LoadedPlant loaded = line::load_plant(file_);
-  line::Plant& plant = loaded.plant;
-  plant.warmup = warmup_.value_or(plant.warmup);
-  plant.length = length_.value_or(plant.length);
+  const auto& [loaded, layout] = session.cluster().load_shared([this] {
+    line::LoadedPlant read = line::load_plant(file_);
+    read.plant.warmup = warmup_.value_or(read.plant.warmup);
+    read.plant.length = length_.value_or(read.plant.length);
+    return LaidOutPlant(std::move(read), stations_per_lp_);
+  });
+  const line::Plant& plant = loaded.plant;
   Plan& plan = session.plan();
   if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
   if (plant.replications && !session.given("--replications")) plan.replications = *plant.replications;
@@ -113,7 +127,7 @@ line::Plant PlantCommand::load(Session& session) {
     for (const std::string& path : notes.files) session.depends_on(path);
     for (const std::string& warning : notes.warnings) warn(session, warning);
   }
-  return std::move(plant);
+  return layout;
 }
 
 // Paired runs need one warm-up. The first and last scenarios of a sweep stand for all of it.
@@ -131,21 +145,20 @@ line::ChosenWarmup PlantCommand::choose_warmup(line::Bench& bench) const {
 
 void PlantCommand::work(Session& session, std::string_view name,
                         const std::function<line::Findings(line::Bench&)>& question) {
-  line::Plant plant = load(session);
-  line::RunSettings watching{.stations_per_lp = stations_per_lp_};
+  const line::Layout& layout = load(session);
+  line::RunSettings watching{.stations_per_lp = stations_per_lp_, .layout = &layout};
   if (parts_file_) {
     // All ranks allocate alike, or their LPs could not move. Only the first is given products.
     std::ostream* parts = session.result_file(*parts_file_);
     if (parts != nullptr) line::write_parts_header(*parts);
-    watching.on_product = [parts,
-                           products = line::Plant{.mix = plant.mix}](const line::FinishedProduct& part) {
-      line::write_part(*parts, products, part);
+    watching.on_product = [parts, &layout](const line::FinishedProduct& part) {
+      line::write_part(*parts, layout.plant, part);
     };
   }
   std::ostream* html = html_file_ ? session.result_file(*html_file_) : nullptr;
   if (html_file_) line::watch_for_page(watching);
 
-  line::Bench bench(session.experiment(), std::move(plant), std::move(watching));
+  line::Bench bench(session.experiment(), std::move(watching));
   const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(bench) : line::ChosenWarmup();
   const line::Findings findings = question(bench);
   if (session.cluster().rank() != 0) return;

@@ -32,7 +32,7 @@ class PlantCommand {
   int run(int argc, char** argv, const std::function<line::Findings(line::Bench&)>& question);
 
  private:
-  line::Plant load(Session& session);
+  const line::Layout& load(Session& session);
   line::ChosenWarmup choose_warmup(line::Bench& bench) const;
   void work(Session& session, std::string_view name,
             const std::function<line::Findings(line::Bench&)>& question);

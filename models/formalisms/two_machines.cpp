@@ -27,9 +27,10 @@ line::Plant usual_line() {
 }
 
 bool is_plain(const line::Station& station) {
-  return station.machines == 1 && station.start_with == 0 && station.travel == 0 && station.from.empty() &&
-         station.failure_clock == line::FailureClock::working && station.workers.count == 0 &&
-         station.repair_crew.count == 0 && station.shift.empty() && station.rework == 0 && station.scrap == 0;
+  return station.machines == 1 && station.start_with == 0 && station.details->travel == 0 &&
+         station.details->from.empty() && station.details->failure_clock == line::FailureClock::working &&
+         station.details->workers.count == 0 && station.details->repair_crew.count == 0 &&
+         station.details->shift.empty() && station.details->rework == 0 && station.details->scrap == 0;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/line/distribution.hpp"
+#include "models/line/rare.hpp"
 #include "models/line/shift.hpp"
 #include "models/line/units.hpp"
 
@@ -32,18 +33,11 @@ struct ProductCycle {
 
 enum class FailureClock : std::uint8_t { working, calendar };
 
-struct Station {
-  std::string name;
-  std::uint32_t row = 0;  // in Plant::station_file
-  std::uint32_t machines = 1;
-  std::uint32_t buffer_after = 0;  // or `unlimited`
-  std::uint32_t start_with = 0;
+/// What most stations of a large plant do without.
+struct StationDetails {
   Micros travel = 0;
-  Distribution cycle;
   std::vector<ProductCycle> product_cycles;
   std::vector<Term> from;  // empty for the row above
-  Distribution mtbf;
-  Distribution mttr;
   FailureClock failure_clock = FailureClock::working;
   CrewDemand workers;
   CrewDemand repair_crew;
@@ -52,6 +46,18 @@ struct Station {
   double rework = 0;
   double scrap = 0;
   std::string rework_at;
+};
+
+struct Station {
+  std::string name;
+  std::uint32_t row = 0;  // in Plant::station_file
+  std::uint32_t machines = 1;
+  std::uint32_t buffer_after = 0;  // or `unlimited`
+  std::uint32_t start_with = 0;
+  Distribution cycle;
+  Distribution mtbf;
+  Distribution mttr;
+  Rare<StationDetails> details;
 };
 
 /// Has either `every` or `at`.

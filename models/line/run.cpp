@@ -1,6 +1,7 @@
 #include "models/line/run.hpp"
 
 #include <cmath>
+#include <optional>
 #include <simwarp/kernel/simulate.hpp>
 
 #include "models/line/floor/section.hpp"
@@ -24,12 +25,14 @@ Observation observation_for(const Plant& plant, const RunSettings& settings) {
 struct PreparedRun::State {
   State(const Plant& plant, RunSettings wanted, Model& model)
       : settings(std::move(wanted)),
-        layout(plant, settings.stations_per_lp),
+        layout(settings.layout != nullptr ? *settings.layout
+                                          : own_layout.emplace(plant, settings.stations_per_lp)),
         observation(observation_for(plant, settings)),
         gatherer(layout, settings, observation.bin_width, model) {}
 
   const RunSettings settings;
-  const Layout layout;
+  std::optional<Layout> own_layout;
+  const Layout& layout;
   const Observation observation;
   Gatherer gatherer;
 };
@@ -43,7 +46,7 @@ PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
   model.warmup = plant.warmup;
   model.end = plant.warmup + plant.length;
   model.time_scale = 1 / second;
-  if (model.lps > 1) model.graph = state_->layout.traffic();
+  model.graph = state_->layout.traffic;
 }
 
 PreparedRun::~PreparedRun() = default;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <simwarp/kernel/cluster/cluster.hpp>
+#include <simwarp/kernel/experiment/spool.hpp>
 #include <simwarp/kernel/model.hpp>
 #include <simwarp/kernel/results.hpp>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
+
+struct Layout;
 
 struct FinishedProduct {
   std::uint64_t number;
@@ -33,6 +36,12 @@ struct RunSettings {
 
   /// Called on the first rank for each product that leaves in the window, by time left.
   std::function<void(const FinishedProduct&)> on_product;
+
+  /// Of this very plant, with this many stations to an LP, if that has been worked out already.
+  const Layout* layout = nullptr;
+
+  /// If given, the stations' figures go here and not into Figures::stations.
+  std::shared_ptr<Spool<StationFigures>> station_spool;
 };
 
 /// A model of a plant that can be simulated once, and the figures that this gives.

@@ -36,6 +36,7 @@ struct Wires {
   std::deque<SimulatedRank>* ranks = nullptr;
   std::map<std::uint64_t, SimulatedSum> sums;
   std::multiset<Stamp> in_flight;
+  std::vector<int> ranks_of_lps;  // by the graph, which every real rank cuts for itself
 };
 
 /// Reads a batch as its receiver will, to learn the earliest event in it.
@@ -60,6 +61,7 @@ class SimulatedRank final : public detail::Transport {
     detail::Handover run{{model, options}, 0};
     if (!wires.network.checkpoints.folder.empty())
       checkpoints_.emplace(wires.network.checkpoints, Cluster()).begin(run, rank);
+    if (!wires.ranks_of_lps.empty()) run.placement.emplace(wires.ranks_of_lps, rank);
     detail::Tuning tuning = wires.network.tuning;
     tuning.addresses = detail::Addresses::shared;
     engine =
@@ -155,6 +157,7 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   Wires wires{network};
   std::deque<SimulatedRank> ranks;
   wires.ranks = &ranks;
+  if (network.ranks > 16) wires.ranks_of_lps = detail::partition(model.graph, network.ranks);
   std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> turns;
   for (int rank = 0; rank < network.ranks; ++rank) {
     ranks.emplace_back(wires, rank, model, options);

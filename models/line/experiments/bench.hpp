@@ -17,8 +17,9 @@ class Bench {
  public:
   using Change = std::function<void(Plant&)>;
 
-  /// `watching` is for the first run of the scenario that the report describes.
-  Bench(Experiment& experiment, Plant plant, RunSettings watching);
+  /// `watching` is for the first run of the scenario that the report describes. It has the plant's layout,
+  /// and both must outlive the bench.
+  Bench(Experiment& experiment, RunSettings watching);
 
   Experiment& experiment() const { return experiment_; }
   const Plant& plant() const { return *plant_; }
@@ -26,7 +27,10 @@ class Bench {
   /// Without a change it is the plant itself, not a copy.
   std::shared_ptr<const Plant> changed(const Change& change) const;
 
-  void set_warmup(Micros warmup) { plant_->warmup = warmup; }
+  void set_warmup(Micros warmup);
+
+  /// From now on the stations' figures go to the spool that it returns. Only for a single run of the subject.
+  std::shared_ptr<const Spool<StationFigures>> spool_stations();
 
   /// Its figures are those of flatten(), and a deadlock marks it instead of ending the experiment.
   Scenario scenario(std::string name, Change change) const;
@@ -42,12 +46,21 @@ class Bench {
 
   /// Of the subject's first run, on the first rank: warnings, histogram and timeline.
   const Figures& details() const { return details_; }
+  bool has_details() const {
+    return !details_.stations.empty() || (spool() != nullptr && spool()->size() > 0);
+  }
+  StationFigures details_of(std::size_t station) const {
+    return spool() != nullptr ? spool()->get(station) : details_.stations[station];
+  }
 
   RunSettings plain_settings() const { return {.stations_per_lp = watching_.stations_per_lp}; }
 
  private:
+  const Spool<StationFigures>* spool() const { return watching_.station_spool.get(); }
+  Trial trial(const Change& change, RunSettings settings, std::function<void(Figures&)> inspect = {}) const;
+
   Experiment& experiment_;
-  std::shared_ptr<Plant> plant_;
+  std::shared_ptr<const Plant> plant_;
   RunSettings watching_;
   Figures details_;
 };

@@ -15,7 +15,7 @@ namespace {
 void shorten_cycle(Station& station) {
   constexpr double shorter = 0.9;
   if (station.cycle) station.cycle = station.cycle.scaled(shorter);
-  for (ProductCycle& own : station.product_cycles) own.cycle = own.cycle.scaled(shorter);
+  for (ProductCycle& own : station.details.edit().product_cycles) own.cycle = own.cycle.scaled(shorter);
 }
 
 std::vector<std::size_t> stations_to_try(const Bench& bench, std::size_t most) {

@@ -27,10 +27,8 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
   }
   json.member("replications", estimates.replications);
   if (!estimates.deadlock.empty()) json.member("deadlock", estimates.deadlock);
-  write_json(json.key("results"), *findings.plant, PlantEstimates(*findings.plant, estimates.values));
-  if (place > 0)
-    write_json(json.key("difference"), *findings.plant,
-               PlantEstimates(*findings.plant, estimates.differences));
+  write_json(json.key("results"), *findings.plant, findings.figures(estimates.values));
+  if (place > 0) write_json(json.key("difference"), *findings.plant, findings.figures(estimates.differences));
   json.end_object();
 }
 
@@ -59,20 +57,24 @@ void write_search(JsonWriter& json, const Findings& findings) {
   json.end_array();
 }
 
-void add_tidy_figures(TidyCsv& csv, const Plant& plant, const Estimates& estimates) {
-  const FigurePlaces places(plant);
-  const auto add = [&](const std::string& subject, const std::string& prefix, FigureGroup group) {
+void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Estimates& estimates) {
+  const Plant& plant = *findings.plant;
+  const PlantEstimates places = findings.figures(estimates.values);
+  const auto add_values = [&](const std::string& subject, const std::string& prefix, FigureGroup group,
+                              std::span<const Estimate> values) {
     for (std::size_t name = 0; name < group.names.size(); ++name) {
-      const std::size_t place = group.first + name;
-      csv.add({subject, prefix + std::string(group.names[name])}, estimates.values[place],
-              estimates.differences.empty() ? Estimate() : estimates.differences[place]);
+      csv.add({subject, prefix + std::string(group.names[name])}, values[name],
+              estimates.differences.empty() ? Estimate() : estimates.differences[group.first + name]);
     }
+  };
+  const auto add = [&](const std::string& subject, const std::string& prefix, FigureGroup group) {
+    add_values(subject, prefix, group, places.all(group));
   };
   add("", "", places.totals());
   add("", "lead_time.", places.lead_time());
   add("", "balance.", places.balance());
   for (std::size_t index = 0; index < plant.stations.size(); ++index)
-    add(plant.stations[index].name, "", places.station(index));
+    add_values(plant.stations[index].name, "", places.station(index), places.of_station(index));
   for (std::size_t index = 0; index < plant.stocks.size(); ++index)
     add(plant.stocks[index].name, "", places.stock(index));
   for (std::size_t index = 0; index < plant.crews.size(); ++index)
@@ -88,8 +90,7 @@ Estimate exactly(double value) { return Estimate({&value, 1}); }
 }  // namespace
 
 void write_findings(JsonWriter& json, const Findings& findings) {
-  write_json(json.key("results"), *findings.plant,
-             PlantEstimates(*findings.plant, findings.subject().estimates.values));
+  write_json(json.key("results"), *findings.plant, findings.figures(findings.subject().estimates.values));
   json.member("replications", findings.subject().estimates.replications);
   if (findings.ranking) write_gains(json.key("ranking"), findings);
   if (findings.search) write_search(json, findings);
@@ -115,7 +116,7 @@ void write_tidy_findings(std::ostream& out, const Findings& findings, bool parti
               chosen.value == unlimited ? Estimate() : exactly(static_cast<double>(chosen.value)));
     }
     if (!alternative.estimates.deadlock.empty()) csv.add({"", "deadlock"}, exactly(1));
-    if (alternative.estimates.replications > 0) add_tidy_figures(csv, *findings.plant, alternative.estimates);
+    if (alternative.estimates.replications > 0) add_tidy_figures(csv, findings, alternative.estimates);
   }
   if (!findings.ranking) return;
   for (const StationGain& gain : *findings.ranking) {

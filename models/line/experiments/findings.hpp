@@ -12,6 +12,7 @@
 
 #include "models/line/figures.hpp"
 #include "models/line/plant.hpp"
+#include "models/line/report/estimates.hpp"
 
 namespace simwarp::line {
 
@@ -46,6 +47,9 @@ struct SearchRecord {
 
 struct Findings {
   const Alternative& subject() const { return alternatives.front(); }
+  PlantEstimates figures(std::span<const Estimate> values) const {
+    return {*plant, values, station_spool.get()};
+  }
 
   std::shared_ptr<const Plant> plant;     // that of the first alternative, which "results" describes
   std::vector<Alternative> alternatives;  // the differences of the others are from the first
@@ -54,6 +58,7 @@ struct Findings {
   Sweep sweep;  // if it has axes, the alternatives are its scenarios
   std::optional<std::vector<StationGain>> ranking;
   std::optional<SearchRecord> search;
+  std::shared_ptr<const Spool<StationFigures>> station_spool;  // only of a single run
 };
 
 }  // namespace simwarp::line

@@ -120,7 +120,7 @@ Findings optimize_buffers(Bench& bench, std::int64_t total, const std::vector<st
   for (const std::size_t index : stations) {
     const Station& station = bench.plant().stations[index];
     decision.fields.push_back({station.name, "buffer_after"});
-    least.push_back(std::max<std::int64_t>(station.start_with, station.travel > 0 ? 1 : 0));
+    least.push_back(std::max<std::int64_t>(station.start_with, station.details->travel > 0 ? 1 : 0));
     given.push_back(station.buffer_after);
   }
   const std::int64_t needed = std::reduce(least.begin(), least.end());

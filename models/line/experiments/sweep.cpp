@@ -72,8 +72,14 @@ void conclude_on_cost(Findings& findings) {
 }  // namespace
 
 Findings replicate_plant(Bench& bench) {
-  std::vector<Alternative> alternatives = bench.compare({bench.subject("", {})});
-  return {bench.changed({}), std::move(alternatives)};
+  // Spooled figures are in no journal, which only a large plant's checkpoints should do without.
+  constexpr std::size_t largest_in_journal = 100'000;
+  const Plan& plan = bench.experiment().plan();
+  const bool spools = plan.replications == 1 && plan.precision == 0 && plan.journal.empty() &&
+                      (plan.checkpoint.empty() || bench.plant().stations.size() > largest_in_journal);
+  Findings findings{.plant = bench.changed({}), .station_spool = spools ? bench.spool_stations() : nullptr};
+  findings.alternatives = bench.compare({bench.subject("", {})});
+  return findings;
 }
 
 Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {

@@ -43,7 +43,7 @@ void write_choices(std::ostream& out, const Findings& findings) {
 }  // namespace
 
 Headline::Headline(const Findings& findings, const Alternative& alternative) {
-  const PlantEstimates estimates(*findings.plant, alternative.estimates.values);
+  const PlantEstimates estimates = findings.figures(alternative.estimates.values);
   throughput = estimates.at(estimates.totals(), "throughput_per_hour");
   stock = wip = estimates.at(estimates.totals(), "wip");
   lead_time = estimates.at(estimates.lead_time(), "mean");
@@ -138,7 +138,7 @@ void write_findings(std::ostream& text, const Findings& findings, std::uint64_t 
   const bool is_sweep = !findings.sweep.axes().empty();
   write_assumptions(text, *findings.plant, seed, replications_of(findings));
   if (!is_sweep && replications > 0)
-    write_text(text, *findings.plant, PlantEstimates(*findings.plant, findings.subject().estimates.values));
+    write_text(text, *findings.plant, findings.figures(findings.subject().estimates.values));
 
   if (findings.ranking) write_ranking(text, findings);
   if (findings.search) write_choices(text, findings);

@@ -24,7 +24,7 @@ Task Breakdown::body() {
     if (wear.on_calendar) machine_->go_down();
 
     const std::uint32_t crew = cell.node().repair_crew;
-    const Claim claim{cell.station().repair_crew.count, Note::Kind::repair_served,
+    const Claim claim{cell.station().details->repair_crew.count, Note::Kind::repair_served,
                       section_.address_of(slot_)};
     if (crew != none) {
       crew_called_ = time();

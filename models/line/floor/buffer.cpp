@@ -50,7 +50,7 @@ Buffer::Buffer(Section& section, std::uint32_t supply)
     : section_(section), accounted_to_(section.warmup), supply_(supply) {
   const Flow& flow = section.layout.flow;
   const Station* station = flow.is_source(supply) ? nullptr : &section.layout.plant.stations[supply];
-  const Micros travel = station != nullptr ? station->travel : 0;
+  const Micros travel = station != nullptr ? station->details->travel : 0;
   if (travel > 0 || !Intake::is_plain(flow, flow.takers(supply).front().station)) {
     special_ = std::make_unique<Special>();
     special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply);
@@ -128,7 +128,7 @@ std::uint64_t Buffer::report() {
   account();
   bool holds_products = false;
   for (std::uint32_t i = 0; i < parts_.size() && !holds_products; ++i) holds_products = parts_[i].is_product;
-  record(BufferRecord{supply_, peak_, parts_.size(), holds_products, area_});
+  record(BufferRecord{supply_, peak_, parts_.size(), holds_products, places_ == unlimited, area_});
   return parts_.size();
 }
 

@@ -8,13 +8,14 @@ namespace simwarp::line {
 namespace {
 
 std::unique_ptr<Extras> extras_of(const Station& station, const Mix& mix) {
-  const bool by_product = !mix.products.empty() && (station.setup || !station.product_cycles.empty());
-  if (!by_product && station.rework == 0 && station.scrap == 0) return nullptr;
-  auto extras = std::make_unique<Extras>(Extras{Dice(station.setup, station.name, "setup"),
+  const bool by_product =
+      !mix.products.empty() && (station.details->setup || !station.details->product_cycles.empty());
+  if (!by_product && station.details->rework == 0 && station.details->scrap == 0) return nullptr;
+  auto extras = std::make_unique<Extras>(Extras{Dice(station.details->setup, station.name, "setup"),
                                                 stream_for(station.name, "rework"),
                                                 stream_for(station.name, "scrap"),
                                                 {}});
-  if (station.product_cycles.empty()) return extras;
+  if (station.details->product_cycles.empty()) return extras;
   for (const std::string& product : mix.products) {
     std::optional<Dice>& dice = extras->product_cycles.emplace_back();
     const Distribution& cycle = cycle_for(station, product);
@@ -32,7 +33,7 @@ Cell::Cell(Section& home, std::uint32_t station_index)
       cycle_(Dice(station().cycle, station().name, "cycle")),
       extras(extras_of(station(), home.layout.plant.mix)) {
   const Station& described = station();
-  const bool on_calendar = described.mtbf && described.failure_clock == FailureClock::calendar;
+  const bool on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
   if (described.mtbf) {
     wear = std::make_unique<Wear>(Wear{Dice(described.mtbf, described.name, "mtbf"),
                                        Dice(described.mttr, described.name, "mttr"), on_calendar});
@@ -70,10 +71,12 @@ Micros Cell::draw_cycle(Part part) {
   return own ? own->draw() : cycle_.draw();
 }
 
-bool Cell::draw_rework() { return extras && station().rework > 0 && extras->rework.draw(station().rework); }
+bool Cell::draw_rework() {
+  return extras && station().details->rework > 0 && extras->rework.draw(station().details->rework);
+}
 
 bool Cell::draw_scrap() {
-  if (!extras || station().scrap == 0 || !extras->scrap.draw(station().scrap)) return false;
+  if (!extras || station().details->scrap == 0 || !extras->scrap.draw(station().details->scrap)) return false;
   if (time() > section.warmup) ++extras->scrapped;
   return true;
 }

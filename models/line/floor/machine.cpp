@@ -87,7 +87,7 @@ Task Machine::get_workers() {
     } else if (!holds_workers_) {
       enter(State::no_worker);
       claim(cell_.section.layout.pools[cell_.node().workers], Note::Kind::acquire,
-            cell_.station().workers.count);
+            cell_.station().details->workers.count);
       cell_.section.settle();
       while (open_claims_ > 0) co_await passivate();
       holds_workers_ = true;
@@ -126,13 +126,13 @@ Task Machine::work(State state, Micros span) {
 bool Machine::take_setup() {
   const auto product = static_cast<std::int16_t>(part_.product);
   const std::int16_t last = std::exchange(last_product_, product);
-  return cell_.extras && cell_.station().setup && last >= 0 && last != product;
+  return cell_.extras && cell_.station().details->setup && last >= 0 && last != product;
 }
 
 void Machine::release_workers() {
   if (!std::exchange(holds_workers_, false)) return;
   cell_.section.post(cell_.section.layout.pools[cell_.node().workers], Note::Kind::release,
-                     Claim{cell_.station().workers.count, Note::Kind::nothing, {}});
+                     Claim{cell_.station().details->workers.count, Note::Kind::nothing, {}});
 }
 
 void Machine::dispose(bool to_rework) {

@@ -40,7 +40,7 @@ struct CellRecord {
 struct BufferRecord {
   std::uint32_t supply;
   std::uint32_t peak, parts;
-  bool holds_products;
+  bool holds_products, is_endless;
   double area;
 };
 

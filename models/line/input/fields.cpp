@@ -83,9 +83,9 @@ void FieldSetter::set_cycle(Station& station, const Column& column, std::string_
     station.cycle = cycle;
     return;
   }
-  std::erase_if(station.product_cycles,
+  std::erase_if(station.details.edit().product_cycles,
                 [&](const ProductCycle& each) { return each.product == column.product; });
-  station.product_cycles.push_back({column.product, cycle});
+  station.details.edit().product_cycles.push_back({column.product, cycle});
 }
 
 void FieldSetter::set(Station& station, const Column& column, std::string_view value) {
@@ -102,18 +102,18 @@ void FieldSetter::set(Station& station, const Column& column, std::string_view v
   if (key == "machines") station.machines = count(1, limits::machines);
   if (key == "buffer_after") station.buffer_after = parse_limit(value, 0, notation);
   if (key == "start_with") station.start_with = count(0, limits::starting_parts);
-  if (key == "travel") station.travel = parse_duration(value, notation);
-  if (key == "from") station.from = parse_from(value);
+  if (key == "travel") station.details.edit().travel = parse_duration(value, notation);
+  if (key == "from") station.details.edit().from = parse_from(value);
   if (key == "mtbf") station.mtbf = time(value, Plain::exponential, notation);
   if (key == "mttr") station.mttr = time(value, Plain::exponential, notation);
-  if (key == "failure_clock") station.failure_clock = parse_failure_clock(value);
-  if (key == "workers") station.workers = parse_crew_demand(value);
-  if (key == "repair_crew") station.repair_crew = parse_crew_demand(value);
-  if (key == "shift") station.shift = parse_name(value);
-  if (key == "setup") station.setup = time(value, Plain::fixed, notation);
-  if (key == "rework") station.rework = parse_rework(value, notation);
-  if (key == "scrap") station.scrap = parse_share(value, notation);
-  if (key == "rework_at") station.rework_at = parse_name(value);
+  if (key == "failure_clock") station.details.edit().failure_clock = parse_failure_clock(value);
+  if (key == "workers") station.details.edit().workers = parse_crew_demand(value);
+  if (key == "repair_crew") station.details.edit().repair_crew = parse_crew_demand(value);
+  if (key == "shift") station.details.edit().shift = parse_name(value);
+  if (key == "setup") station.details.edit().setup = time(value, Plain::fixed, notation);
+  if (key == "rework") station.details.edit().rework = parse_rework(value, notation);
+  if (key == "scrap") station.details.edit().scrap = parse_share(value, notation);
+  if (key == "rework_at") station.details.edit().rework_at = parse_name(value);
 }
 
 void FieldSetter::set(Stock& stock, std::string_view key, std::string_view value) {

@@ -231,7 +231,7 @@ class StudyReader {
       for (const auto& [product, cycle] : *node.as_table()) {
         column->product = parse_name(product.str());
         setter_.set(station, *column, text_of(cycle));
-        if (station.product_cycles.size() > limits::products)
+        if (station.details->product_cycles.size() > limits::products)
           refuse("the limit is {} products", limits::products);
       }
     } else if (const std::string value = text_of(node); !value.empty()) {

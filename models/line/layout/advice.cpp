@@ -46,21 +46,21 @@ class Adviser {
     const Station& station = plant_.stations[index];
     const auto place = [&] { return place_of(plant_, station); };
     look_at_time(station.cycle, "cycle", place);
-    look_at_time(station.setup, "setup", place);
+    look_at_time(station.details->setup, "setup", place);
     look_at_time(station.mtbf, "mtbf", place);
     look_at_time(station.mttr, "mttr", place);
-    for (const auto& [product, cycle] : station.product_cycles) {
+    for (const auto& [product, cycle] : station.details->product_cycles) {
       look_at_time(cycle, "cycle." + printable(product), place);
       if (products_.insert(lower(product)).second) {
         warn(place(), fmt::format("cycle.{0} is not used, as no mix has a product {0}", printable(product)));
       }
     }
-    if (station.travel > 0 && flow_.delivers(index)) {
+    if (station.details->travel > 0 && flow_.delivers(index)) {
       warn(place(), "travel is not used, as products leave as soon as their last station is done");
     }
-    if (station.setup && station.setup.mean() > 0 && plant_.mix.products.size() < 2)
+    if (station.details->setup && station.details->setup.mean() > 0 && plant_.mix.products.size() < 2)
       warn(place(), "setup is not used, as the product never changes; a study gives several in its mix");
-    if (station.repair_crew.count > 0 && !station.mtbf)
+    if (station.details->repair_crew.count > 0 && !station.mtbf)
       warn(place(), "repair_crew is not used, as mtbf is empty");
     for (const Flow::StockNeed need : flow_.stock_needs(index)) used_stocks_.insert(need.stock);
   }
@@ -79,7 +79,7 @@ class Adviser {
            fmt::format(
                "rework_at is {}, which the main part has not come through; a part sent there goes on as "
                "one of that station's own",
-               quote(plant_.stations[index].rework_at)));
+               quote(plant_.stations[index].details->rework_at)));
     }
   }
 

@@ -12,7 +12,7 @@ bool takes_no_time(const Distribution& time) { return whole(time.mean()) == 0; }
 
 void check_station(const Station& station, const Mix& mix) {
   if (!station.cycle) {
-    if (mix.products.empty() || station.product_cycles.empty())
+    if (mix.products.empty() || station.details->product_cycles.empty())
       refuse("cycle is empty; write a time such as 50s");
     for (const std::string& product : mix.products) {
       if (!cycle_for(station, product))
@@ -63,15 +63,15 @@ void check_links(const Plant& plant, const Flow& flow, std::uint32_t index,
     refuse("{} asks for {} of {}, a crew of {}; ask for fewer, or raise its size", column, demand.count,
            quote(demand.crew), plant.crews[crew].size);
   };
-  check_demand("workers", station.workers, node.workers);
-  check_demand("repair_crew", station.repair_crew, node.repair_crew);
-  if (station.travel > 0 && station.buffer_after == 0 && !flow.delivers(index)) {
+  check_demand("workers", station.details->workers, node.workers);
+  check_demand("repair_crew", station.details->repair_crew, node.repair_crew);
+  if (station.details->travel > 0 && station.buffer_after == 0 && !flow.delivers(index)) {
     refuse("travel is {}, but buffer_after is 0; a conveyor needs at least one place",
-           format_duration(station.travel));
+           format_duration(station.details->travel));
   }
   if (node.rework_at != none && (flow.is_source(node.rework_at) ||
                                  (node.rework_at > index && position[node.rework_at] > position[index]))) {
-    refuse("rework_at is {}, and must be an earlier station", quote(station.rework_at));
+    refuse("rework_at is {}, and must be an earlier station", quote(station.details->rework_at));
   }
 }
 
@@ -139,12 +139,12 @@ class EndlessInstant {
       const Stock& stock = plant_.stocks[need.stock];
       instant = instant && stock.order_up_to && takes_no_time(stock.lead_time);
     }
-    return instant && (made < 2 || takes_no_time(station.setup));
+    return instant && (made < 2 || takes_no_time(station.details->setup));
   }
 
   void count_links(std::uint32_t index, int change) {
     const Station& station = plant_.stations[index];
-    if (station.travel == 0 && station.scrap < 1) {
+    if (station.details->travel == 0 && station.details->scrap < 1) {
       for (const Flow::Taker taker : flow_.takers(index)) {
         endless_choices_[taker.need] += change;
         if (endless_choices_[taker.need] == 0) open_.push_back(taker.station);
@@ -165,9 +165,9 @@ class EndlessInstant {
   bool is_drained(std::uint32_t index) const {
     const Station& station = plant_.stations[index];
     const bool on_pallets = plant_.wip_limit != unlimited && flow_.carries_products(index);
-    return flow_.delivers(index) || station.scrap == 1 ||
+    return flow_.delivers(index) || station.details->scrap == 1 ||
            (station.buffer_after == unlimited && !on_pallets) ||
-           (station.travel == 0 && endless_takers_[index] > 0);
+           (station.details->travel == 0 && endless_takers_[index] > 0);
   }
 
   const Plant& plant_;

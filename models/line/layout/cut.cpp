@@ -14,7 +14,7 @@ constexpr std::uint64_t usual_section = 50;
 double capacity_per_hour(const Plant& plant, const Flow& flow, std::uint32_t index) {
   const Station& station = plant.stations[index];
   double cycle = station.cycle.mean();
-  for (const ProductCycle& own : station.product_cycles) cycle = std::max(cycle, own.cycle.mean());
+  for (const ProductCycle& own : station.details->product_cycles) cycle = std::max(cycle, own.cycle.mean());
   double rate = station.machines * hour / std::max(cycle, 1.0);
   if (station.mtbf) rate *= station.mtbf.mean() / (station.mtbf.mean() + station.mttr.mean());
   if (const std::uint32_t shift = flow.node(index).shift; shift != none)

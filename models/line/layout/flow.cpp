@@ -58,10 +58,10 @@ Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()) {
     };
     Node& node = nodes_[index];
     in_column("from", [&] { add_terms(plant, index, names); });
-    node.workers = find("workers", names.crews, station.workers.crew, "a crew");
-    node.repair_crew = find("repair_crew", names.crews, station.repair_crew.crew, "a crew");
-    node.shift = find("shift", names.shifts, station.shift, "a shift");
-    node.rework_at = find("rework_at", names.supplies, station.rework_at, "a station");
+    node.workers = find("workers", names.crews, station.details->workers.crew, "a crew");
+    node.repair_crew = find("repair_crew", names.crews, station.details->repair_crew.crew, "a crew");
+    node.shift = find("shift", names.shifts, station.details->shift, "a shift");
+    node.rework_at = find("rework_at", names.supplies, station.details->rework_at, "a station");
     if (node.rework_at < stations()) nodes_[node.rework_at].gets_rework = true;
   }
   find_takers(plant.stations.size() + plant.sources.size());
@@ -82,7 +82,7 @@ void Flow::add_terms(const Plant& plant, std::uint32_t station, Names& names) {
       inputs_.add_to_last(supply);
     }
   };
-  const std::vector<Term>& from = plant.stations[station].from;
+  const std::vector<Term>& from = plant.stations[station].details->from;
   if (from.empty() && station > 0) {
     const std::uint32_t row_above = station - 1;
     add_need(1, {&row_above, 1});
@@ -178,10 +178,10 @@ std::string place_of(const Plant& plant, const Station& station) {
 }
 
 const Distribution& cycle_for(const Station& station, const std::string& product) {
-  for (const ProductCycle& own : station.product_cycles) {
+  for (const ProductCycle& own : station.details->product_cycles) {
     if (own.product == product) return own.cycle;
   }
-  for (const ProductCycle& own : station.product_cycles) {
+  for (const ProductCycle& own : station.details->product_cycles) {
     if (own.product.size() == product.size() && lower(own.product) == lower(product)) return own.cycle;
   }
   return station.cycle;

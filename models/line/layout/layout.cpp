@@ -79,9 +79,10 @@ Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
   if (plant.wip_limit == unlimited) pool_sections.back() = none;
   pools = Homes(sections, pool_sections);
   stocks = Homes(sections, stock_sections);
+  if (sections > 1) traffic = expected_traffic();
 }
 
-Graph Layout::traffic() const {
+Graph Layout::expected_traffic() const {
   const std::vector<double> rates = expected_rates(plant, flow);
   Graph graph{std::vector<double>(sections), {}};
   const auto link = [&](Address from, Address to, double messages) {
@@ -100,7 +101,7 @@ Graph Layout::traffic() const {
     if (node.repair_crew != none && station.mtbf) {
       link(cell, pools[node.repair_crew], 3 * station.machines * hour / station.mtbf.mean());
     }
-    if (node.rework_at != none) link(cell, intakes[node.rework_at], station.rework * rate);
+    if (node.rework_at != none) link(cell, intakes[node.rework_at], station.details->rework * rate);
     for (const Flow::StockNeed need : flow.stock_needs(index)) link(cell, stocks[need.stock], 2 * rate);
     if (flow.delivers(index)) link(cell, pools[pallet_pool()], rate);
     if (gate[index] != none) link(intakes[index], pools[pallet_pool()], 2 * rate);

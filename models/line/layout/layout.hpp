@@ -41,9 +41,6 @@ struct Layout {
   /// Keeps a reference to `described`. Throws InputError for a plant that cannot be run.
   Layout(const Plant& described, std::uint32_t stations_per_section);
 
-  /// The operations of each section, and the messages between them, to be expected in an hour.
-  Graph traffic() const;
-
   /// The pools are the crews, and after them the pallets.
   std::uint32_t pallet_pool() const { return static_cast<std::uint32_t>(plant.crews.size()); }
   bool needs_pallet(std::uint32_t supply) const {
@@ -65,6 +62,13 @@ struct Layout {
   std::vector<std::uint32_t> gate;             // for each supply that lets products in, its turn
   std::uint32_t starting_products = 0;
   std::uint32_t gates = 0;
+
+  /// The operations of each section, and the messages between them, to be expected in an hour. It is empty
+  /// for a single section.
+  Graph traffic;
+
+ private:
+  Graph expected_traffic() const;
 };
 
 }  // namespace simwarp::line

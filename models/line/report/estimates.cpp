@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
+#include <queue>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 
 namespace simwarp::line {
 namespace {
@@ -25,6 +26,11 @@ constexpr auto crew_names = names_of("busy", "waiting");
 constexpr auto product_names = names_of("completed");
 constexpr std::size_t per_product = product_names.size() + lead_time_names.size();
 
+std::array<double, station_names.size()> numbers_of(const StationFigures& s) {
+  return {s.busy,      s.starved,    s.blocked,  s.down,        s.setup,     s.no_worker,
+          s.off_shift, s.operations, s.scrapped, s.buffer_mean, s.buffer_max};
+}
+
 }  // namespace
 
 std::vector<double> flatten(const Figures& figures) {
@@ -38,10 +44,7 @@ std::vector<double> flatten(const Figures& figures) {
   add_lead_time(figures.lead_time);
   const Balance& parts = figures.balance;
   add(parts.in, parts.out, parts.scrapped, parts.built_in, parts.inside);
-  for (const StationFigures& s : figures.stations) {
-    add(s.busy, s.starved, s.blocked, s.down, s.setup, s.no_worker, s.off_shift);
-    add(s.operations, s.scrapped, s.buffer_mean, s.buffer_max);
-  }
+  for (const StationFigures& station : figures.stations) std::apply(add, numbers_of(station));
   for (const StockFigures& stock : figures.stocks)
     add(stock.on_hand, stock.backlog, stock.cost_per_hour, stock.orders, stock.long_run_cost);
   for (const CrewFigures& crew : figures.crews) add(crew.busy, crew.waiting);
@@ -58,9 +61,9 @@ std::size_t FigureGroup::place_of(std::string_view name) const {
   return first + static_cast<std::size_t>(found - names.begin());
 }
 
-FigurePlaces::FigurePlaces(const Plant& plant)
+FigurePlaces::FigurePlaces(const Plant& plant, bool has_stations)
     : stations_(total_names.size() + lead_time_names.size() + balance_names.size()),
-      stocks_(stations_ + plant.stations.size() * station_names.size()),
+      stocks_(stations_ + (has_stations ? plant.stations.size() * station_names.size() : 0)),
       crews_(stocks_ + plant.stocks.size() * stock_names.size()),
       products_(crews_ + plant.crews.size() * crew_names.size()),
       size_(products_ + plant.mix.products.size() * per_product) {}
@@ -93,26 +96,34 @@ FigureGroup FigurePlaces::product_lead_time(std::size_t index) const {
   return {lead_time_names, product(index).first + product_names.size()};
 }
 
+std::vector<Estimate> PlantEstimates::of_station(std::size_t index) const {
+  if (spool_ == nullptr) return {all(station(index)).begin(), all(station(index)).end()};
+  std::vector<Estimate> estimates(station_names.size());
+  if (spool_->size() == 0) return estimates;
+  const auto numbers = numbers_of(spool_->get(index));
+  for (std::size_t place = 0; place < numbers.size(); ++place) estimates[place].add(numbers[place]);
+  return estimates;
+}
+
+Estimate PlantEstimates::of_station(std::size_t index, std::string_view name) const {
+  return of_station(index)[FigureGroup{station_names}.place_of(name)];
+}
+
 std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates& estimates,
                                        std::size_t most) {
-  std::vector<std::size_t> stations(plant.stations.size());
-  std::iota(stations.begin(), stations.end(), 0);
-  const auto worst = static_cast<std::ptrdiff_t>(std::min(most, stations.size()));
   // Until a long line has filled, many stations never wait. The slowest of them comes first.
-  std::vector<std::pair<double, double>> waiting;
-  waiting.reserve(stations.size());
-  for (const std::size_t index : stations) {
-    const auto mean_of = [&](std::string_view figure) {
-      return estimates.at(estimates.station(index), figure).mean();
+  std::priority_queue<std::tuple<double, double, std::size_t>> least;
+  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
+    const auto mean_of = [figures = estimates.of_station(index)](std::string_view name) {
+      return figures[FigureGroup{station_names}.place_of(name)].mean();
     };
     const double of_time_on = (mean_of("starved") + mean_of("blocked")) / (1 - mean_of("off_shift"));
-    waiting.push_back(std::isnan(of_time_on) ? std::pair(1.0, 0.0)
-                                             : std::pair(of_time_on, mean_of("operations")));
+    std::isnan(of_time_on) ? least.emplace(1, 0, index)
+                           : least.emplace(of_time_on, mean_of("operations"), index);
+    if (least.size() > most) least.pop();
   }
-  std::partial_sort(
-      stations.begin(), stations.begin() + worst, stations.end(),
-      [&](std::size_t a, std::size_t b) { return std::pair(waiting[a], a) < std::pair(waiting[b], b); });
-  stations.resize(worst);
+  std::vector<std::size_t> stations(least.size());
+  for (; !least.empty(); least.pop()) stations[least.size() - 1] = std::get<2>(least.top());
   return stations;
 }
 

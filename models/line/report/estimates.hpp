@@ -3,6 +3,7 @@
 #pragma once
 
 #include <simwarp/kernel/experiment/estimate.hpp>
+#include <simwarp/kernel/experiment/spool.hpp>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,7 @@ struct FigureGroup {
 /// Depends only on how many stations, stocks, crews and products the plant has.
 class FigurePlaces {
  public:
-  explicit FigurePlaces(const Plant& plant);
+  explicit FigurePlaces(const Plant& plant, bool has_stations = true);
 
   /// Of the whole list.
   std::size_t size() const { return size_; }
@@ -45,11 +46,17 @@ class FigurePlaces {
   std::size_t size_;
 };
 
-/// The means of flatten() over replications. It keeps a view of `values`.
+/// The means of flatten() over replications. It keeps a view of `values`. The stations' figures of a single
+/// run may be in a spool instead.
 class PlantEstimates : public FigurePlaces {
  public:
-  PlantEstimates(const Plant& plant, std::span<const Estimate> values)
-      : FigurePlaces(plant), values_(values) {}
+  PlantEstimates(const Plant& plant, std::span<const Estimate> values,
+                 const Spool<StationFigures>* spool = nullptr)
+      : FigurePlaces(plant, spool == nullptr), values_(values), spool_(spool) {}
+
+  /// In the order of the names of station().
+  std::vector<Estimate> of_station(std::size_t index) const;
+  Estimate of_station(std::size_t index, std::string_view name) const;
 
   const Estimate& at(FigureGroup group, std::string_view name) const { return values_[group.place_of(name)]; }
   std::span<const Estimate> all(FigureGroup group) const {
@@ -58,6 +65,7 @@ class PlantEstimates : public FigurePlaces {
 
  private:
   std::span<const Estimate> values_;
+  const Spool<StationFigures>* spool_;
 };
 
 /// Up to `most` stations, first those that wait least for others, and so hold them up most.

@@ -8,9 +8,12 @@
 namespace simwarp::line {
 namespace {
 
-void write_members(JsonWriter& json, const PlantEstimates& estimates, FigureGroup group) {
-  const std::span<const Estimate> values = estimates.all(group);
+void write_members(JsonWriter& json, FigureGroup group, std::span<const Estimate> values) {
   for (std::size_t i = 0; i < values.size(); ++i) json.member(group.names[i], values[i]);
+}
+
+void write_members(JsonWriter& json, const PlantEstimates& estimates, FigureGroup group) {
+  write_members(json, group, estimates.all(group));
 }
 
 void write_object(JsonWriter& json, std::string_view key, const PlantEstimates& estimates,
@@ -46,7 +49,13 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
   write_members(json.begin_object(), estimates, estimates.totals());
   write_object(json, "lead_time", estimates, estimates.lead_time());
   write_object(json, "balance", estimates, estimates.balance());
-  write_list(json, "stations", plant.stations, estimates, &FigurePlaces::station);
+  json.key("stations").begin_array();
+  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
+    write_members(json.begin_object().member("name", plant.stations[index].name), estimates.station(index),
+                  estimates.of_station(index));
+    json.end_object();
+  }
+  json.end_array();
   write_list(json, "stocks", plant.stocks, estimates, &FigurePlaces::stock);
   write_list(json, "crews", plant.crews, estimates, &FigurePlaces::crew);
   json.key("products").begin_array();

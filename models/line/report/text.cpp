@@ -45,7 +45,7 @@ std::string_view failure_clock_of(const Plant& plant) {
   bool working = false;
   bool calendar = false;
   for (const Station& station : plant.stations) {
-    if (station.mtbf) (station.failure_clock == FailureClock::working ? working : calendar) = true;
+    if (station.mtbf) (station.details->failure_clock == FailureClock::working ? working : calendar) = true;
   }
   if (working && calendar) return "working at some stations and calendar at others, as failure_clock says";
   if (calendar) return "calendar (a machine ages whenever it is not down)";
@@ -77,10 +77,10 @@ void write_lead_times(std::ostream& out, const Plant& plant, const PlantEstimate
 std::vector<std::size_t> stations_to_show(const Plant& plant, const PlantEstimates& estimates) {
   constexpr std::size_t longest_shown_whole = 60;
   constexpr std::size_t worst = 25;
+  if (plant.stations.size() > longest_shown_whole) return least_waiting(plant, estimates, worst);
   std::vector<std::size_t> stations(plant.stations.size());
   std::iota(stations.begin(), stations.end(), 0);
-  if (stations.size() <= longest_shown_whole) return stations;
-  return least_waiting(plant, estimates, worst);
+  return stations;
 }
 
 void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
@@ -103,9 +103,7 @@ void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates&
                                       {"scrapped", false, false, 0},
                                       {"buffer_mean", false, true, 2},
                                       {"buffer_max", false, true, 0}}) {
-    const auto value = [&](std::size_t index) {
-      return estimates.at(estimates.station(index), column.name).mean();
-    };
+    const auto value = [&](std::size_t index) { return estimates.of_station(index, column.name).mean(); };
     if (!column.is_shown_if_zero &&
         std::none_of(stations.begin(), stations.end(), [&](auto s) { return value(s) > 0; })) {
       continue;

@@ -24,7 +24,7 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> by_crew;
   for (const CrewWait& wait : state.crew_waits) {
     if (!wait.holds_workers) continue;
-    kept[layout.flow.node(wait.station).workers] += plant.stations[wait.station].workers.count;
+    kept[layout.flow.node(wait.station).workers] += plant.stations[wait.station].details->workers.count;
     by_crew.emplace_back(wait.crew, wait.station);
   }
   if (by_crew.empty()) return {};
@@ -40,7 +40,7 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
     serves[crew] = true;
     for (const std::uint32_t station : keepers[crew]) {
       open.push_back(layout.flow.node(station).workers);
-      kept[open.back()] -= plant.stations[station].workers.count;
+      kept[open.back()] -= plant.stations[station].details->workers.count;
     }
   }
 
@@ -50,7 +50,7 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
     if (serves[wait.crew] || !wait.holds_workers) continue;
     const Station& station = plant.stations[wait.station];
     std::string text = fmt::format("{} holds {} while it waits to be repaired by {}", station.name,
-                                   station.workers.crew, station.repair_crew.crew);
+                                   station.details->workers.crew, station.details->repair_crew.crew);
     if (waits.empty() || waits.back() != text) waits.push_back(std::move(text));
     last_wait = std::max(last_wait, wait.since);
   }
@@ -144,7 +144,7 @@ class FlowDeadlock {
     }
     if (has_products(station)) mark(pallets_);
     const std::uint32_t back_to = flow_.node(station).rework_at;
-    const bool sends_back = back_to != none && plant_.stations[station].rework > 0;
+    const bool sends_back = back_to != none && plant_.stations[station].details->rework > 0;
     if (sends_back && state_.stations[back_to].collecting) mark(back_to);
   }
 

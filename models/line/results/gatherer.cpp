@@ -14,7 +14,7 @@ namespace simwarp::line {
 template <class... Records>
 void Gatherer::sign_up(Model& model) {
   (model.on_record<Records>([this](const Records& record) {
-    if (figures_.stations.empty()) prepare();
+    if (stations_.size() == 0) prepare();
     take(record);
   }),
    ...);
@@ -27,7 +27,7 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
 }
 
 void Gatherer::prepare() {
-  figures_.stations.resize(plant_.stations.size());
+  stations_ = Spool<StationFigures>(plant_.stations.size());
   last_.stations.resize(plant_.stations.size());
   last_.supplies.resize(layout_.flow.supplies());
   last_.needs_met.resize(layout_.flow.need_count());
@@ -56,7 +56,7 @@ void Gatherer::take(const StateInterval& record) {
 
 void Gatherer::take(const CellRecord& record) {
   const auto time_in = [&](State state) { return record.time_in[static_cast<std::size_t>(state)]; };
-  StationFigures& station = figures_.stations[record.station];
+  StationFigures station = stations_.get(record.station);
   station.busy = time_in(State::busy);
   station.starved = time_in(State::starved);
   station.blocked = time_in(State::blocked);
@@ -65,18 +65,19 @@ void Gatherer::take(const CellRecord& record) {
   station.no_worker = time_in(State::no_worker);
   station.operations = static_cast<double>(record.operations);
   station.scrapped = static_cast<double>(record.scrapped);
+  stations_.set(record.station, station);
   last_.stations[record.station] = record.standing;
 }
 
 void Gatherer::take(const BufferRecord& record) {
   last_.supplies[record.supply].has_parts = record.parts > 0;
   last_.supplies[record.supply].holds_products = record.holds_products;
-  const bool is_source = layout_.flow.is_source(record.supply);
-  if (is_source || plant_.stations[record.supply].buffer_after == unlimited)
-    endless_buffers_.push_back(record);
-  if (is_source) return;
-  figures_.stations[record.supply].buffer_mean = record.area;
-  figures_.stations[record.supply].buffer_max = record.peak;
+  if (record.is_endless) endless_buffers_.push_back(record);
+  if (layout_.flow.is_source(record.supply)) return;
+  StationFigures station = stations_.get(record.supply);
+  station.buffer_mean = record.area;
+  station.buffer_max = record.peak;
+  stations_.set(record.supply, station);
 }
 
 void Gatherer::take(const KitRecord& record) {
@@ -117,7 +118,7 @@ void Gatherer::take(const BinRecord& record) {
 }
 
 Figures Gatherer::figures(Micros end) && {
-  if (figures_.stations.empty()) return {};
+  if (stations_.size() == 0) return {};
   window_ = std::max(0.0, end - plant_.warmup);
   figures_.measured = window_ / second;
   figures_.completed = static_cast<double>(lead_times_.count());
@@ -134,12 +135,13 @@ Figures Gatherer::figures(Micros end) && {
   close_gantt();
   for (const std::uint32_t station : kits_with_products_) last_.stations[station].holds_products = true;
   figures_.deadlock = find_deadlock(layout_, last_);
+  if (settings_.station_spool) *settings_.station_spool = std::move(stations_);
   return std::move(figures_);
 }
 
 void Gatherer::close_stations(Micros end) {
-  for (std::uint32_t index = 0; index < figures_.stations.size(); ++index) {
-    StationFigures& station = figures_.stations[index];
+  for (std::uint32_t index = 0; index < stations_.size(); ++index) {
+    StationFigures station = stations_.get(index);
     const double machine_time = plant_.stations[index].machines * window_;
     for (double* share : {&station.busy, &station.starved, &station.blocked, &station.down, &station.setup,
                           &station.no_worker}) {
@@ -150,6 +152,8 @@ void Gatherer::close_stations(Micros end) {
       const Micros on = plant_.shifts[shift].on_before(end) - plant_.shifts[shift].on_before(end - window_);
       station.off_shift = (window_ - on) / window_;
     }
+    stations_.set(index, station);
+    if (!settings_.station_spool) figures_.stations.push_back(station);
   }
   std::sort(endless_buffers_.begin(), endless_buffers_.end(),
             [](const BufferRecord& a, const BufferRecord& b) { return a.supply < b.supply; });
@@ -159,7 +163,7 @@ void Gatherer::close_stations(Micros end) {
         (is_source ? "the queue of " : "the buffer after ") + quote(layout_.name_of(buffer.supply)),
         buffer.parts, buffer.area,
         is_source ? static_cast<double>(arrivals_[buffer.supply - layout_.flow.stations()])
-                  : figures_.stations[buffer.supply].operations);
+                  : stations_.get(buffer.supply).operations);
   }
 }
 

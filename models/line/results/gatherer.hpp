@@ -55,6 +55,7 @@ class Gatherer {
   Micros window_ = 0;
 
   Figures figures_;  // until they are closed, shares and means are still times and areas
+  Spool<StationFigures> stations_;
   LastState last_;
   LeadTimes lead_times_;
   std::vector<LeadTimes> product_lead_times_;

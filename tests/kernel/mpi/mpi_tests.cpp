@@ -12,6 +12,8 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <map>
 
 namespace simwarp::testing {
 namespace {
@@ -146,6 +148,32 @@ TEST_F(RealMoves, SurviveAStaticThatAStepIsTheFirstToReach) {
     return table.data();
   };
   EXPECT_GT(compare_pointing_to(in_late_static, nullptr, 5).events_rolled_back, 0U);
+}
+
+TEST_F(RealMoves, TakeLpsThatPointToSharedInput) {
+  int loads = 0;
+  const auto& tables = world().load_shared([&] {
+    ++loads;
+    return std::map<std::string, std::vector<int>>{{"a name that is too long to be inline", {1, 2, 3, 4}}};
+  });
+  EXPECT_EQ(loads, world().rank() == 0 ? 1 : 0);
+  EXPECT_GT(moved(compare_pointing_to([](const int* table) { return table; }, tables.begin()->second.data())),
+            0U);
+}
+
+TEST(SharedInput, ThatPointsToMallocIsLoadedByEveryRank) {
+  int loads = 0;
+  const auto& text = world().load_shared([&] {
+    ++loads;
+    return std::unique_ptr<char, void (*)(void*)>(strdup("plant"), std::free);
+  });
+  EXPECT_EQ(loads, 1);
+  EXPECT_STREQ(text.get(), "plant");
+}
+
+TEST(SharedInput, ThatCannotBeLoadedFailsOnEveryRank) {
+  EXPECT_THROW(world().load_shared([]() -> int { throw InputError("no such file"); }), InputError);
+  EXPECT_EQ(world().load_shared([] { return std::vector(100'000, 7); }).back(), 7);
 }
 
 TEST(RealRanks, SurviveALookaheadThatProvesWrong) {

@@ -59,7 +59,7 @@ TEST(LineInput, TablesAsPeopleSaveThemGiveTheSamePlant) {
     EXPECT_EQ(weld.cycle.law()->a, 5.5 * second);
     EXPECT_EQ(weld.cycle.law()->b, second);
     EXPECT_EQ(weld.buffer_after, 2U);
-    EXPECT_EQ(weld.scrap, 0.025);
+    EXPECT_EQ(weld.details->scrap, 0.025);
   }
 }
 
@@ -220,8 +220,8 @@ TEST(LineInput, AStudyMayHoldItsStations) {
   EXPECT_EQ(plant.warmup, 8 * hour);
   EXPECT_EQ(plant.seed, 7U);
   EXPECT_EQ(plant.stations[0].buffer_after, unlimited);
-  EXPECT_EQ(plant.stations[0].product_cycles[0].cycle.mean(), 1.5 * second);
-  EXPECT_EQ(plant.stations[1].product_cycles[0].product, "B");
+  EXPECT_EQ(plant.stations[0].details->product_cycles[0].cycle.mean(), 1.5 * second);
+  EXPECT_EQ(plant.stations[1].details->product_cycles[0].product, "B");
 }
 
 TEST(LineInput, ANormalWhoseMeanMovesIsWarnedOf) {

@@ -37,7 +37,7 @@ void expect_sound_station(const Station& station, const StationFigures& got, dou
               1e-12);
   EXPECT_LE(got.buffer_max, station.buffer_after);
   EXPECT_LE(got.buffer_mean, got.buffer_max + 1e-9);
-  if (station.cycle.law()->kind == Distribution::Kind::fixed && station.product_cycles.empty()) {
+  if (station.cycle.law()->kind == Distribution::Kind::fixed && station.details->product_cycles.empty()) {
     // No work is lost or done twice, whatever interrupts it. Each machine may straddle an edge of the window.
     const double cycle = station.cycle.mean() / second;
     EXPECT_NEAR(got.busy * window * station.machines, got.operations * cycle,

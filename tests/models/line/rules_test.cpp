@@ -229,7 +229,7 @@ TEST(LineCut, FollowsTheFlowAndNotTheRowsAndSharedResourcesDoNotJoinSections) {
 
 TEST(LineCut, ExpectsLessWorkOfAStationThatIsHeldBack) {
   const Plant plant = load_files("name,cycle,from\nwheel,1,raw\nfit,1,raw + 4*wheel\nslow,60,fit\n").plant;
-  EXPECT_EQ(Layout(plant, 1).traffic().loads, (std::vector<double>{240, 60, 60}));
+  EXPECT_EQ(Layout(plant, 1).traffic.loads, (std::vector<double>{240, 60, 60}));
 }
 
 TEST(LeadTimes, PercentilesAreExactForFewAndCloseForMany) {

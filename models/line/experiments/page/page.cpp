@@ -110,7 +110,7 @@ void write_page(std::ostream& out, const Findings& findings, const Bench& bench,
   write_answer(json, findings);
   if (const auto costed = costed_stock(findings)) json.member("costed", plant.stocks[*costed].name);
   if (subject.estimates.replications > 0) {
-    const PlantEstimates estimates(plant, subject.estimates.values);
+    const PlantEstimates estimates = findings.figures(subject.estimates.values);
     write_point(json.key("headline"), findings, subject, "", "");
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
     write_plant_view(json, findings, bench);

@@ -30,7 +30,7 @@ void write_series(JsonWriter& json, const std::vector<double>& values) {
 void write_station_facts(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates,
                          std::size_t index) {
   const auto mean = [&](std::string_view name) {
-    return four_decimals(estimates.at(estimates.station(index), name).mean());
+    return four_decimals(estimates.of_station(index, name).mean());
   };
   const Station& station = plant.stations[index];
   json.member("name", station.name).member("row", index).member("machines", station.machines);
@@ -110,7 +110,7 @@ RunSettings gantt_window(const Plant& plant, const Bench& bench, const std::vect
     const std::uint32_t machines = plant.stations[station].machines;
     if (machines > most_machines) continue;
     settings.gantt_stations.push_back(station);
-    const StationFigures& figures = bench.details().stations[station];
+    const StationFigures figures = bench.details_of(station);
     if (figures.operations == 0) continue;
     between_operations =
         std::min(between_operations, plant.length * (1 - figures.off_shift) * machines / figures.operations);
@@ -160,7 +160,7 @@ void write_gantt(JsonWriter& json, Plant plant, const Bench& bench, const std::v
 
 void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& bench) {
   const Plant& plant = *findings.plant;
-  const PlantEstimates estimates(plant, findings.subject().estimates.values);
+  const PlantEstimates estimates = findings.figures(findings.subject().estimates.values);
   const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
   json.member("station_count", plant.stations.size()).key("stations").begin_array();
   for (const std::size_t station : worst) {
@@ -174,7 +174,7 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& b
   write_flow(json.key("flow"), plant, estimates, flow, drawn);
 
   const Figures& details = bench.details();
-  if (details.stations.empty()) return;
+  if (!bench.has_details()) return;
   json.key("histogram")
       .begin_object()
       .member("start", details.histogram.start)
