@@ -135,7 +135,7 @@ bool Strategy::deserves_trial(Method method, const Survey& survey, double idle_s
   if (incumbent_.saves && !has_sheltered_) return is_possible(method, survey, 1);
 
   // To start saving takes as much memory again as the LPs have, or more.
-  constexpr double modest_bytes = 256 << 20;
+  const double modest_bytes = has_sheltered_ ? 16 << 20 : 256 << 20;
   if (survey.model_bytes > modest_bytes || survey.memory_share > 0.2) return false;
   // Running ahead cannot help the ranks that wait for a busier one, which is up to half of the time.
   if (!method.sweeps) return idle_share > 0.5;

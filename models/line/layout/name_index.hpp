@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -22,7 +23,8 @@ class NameIndex {
 
  private:
   std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, std::uint32_t> exact_;
+  std::pmr::monotonic_buffer_resource nodes_;  // in large blocks, which go back to the system
+  std::pmr::unordered_map<std::string_view, std::uint32_t> exact_{&nodes_};
   std::unordered_map<std::string, std::uint32_t> caseless_;  // made when first needed
 };
 
