@@ -18,7 +18,9 @@ int Chase::take(const std::vector<RankLoad>& loads, double elapsed, double lost)
     has_wandered_ = false;
   }
   has_wandered_ = has_wandered_ || rank != start_->busiest;
-  if (++moves_ < 3 || !has_wandered_) return 0;
+  // A skew that stays is settled in a few moves. A slow rank must not be dealt an equal share.
+  const auto [quickest, slowest] = std::ranges::minmax_element(loads, {}, &RankLoad::step_seconds);
+  if (++moves_ < (has_wandered_ ? 3 : 6) || slowest->step_seconds > 2 * quickest->step_seconds) return 0;
   start_.reset();
   return std::exchange(runs_per_rank_, 2 * runs_per_rank_);
 }
