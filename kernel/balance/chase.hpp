@@ -6,6 +6,7 @@
 
 #include <simwarp/kernel/balance/transfers.hpp>
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -13,19 +14,19 @@ namespace simwarp::detail {
 
 class Chase {
  public:
-  /// Before a move, with the wall seconds so far and those of them lost to uneven loads. Returns how many
-  /// runs each rank should be dealt, or 0 for an ordinary move.
-  int take(const std::vector<RankLoad>& loads, double elapsed, double lost);
+  /// Before a move, with the wall seconds so far, those of them lost to uneven loads, and the moves made.
+  /// Returns how many runs each rank should be dealt, or 0 for an ordinary move.
+  int take(const std::vector<RankLoad>& loads, double elapsed, double lost, std::uint64_t moves);
 
  private:
   struct Start {
     double elapsed;
     double lost;
+    std::uint64_t moves;
     std::size_t busiest;
   };
 
   std::optional<Start> start_;
-  int moves_ = 0;
   bool has_wandered_ = false;
   int runs_per_rank_ = 8;
 };

@@ -159,7 +159,8 @@ void Migration::give_orders() {
   const bool may_deal =
       model_.lps <= most_lps_to_deal &&
       std::ranges::all_of(loads, [](const RankLoad& load) { return load.bytes < load.room; });
-  if (may_deal) orders.runs_per_rank = chase_.take(loads, imbalance_.elapsed(), imbalance_.lost());
+  if (may_deal)
+    orders.runs_per_rank = chase_.take(loads, imbalance_.elapsed(), imbalance_.lost(), seen_.profile.moves);
   if (may_deal && tuning_.forces_moves(sums_) && sums_ % 3 == 0)
     orders.runs_per_rank = 1 + static_cast<int>(sums_ % 4);
   const std::vector<std::vector<LoadTransfer>> transfers = plan_transfers(loads);

@@ -149,7 +149,7 @@ void Throttle::adapt_lead() {
   const double change = is_starting_ && waiting > steps / 10
                             ? std::log(std::min(2 + period_.held_back / period_.work, 3.0))
                             : std::clamp(0.15 * (waiting - waste) / (usual_cost_ + steps / 200), -1.0, 0.7);
-  // A rank with less to do would seem busy for as long as its lead lasts, and a move must wait for the others.
+  // A rank with less to do seems busy while its lead lasts, and a move must wait for the others to catch up.
   const double longest = std::clamp(longest_lead_seconds / step_seconds_, 256.0, longest_lead);
   const double lead = std::clamp(lead_ * std::exp(change), shortest_lead, longest);
   window_ *= lead / lead_;

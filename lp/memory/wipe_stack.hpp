@@ -1,5 +1,5 @@
 // A copy of a struct takes its unused bytes along. Old pointers in those would keep an LP from being moved or
-// stored, so the kernel clears what MPI and the output have left on the stack before the model's code runs there.
+// stored, so the kernel clears what MPI and the output leave on the stack before the model's code runs there.
 #pragma once
 
 #include <array>

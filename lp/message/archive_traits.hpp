@@ -73,6 +73,10 @@ Decoy serialize(A&, std::unordered_map<T, U, V, W, X>&, unsigned);
 template <class A, class T, class U, class V, class W, class X>
 Decoy serialize(A&, std::unordered_multimap<T, U, V, W, X>&, unsigned);
 template <class A, class T>
+Decoy serialize(A&, std::optional<T>&, unsigned);
+template <class A, class... T>
+Decoy serialize(A&, std::variant<T...>&, unsigned);
+template <class A, class T>
 Decoy save_construct_data(A&, const T*, unsigned);
 template <class A, class T>
 Decoy load_construct_data(A&, T*, unsigned);

@@ -128,7 +128,8 @@ class Damage(Case):
     def test_a_torn_missing_or_altered_file_costs_only_its_own_checkpoint(self):
         before, last = self.checkpoints()
         intact = shutil.copytree(self.saved, self.folder / "intact")
-        harms = [(name, harm) for name in ("part-0", "part-1", "manifest", "../output") for harm in (cut_short, flip_bit)]
+        harms = [(name, harm) for name in ("part-0", "part-1", "manifest", "../output")
+                 for harm in (cut_short, flip_bit)]
         harms += [("part-1", Path.unlink), ("part-1", lambda path: flip_bit(path, 0)),
                   ("part-0", lambda path: shutil.copy(before / "part-0", path)),
                   ("manifest", lambda path: shutil.copy(before / "manifest", path))]

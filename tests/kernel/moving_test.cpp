@@ -73,7 +73,7 @@ struct Gain {
   Results results;
 };
 
-constexpr Network quiet_machine{
+const Network quiet_machine{
     .ranks = 2, .step = 2e-6, .latency = 0.2e-6, .jitter = 0.1e-6, .stall_chance = 0, .near = true};
 
 Gain gain_from_moves(const Model& model, const Network& network = quiet_machine) {

@@ -10,8 +10,7 @@
 namespace simwarp::testing {
 namespace {
 
-constexpr Network one_machine{
-    .ranks = 2, .latency = 0.2e-6, .jitter = 0.1e-6, .stall_chance = 0, .near = true};
+const Network one_machine{.ranks = 2, .latency = 0.2e-6, .jitter = 0.1e-6, .stall_chance = 0, .near = true};
 
 Time floor_learned_from(const std::function<Time(Random&)>& draw) {
   Random random(1);

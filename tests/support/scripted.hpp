@@ -51,7 +51,8 @@ inline Model with_hidden_lookahead(LpId lps, Time end, Time when = forever, void
       lps,
       [=] {
         on<int>([random = stream("hidden")](int hops) mutable {
-          send(random.randint(0, lp_count() - 1), delay(1 + (hops % 8 == 1 ? 0 : random.negexp(1))), hops + 1);
+          send(random.randint(0, lp_count() - 1), delay(1 + (hops % 8 == 1 ? 0 : random.negexp(1))),
+               hops + 1);
           if (id() == 0 && hops % 16 == 0) print(hops, " hops at ", time());
         });
         on<Chatter>([](Chatter) { add_to_digest(time()); });
