@@ -7,8 +7,11 @@ set(simwarp_config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/simwarp)
 install(TARGETS simwarp EXPORT simwarp-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT simwarp-targets NAMESPACE simwarp:: DESTINATION ${simwarp_config_dir})
 
-configure_file(cmake/install_headers.cmake.in install_headers.cmake @ONLY)
-install(SCRIPT ${PROJECT_BINARY_DIR}/install_headers.cmake)
+foreach(header IN LISTS simwarp_headers)
+  file(REAL_PATH ${simwarp_include_dir}/simwarp/${header} source)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${source} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/simwarp/${folder})
+endforeach()
 
 configure_package_config_file(cmake/simwarp-config.cmake.in package/simwarp-config.cmake
   INSTALL_DESTINATION ${simwarp_config_dir})

@@ -1,7 +1,7 @@
 # The library: lp/, gvt/ and kernel/.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(Boost 1.71 REQUIRED COMPONENTS serialization)
+find_package(Boost 1.71 CONFIG REQUIRED COMPONENTS serialization)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_path(METIS_INCLUDE_DIR metis.h REQUIRED)
@@ -11,21 +11,9 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# Links give the build tree the layout of the installed headers.
-set(simwarp_include_dir ${PROJECT_BINARY_DIR}/include)
-file(MAKE_DIRECTORY ${simwarp_include_dir}/simwarp)
-foreach(entry lp gvt kernel kernel/simwarp.hpp kernel/mpi.hpp kernel/experiments.hpp kernel/devices.hpp kernel/components.hpp)
-  cmake_path(GET entry FILENAME name)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${entry} ${simwarp_include_dir}/simwarp/${name} SYMBOLIC)
-endforeach()
-
-file(GLOB_RECURSE simwarp_sources CONFIGURE_DEPENDS
-  ${PROJECT_SOURCE_DIR}/lp/*.cpp ${PROJECT_SOURCE_DIR}/gvt/*.cpp ${PROJECT_SOURCE_DIR}/kernel/*.cpp)
-
 # Static, as it replaces operator new and keeps its context in fast thread-local storage.
-add_library(simwarp STATIC ${simwarp_sources})
+add_library(simwarp STATIC)
 add_library(simwarp::simwarp ALIAS simwarp)
-simwarp_compile_options(simwarp)
 target_compile_features(simwarp PUBLIC cxx_std_20)
 # Fused multiplications would make results depend on the processor, and drawing is inlined into users' code.
 target_compile_options(simwarp PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
@@ -36,15 +24,23 @@ if(NOT CMAKE_POSITION_INDEPENDENT_CODE)
   target_link_options(simwarp INTERFACE
     "$<$<AND:${is_shared},$<NOT:$<BUILD_INTERFACE:${is_relocatable}>$<INSTALL_INTERFACE:0>>>:-l:simwarp-replaces-operator-new-so-link-it-into-a-program-and-not-a-shared-library>")
 endif()
-target_include_directories(simwarp PUBLIC $<BUILD_INTERFACE:${simwarp_include_dir}>)
+target_include_directories(simwarp PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 target_link_libraries(simwarp
   PUBLIC Boost::serialization MPI::MPI_CXX
   PRIVATE fmt::fmt Threads::Threads ${METIS_LIBRARY} ${CMAKE_DL_LIBS})
 if(GKLIB_LIBRARY)
   target_link_libraries(simwarp PRIVATE ${GKLIB_LIBRARY})
 endif()
-target_include_directories(simwarp SYSTEM PRIVATE ${METIS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+
+# What every layer is compiled with.
+add_library(simwarp_layer_settings INTERFACE)
+target_compile_features(simwarp_layer_settings INTERFACE cxx_std_20)
+target_compile_options(simwarp_layer_settings INTERFACE -ffp-contract=off
+  $<$<BOOL:$<TARGET_PROPERTY:simwarp,POSITION_INDEPENDENT_CODE>>:-fPIC>)
+target_compile_definitions(simwarp_layer_settings INTERFACE SIMWARP_VERSION="${PROJECT_VERSION}")
+target_include_directories(simwarp_layer_settings SYSTEM INTERFACE ${METIS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(simwarp_layer_settings INTERFACE Boost::serialization MPI::MPI_CXX fmt::fmt Threads::Threads)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Headers only, so users of the installed library need neither.
-target_link_libraries(simwarp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_compile_definitions(simwarp PRIVATE SIMWARP_VERSION="${PROJECT_VERSION}")
+
+include(${CMAKE_CURRENT_LIST_DIR}/layers.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/headers.cmake)

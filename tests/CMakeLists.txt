@@ -17,7 +17,7 @@ function(simwarp_test_program name)
   # Test code compiles twice as fast like this, and the library under test stays as users get it.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${name} PRIVATE simwarp::simwarp ${arg_LIBRARIES})
+  target_link_libraries(${name} PRIVATE simwarp_internals ${arg_LIBRARIES})
 endfunction()
 
 # simwarp_add_test(NAME COMMAND...): any command, with a time-out and what mpirun needs.

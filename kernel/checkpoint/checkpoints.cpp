@@ -1,7 +1,7 @@
 // Finding a run's last whole checkpoint, and going on from it.
-#include <simwarp/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
 
-#include <simwarp/kernel/cluster/agreement.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/agreement.hpp>
 
 #include <fmt/format.h>
 

@@ -4,10 +4,10 @@
 // The last whole one is never touched, and the one before it goes only when a new one is begun.
 #pragma once
 
-#include <simwarp/kernel/checkpoint/output_log.hpp>
-#include <simwarp/kernel/cluster/cluster.hpp>
-#include <simwarp/kernel/engine/handover.hpp>
-#include <simwarp/kernel/mobility/zones.hpp>
+#include <simwarp/detail/kernel/checkpoint/output_log.hpp>
+#include <simwarp/detail/kernel/population/handover.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/cluster.hpp>
+#include <simwarp/detail/kernel/substrate/system/zones.hpp>
 
 #include <optional>
 #include <string>

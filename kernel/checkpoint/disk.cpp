@@ -1,6 +1,6 @@
-#include <simwarp/kernel/checkpoint/disk.hpp>
+#include <simwarp/detail/kernel/checkpoint/disk.hpp>
 
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>

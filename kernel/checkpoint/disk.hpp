@@ -1,7 +1,7 @@
 // Files that must outlast a kill or a power cut.
 #pragma once
 
-#include <simwarp/kernel/mobility/cargo.hpp>
+#include <simwarp/detail/kernel/checkpoint/cargo.hpp>
 
 #include <filesystem>
 #include <string>

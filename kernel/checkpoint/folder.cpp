@@ -1,7 +1,7 @@
-#include <simwarp/kernel/checkpoint/folder.hpp>
+#include <simwarp/detail/kernel/checkpoint/folder.hpp>
 
-#include <simwarp/kernel/engine/machine.hpp>
-#include <simwarp/kernel/mobility/fixed_addresses.hpp>
+#include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
+#include <simwarp/detail/kernel/substrate/system/machine.hpp>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

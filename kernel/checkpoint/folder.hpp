@@ -2,7 +2,7 @@
 // input, a journal of finished runs, and a folder for each run that is under way.
 #pragma once
 
-#include <simwarp/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
-#include <simwarp/kernel/checkpoint/manifest.hpp>
+#include <simwarp/detail/kernel/checkpoint/manifest.hpp>
 
-#include <simwarp/lp/message/codec.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
 
 #include <fmt/format.h>
 

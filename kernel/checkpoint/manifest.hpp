@@ -1,8 +1,8 @@
 // What a checkpoint consists of. Its manifest is written last, so one that has a manifest is whole.
 #pragma once
 
-#include <simwarp/kernel/checkpoint/disk.hpp>
-#include <simwarp/lp/message/event.hpp>
+#include <simwarp/detail/kernel/checkpoint/disk.hpp>
+#include <simwarp/detail/lp/event/event.hpp>
 
 #include <cstdint>
 #include <optional>

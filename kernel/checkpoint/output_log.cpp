@@ -1,7 +1,7 @@
-#include <simwarp/kernel/checkpoint/output_log.hpp>
+#include <simwarp/detail/kernel/checkpoint/output_log.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/message/codec.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
 
 #include <unistd.h>
 

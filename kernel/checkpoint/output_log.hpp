@@ -2,7 +2,7 @@
 // model's on_record functions and the files end up as in an unbroken run, with no code for saving them.
 #pragma once
 
-#include <simwarp/kernel/checkpoint/manifest.hpp>
+#include <simwarp/detail/kernel/checkpoint/manifest.hpp>
 
 #include <functional>
 #include <string>

@@ -1,8 +1,8 @@
 // Writing a checkpoint, and refusing one that a later job could not go on from.
-#include <simwarp/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
 
-#include <simwarp/kernel/cluster/agreement.hpp>
-#include <simwarp/lp/memory/routing.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/agreement.hpp>
+#include <simwarp/detail/lp/memory/routing.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -47,8 +47,8 @@ class NeedsOfPart {
 PartReport Checkpoints::write_part(Population& population, int rank, std::uint64_t steps) {
   PartReport report{.steps = steps, .top = Region::top(), .fingerprints = Zones::fingerprints()};
   for (const LateStatic& late : late_statics()) {
-    if (late.by_constructor && late.lp < population.model().lps)
-      report.builders_of_statics.push_back(late.lp);
+    if (late.constructor && *late.constructor < population.model().lps)
+      report.builders_of_statics.push_back(*late.constructor);
   }
   if (rank == 0) remove_all_but_last(next_number_);
   report.failure = Fault::of([&] { write_lps(population, path_of_part(next_number_, rank), report); }).text;

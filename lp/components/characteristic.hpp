@@ -1,7 +1,7 @@
 // The characteristics of a component, and the commutation that binds a function to them.
 #pragma once
 
-#include <simwarp/lp/layers/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
 
 #include <concepts>
 #include <cstdint>

@@ -1,9 +1,9 @@
 // Building components and complexes, and refusing those that break a rule.
-#include <simwarp/lp/components/component.hpp>
+#include <simwarp/detail/lp/components/component.hpp>
 
-#include <simwarp/lp/components/stepper.hpp>
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/logical_process.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/components/stepper.hpp>
+#include <simwarp/detail/lp/process/logical_process.hpp>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 // Components, and the complexes that wire them together.
 #pragma once
 
-#include <simwarp/lp/components/characteristic.hpp>
-#include <simwarp/lp/layers/clockwork.hpp>
-#include <simwarp/lp/layers/wire.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/wire.hpp>
+#include <simwarp/detail/lp/components/characteristic.hpp>
 
 #include <cstdint>
 #include <memory>

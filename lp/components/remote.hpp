@@ -1,7 +1,7 @@
 // Elements that are computed on another LP, by request and reply at the same model time.
 #pragma once
 
-#include <simwarp/lp/layers/exchange.hpp>
+#include <simwarp/detail/lp/clockwork/exchange.hpp>
 
 #include <boost/serialization/binary_object.hpp>
 

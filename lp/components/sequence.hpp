@@ -1,9 +1,9 @@
 // A process of a component: its elements, and the events that lead from one to the next.
 #pragma once
 
-#include <simwarp/lp/components/characteristic.hpp>
-#include <simwarp/lp/components/remote.hpp>
-#include <simwarp/lp/layers/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
+#include <simwarp/detail/lp/components/characteristic.hpp>
+#include <simwarp/detail/lp/components/remote.hpp>
 
 #include <cstdint>
 #include <functional>

@@ -1,7 +1,7 @@
-#include <simwarp/lp/components/stepper.hpp>
+#include <simwarp/detail/lp/components/stepper.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/logical_process.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/process/logical_process.hpp>
 
 #include <fmt/format.h>
 

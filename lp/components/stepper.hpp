@@ -1,8 +1,8 @@
 // The step of a complex of components. It asks again only the events whose inputs have changed.
 #pragma once
 
-#include <simwarp/lp/components/sequence.hpp>
-#include <simwarp/lp/layers/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
+#include <simwarp/detail/lp/components/sequence.hpp>
 
 #include <cstdint>
 #include <functional>

@@ -1,8 +1,8 @@
 // Building the tree, its signals and its devices.
-#include <simwarp/lp/devices/device.hpp>
+#include <simwarp/detail/lp/devices/device.hpp>
 
-#include <simwarp/lp/devices/stepper.hpp>
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/devices/stepper.hpp>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 // A device: its elements, their timers, its ranked events and its automaton function.
 #pragma once
 
-#include <simwarp/lp/devices/signal.hpp>
-#include <simwarp/lp/devices/tree.hpp>
-#include <simwarp/lp/process/when.hpp>
+#include <simwarp/detail/lp/devices/signal.hpp>
+#include <simwarp/detail/lp/devices/tree.hpp>
+#include <simwarp/detail/lp/process/when.hpp>
 
 #include <concepts>
 #include <cstdint>

@@ -1,9 +1,9 @@
 // The tree with its data, as JSON and as text.
-#include <simwarp/lp/devices/device.hpp>
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/logical_process.hpp>
-#include <simwarp/lp/output.hpp>
-#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/devices/device.hpp>
+#include <simwarp/detail/lp/message/output.hpp>
+#include <simwarp/detail/lp/process/logical_process.hpp>
+#include <simwarp/detail/lp/process/sequencing.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,8 +1,8 @@
 // The signals of device automata, and the messages that go with them.
 #pragma once
 
-#include <simwarp/lp/devices/fields.hpp>
-#include <simwarp/lp/layers/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
+#include <simwarp/detail/lp/devices/fields.hpp>
 
 #include <cstdint>
 #include <string>

@@ -1,8 +1,8 @@
 // The step of a complex of device automata. It touches only devices that have something to do in it.
 #pragma once
 
-#include <simwarp/lp/devices/device.hpp>
-#include <simwarp/lp/layers/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
+#include <simwarp/detail/lp/devices/device.hpp>
 
 #include <cstdint>
 #include <set>

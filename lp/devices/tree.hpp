@@ -1,10 +1,10 @@
 // The tree of a complex of device automata: groups hold groups and objects, and objects hold devices.
 #pragma once
 
-#include <simwarp/lp/devices/fields.hpp>
-#include <simwarp/lp/devices/signal.hpp>
-#include <simwarp/lp/layers/clockwork.hpp>
-#include <simwarp/lp/layers/wire.hpp>
+#include <simwarp/detail/lp/clockwork/clockwork.hpp>
+#include <simwarp/detail/lp/clockwork/wire.hpp>
+#include <simwarp/detail/lp/devices/fields.hpp>
+#include <simwarp/detail/lp/devices/signal.hpp>
 
 #include <cstdint>
 #include <memory>

@@ -1,4 +1,4 @@
-#include <simwarp/lp/drawing/logarithm.hpp>
+#include <simwarp/detail/lp/drawing/logarithm.hpp>
 
 namespace simwarp::detail {
 

@@ -1,7 +1,7 @@
-#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/detail/lp/drawing/random.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/lp.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
 
 #include <algorithm>
 #include <array>

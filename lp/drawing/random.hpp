@@ -1,8 +1,9 @@
 // Random streams. A stream is a plain value, so it rolls back with the LP that holds it.
 #pragma once
 
-#include <simwarp/lp/drawing/logarithm.hpp>
-#include <simwarp/lp/hash.hpp>
+#include <simwarp/detail/lp/base/hash.hpp>
+#include <simwarp/detail/lp/drawing/logarithm.hpp>
+#include <simwarp/detail/lp/drawing/ziggurat.hpp>
 
 #include <cmath>
 #include <concepts>
@@ -76,6 +77,18 @@ class Random {
 
   double normal(double mean, double deviation);
 
+  /// With mean 0 and deviation 1. It is quicker than normal(), but may take more than one basic drawing, and
+  /// has no antithetic twin.
+  double standard_normal() {
+    const auto& widths = detail::ziggurat.widths;
+    const double scaled = uniform01() * detail::Ziggurat::layers;
+    const auto layer = static_cast<std::size_t>(static_cast<int>(scaled));
+    const double x = (2 * (scaled - static_cast<int>(layer)) - 1) * widths[layer];
+    if (std::abs(x) < widths[layer + 1]) [[likely]]
+      return x;
+    return normal_in_wedge_or_tail(static_cast<int>(layer), x);
+  }
+
   /// 0 for a mean of 0 or less.
   std::int64_t poisson(double mean);
 
@@ -102,6 +115,8 @@ class Random {
   double triangular(double low, double mode, double high);
 
  private:
+  double normal_in_wedge_or_tail(int layer, double x);
+
   [[noreturn]] static void refuse(const char* reason);
   static void require(bool holds, const char* reason) {
     if (!holds) [[unlikely]]

@@ -1,8 +1,8 @@
-#include <simwarp/lp/memory/heap.hpp>
+#include <simwarp/detail/lp/memory/heap.hpp>
 
-#include <simwarp/lp/context.hpp>
-#include <simwarp/lp/memory/region.hpp>
-#include <simwarp/lp/memory/size_class.hpp>
+#include <simwarp/detail/lp/memory/context.hpp>
+#include <simwarp/detail/lp/memory/region.hpp>
+#include <simwarp/detail/lp/memory/size_class.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -66,7 +66,7 @@ void Heap::close_first_chunk() {
   limit_ = top_;
   Chunk::of(begin_)->capacity = used_of_chunk();
   Region::take(sizeof(Chunk) + used_of_chunk());
-  context.run->heap_bytes += sizeof(Chunk) + used_of_chunk();
+  context.heaps->bytes += sizeof(Chunk) + used_of_chunk();
 }
 
 void* Heap::allocate(std::size_t bytes) {
@@ -128,7 +128,7 @@ void Heap::grow(std::size_t bytes) {
   do {
     if (chunk->next == nullptr) {
       chunk->next = new (Region::take(sizeof(Chunk) + wanted)) Chunk{nullptr, wanted};
-      context.run->heap_bytes += sizeof(Chunk) + wanted;
+      context.heaps->bytes += sizeof(Chunk) + wanted;
     }
     chunk = chunk->next;
   } while (chunk->capacity < wanted);
@@ -165,7 +165,7 @@ void Heap::adopt(std::span<const Extent> extents) {
   Chunk* next = nullptr;
   for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
     next = new (Chunk::of(extent->begin)) Chunk{next, extent->capacity};
-    context.run->heap_bytes += sizeof(Chunk) + extent->capacity;
+    context.heaps->bytes += sizeof(Chunk) + extent->capacity;
   }
 }
 

@@ -8,7 +8,7 @@
 // first fit, so a replay gets the very same addresses and pointers compare alike on any rank.
 #pragma once
 
-#include <simwarp/lp/memory/region.hpp>
+#include <simwarp/detail/lp/memory/region.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,9 +1,9 @@
-#include <simwarp/lp/memory/input_arena.hpp>
+#include <simwarp/detail/lp/memory/input_arena.hpp>
 
-#include <simwarp/lp/context.hpp>
-#include <simwarp/lp/hash.hpp>
-#include <simwarp/lp/memory/size_class.hpp>
-#include <simwarp/lp/memory/wipe_stack.hpp>
+#include <simwarp/detail/lp/base/hash.hpp>
+#include <simwarp/detail/lp/memory/context.hpp>
+#include <simwarp/detail/lp/memory/size_class.hpp>
+#include <simwarp/detail/lp/memory/wipe_stack.hpp>
 
 #include <sys/mman.h>
 #include <unistd.h>

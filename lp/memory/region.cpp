@@ -1,4 +1,4 @@
-#include <simwarp/lp/memory/region.hpp>
+#include <simwarp/detail/lp/memory/region.hpp>
 
 #include <sys/mman.h>
 #include <sys/resource.h>

@@ -1,11 +1,10 @@
-#include <simwarp/lp/memory/routing.hpp>
+#include <simwarp/detail/lp/memory/routing.hpp>
 
-#include <simwarp/lp/context.hpp>
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/memory/heap.hpp>
-#include <simwarp/lp/memory/input_arena.hpp>
-#include <simwarp/lp/memory/region.hpp>
-#include <simwarp/lp/memory/run_arena.hpp>
+#include <simwarp/detail/lp/memory/context.hpp>
+#include <simwarp/detail/lp/memory/heap.hpp>
+#include <simwarp/detail/lp/memory/input_arena.hpp>
+#include <simwarp/detail/lp/memory/region.hpp>
+#include <simwarp/detail/lp/memory/run_arena.hpp>
 
 #include <dlfcn.h>
 
@@ -99,8 +98,8 @@ void enter_guard(const void* guard) {
   if (context.lp == nullptr) return;
   InputArena::enter(Phase::kernel);
   if (reached_late == nullptr) reached_late = new std::vector<LateStatic>;
-  reached_late->push_back({guard, context.lp->id(), context.run->is_constructing});
-  if (context.run->is_constructing) InputArena::enter(Phase::statics);
+  reached_late->push_back({guard, context.heaps->constructing});
+  if (context.heaps->constructing) InputArena::enter(Phase::statics);
 }
 
 void leave_guard() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace simwarp::detail {
@@ -12,8 +13,7 @@ bool allocations_are_routed();
 /// A function-local static that an LP was the first to reach. Another process may not have built it yet.
 struct LateStatic {
   const void* guard;
-  std::uint32_t lp;
-  bool by_constructor;
+  std::optional<std::uint32_t> constructor;  // of which LP, if it was no step
 };
 
 /// In the order in which they were reached.

@@ -1,6 +1,6 @@
-#include <simwarp/lp/memory/run_arena.hpp>
+#include <simwarp/detail/lp/memory/run_arena.hpp>
 
-#include <simwarp/lp/memory/size_class.hpp>
+#include <simwarp/detail/lp/memory/size_class.hpp>
 
 #include <sys/mman.h>
 

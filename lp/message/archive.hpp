@@ -1,11 +1,11 @@
 // A Boost.Serialization archive with no stream, no locale and no tables: it picks its way at compile time.
 #pragma once
 
-#include <simwarp/lp/message/archive_traits.hpp>
-#include <simwarp/lp/message/body_probe.hpp>
-#include <simwarp/lp/message/boost_fallback.hpp>
-#include <simwarp/lp/message/bytes.hpp>
-#include <simwarp/lp/message/standard_types.hpp>
+#include <simwarp/detail/lp/message/archive_traits.hpp>
+#include <simwarp/detail/lp/message/body_probe.hpp>
+#include <simwarp/detail/lp/message/boost_fallback.hpp>
+#include <simwarp/detail/lp/message/bytes.hpp>
+#include <simwarp/detail/lp/message/standard_types.hpp>
 
 #include <boost/serialization/array_wrapper.hpp>
 #include <boost/serialization/binary_object.hpp>

@@ -1,7 +1,7 @@
 // Asks what a type has told Boost.Serialization about itself.
 #pragma once
 
-#include <simwarp/lp/message/boost_fallback.hpp>
+#include <simwarp/detail/lp/message/boost_fallback.hpp>
 
 #include <array>
 #include <concepts>

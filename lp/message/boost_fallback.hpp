@@ -1,7 +1,7 @@
 // Boost's own binary archives, for the types that the light archive cannot carry.
 #pragma once
 
-#include <simwarp/lp/message/bytes.hpp>
+#include <simwarp/detail/lp/message/bytes.hpp>
 
 #include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>

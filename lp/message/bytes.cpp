@@ -1,6 +1,6 @@
-#include <simwarp/lp/message/bytes.hpp>
+#include <simwarp/detail/lp/message/bytes.hpp>
 
-#include <simwarp/lp/memory/run_arena.hpp>
+#include <simwarp/detail/lp/memory/run_arena.hpp>
 
 #include <boost/archive/archive_exception.hpp>
 

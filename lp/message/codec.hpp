@@ -1,7 +1,8 @@
 // Turns typed values into bytes and back: trivially copyable ones as they are, others by their serialize().
 #pragma once
 
-#include <simwarp/lp/message/archive.hpp>
+#include <simwarp/detail/lp/base/type_registry.hpp>
+#include <simwarp/detail/lp/message/archive.hpp>
 
 #include <array>
 #include <bit>
@@ -13,13 +14,6 @@
 #include <typeinfo>
 
 namespace simwarp::detail {
-
-std::uint16_t register_type(const std::type_info& type, bool (*comparable)());
-
-/// Whether equal values of the type travel as equal bytes. Padding spoils that, unless it can be cleared.
-bool has_comparable_bytes(std::uint16_t id);
-std::string type_name(std::uint16_t id);
-std::string type_name(const std::type_info& type);
 
 template <class T>
 concept TravelsAsBytes = std::is_trivially_copyable_v<T>;

@@ -1,6 +1,6 @@
-#include <simwarp/lp/message/send.hpp>
+#include <simwarp/detail/lp/message/send.hpp>
 
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 // Messages between LPs: sending them, and taking them in a plain handler.
 #pragma once
 
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/message/codec.hpp>
-#include <simwarp/lp/process/when.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/when.hpp>
 
 #include <concepts>
 #include <cstring>

@@ -1,7 +1,7 @@
 // How the light archive carries the strings, containers and sum types of the standard library.
 #pragma once
 
-#include <simwarp/lp/message/archive_traits.hpp>
+#include <simwarp/detail/lp/message/archive_traits.hpp>
 
 #include <bit>
 #include <cstdint>

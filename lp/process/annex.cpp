@@ -1,8 +1,8 @@
-#include <simwarp/lp/process/annex.hpp>
+#include <simwarp/detail/lp/process/annex.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/process/components.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/process/components.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 // What only some processes need. It is made on first use, so that a plain process stays one cache line.
 #pragma once
 
-#include <simwarp/lp/process/chain.hpp>
-#include <simwarp/lp/process/wait.hpp>
+#include <simwarp/detail/lp/process/chain.hpp>
+#include <simwarp/detail/lp/process/wait.hpp>
 
 #include <cstdint>
 #include <list>

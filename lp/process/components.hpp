@@ -2,7 +2,7 @@
 // resumed, each with its chain of calls.
 #pragma once
 
-#include <simwarp/lp/process/coroutine.hpp>
+#include <simwarp/detail/lp/process/coroutine.hpp>
 
 namespace simwarp::detail {
 

@@ -1,11 +1,11 @@
-#include <simwarp/lp/process/coroutine.hpp>
+#include <simwarp/detail/lp/process/coroutine.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/message/codec.hpp>
-#include <simwarp/lp/process/annex.hpp>
-#include <simwarp/lp/process/components.hpp>
-#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/base/type_registry.hpp>
+#include <simwarp/detail/lp/process/annex.hpp>
+#include <simwarp/detail/lp/process/components.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/sequencing.hpp>
 
 #include <cstdio>
 #include <cstdlib>

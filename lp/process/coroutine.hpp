@@ -1,7 +1,7 @@
 // Simula's detach, call and resume, for objects that are not processes.
 #pragma once
 
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
 
 #include <cstdint>
 #include <exception>

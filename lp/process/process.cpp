@@ -1,9 +1,9 @@
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/message/codec.hpp>
-#include <simwarp/lp/process/annex.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/base/type_registry.hpp>
+#include <simwarp/detail/lp/process/annex.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
 
 namespace simwarp {
 

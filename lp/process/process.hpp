@@ -1,9 +1,9 @@
 // A Simula process, and the coroutine type of its body and of procedures that hold.
 #pragma once
 
-#include <simwarp/lp/context.hpp>
-#include <simwarp/lp/simset.hpp>
-#include <simwarp/lp/time.hpp>
+#include <simwarp/detail/lp/base/time.hpp>
+#include <simwarp/detail/lp/event/run.hpp>
+#include <simwarp/detail/lp/process/simset.hpp>
 
 #include <coroutine>
 #include <cstdint>

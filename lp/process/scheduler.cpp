@@ -1,9 +1,9 @@
-#include <simwarp/lp/process/scheduler.hpp>
+#include <simwarp/detail/lp/process/scheduler.hpp>
 
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/process/annex.hpp>
-#include <simwarp/lp/process/wait.hpp>
-#include <simwarp/lp/statistics/trace.hpp>
+#include <simwarp/detail/lp/process/annex.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
+#include <simwarp/detail/lp/process/wait.hpp>
 
 #include <cstdio>
 #include <cstdlib>

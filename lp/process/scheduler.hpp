@@ -1,9 +1,9 @@
 // Runs the processes of one LP, and keeps track of those that have begun their lives.
 #pragma once
 
-#include <simwarp/lp/memory/prefetch.hpp>
-#include <simwarp/lp/process/process.hpp>
-#include <simwarp/lp/process/sequencing_set.hpp>
+#include <simwarp/detail/lp/memory/prefetch.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/sequencing_set.hpp>
 
 #include <cstdint>
 #include <string>

@@ -1,8 +1,8 @@
-#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/detail/lp/process/sequencing.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/statistics/trace.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
 
 #include <cmath>
 

@@ -1,11 +1,11 @@
 // The sequencing statements of Simula's SIMULATION.
 #pragma once
 
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/process/process.hpp>
-#include <simwarp/lp/process/when.hpp>
-#include <simwarp/lp/simset.hpp>
-#include <simwarp/lp/time.hpp>
+#include <simwarp/detail/lp/base/time.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/simset.hpp>
+#include <simwarp/detail/lp/process/when.hpp>
 
 namespace simwarp {
 namespace detail {

@@ -1,4 +1,4 @@
-#include <simwarp/lp/process/sequencing_set.hpp>
+#include <simwarp/detail/lp/process/sequencing_set.hpp>
 
 #include <algorithm>
 #include <new>

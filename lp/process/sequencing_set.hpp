@@ -4,9 +4,9 @@
 // run is last in its array. An array floats in its block, so a new notice can enter from the nearer end.
 #pragma once
 
-#include <simwarp/lp/memory/prefetch.hpp>
-#include <simwarp/lp/process/process.hpp>
-#include <simwarp/lp/time.hpp>
+#include <simwarp/detail/lp/base/time.hpp>
+#include <simwarp/detail/lp/memory/prefetch.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
 
 #include <cstdint>
 #include <vector>

@@ -1,7 +1,7 @@
 // A process with no class of its own, as in SimPy.
 #pragma once
 
-#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/detail/lp/process/sequencing.hpp>
 
 #include <concepts>
 #include <string>

@@ -6,8 +6,8 @@
 // does no harm, and no wait needs a coroutine frame of its own.
 #pragma once
 
-#include <simwarp/lp/process/chain.hpp>
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/chain.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
 
 #include <exception>
 

@@ -1,8 +1,8 @@
 // The timing clauses of activate, reactivate and send.
 #pragma once
 
-#include <simwarp/lp/process/process.hpp>
-#include <simwarp/lp/time.hpp>
+#include <simwarp/detail/lp/base/time.hpp>
+#include <simwarp/detail/lp/process/process.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include <simwarp/lp/statistics/moments.hpp>
+#include <simwarp/detail/lp/statistics/moments.hpp>
 
 #include <cmath>
 

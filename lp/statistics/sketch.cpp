@@ -1,7 +1,7 @@
-#include <simwarp/lp/statistics/sketch.hpp>
+#include <simwarp/detail/lp/statistics/sketch.hpp>
 
-#include <simwarp/lp/hash.hpp>
-#include <simwarp/lp/statistics/search.hpp>
+#include <simwarp/detail/lp/base/hash.hpp>
+#include <simwarp/detail/lp/statistics/search.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
-#include <simwarp/lp/statistics/statistic.hpp>
+#include <simwarp/detail/lp/statistics/statistic.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/message/codec.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // What all statistics share: a name, the warm-up, and a place in their LP's report.
 #pragma once
 
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/statistics/summary.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/statistics/summary.hpp>
 
 #include <cmath>
 #include <string_view>

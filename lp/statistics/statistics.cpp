@@ -1,7 +1,7 @@
-#include <simwarp/lp/statistics/statistics.hpp>
+#include <simwarp/detail/lp/statistics/statistics.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/statistics/search.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/statistics/search.hpp>
 
 #include <fmt/format.h>
 

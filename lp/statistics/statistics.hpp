@@ -2,7 +2,7 @@
 // of one name are pooled. They can be moved but not copied. A figure that is undefined is NaN.
 #pragma once
 
-#include <simwarp/lp/statistics/statistic.hpp>
+#include <simwarp/detail/lp/statistics/statistic.hpp>
 
 #include <algorithm>
 #include <cstdint>

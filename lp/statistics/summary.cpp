@@ -1,7 +1,7 @@
-#include <simwarp/lp/statistics/summary.hpp>
+#include <simwarp/detail/lp/statistics/summary.hpp>
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/hash.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/base/hash.hpp>
 
 #include <fmt/format.h>
 

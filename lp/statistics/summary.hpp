@@ -1,8 +1,8 @@
 // What a statistic has seen, as a plain value that can be merged, sent and reported.
 #pragma once
 
-#include <simwarp/lp/statistics/moments.hpp>
-#include <simwarp/lp/statistics/sketch.hpp>
+#include <simwarp/detail/lp/statistics/moments.hpp>
+#include <simwarp/detail/lp/statistics/sketch.hpp>
 
 #include <cstdint>
 #include <string>

@@ -1,4 +1,4 @@
-#include <simwarp/lp/waiting/bin.hpp>
+#include <simwarp/detail/lp/waiting/bin.hpp>
 
 #include <fmt/format.h>
 
@@ -26,7 +26,7 @@ double Bin::checked(double amount) const {
   return amount;
 }
 
-bool Bin::try_move(detail::Stock& side, double amount) {
+bool Bin::try_move(detail::Semaphore& side, double amount) {
   if (!side.covers(checked(amount))) return false;
   detail::Request request;
   request.amount = amount;
@@ -35,7 +35,7 @@ bool Bin::try_move(detail::Stock& side, double amount) {
 }
 
 // The room is always worked out from the level, so that rounding cannot make the two drift apart.
-void Bin::move(detail::Stock& side, detail::Request& request) {
+void Bin::move(detail::Semaphore& side, detail::Request& request) {
   const double changed = level() + (&side == &room_ ? request.amount : -request.amount);
   side.take(request);
   content_.set_supply(std::clamp(changed, 0.0, capacity()));

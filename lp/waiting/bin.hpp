@@ -1,8 +1,8 @@
 // An amount of something that some processes give and others take: DEMOS's bin, SimPy's Container.
 #pragma once
 
-#include <simwarp/lp/waiting/stock.hpp>
-#include <simwarp/lp/waiting/store.hpp>
+#include <simwarp/detail/lp/waiting/semaphore.hpp>
+#include <simwarp/detail/lp/waiting/store.hpp>
 
 #include <cstddef>
 #include <string_view>
@@ -14,13 +14,14 @@ namespace simwarp {
 class Bin {
  public:
   class [[nodiscard("a wait begins only when awaited: write co_await")]] Move
-      : public detail::StockNode<Move> {
+      : public detail::SemaphoreNode<Move> {
    public:
     using Value = Done;
 
-    Move(Bin& bin, detail::Stock& side, double amount) : StockNode(side, bin.checked(amount)), bin_(&bin) {}
+    Move(Bin& bin, detail::Semaphore& side, double amount)
+        : SemaphoreNode(side, bin.checked(amount)), bin_(&bin) {}
     Value take() {
-      bin_->move(*stock_, request_);
+      bin_->move(*semaphore_, request_);
       return {};
     }
 
@@ -49,12 +50,12 @@ class Bin {
 
  private:
   double checked(double amount) const;
-  bool try_move(detail::Stock& side, double amount);
-  void move(detail::Stock& side, detail::Request& request);
+  bool try_move(detail::Semaphore& side, double amount);
+  void move(detail::Semaphore& side, detail::Request& request);
 
   detail::OptionalLevel level_;
-  detail::Stock content_;
-  detail::Stock room_;
+  detail::Semaphore content_;
+  detail::Semaphore room_;
 };
 
 }  // namespace simwarp

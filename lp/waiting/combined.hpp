@@ -1,7 +1,7 @@
 // Waiting for the first, or for all, of several things.
 #pragma once
 
-#include <simwarp/lp/waiting/waitable.hpp>
+#include <simwarp/detail/lp/waiting/waitable.hpp>
 
 #include <algorithm>
 #include <concepts>

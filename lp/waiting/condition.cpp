@@ -1,4 +1,4 @@
-#include <simwarp/lp/waiting/condition.hpp>
+#include <simwarp/detail/lp/waiting/condition.hpp>
 
 namespace simwarp {
 namespace {

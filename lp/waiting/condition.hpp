@@ -1,7 +1,7 @@
 // Waiting for a signal, or until something is true: DEMOS's CondQ and SimPy's plain event.
 #pragma once
 
-#include <simwarp/lp/waiting/wait_line.hpp>
+#include <simwarp/detail/lp/waiting/wait_line.hpp>
 
 #include <concepts>
 #include <string_view>

@@ -1,8 +1,8 @@
 // A store whose items can be chosen and ranked: SimPy's FilterStore and PriorityStore.
 #pragma once
 
-#include <simwarp/lp/waiting/market.hpp>
-#include <simwarp/lp/waiting/store.hpp>
+#include <simwarp/detail/lp/waiting/market.hpp>
+#include <simwarp/detail/lp/waiting/store.hpp>
 
 #include <concepts>
 #include <memory>
@@ -121,7 +121,7 @@ class FilterStore {
 
   detail::OptionalLevel size_;
   detail::Market items_;
-  detail::Stock room_;
+  detail::Semaphore room_;
 };
 
 }  // namespace simwarp

@@ -1,7 +1,7 @@
-#include <simwarp/lp/waiting/join.hpp>
+#include <simwarp/detail/lp/waiting/join.hpp>
 
-#include <simwarp/lp/process/annex.hpp>
-#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/detail/lp/process/annex.hpp>
+#include <simwarp/detail/lp/process/sequencing.hpp>
 
 namespace simwarp {
 

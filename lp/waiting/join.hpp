@@ -1,8 +1,8 @@
 // Waiting for a process to end.
 #pragma once
 
-#include <simwarp/lp/process/when.hpp>
-#include <simwarp/lp/waiting/waitable.hpp>
+#include <simwarp/detail/lp/process/when.hpp>
+#include <simwarp/detail/lp/waiting/waitable.hpp>
 
 namespace simwarp {
 

@@ -1,4 +1,4 @@
-#include <simwarp/lp/waiting/market.hpp>
+#include <simwarp/detail/lp/waiting/market.hpp>
 
 namespace simwarp::detail {
 

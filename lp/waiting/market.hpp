@@ -1,8 +1,8 @@
 // Matches offers that differ from each other with requests that may be choosy: the heart of filter stores and
-// of master and servant queues. As in a stock, a match only sets an offer aside.
+// of master and servant queues. As in a semaphore, a match only sets an offer aside.
 #pragma once
 
-#include <simwarp/lp/waiting/wait_line.hpp>
+#include <simwarp/detail/lp/waiting/wait_line.hpp>
 
 #include <cstddef>
 #include <functional>

@@ -2,7 +2,7 @@
 // never walks far.
 #pragma once
 
-#include <simwarp/lp/process/chain.hpp>
+#include <simwarp/detail/lp/process/chain.hpp>
 
 #include <functional>
 #include <iterator>

@@ -1,6 +1,6 @@
-#include <simwarp/lp/waiting/resource.hpp>
+#include <simwarp/detail/lp/waiting/resource.hpp>
 
-#include <simwarp/lp/process/annex.hpp>
+#include <simwarp/detail/lp/process/annex.hpp>
 
 #include <fmt/format.h>
 
@@ -101,7 +101,7 @@ class Resource::DeadlockSearch {
 };
 
 void Resource::Acquire::open(detail::Wait& wait) {
-  StockNode::open(wait);
+  SemaphoreNode::open(wait);
   if (request_.is_met || !wait.has_one_way_out) return;
   detail::Annex* const annex = detail::Annex::find(wait.process());
   if (annex == nullptr || annex->claims == 0) return;  // nobody can be waiting for it
@@ -116,11 +116,11 @@ void Resource::Acquire::open(detail::Wait& wait) {
 
 void Resource::Acquire::close() noexcept {
   if (blocked_) static_cast<detail::Annex&>(*std::exchange(blocked_, nullptr)).needs = nullptr;
-  StockNode::close();
+  SemaphoreNode::close();
 }
 
 Resource::Resource(std::string_view name, std::int64_t capacity)
-    : Stock(name, detail::checked_places(capacity), detail::checked_places(capacity)),
+    : Semaphore(name, detail::checked_places(capacity), detail::checked_places(capacity)),
       capacity_(capacity),
       use_(name, "in_use"),
       preemptions_(name.empty() ? nullptr
@@ -175,8 +175,8 @@ void Resource::take_back(Claim::Holding& holding, std::int64_t units) noexcept {
   use_.set(static_cast<double>(in_use_));
 }
 
-bool Resource::preempt_for(Stock& stock, const detail::Request& request) noexcept {
-  auto& resource = static_cast<Resource&>(stock);
+bool Resource::preempt_for(Semaphore& semaphore, const detail::Request& request) noexcept {
+  auto& resource = static_cast<Resource&>(semaphore);
   Process& taker = request.wait->process();
 
   // Units that are only set aside go first, as nobody has begun to use them.

@@ -1,9 +1,9 @@
 // A pool of like units that processes acquire and release, with priority and pre-emption.
 #pragma once
 
-#include <simwarp/lp/process/when.hpp>
-#include <simwarp/lp/waiting/stock.hpp>
-#include <simwarp/lp/waiting/store.hpp>
+#include <simwarp/detail/lp/process/when.hpp>
+#include <simwarp/detail/lp/waiting/semaphore.hpp>
+#include <simwarp/detail/lp/waiting/store.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -50,14 +50,14 @@ class [[nodiscard("the units are released when the Claim is destroyed: keep it i
 };
 
 /// With a name it reports NAME.in_use, NAME.queue, NAME.wait, NAME.withdrawn and NAME.preempted.
-class Resource : private detail::Stock {
+class Resource : private detail::Semaphore {
  public:
   class [[nodiscard("a wait begins only when awaited: write co_await")]] Acquire
-      : public detail::StockNode<Acquire> {
+      : public detail::SemaphoreNode<Acquire> {
    public:
     using Value = Claim;
 
-    Acquire(Resource& resource, double units) : StockNode(resource, units) {}
+    Acquire(Resource& resource, double units) : SemaphoreNode(resource, units) {}
 
     /// When first in line, it takes units from claims of lower priority: the lowest first, and among equals
     /// the latest. A victim loses its whole claim, and its process is interrupted.
@@ -68,7 +68,7 @@ class Resource : private detail::Stock {
 
     void open(detail::Wait& wait);
     void close() noexcept;
-    Claim take() { return static_cast<Resource*>(stock_)->claim(request_, detail::context.running); }
+    Claim take() { return static_cast<Resource*>(semaphore_)->claim(request_, detail::context.running); }
 
    private:
     Ref<Link> blocked_;  // the annex of the process, while it names this request
@@ -91,13 +91,13 @@ class Resource : private detail::Stock {
 
   /// The units that are neither in use nor set aside.
   std::int64_t available() const;
-  using Stock::waiting;
+  using Semaphore::waiting;
 
  private:
   friend class Claim;
   class DeadlockSearch;
 
-  static bool preempt_for(Stock& stock, const detail::Request& request) noexcept;
+  static bool preempt_for(Semaphore& semaphore, const detail::Request& request) noexcept;
   double checked(std::int64_t units) const;
   Claim claim(detail::Request& request, Process* owner);
   void take_back(Claim::Holding& holding, std::int64_t units) noexcept;

@@ -1,4 +1,4 @@
-#include <simwarp/lp/waiting/store.hpp>
+#include <simwarp/detail/lp/waiting/store.hpp>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 // A queue of items between processes, bounded or not.
 #pragma once
 
-#include <simwarp/lp/statistics/statistics.hpp>
-#include <simwarp/lp/waiting/ring.hpp>
-#include <simwarp/lp/waiting/stock.hpp>
+#include <simwarp/detail/lp/base/fifo.hpp>
+#include <simwarp/detail/lp/statistics/statistics.hpp>
+#include <simwarp/detail/lp/waiting/semaphore.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -38,12 +38,12 @@ double checked_places(std::int64_t capacity);
 /// `Item` is a T, or a reference to one that is moved only if the put succeeds.
 template <class Owner, class Item>
 class [[nodiscard("a wait begins only when awaited: write co_await")]] Put
-    : public StockNode<Put<Owner, Item>> {
+    : public SemaphoreNode<Put<Owner, Item>> {
  public:
   using Value = Done;
 
   Put(Owner& owner, Item&& item)
-      : StockNode<Put>(owner.room_, 1), owner_(&owner), item_(std::forward<Item>(item)) {}
+      : SemaphoreNode<Put>(owner.room_, 1), owner_(&owner), item_(std::forward<Item>(item)) {}
 
   Value take() {
     owner_->push(std::move(item_), this->request_);
@@ -62,11 +62,12 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Put
 template <class T>
 class Store {
  public:
-  class [[nodiscard("a wait begins only when awaited: write co_await")]] Get : public detail::StockNode<Get> {
+  class [[nodiscard("a wait begins only when awaited: write co_await")]] Get
+      : public detail::SemaphoreNode<Get> {
    public:
     using Value = T;
 
-    explicit Get(Store& store) : detail::StockNode<Get>(store.stock_, 1), store_(&store) {}
+    explicit Get(Store& store) : detail::SemaphoreNode<Get>(store.semaphore_, 1), store_(&store) {}
     T take() { return store_->pop(this->request_); }
 
    private:
@@ -77,9 +78,9 @@ class Store {
   explicit Store(std::int64_t capacity) : Store("", capacity) {}
   explicit Store(std::string_view name, std::int64_t capacity = unbounded)
       : size_(name, "size"),
-        stock_(detail::statistic_name(name, "get"), 0, detail::checked_places(capacity)),
-        room_(capacity == unbounded ? "" : detail::statistic_name(name, "put"), stock_.limit(),
-              stock_.limit()) {}
+        semaphore_(detail::statistic_name(name, "get"), 0, detail::checked_places(capacity)),
+        room_(capacity == unbounded ? "" : detail::statistic_name(name, "put"), semaphore_.limit(),
+              semaphore_.limit()) {}
 
   /// Waits for an item.
   Get get() { return Get(*this); }
@@ -97,7 +98,7 @@ class Store {
   /// The forms that never wait, for handlers and constructors. They do not pass those who are waiting.
   std::optional<T> try_get() {
     detail::Request request;
-    return stock_.covers(1) ? std::optional<T>(pop(request)) : std::nullopt;
+    return semaphore_.covers(1) ? std::optional<T>(pop(request)) : std::nullopt;
   }
   bool try_put(const T& item) { return room_.covers(1) && try_put(T(item)); }
   bool try_put(T&& item) {
@@ -118,7 +119,7 @@ class Store {
   /// The item with `place` others ahead of it.
   const T& operator[](std::size_t place) const { return items_[place]; }
 
-  std::size_t waiting_to_get() const { return stock_.waiting(); }
+  std::size_t waiting_to_get() const { return semaphore_.waiting(); }
   std::size_t waiting_to_put() const { return room_.waiting(); }
 
  private:
@@ -128,22 +129,22 @@ class Store {
   void push(T&& item, detail::Request& request) {
     items_.push(std::move(item));
     room_.take(request);
-    stock_.add(1);
-    size_.set(stock_.supply());
+    semaphore_.add(1);
+    size_.set(semaphore_.supply());
   }
 
   T pop(detail::Request& request) {
     T item = items_.pop();
-    stock_.take(request);
+    semaphore_.take(request);
     room_.add(1);
-    size_.set(stock_.supply());
+    size_.set(semaphore_.supply());
     return item;
   }
 
-  detail::Ring<T> items_;
+  detail::Fifo<T> items_;
   detail::OptionalLevel size_;
-  detail::Stock stock_;
-  detail::Stock room_;
+  detail::Semaphore semaphore_;
+  detail::Semaphore room_;
 };
 
 }  // namespace simwarp

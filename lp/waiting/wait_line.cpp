@@ -1,6 +1,6 @@
-#include <simwarp/lp/waiting/wait_line.hpp>
+#include <simwarp/detail/lp/waiting/wait_line.hpp>
 
-#include <simwarp/lp/statistics/statistics.hpp>
+#include <simwarp/detail/lp/statistics/statistics.hpp>
 
 namespace simwarp::detail {
 

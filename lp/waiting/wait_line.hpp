@@ -1,8 +1,8 @@
 // The queue of requests that every facility has, with its statistics.
 #pragma once
 
-#include <simwarp/lp/waiting/ranked_chain.hpp>
-#include <simwarp/lp/waiting/waitable.hpp>
+#include <simwarp/detail/lp/waiting/ranked_chain.hpp>
+#include <simwarp/detail/lp/waiting/waitable.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -1,6 +1,6 @@
-#include <simwarp/lp/waiting/wait_queue.hpp>
+#include <simwarp/detail/lp/waiting/wait_queue.hpp>
 
-#include <simwarp/lp/message/codec.hpp>
+#include <simwarp/detail/lp/base/type_registry.hpp>
 
 namespace simwarp::detail {
 

@@ -1,7 +1,7 @@
 // DEMOS's WaitQ: servants wait to be co-opted by masters, and stay asleep until their master lets them go.
 #pragma once
 
-#include <simwarp/lp/waiting/market.hpp>
+#include <simwarp/detail/lp/waiting/market.hpp>
 
 #include <concepts>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include <simwarp/lp/waiting/waitable.hpp>
+#include <simwarp/detail/lp/waiting/waitable.hpp>
 
 #include <algorithm>
 #include <cmath>

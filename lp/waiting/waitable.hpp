@@ -10,9 +10,9 @@
 // A waitable that can tell that it need not queue at all also has can_take_at_once().
 #pragma once
 
-#include <simwarp/lp/errors.hpp>
-#include <simwarp/lp/lp.hpp>
-#include <simwarp/lp/process/wait.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/wait.hpp>
 
 #include <cstdint>
 #include <optional>

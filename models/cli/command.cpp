@@ -1,7 +1,6 @@
 #include "models/cli/command.hpp"
 
-#include <simwarp/kernel/program/formats.hpp>
-#include <simwarp/simwarp.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <iostream>
 #include <string>

@@ -16,8 +16,8 @@ int buffers_main(int argc, char** argv) {
   command.flags().add("--only", only, "A station whose buffer takes part; the others keep theirs [all]");
   command.require("--total");
   command.add_effort();
-  return command.run(argc, argv, [&](line::Bench& bench) {
-    return line::optimize_buffers(bench, total, only, command.effort());
+  return command.run(argc, argv, [&](line::ScenarioRunner& runner) {
+    return line::optimize_buffers(runner, total, only, command.effort());
   });
 }
 
@@ -30,8 +30,9 @@ int wip_main(int argc, char** argv) {
   };
   command.flags().add("--throughput", "SHARE", take_share, "The share to keep [95%]");
   command.add_effort();
-  return command.run(argc, argv,
-                     [&](line::Bench& bench) { return line::optimize_wip(bench, share, command.effort()); });
+  return command.run(argc, argv, [&](line::ScenarioRunner& runner) {
+    return line::optimize_wip(runner, share, command.effort());
+  });
 }
 
 int stock_main(int argc, char** argv) {
@@ -39,8 +40,9 @@ int stock_main(int argc, char** argv) {
   std::string stock;
   command.flags().add("--stock", stock, "Its name, if there are several");
   command.add_effort();
-  return command.run(
-      argc, argv, [&](line::Bench& bench) { return line::optimize_stock(bench, stock, command.effort()); });
+  return command.run(argc, argv, [&](line::ScenarioRunner& runner) {
+    return line::optimize_stock(runner, stock, command.effort());
+  });
 }
 
 }  // namespace
@@ -54,8 +56,8 @@ int line_main(int argc, char** argv) {
 int sweep_main(int argc, char** argv) {
   PlantCommand command("Simulate every combination of the given values, on the same random numbers.");
   command.add_sweep();
-  return command.run(argc, argv,
-                     [&](line::Bench& bench) { return line::sweep_plant(bench, command.sweep()); });
+  return command.run(
+      argc, argv, [&](line::ScenarioRunner& runner) { return line::sweep_plant(runner, command.sweep()); });
 }
 
 int bottleneck_main(int argc, char** argv) {
@@ -65,8 +67,8 @@ int bottleneck_main(int argc, char** argv) {
       "--candidates", "N",
       [&](std::string_view text) { candidates = line::parse_count(text, 1, line::limits::count); },
       "Try at most this many, those that wait least [100]");
-  return command.run(argc, argv,
-                     [&](line::Bench& bench) { return line::rank_bottlenecks(bench, candidates); });
+  return command.run(
+      argc, argv, [&](line::ScenarioRunner& runner) { return line::rank_bottlenecks(runner, candidates); });
 }
 
 int optimize_main(int argc, char** argv) {

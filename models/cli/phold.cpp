@@ -20,20 +20,18 @@ void check_phold(const phold::Settings& settings) {
   require(settings.mean >= 0 && std::isfinite(settings.mean), "--mean must be finite, and 0 or more");
   require(settings.lookahead + settings.mean > 0,
           "--lookahead or --mean must be above 0, or time never passes");
-  require(settings.end >= 0, "--end must be 0 or more");
 }
 
 }  // namespace
 
 int phold_main(int argc, char** argv) {
   phold::Settings settings;
-  Program program{"PHOLD: each event sends one more, after lookahead + exponential(mean)."};
+  Program program{"PHOLD: each event sends one more, after lookahead + exponential(mean), until time 1000."};
   program.flags.add("--lps", settings.lps, "Logical processes");
   program.flags.add("--events-per-lp", settings.events_per_lp, "Events that each starts with");
   program.flags.add("--remote", settings.remote, "Share of events sent to an LP chosen at random");
   program.flags.add("--lookahead", settings.lookahead, "Fixed part of each delay");
   program.flags.add("--mean", settings.mean, "Mean of its exponential part");
-  program.flags.add("--end", settings.end, "End at this model time");
   program.flags.add("--declare-lookahead", settings.declare_lookahead, "Tell the kernel the lookahead");
   program.model = [&] {
     check_phold(settings);

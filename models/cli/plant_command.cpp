@@ -97,7 +97,8 @@ void PlantCommand::add_effort() {
   flags().add("--effort", "X", take, "Multiplies the runs that the search may take [1]");
 }
 
-int PlantCommand::run(int argc, char** argv, const std::function<line::Findings(line::Bench&)>& question) {
+int PlantCommand::run(int argc, char** argv,
+                      const std::function<line::Findings(line::ScenarioRunner&)>& question) {
   const std::string_view words = argv[0];
   program_.work = [&](Session& session) { work(session, words.substr(words.find(' ') + 1), question); };
   return simwarp::run(argc, argv, program_);
@@ -131,20 +132,20 @@ const line::Layout& PlantCommand::load(Session& session) {
 }
 
 // Paired runs need one warm-up. The first and last scenarios of a sweep stand for all of it.
-line::ChosenWarmup PlantCommand::choose_warmup(line::Bench& bench) const {
-  line::ChosenWarmup chosen = line::choose_warmup(bench, sweep_.name(0), line::change_in_sweep(sweep_, 0));
+line::ChosenWarmup PlantCommand::choose_warmup(line::ScenarioRunner& runner) const {
+  line::ChosenWarmup chosen = line::choose_warmup(runner, sweep_.name(0), line::change_in_sweep(sweep_, 0));
   if (const std::size_t last = sweep_.size() - 1; last > 0) {
     const line::ChosenWarmup other =
-        line::choose_warmup(bench, sweep_.name(last), line::change_in_sweep(sweep_, last));
+        line::choose_warmup(runner, sweep_.name(last), line::change_in_sweep(sweep_, last));
     chosen = {std::max(chosen.time, other.time), chosen.settled && other.settled};
   }
-  bench.experiment().announce("");
-  bench.set_warmup(chosen.time);
+  runner.experiment().announce("");
+  runner.set_warmup(chosen.time);
   return chosen;
 }
 
 void PlantCommand::work(Session& session, std::string_view name,
-                        const std::function<line::Findings(line::Bench&)>& question) {
+                        const std::function<line::Findings(line::ScenarioRunner&)>& question) {
   const line::Layout& layout = load(session);
   line::RunSettings watching{.stations_per_lp = stations_per_lp_, .layout = &layout};
   if (parts_file_) {
@@ -158,14 +159,14 @@ void PlantCommand::work(Session& session, std::string_view name,
   std::ostream* html = html_file_ ? session.result_file(*html_file_) : nullptr;
   if (html_file_) line::watch_for_page(watching);
 
-  line::Bench bench(session.experiment(), std::move(watching));
-  const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(bench) : line::ChosenWarmup();
-  const line::Findings findings = question(bench);
+  line::ScenarioRunner runner(session.experiment(), std::move(watching));
+  const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(runner) : line::ChosenWarmup();
+  const line::Findings findings = question(runner);
   if (session.cluster().rank() != 0) return;
 
   line::write_findings(session.text(), findings, session.plan().options.seed);
   if (automatic_warmup_) report_warmup(session, warmup);
-  for (const std::string& warning : bench.details().warnings) {
+  for (const std::string& warning : runner.details().warnings) {
     session.text() << "Warning: " << warning << '\n';
     if (isatty(STDOUT_FILENO) == 0) warn(session, warning);  // nobody may be reading the report
   }
@@ -173,7 +174,7 @@ void PlantCommand::work(Session& session, std::string_view name,
   if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
   if (std::ostream* csv = session.csv())
     line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
-  if (html != nullptr) line::write_page(*html, findings, bench, name);
+  if (html != nullptr) line::write_page(*html, findings, runner, name);
 }
 
 }  // namespace simwarp::cli

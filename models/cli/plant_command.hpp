@@ -3,7 +3,7 @@
 
 #include <functional>
 #include <optional>
-#include <simwarp/kernel/program/session.hpp>
+#include <simwarp/experiments.hpp>
 #include <string>
 
 #include "models/line/experiments/questions.hpp"
@@ -29,13 +29,13 @@ class PlantCommand {
   /// Refuses a command line without this flag.
   void require(std::string flag) { required_ = std::move(flag); }
 
-  int run(int argc, char** argv, const std::function<line::Findings(line::Bench&)>& question);
+  int run(int argc, char** argv, const std::function<line::Findings(line::ScenarioRunner&)>& question);
 
  private:
   const line::Layout& load(Session& session);
-  line::ChosenWarmup choose_warmup(line::Bench& bench) const;
+  line::ChosenWarmup choose_warmup(line::ScenarioRunner& runner) const;
   void work(Session& session, std::string_view name,
-            const std::function<line::Findings(line::Bench&)>& question);
+            const std::function<line::Findings(line::ScenarioRunner&)>& question);
 
   Program program_;
   std::string required_;

@@ -7,7 +7,7 @@
 
 #include <simwarp/simwarp.hpp>
 
-#include "models/line/floor/dice.hpp"
+#include "models/line/floor/variates.hpp"
 #include "models/line/plant.hpp"
 
 #include <cstdint>
@@ -45,9 +45,9 @@ class StationData {
   const line::Station& station_;
   const Line& line_;
   Counter completed_{"completed"};
-  line::Dice cycle_{station_.cycle, station_.name, "cycle"};
-  line::Dice life_{station_.mtbf, station_.name, "mtbf"};
-  line::Dice repair_{station_.mttr, station_.name, "mttr"};
+  line::Variates cycle_{station_.cycle, station_.name, "cycle"};
+  line::Variates life_{station_.mtbf, station_.name, "mtbf"};
+  line::Variates repair_{station_.mttr, station_.name, "mttr"};
 };
 
 std::unique_ptr<LogicalProcess> as_processes(const Line& given);

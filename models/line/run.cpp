@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <optional>
-#include <simwarp/kernel/simulate.hpp>
+#include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/section.hpp"
 #include "models/line/layout/layout.hpp"

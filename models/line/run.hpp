@@ -4,10 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <simwarp/kernel/cluster/cluster.hpp>
-#include <simwarp/kernel/experiment/spool.hpp>
-#include <simwarp/kernel/model.hpp>
-#include <simwarp/kernel/results.hpp>
+#include <simwarp/experiments.hpp>
 #include <vector>
 
 #include "models/line/figures.hpp"

@@ -22,9 +22,9 @@ struct Player : LogicalProcess {
 
 }  // namespace
 
-Model model(const Settings& settings) {
+Model model(const Settings& settings, Time end) {
   Model model = model_of<Player>(settings.lps, settings);
-  model.end = settings.end;
+  model.end = end;
   if (settings.declare_lookahead) model.lookahead = settings.lookahead;
   return model;
 }

@@ -11,10 +11,9 @@ struct Settings {
   double remote = 0.25;  // the share of events that go to an LP chosen at random
   Time lookahead = 0.1;  // the fixed part of each delay
   Time mean = 0.9;       // of its exponential part
-  Time end = 1000;
   bool declare_lookahead = false;
 };
 
-Model model(const Settings& settings);
+Model model(const Settings& settings, Time end = 1000);
 
 }  // namespace simwarp::phold

@@ -108,7 +108,7 @@ int main(int argc, char** argv) {
   for (const std::string& name : settings.models) {
     for (const int ranks : settings.ranks) {
       if (name == "phold") {
-        count(name, phold::model({.lps = LpId{256} * ranks, .end = 15 * settings.length}), settings, ranks);
+        count(name, phold::model({.lps = LpId{256} * ranks}, 15 * settings.length), settings, ranks);
       } else {
         const line::Plant plant = line_of(500 * ranks, 4 * settings.length);
         count(name, line::PreparedRun(plant, {}).model, settings, ranks);

@@ -1,5 +1,5 @@
-#include <simwarp/lp/drawing/random.hpp>
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/drawing/random.hpp>
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
-#include <simwarp/kernel/experiment/arrangement.hpp>
-#include <simwarp/kernel/experiment/experiment.hpp>
-#include <simwarp/kernel/experiment/progress.hpp>
-#include <simwarp/kernel/experiment/warmup.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/arrangement.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/experiment.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/progress.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/warmup.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <gtest/gtest.h>
@@ -124,10 +124,28 @@ TEST_F(Resume, OtherInputOtherVersionsAndOtherFilesAreRefusedAndLeftAlone) {
   other.options.seed = 2;
   EXPECT_THROW(Experiment{other}, InputError);
   EXPECT_EQ(journal(), bytes);
-  for (const std::string text : {"name,cycle\na,1\n", "simwarp journal 2\n"}) {
+  for (const std::string text : {"name,cycle\na,1\n", "simwarp journal 3\n"}) {
     std::ofstream(plan.journal) << text;
     EXPECT_THROW(Experiment{plan}, InputError);
     EXPECT_EQ(journal(), text);
+  }
+}
+
+TEST_F(Resume, AnotherBuildRepeatsOneRunOfEachScenarioAndTakesTheRestOnlyIfItAgrees) {
+  plan.input = "a\nprogram 1\n";
+  const Estimates expected = Experiment(plan).replicate(drawing(10));
+  const std::string bytes = journal();
+  plan.input = "a\nprogram 2\n";
+  plan.replications = 6;
+  Scenario changed = drawing(11);
+  changed.name = drawing(10).name;
+  EXPECT_THROW(Experiment(plan).replicate(changed), InputError);
+  EXPECT_EQ(journal(), bytes);
+  for (const int wanted_runs : {3, 0}) {
+    int runs = 0;
+    const Estimates got = Experiment(plan).replicate(drawing(10, &runs));
+    EXPECT_EQ(runs, wanted_runs);
+    EXPECT_EQ(std::vector(got.first_figure.begin(), got.first_figure.begin() + 4), expected.first_figure);
   }
 }
 

@@ -2,10 +2,10 @@
 // fuzzer share it. A broken rule is a std::logic_error.
 #pragma once
 
-#include <simwarp/kernel/experiment/journal_line.hpp>
-#include <simwarp/kernel/experiment/sweep.hpp>
-#include <simwarp/kernel/program/flags.hpp>
-#include <simwarp/kernel/program/values.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/journal_line.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/sweep.hpp>
+#include <simwarp/detail/kernel/frontend/program/flags.hpp>
+#include <simwarp/detail/kernel/frontend/program/values.hpp>
 
 #include <cmath>
 #include <set>

@@ -1,5 +1,5 @@
-#include <simwarp/kernel/program/formats.hpp>
-#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/detail/kernel/frontend/program/formats.hpp>
+#include <simwarp/detail/lp/drawing/random.hpp>
 
 #include <gtest/gtest.h>
 
@@ -20,6 +20,9 @@ TEST(FlagValues, SizesTimesAndSharesAreReadAsPeopleWriteThem) {
   EXPECT_EQ(detail::parse_wall_time("1.5min"), 90);
   EXPECT_EQ(detail::parse_wall_time("250ms"), 0.25);
   EXPECT_EQ(detail::parse_wall_time("1:30:00"), 5400);
+  EXPECT_EQ(detail::parse_wall_time("0:90:00"), 5400);
+  EXPECT_EQ(detail::parse_wall_time("1H 30 min"), 5400);
+  EXPECT_EQ(detail::parse_wall_time("inf"), forever);
   EXPECT_EQ(detail::parse_share("1%"), 0.01);
   EXPECT_EQ(detail::parse_integer("1e6", 0, 1'000'000), 1'000'000);
 }
@@ -149,7 +152,8 @@ TEST(Parsers, MutatedTextIsTakenSoundlyOrRefused) {
                       "1.5%",
                       "7",
                       "a.b=0..9:3,exp(mean=1s)",
-                      detail::to_journal_line(random_entry(random)).substr(16)};
+                      seed % 12 < 6 ? detail::to_journal_line(random_entry(random)).substr(16)
+                                    : " 'a%20b 3 0 10 99 5 0 2 1 7 2 1.5 nan 2 ' 'x 's 'y 'out%0a '"};
     std::string text = sound[seed % sound.size()];
     for (std::int64_t edits = random.randint(1, 3); edits > 0; --edits) {
       text.replace(random.randint(0, std::ssize(text)), random.randint(0, 2),

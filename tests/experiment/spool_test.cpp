@@ -1,5 +1,5 @@
-#include <simwarp/kernel/experiment/spool.hpp>
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/spool.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
 
 #include <gtest/gtest.h>
 #include <malloc.h>

@@ -1,4 +1,4 @@
-#include <simwarp/gvt/gvt.hpp>
+#include <simwarp/detail/gvt/gvt.hpp>
 
 #include <gtest/gtest.h>
 

@@ -4,7 +4,7 @@
 #include "tests/support/soak.hpp"
 
 #include <gtest/gtest.h>
-#include <simwarp/kernel/engine/conduct.hpp>
+#include <simwarp/detail/kernel/frontend/simulate/conduct.hpp>
 
 #include <cstdlib>
 #include <filesystem>

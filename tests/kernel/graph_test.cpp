@@ -1,6 +1,6 @@
 // Graph placement: parts of like load, with little traffic between them.
-#include <simwarp/kernel/placement/graph.hpp>
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/kernel/substrate/placement/partition.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
 
 #include <gtest/gtest.h>
 

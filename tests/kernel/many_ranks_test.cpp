@@ -1,7 +1,7 @@
 // What keeps a rank's work and memory from growing with the ranks or the model.
-#include <simwarp/kernel/placement/placement.hpp>
-#include <simwarp/kernel/warp/budget.hpp>
-#include <simwarp/kernel/warp/routes.hpp>
+#include <simwarp/detail/kernel/substrate/placement/placement.hpp>
+#include <simwarp/detail/kernel/time_warp/mail/routes.hpp>
+#include <simwarp/detail/kernel/time_warp/pacing/budget.hpp>
 
 #include "tests/support/engines.hpp"
 #include "tests/support/network.hpp"
@@ -86,7 +86,9 @@ TEST(ClosingOutput, ComesInOrderAndInPieces) {
     LpId most_held = 0;
     Model model = model_of<Talker>(lps, &finished);
     if (interleaves)
-      model.neighbourhood = [](LpId lp) { return Neighbourhood{{{(lp + 2) % lps}, {(lp + lps - 2) % lps}}}; };
+      model.neighbourhood = [](LpId lp) {
+        return Graph::Neighbourhood{{{(lp + 2) % lps}, {(lp + lps - 2) % lps}}};
+      };
     model.on_record<std::string>([&](const std::string& text) {
       EXPECT_EQ(std::stol(text), taken);
       most_held = std::max(most_held, finished - taken++);
@@ -114,7 +116,7 @@ Model chain_of_large_lps(LpId lps, Time end, Time shock = forever) {
       },
       end);
   model.neighbourhood = [lps](LpId lp) {
-    return Neighbourhood{{{std::max<LpId>(lp - 1, 0)}, {std::min(lp + 1, lps - 1)}}};
+    return Graph::Neighbourhood{{{std::max<LpId>(lp - 1, 0)}, {std::min(lp + 1, lps - 1)}}};
   };
   return model;
 }
@@ -160,7 +162,7 @@ TEST(Neighbourhood, PlacesAHugeModelFromABoundedSample) {
   // Each LP talks to the one half the model away, which equal runs of ids would put on another rank.
   model.neighbourhood = [&](LpId lp) {
     ++asked;
-    return Neighbourhood{{{(lp + model.lps / 2) % model.lps}}};
+    return Graph::Neighbourhood{{{(lp + model.lps / 2) % model.lps}}};
   };
   const detail::Placement placement(model, 1, 2);
   EXPECT_LT(asked, 600'000);
@@ -176,7 +178,7 @@ TEST(Neighbourhood, PlacesAHugeModelFromABoundedSample) {
 
 TEST(Neighbourhood, ThatNamesNoLpIsRefused) {
   Model model = scripted(4, [] {});
-  model.neighbourhood = [](LpId) { return Neighbourhood{{{4}}}; };
+  model.neighbourhood = [](LpId) { return Graph::Neighbourhood{{{4}}}; };
   EXPECT_THROW(detail::Placement(model, 0, 2), InputError);
 }
 

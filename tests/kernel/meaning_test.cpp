@@ -261,6 +261,22 @@ TEST(Errors, AFailureOutsideTheModelEndsAllRanksAtAnyMoment) {
   }
 }
 
+TEST(Errors, AStallIsLeftToTheCallerWhoAsksForThat) {
+  std::atomic<bool> has_stalled = false;
+  std::string message;
+  const Model model = scripted(1, [&] {
+    on<int>([&](int) { has_stalled.wait(false); });
+    send(0, at(3), 0);
+  });
+  const auto on_stall = [&](std::string_view text) {
+    message = text;
+    has_stalled = true;
+    has_stalled.notify_one();
+  };
+  EXPECT_EQ(simulate(model, {.stall_limit = 0.1, .on_stall = on_stall}).events_committed, 1U);
+  EXPECT_NE(message.find("LP 0 is still at time 3"), std::string::npos) << message;
+}
+
 TEST(Errors, SettingsThatMakeNoSenseAreRefused) {
   for (const auto setting : {&Model::end, &Model::warmup, &Model::lookahead}) {
     for (const Time value : {-1.0, std::nan("")}) {

@@ -5,7 +5,7 @@
 #include "tests/support/soak.hpp"
 
 #include <gtest/gtest.h>
-#include <simwarp/kernel/balance/transfers.hpp>
+#include <simwarp/detail/kernel/time_warp/balance/transfers.hpp>
 
 namespace simwarp::testing {
 namespace {

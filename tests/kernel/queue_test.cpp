@@ -1,6 +1,6 @@
-#include <simwarp/kernel/placement/placement.hpp>
-#include <simwarp/kernel/queue/event_queue.hpp>
-#include <simwarp/kernel/queue/wake_queue.hpp>
+#include <simwarp/detail/kernel/substrate/placement/placement.hpp>
+#include <simwarp/detail/kernel/substrate/queue/event_queue.hpp>
+#include <simwarp/detail/kernel/substrate/queue/wake_queue.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <gtest/gtest.h>

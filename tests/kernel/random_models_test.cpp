@@ -118,12 +118,30 @@ TEST(RandomModels, InterruptedInAnyChangeOfCourseEqualASequentialRunToThatTime) 
   EXPECT_GT(partial, std::ssize(seeds(300)) / 4);
 }
 
+TEST(RandomModels, GiveTheSequentialAnswerOnOneRankThatRollsBackItsOwnBlocks) {
+  std::uint64_t rolled_back = 0;
+  for (const std::uint64_t seed : seeds(60)) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Network network = restless_network(seed, 2);
+    network.ranks = 1;
+    const Model model = restless_model(seed);
+    const Observed got = observe_on(network, model);
+    expect_same(got, observe(model));
+    rolled_back += got.results.events_rolled_back;
+  }
+  EXPECT_GT(rolled_back, 0U);
+}
+
 TEST(RandomModels, FinishUnderATightMemoryLimit) {
+  std::uint64_t rolled_back = 0;
   for (const std::uint64_t seed : seeds(30)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Model model = random_kernel_model(seed, 6);
-    expect_same(observe_on(random_network(seed, 4), model, {.memory_limit = 150'000}), observe(model));
+    const Observed got = observe_on(random_network(seed, 4), model, {.memory_limit = 150'000});
+    expect_same(got, observe(model));
+    rolled_back += got.results.events_rolled_back;
   }
+  EXPECT_GT(rolled_back, 0U);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // The ring that carries batches through shared memory.
-#include <simwarp/kernel/transport/ring.hpp>
+#include <simwarp/detail/kernel/substrate/transport/ring.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <gtest/gtest.h>

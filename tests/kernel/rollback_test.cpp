@@ -4,7 +4,7 @@
 #include "tests/support/scripted.hpp"
 
 #include <gtest/gtest.h>
-#include <simwarp/kernel/engine/rollback_check.hpp>
+#include <simwarp/detail/kernel/population/rollback_check.hpp>
 
 #include <list>
 #include <optional>
@@ -59,7 +59,7 @@ TEST(Heap, AStaticFirstReachedInAStepOutlivesItsRollback) {
 }
 
 TEST(Heap, AMillionSmallLpsTakeAFewHundredBytesEach) {
-  const Model model = phold::model({.lps = 1'000'000, .events_per_lp = 1, .end = 0.2});
+  const Model model = phold::model({.lps = 1'000'000, .events_per_lp = 1}, 0.2);
   EXPECT_GT(simulate(model, {.memory_limit = 350'000'000}).events_committed, 50'000U);
 }
 
@@ -223,9 +223,8 @@ TEST(FossilCollection, KeepsMemoryFlatInARunTenTimesAsLong) {
 }
 
 TEST(Throttle, KeepsARankWithLittleToDoFromWastingMostOfItsWork) {
-  const Results results =
-      simulate_on({.ranks = 4, .jitter = 1e-6, .slow_rank = 0},
-                  phold::model({.lps = 256, .events_per_lp = 4, .remote = 0.9, .end = 200}));
+  const Results results = simulate_on({.ranks = 4, .jitter = 1e-6, .slow_rank = 0},
+                                      phold::model({.lps = 256, .events_per_lp = 4, .remote = 0.9}, 200));
   EXPECT_GT(results.events_rolled_back, 0U);
   EXPECT_LT(results.events_rolled_back, results.events_committed / 2);
 }

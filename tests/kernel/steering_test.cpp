@@ -3,7 +3,7 @@
 #include "tests/support/scripted.hpp"
 
 #include <gtest/gtest.h>
-#include <simwarp/kernel/warp/delay_watch.hpp>
+#include <simwarp/detail/kernel/time_warp/pacing/delay_watch.hpp>
 
 #include <cstdlib>
 

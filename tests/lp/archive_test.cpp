@@ -1,7 +1,7 @@
 // What the light archive carries by itself.
 #include "tests/lp/archive_elsewhere.hpp"
 
-#include <simwarp/lp/message/codec.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
 
 #include <gtest/gtest.h>
 #include <boost/serialization/base_object.hpp>

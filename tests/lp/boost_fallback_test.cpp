@@ -1,7 +1,7 @@
 // Whatever Boost's binary archives carry arrives as it would through them.
 #include "tests/lp/archive_elsewhere.hpp"
 
-#include <simwarp/lp/message/codec.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
 
 #include <gtest/gtest.h>
 #include <boost/serialization/bitset.hpp>

@@ -1,6 +1,6 @@
 #include "tests/simula/script.hpp"
 
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
 
 #include <fstream>
 #include <iterator>

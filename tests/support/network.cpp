@@ -1,13 +1,14 @@
 #include "tests/support/network.hpp"
 
-#include <simwarp/kernel/engine/sequential.hpp>
-#include <simwarp/kernel/warp/optimistic.hpp>
+#include <simwarp/detail/kernel/sequential/sequential.hpp>
+#include <simwarp/detail/kernel/time_warp/optimistic.hpp>
 
 #include <cmath>
 #include <deque>
 #include <map>
 #include <queue>
 #include <set>
+#include <simwarp/detail/kernel/substrate/placement/partition.hpp>
 #include <stdexcept>
 
 namespace simwarp::testing {
@@ -50,7 +51,7 @@ Stamp earliest_in_batch(std::string_view padded_batch) {
     }
     Stamp earliest{forever, 0};
   } mail;
-  detail::PostOffice::unpack(padded_batch.substr(0, padded_batch.size() - detail::Transport::padding), mail);
+  detail::Aggregator::unpack(padded_batch.substr(0, padded_batch.size() - detail::Transport::padding), mail);
   return mail.earliest;
 }
 

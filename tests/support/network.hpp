@@ -1,8 +1,8 @@
 // Many ranks in one process, on a network with seeded delays and stalls. A seed replays exactly.
 #pragma once
 
-#include <simwarp/kernel/checkpoint/checkpoints.hpp>
-#include <simwarp/kernel/warp/strategy.hpp>
+#include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/time_warp/pacing/strategy.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <cstdint>

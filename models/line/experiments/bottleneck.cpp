@@ -1,4 +1,4 @@
-#include <simwarp/kernel/program/formats.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <fmt/format.h>
 
@@ -18,21 +18,21 @@ void shorten_cycle(Station& station) {
   for (ProductCycle& own : station.details.edit().product_cycles) own.cycle = own.cycle.scaled(shorter);
 }
 
-std::vector<std::size_t> stations_to_try(const Bench& bench, std::size_t most) {
-  std::vector<std::size_t> stations(bench.plant().stations.size());
+std::vector<std::size_t> stations_to_try(const ScenarioRunner& runner, std::size_t most) {
+  std::vector<std::size_t> stations(runner.plant().stations.size());
   std::iota(stations.begin(), stations.end(), 0);
   if (stations.size() <= most) return stations;
 
-  Scenario pilot = bench.scenario("screening", {});
+  Scenario pilot = runner.scenario("screening", {});
   pilot.may_deadlock = false;
-  bench.experiment().announce("screening the stations", most * bench.experiment().plan().replications);
-  std::vector<Estimate> means(FigurePlaces(bench.plant()).size());
-  for (const Measurements& run : bench.experiment().run(
+  runner.experiment().announce("screening the stations", most * runner.experiment().plan().replications);
+  std::vector<Estimate> means(FigurePlaces(runner.plant()).size());
+  for (const Measurements& run : runner.experiment().run(
            {{&pilot, Experiment::fresh_replications}, {&pilot, Experiment::fresh_replications + 1}})) {
     for (std::size_t place = 0; place < means.size(); ++place) means[place].add(run.values[place]);
   }
-  bench.experiment().announce("");
-  return least_waiting(bench.plant(), PlantEstimates(bench.plant(), means), most);
+  runner.experiment().announce("");
+  return least_waiting(runner.plant(), PlantEstimates(runner.plant(), means), most);
 }
 
 std::vector<std::string> ranking_conclusions(const Plant& plant, const std::vector<StationGain>& ranking) {
@@ -60,16 +60,16 @@ std::vector<std::string> ranking_conclusions(const Plant& plant, const std::vect
 
 }  // namespace
 
-Findings rank_bottlenecks(Bench& bench, std::size_t most_stations) {
-  const Plant& plant = bench.plant();
-  const std::vector<std::size_t> stations = stations_to_try(bench, most_stations);
-  std::vector<Scenario> scenarios{bench.subject("", {})};
+Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t most_stations) {
+  const Plant& plant = runner.plant();
+  const std::vector<std::size_t> stations = stations_to_try(runner, most_stations);
+  std::vector<Scenario> scenarios{runner.subject("", {})};
   for (const std::size_t station : stations) {
-    scenarios.push_back(bench.scenario(
+    scenarios.push_back(runner.scenario(
         plant.stations[station].name + " 10% faster",
         [station](Plant& faster) { shorten_cycle(faster.stations[station]); }, 0));
   }
-  std::vector<Estimates> found = bench.experiment().compare(scenarios);
+  std::vector<Estimates> found = runner.experiment().compare(scenarios);
 
   std::vector<std::size_t> order;
   std::vector<std::string_view> deadlocked;
@@ -88,7 +88,7 @@ Findings rank_bottlenecks(Bench& bench, std::size_t most_stations) {
   }
 
   found[0].values.resize(FigurePlaces(plant).size());
-  Findings findings{bench.changed({}), {{"", std::move(found[0])}}, ranking_conclusions(plant, ranking)};
+  Findings findings{runner.changed({}), {{"", std::move(found[0])}}, ranking_conclusions(plant, ranking)};
   findings.ranking = std::move(ranking);
   if (!deadlocked.empty()) {
     findings.conclusions.push_back(

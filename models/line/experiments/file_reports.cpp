@@ -1,4 +1,4 @@
-#include <simwarp/kernel/program/tidy_csv.hpp>
+#include <simwarp/experiments.hpp>
 
 #include "models/line/experiments/reports.hpp"
 #include "models/line/report/report.hpp"

@@ -1,8 +1,7 @@
 // What a command found out about a plant, from which all its reports are made.
 #pragma once
 
-#include <simwarp/kernel/experiment/experiment.hpp>
-#include <simwarp/kernel/experiment/sweep.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <cstdint>
 #include <memory>

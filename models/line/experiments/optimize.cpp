@@ -1,4 +1,4 @@
-#include <simwarp/kernel/program/formats.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <fmt/format.h>
 
@@ -111,14 +111,14 @@ PolicySpace policies_for(const Plant& plant, std::size_t stock) {
 
 }  // namespace
 
-Findings optimize_buffers(Bench& bench, std::int64_t total, const std::vector<std::string>& only,
+Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std::vector<std::string>& only,
                           double effort) {
-  const std::vector<std::size_t> stations = buffers_to_share(bench.plant(), only);
+  const std::vector<std::size_t> stations = buffers_to_share(runner.plant(), only);
   Decision decision;
   Choice least;
   Choice given;
   for (const std::size_t index : stations) {
-    const Station& station = bench.plant().stations[index];
+    const Station& station = runner.plant().stations[index];
     decision.fields.push_back({station.name, "buffer_after"});
     least.push_back(std::max<std::int64_t>(station.start_with, station.details->travel > 0 ? 1 : 0));
     given.push_back(station.buffer_after);
@@ -131,7 +131,7 @@ Findings optimize_buffers(Bench& bench, std::int64_t total, const std::vector<st
     }
   };
 
-  Optimizer optimizer(bench, decision);
+  Optimizer optimizer(runner, decision);
   const Choice even = share_out(total, least, least);
   const Verdict verdict = optimizer.search(even, effort, [&](Sampler& sampler, Verdict& found) {
     if (std::reduce(given.begin(), given.end()) == total) found.best = sampler.best_of({even, given}, 2);
@@ -150,30 +150,30 @@ Findings optimize_buffers(Bench& bench, std::int64_t total, const std::vector<st
   return findings;
 }
 
-Findings optimize_wip(Bench& bench, double share, double effort) {
-  const std::int64_t least = std::max<std::int64_t>(starting_products(bench.plant()), 1);
-  Optimizer optimizer(bench, {{{"", "wip_limit"}}, [](Plant& plant, const Choice& limit) {
-                                plant.wip_limit = static_cast<std::uint32_t>(limit[0]);
-                              }});
+Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
+  const std::int64_t least = std::max<std::int64_t>(starting_products(runner.plant()), 1);
+  Optimizer optimizer(runner, {{{"", "wip_limit"}}, [](Plant& plant, const Choice& limit) {
+                                 plant.wip_limit = static_cast<std::uint32_t>(limit[0]);
+                               }});
   const Verdict verdict = optimizer.search({unlimited}, effort, [&](Sampler& sampler, Verdict& found) {
     sampler.sample({{unlimited}}, 6);
     const auto rates = sampler.scores({unlimited}, 6);
     if (std::count(rates.begin(), rates.end(), 0) > 0) {
-      Scenario free = bench.scenario(
+      Scenario free = runner.scenario(
           "without a wip_limit", [](Plant& plant) { plant.wip_limit = unlimited; }, 0);
       free.may_deadlock = false;  // a deadlock is the likeliest cause, and then the better message
-      bench.experiment().run({{&free, Experiment::fresh_replications +
-                                          (std::find(rates.begin(), rates.end(), 0) - rates.begin())}});
+      runner.experiment().run({{&free, Experiment::fresh_replications +
+                                           (std::find(rates.begin(), rates.end(), 0) - rates.begin())}});
     }
     if (sampler.mean({unlimited}, 6) == 0) {
       refuse("{}: even without a wip_limit nothing is finished in the window; give a longer --length",
-             bench.plant().file);
+             runner.plant().file);
     }
     search_limit(sampler, least, unlimited, share, found);
   });
 
   const std::int64_t best = verdict.best[0];
-  std::vector<Comparison> others{{"no limit", {unlimited}}, {"as given", {bench.plant().wip_limit}}};
+  std::vector<Comparison> others{{"no limit", {unlimited}}, {"as given", {runner.plant().wip_limit}}};
   for (const double factor : {0.1, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0, 3.0}) {
     const std::int64_t limit = std::clamp(times(factor, best), least, std::max(least, limits::count));
     if (best != unlimited) others.push_back({fmt::format("limit {}", limit), {limit}, true});
@@ -186,8 +186,8 @@ Findings optimize_wip(Bench& bench, double share, double effort) {
   return findings;
 }
 
-Findings optimize_stock(Bench& bench, const std::string& name, double effort) {
-  const Plant& plant = bench.plant();
+Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double effort) {
+  const Plant& plant = runner.plant();
   if (plant.stocks.empty())
     refuse("{}: there is no stock; a study describes one under [stocks.NAME]", plant.file);
   if (name.empty() && plant.stocks.size() > 1)
@@ -206,7 +206,7 @@ Findings optimize_stock(Bench& bench, const std::string& name, double effort) {
   // By the window's own cost, a first fill that outlasts the run would win.
   const FigureGroup figures = FigurePlaces(plant).stock(index);
   const std::size_t cost = figures.place_of("long_run_cost");
-  Optimizer optimizer(bench, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost, true});
+  Optimizer optimizer(runner, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost, true});
   const Choice given{stock.reorder_at.value_or(0), stock.order_up_to.value_or(16 * space.unit)};
   const Verdict verdict = optimizer.search(
       given, effort, [&](Sampler& sampler, Verdict& found) { search_policy(sampler, space, found); });

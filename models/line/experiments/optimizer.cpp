@@ -8,15 +8,16 @@
 
 namespace simwarp::line {
 
-Optimizer::Optimizer(Bench& bench, Decision decision) : bench_(bench), decision_(std::move(decision)) {}
+Optimizer::Optimizer(ScenarioRunner& runner, Decision decision)
+    : runner_(runner), decision_(std::move(decision)) {}
 
-Bench::Change Optimizer::change_to(const Choice& choice) const {
+ScenarioRunner::Change Optimizer::change_to(const Choice& choice) const {
   return [this, choice](Plant& plant) { decision_.apply(plant, choice); };
 }
 
 Scenario Optimizer::scenario_of(const Choice& choice) const {
-  return bench_.scenario(fmt::format("candidate {}", fmt::join(choice, ",")), change_to(choice),
-                         decision_.figure);
+  return runner_.scenario(fmt::format("candidate {}", fmt::join(choice, ",")), change_to(choice),
+                          decision_.figure);
 }
 
 std::vector<double> Optimizer::evaluate(const std::vector<Sampler::Request>& requests) const {
@@ -28,7 +29,7 @@ std::vector<double> Optimizer::evaluate(const std::vector<Sampler::Request>& req
   }
   constexpr double cost_of_deadlock = 1e30;
   std::vector<double> scores;
-  for (const Measurements& run : bench_.experiment().run(runs)) {
+  for (const Measurements& run : runner_.experiment().run(runs)) {
     const double figure = !run.values.empty() ? run.values[0] : decision_.minimise ? cost_of_deadlock : 0;
     scores.push_back(decision_.minimise ? -figure : figure);
   }
@@ -36,7 +37,7 @@ std::vector<double> Optimizer::evaluate(const std::vector<Sampler::Request>& req
 }
 
 std::size_t Optimizer::budget_for(const Choice& start, double effort) const {
-  const RunLedger& ledger = bench_.experiment().ledger();
+  const RunLedger& ledger = runner_.experiment().ledger();
   const std::uint64_t before = ledger.events_committed;
   evaluate({{&start, 0}});
   constexpr double events_to_set_up = 2000;
@@ -50,11 +51,11 @@ std::size_t Optimizer::budget_for(const Choice& start, double effort) const {
 
 Verdict Optimizer::search(const Choice& start, double effort,
                           const std::function<void(Sampler&, Verdict&)>& method) {
-  bench_.experiment().announce("searching");
+  runner_.experiment().announce("searching");
   Sampler sampler(
       [&](const std::vector<Sampler::Request>& requests) {
-        bench_.experiment().announce("searching",
-                                     sampler.runs_left() - std::min(sampler.runs_left(), requests.size()));
+        runner_.experiment().announce("searching",
+                                      sampler.runs_left() - std::min(sampler.runs_left(), requests.size()));
         return evaluate(requests);
       },
       budget_for(start, effort));
@@ -81,13 +82,13 @@ Findings Optimizer::confirm(const Verdict& verdict, const std::vector<Comparison
       same->on_curve = same->on_curve || other.on_curve;
     }
   }
-  std::vector<Scenario> scenarios{bench_.subject("best", change_to(verdict.best))};
+  std::vector<Scenario> scenarios{runner_.subject("best", change_to(verdict.best))};
   for (const Comparison& other : std::span(compared).subspan(1))
-    scenarios.push_back(bench_.scenario(other.name, change_to(other.choice)));
-  const bool was_stopped = bench_.experiment().ledger().stopped_at.has_value();
-  bench_.experiment().announce("confirming");
+    scenarios.push_back(runner_.scenario(other.name, change_to(other.choice)));
+  const bool was_stopped = runner_.experiment().ledger().stopped_at.has_value();
+  runner_.experiment().announce("confirming");
 
-  Findings findings{bench_.changed(change_to(verdict.best)), bench_.compare(scenarios)};
+  Findings findings{runner_.changed(change_to(verdict.best)), runner_.compare(scenarios)};
   for (std::size_t place = 0; place < compared.size(); ++place) {
     Alternative& alternative = findings.alternatives[place];
     alternative.on_curve = compared[place].on_curve;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "models/line/experiments/bench.hpp"
+#include "models/line/experiments/scenario_runner.hpp"
 #include "models/line/experiments/search/sampler.hpp"
 
 namespace simwarp::line {
@@ -28,7 +28,7 @@ struct Comparison {
 
 class Optimizer {
  public:
-  Optimizer(Bench& bench, Decision decision);
+  Optimizer(ScenarioRunner& runner, Decision decision);
 
   /// The budget follows from the events of one run of `start`, so it is the same on any machine.
   Verdict search(const Choice& start, double effort, const std::function<void(Sampler&, Verdict&)>& method);
@@ -37,12 +37,12 @@ class Optimizer {
   Findings confirm(const Verdict& verdict, const std::vector<Comparison>& others);
 
  private:
-  Bench::Change change_to(const Choice& choice) const;
+  ScenarioRunner::Change change_to(const Choice& choice) const;
   Scenario scenario_of(const Choice& choice) const;
   std::vector<double> evaluate(const std::vector<Sampler::Request>& requests) const;
   std::size_t budget_for(const Choice& start, double effort) const;
 
-  Bench& bench_;
+  ScenarioRunner& runner_;
   Decision decision_;
   SearchRecord record_;
 };

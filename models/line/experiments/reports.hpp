@@ -1,7 +1,7 @@
 // Findings as text, JSON and CSV. The page is in page/.
 #pragma once
 
-#include <simwarp/kernel/program/formats.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <iosfwd>
 

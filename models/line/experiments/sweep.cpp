@@ -71,18 +71,18 @@ void conclude_on_cost(Findings& findings) {
 
 }  // namespace
 
-Findings replicate_plant(Bench& bench) {
+Findings replicate_plant(ScenarioRunner& runner) {
   // Spooled figures are in no journal, which only a large plant's checkpoints should do without.
   constexpr std::size_t largest_in_journal = 100'000;
-  const Plan& plan = bench.experiment().plan();
+  const Plan& plan = runner.experiment().plan();
   const bool spools = plan.replications == 1 && plan.precision == 0 && plan.journal.empty() &&
-                      (plan.checkpoint.empty() || bench.plant().stations.size() > largest_in_journal);
-  Findings findings{.plant = bench.changed({}), .station_spool = spools ? bench.spool_stations() : nullptr};
-  findings.alternatives = bench.compare({bench.subject("", {})});
+                      (plan.checkpoint.empty() || runner.plant().stations.size() > largest_in_journal);
+  Findings findings{.plant = runner.changed({}), .station_spool = spools ? runner.spool_stations() : nullptr};
+  findings.alternatives = runner.compare({runner.subject("", {})});
   return findings;
 }
 
-Bench::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
+ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
   return [&sweep, scenario](Plant& plant) {
     const std::vector<std::string> values = sweep.values(scenario);
     for (std::size_t axis = 0; axis < values.size(); ++axis)
@@ -123,13 +123,13 @@ NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
   return notes;
 }
 
-Findings sweep_plant(Bench& bench, const Sweep& sweep) {
-  std::vector<Scenario> scenarios{bench.subject(sweep.name(0), change_in_sweep(sweep, 0))};
+Findings sweep_plant(ScenarioRunner& runner, const Sweep& sweep) {
+  std::vector<Scenario> scenarios{runner.subject(sweep.name(0), change_in_sweep(sweep, 0))};
   scenarios[0].may_deadlock = true;
   for (std::size_t scenario = 1; scenario < sweep.size(); ++scenario) {
-    scenarios.push_back(bench.scenario(sweep.name(scenario), change_in_sweep(sweep, scenario)));
+    scenarios.push_back(runner.scenario(sweep.name(scenario), change_in_sweep(sweep, scenario)));
   }
-  Findings findings{bench.changed(change_in_sweep(sweep, 0)), bench.compare(scenarios)};
+  Findings findings{runner.changed(change_in_sweep(sweep, 0)), runner.compare(scenarios)};
   const auto deadlocks = [](const Alternative& each) { return !each.estimates.deadlock.empty(); };
   if (std::all_of(findings.alternatives.begin(), findings.alternatives.end(), deadlocks)) {
     throw DeadlockError(fmt::format("every scenario deadlocks; with {}: {}", sweep.name(0),

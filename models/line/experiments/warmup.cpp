@@ -1,4 +1,4 @@
-#include <simwarp/kernel/experiment/warmup.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <fmt/format.h>
 
@@ -50,23 +50,24 @@ Truncation latest_cut(const std::vector<Measurements>& pilots) {
 
 }  // namespace
 
-ChosenWarmup choose_warmup(const Bench& bench, const std::string& name, const Bench::Change& change) {
+ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::string& name,
+                           const ScenarioRunner::Change& change) {
   constexpr std::uint64_t pilots = 5;
   constexpr int most_doublings = 3;
-  const auto plant = std::make_shared<Plant>(*bench.changed(change));
+  const auto plant = std::make_shared<Plant>(*runner.changed(change));
   const Micros length = plant->length;
   plant->warmup = 0;
-  bench.experiment().announce("choosing the warm-up");
+  runner.experiment().announce("choosing the warm-up");
   for (int doublings = 0;; ++doublings, plant->length *= 2) {
     const Scenario scenario{
         .name = fmt::format("{}{}warm-up pilot of {}", name, name.empty() ? "" : ", ",
                             format_duration(plant->length)),
-        .prepare = [&](std::uint64_t) { return pilot_trial(plant, bench.plain_settings()); },
+        .prepare = [&](std::uint64_t) { return pilot_trial(plant, runner.plain_settings()); },
         .may_deadlock = true};
     std::vector<Experiment::Run> runs;
     for (std::uint64_t pilot = 0; pilot < pilots; ++pilot)
       runs.push_back({&scenario, Experiment::fresh_replications + pilot});
-    const std::vector<Measurements> measured = bench.experiment().run(runs);
+    const std::vector<Measurements> measured = runner.experiment().run(runs);
     // The runs that follow report a stop or a deadlock.
     const auto deadlocked = [](const Measurements& pilot) { return pilot.values.empty(); };
     if (measured.size() < pilots || std::any_of(measured.begin(), measured.end(), deadlocked))

@@ -1,7 +1,5 @@
 #include "models/line/floor/arrivals.hpp"
 
-#include <simwarp/lp/output.hpp>
-
 #include "models/line/floor/handover.hpp"
 
 namespace simwarp::line {

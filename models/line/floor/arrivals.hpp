@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/simwarp.hpp>
 
-#include "models/line/floor/dice.hpp"
 #include "models/line/floor/gate.hpp"
 #include "models/line/floor/section.hpp"
+#include "models/line/floor/variates.hpp"
 
 namespace simwarp::line {
 
@@ -25,7 +25,7 @@ class Arrivals : public Process {
   const Source& source_;
   Buffer& queue_;
   Gate gate_;
-  Dice gaps_;
+  Variates gaps_;
   std::uint64_t arrivals_ = 0;
   std::uint64_t awaiting_pallets_ = 0;
   std::uint32_t supply_;

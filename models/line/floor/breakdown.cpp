@@ -1,7 +1,5 @@
 #include "models/line/floor/breakdown.hpp"
 
-#include <simwarp/lp/output.hpp>
-
 #include "models/line/floor/handover.hpp"
 
 namespace simwarp::line {
@@ -24,8 +22,8 @@ Task Breakdown::body() {
     if (wear.on_calendar) machine_->go_down();
 
     const std::uint32_t crew = cell.node().repair_crew;
-    const Claim claim{cell.station().details->repair_crew.count, Note::Kind::repair_served,
-                      section_.address_of(slot_)};
+    const Demand claim{cell.station().details->repair_crew.count, Note::Kind::repair_served,
+                       section_.address_of(slot_)};
     if (crew != none) {
       crew_called_ = time();
       section_.post(section_.layout.pools[crew], Note::Kind::acquire, claim);

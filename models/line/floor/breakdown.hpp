@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/simwarp.hpp>
 
 #include "models/line/units.hpp"
 

@@ -1,7 +1,6 @@
 #include "models/line/floor/buffer.hpp"
 
 #include <algorithm>
-#include <simwarp/lp/output.hpp>
 #include <tuple>
 
 #include "models/line/floor/gate.hpp"
@@ -32,7 +31,7 @@ class Buffer::Conveyor : public Process {
 
  private:
   Task body() override {
-    const Ring<Micros>& ready_at = buffer_.special_->ready_at;
+    const Fifo<Micros>& ready_at = buffer_.special_->ready_at;
     for (;;) {
       while (buffer_.ready_ < ready_at.size() && ready_at[buffer_.ready_] != never) {
         co_await hold(ready_at[buffer_.ready_] - time());

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/simwarp.hpp>
 #include <vector>
 
 #include "models/line/floor/section.hpp"
@@ -46,7 +46,7 @@ class Buffer {
   /// What a link from one station straight to the next can do without.
   struct Special {
     bool is_timed = false;
-    Ring<Micros> ready_at;  // for each part, if timed; `never` for one that is not yet on the conveyor
+    Fifo<Micros> ready_at;  // for each part, if timed; `never` for one that is not yet on the conveyor
     std::unique_ptr<Conveyor> conveyor;
     std::vector<Waiter> waiters;  // a heap, with the oldest ticket on top
   };
@@ -59,7 +59,7 @@ class Buffer {
   void offer_ready_part();
 
   Section& section_;
-  Ring<Part> parts_;
+  Fifo<Part> parts_;
   Intake* plain_taker_ = nullptr;  // the only taker, if it takes nothing else
   Cell* supplier_ = nullptr;       // if it is in this section
   std::unique_ptr<Special> special_;

@@ -1,7 +1,5 @@
 #include "models/line/floor/cell.hpp"
 
-#include <simwarp/lp/output.hpp>
-
 #include "models/line/floor/handover.hpp"
 
 namespace simwarp::line {
@@ -11,15 +9,15 @@ std::unique_ptr<Extras> extras_of(const Station& station, const Mix& mix) {
   const bool by_product =
       !mix.products.empty() && (station.details->setup || !station.details->product_cycles.empty());
   if (!by_product && station.details->rework == 0 && station.details->scrap == 0) return nullptr;
-  auto extras = std::make_unique<Extras>(Extras{Dice(station.details->setup, station.name, "setup"),
+  auto extras = std::make_unique<Extras>(Extras{Variates(station.details->setup, station.name, "setup"),
                                                 stream_for(station.name, "rework"),
                                                 stream_for(station.name, "scrap"),
                                                 {}});
   if (station.details->product_cycles.empty()) return extras;
   for (const std::string& product : mix.products) {
-    std::optional<Dice>& dice = extras->product_cycles.emplace_back();
+    std::optional<Variates>& variates = extras->product_cycles.emplace_back();
     const Distribution& cycle = cycle_for(station, product);
-    if (&cycle != &station.cycle) dice.emplace(cycle, station.name, "cycle." + product);
+    if (&cycle != &station.cycle) variates.emplace(cycle, station.name, "cycle." + product);
   }
   return extras;
 }
@@ -30,13 +28,13 @@ Cell::Cell(Section& home, std::uint32_t station_index)
     : section(home),
       index(station_index),
       room_(station().buffer_after == unlimited ? INT64_MAX : station().buffer_after - station().start_with),
-      cycle_(Dice(station().cycle, station().name, "cycle")),
+      cycle_(Variates(station().cycle, station().name, "cycle")),
       extras(extras_of(station(), home.layout.plant.mix)) {
   const Station& described = station();
   const bool on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
   if (described.mtbf) {
-    wear = std::make_unique<Wear>(Wear{Dice(described.mtbf, described.name, "mtbf"),
-                                       Dice(described.mttr, described.name, "mttr"), on_calendar});
+    wear = std::make_unique<Wear>(Wear{Variates(described.mtbf, described.name, "mtbf"),
+                                       Variates(described.mttr, described.name, "mttr"), on_calendar});
   }
   if (node().shift != none) shift = &section.layout.plant.shifts[node().shift];
   in_gantt = !section.observation.in_gantt.empty() && section.observation.in_gantt[index];
@@ -67,7 +65,7 @@ void Cell::unload_elsewhere(Part part) {
 
 Micros Cell::draw_cycle(Part part) {
   if (!extras || extras->product_cycles.empty()) return cycle_.draw();
-  std::optional<Dice>& own = extras->product_cycles[part.product];
+  std::optional<Variates>& own = extras->product_cycles[part.product];
   return own ? own->draw() : cycle_.draw();
 }
 

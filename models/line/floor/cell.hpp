@@ -8,23 +8,23 @@
 #include <span>
 #include <vector>
 
-#include "models/line/floor/dice.hpp"
 #include "models/line/floor/machine.hpp"
 #include "models/line/floor/section.hpp"
+#include "models/line/floor/variates.hpp"
 
 namespace simwarp::line {
 
 /// Only for a station that fails.
 struct Wear {
-  Dice mtbf, mttr;
+  Variates mtbf, mttr;
   bool on_calendar;
 };
 
 /// Only for a station with setups, times by product, rework or scrap.
 struct Extras {
-  Dice setup;
+  Variates setup;
   Random rework, scrap;
-  std::vector<std::optional<Dice>> product_cycles;  // by product, or empty
+  std::vector<std::optional<Variates>> product_cycles;  // by product, or empty
   std::uint64_t scrapped = 0;
 };
 
@@ -78,7 +78,7 @@ class Cell {
   std::uint64_t operations_ = 0;
   MachineLine starved_;
   MachineLine blocked_;
-  BatchedDice cycle_;
+  BatchedVariates cycle_;
 
  public:
   std::unique_ptr<Wear> wear;

@@ -1,6 +1,6 @@
 #include "models/line/floor/gate.hpp"
 
-#include "models/line/floor/dice.hpp"
+#include "models/line/floor/variates.hpp"
 
 namespace simwarp::line {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/simwarp.hpp>
 #include <string_view>
 
 #include "models/line/floor/section.hpp"

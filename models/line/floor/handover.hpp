@@ -3,8 +3,7 @@
 #pragma once
 
 #include <algorithm>
-#include <simwarp/lp/logical_process.hpp>
-#include <simwarp/lp/process/sequencing.hpp>
+#include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/buffer.hpp"
 #include "models/line/floor/cell.hpp"

@@ -1,7 +1,5 @@
 #include "models/line/floor/kit.hpp"
 
-#include <simwarp/lp/output.hpp>
-
 #include "models/line/floor/handover.hpp"
 
 namespace simwarp::line {

@@ -48,8 +48,8 @@ class Kit {
   std::vector<Term> terms_;
   std::vector<Input> inputs_;
   std::unique_ptr<Gate> raw_;
-  Ring<std::uint64_t> tickets_;  // of the free machines
-  Ring<Part> reworks_;
+  Fifo<std::uint64_t> tickets_;  // of the free machines
+  Fifo<Part> reworks_;
   Part main_{};
   std::uint32_t other_parts_ = 0;
   std::uint32_t other_products_ = 0;

@@ -1,7 +1,5 @@
 #include "models/line/floor/machine.hpp"
 
-#include <simwarp/lp/output.hpp>
-
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/handover.hpp"
 
@@ -132,7 +130,7 @@ bool Machine::take_setup() {
 void Machine::release_workers() {
   if (!std::exchange(holds_workers_, false)) return;
   cell_.section.post(cell_.section.layout.pools[cell_.node().workers], Note::Kind::release,
-                     Claim{cell_.station().details->workers.count, Note::Kind::nothing, {}});
+                     Demand{cell_.station().details->workers.count, Note::Kind::nothing, {}});
 }
 
 void Machine::dispose(bool to_rework) {
@@ -153,7 +151,7 @@ void Machine::dispose(bool to_rework) {
 
 void Machine::claim(Address from, Note::Kind kind, std::uint32_t count) {
   ++open_claims_;
-  cell_.section.post(from, kind, Claim{count, Note::Kind::machine_served, cell_.section.address_of(slot_)});
+  cell_.section.post(from, kind, Demand{count, Note::Kind::machine_served, cell_.section.address_of(slot_)});
 }
 
 void Machine::served() {

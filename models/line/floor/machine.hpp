@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <simwarp/lp/process/process.hpp>
+#include <simwarp/simwarp.hpp>
 #include <string>
 
 #include "models/line/floor/note.hpp"
@@ -38,7 +38,7 @@ class Machine : public Process {
   void load_rework(Part part);
   inline void enter(State state);
 
-  /// One of the machine's claims on a crew or a store is granted.
+  /// One of the machine's claims on a crew or a inventory is granted.
   void served();
 
   // For its Breakdown.

@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/simwarp.hpp>
 
 #include "models/line/layout/layout.hpp"
 #include "models/line/units.hpp"
@@ -28,11 +28,11 @@ struct Note {
     load,            // intake to cell: the main Part of a full kit
     rework,          // cell to intake: a Part to be done again
     load_rework,     // intake to cell: such a Part
-    acquire,         // to a pool: a Claim
-    release,         // to a pool: a Claim's count
-    draw,            // to a store: a Claim
-    delivery,        // a store to itself: a Claim's count
-    machine_served,  // the answers to Claims
+    acquire,         // to a pool: a Demand
+    release,         // to a pool: a Demand's count
+    draw,            // to a inventory: a Demand
+    delivery,        // a inventory to itself: a Demand's count
+    machine_served,  // the answers to Demands
     repair_served,
     intake_served,
     source_served,
@@ -60,7 +60,7 @@ inline void require_awaited(bool awaited) {
 }
 
 /// A request for workers, a pallet or stock items, and the note that grants it.
-struct Claim {
+struct Demand {
   std::uint32_t count = 0;
   Note::Kind answer = Note::Kind::nothing;
   Address claimant;

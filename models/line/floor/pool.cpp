@@ -1,41 +1,31 @@
 #include "models/line/floor/pool.hpp"
 
-#include <simwarp/lp/output.hpp>
-
 namespace simwarp::line {
 
 Pool::Pool(Section& section, std::uint32_t index)
-    : section_(section), held_(section.warmup), waiting_(section.warmup), index_(index) {
-  const Layout& layout = section.layout;
-  const bool is_pallets = index == layout.pallet_pool();
-  size_ = is_pallets ? layout.plant.wip_limit : layout.plant.crews[index].size;
-  if (is_pallets) held_.add(layout.starting_products);
+    : section_(section),
+      tokens_(index == section.layout.pallet_pool() ? section.layout.plant.wip_limit
+                                                    : section.layout.plant.crews[index].size,
+              section.warmup),
+      index_(index) {
+  if (index == section.layout.pallet_pool()) tokens_.lent.add(section.layout.starting_products);
 }
 
-void Pool::acquire(const Claim& claim) {
+auto Pool::answer() {
+  return [this](const Demand& claim) { section_.post(claim.claimant, claim.answer); };
+}
+
+void Pool::acquire(const Demand& claim) {
   ++claims_made_;
-  claims_.push(claim);
-  waiting_.add(1);
-  serve();
+  tokens_.acquire(claim, answer());
 }
 
-void Pool::release(std::uint32_t count) {
-  held_.add(-std::int64_t{count});
-  serve();
-}
-
-void Pool::serve() {
-  while (!claims_.empty() && held_.level() + claims_[0].count <= size_) {
-    const Claim claim = claims_.pop();
-    waiting_.add(-1);
-    held_.add(claim.count);
-    section_.post(claim.claimant, claim.answer);
-  }
-}
+void Pool::release(std::uint32_t count) { tokens_.release(count, answer()); }
 
 void Pool::report() {
-  record(PoolRecord{index_, claims_.empty() ? 0 : claims_[0].count, claims_.size(), claims_made_,
-                    static_cast<double>(held_.area()), static_cast<double>(waiting_.area())});
+  const Fifo<Demand>& claims = tokens_.queue();
+  record(PoolRecord{index_, claims.empty() ? 0 : claims[0].count, claims.size(), claims_made_,
+                    static_cast<double>(tokens_.lent.area()), static_cast<double>(tokens_.waiting.area())});
 }
 
 }  // namespace simwarp::line

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "models/line/floor/gauge.hpp"
 #include "models/line/floor/section.hpp"
 
 namespace simwarp::line {
@@ -12,19 +11,16 @@ class Pool {
  public:
   Pool(Section& section, std::uint32_t index);
 
-  void acquire(const Claim& claim);
+  void acquire(const Demand& claim);
   void release(std::uint32_t count);
   void report();
 
  private:
-  void serve();
+  auto answer();
 
   Section& section_;
-  Ring<Claim> claims_;
-  Gauge held_;
-  Gauge waiting_;
+  TokenPool<Demand> tokens_;
   std::uint64_t claims_made_ = 0;
-  std::uint32_t size_;
   std::uint32_t index_;
 };
 

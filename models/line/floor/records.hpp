@@ -2,6 +2,8 @@
 // cover the measured window unless they say otherwise. A StateInterval is a record too.
 #pragma once
 
+#include <simwarp/toolkit.hpp>
+
 #include <array>
 #include <cstdint>
 
@@ -10,9 +12,7 @@
 
 namespace simwarp::line {
 
-/// An integral of a count over time. Sections count products in and out separately, so their areas are huge
-/// and nearly cancel; they must be exact.
-__extension__ using Area = __int128;
+using Area = Gauge::Area;
 
 struct ProductLeft {
   Part part;
@@ -73,7 +73,7 @@ struct PoolRecord {
   double held_area, waiting_area;
 };
 
-struct StoreRecord {
+struct InventoryRecord {
   std::uint32_t stock;
   bool ran_dry;
   std::uint64_t orders;
@@ -93,5 +93,10 @@ struct BinRecord {
   std::uint32_t stock;  // `none` for wip
   std::uint32_t bin;
 };
+
+inline void record_bins(Gauge& gauge, std::uint32_t stock) {
+  std::uint32_t bin = 0;
+  for (const Area area : gauge.bins()) record(BinRecord{area, stock, bin++});
+}
 
 }  // namespace simwarp::line

@@ -1,13 +1,10 @@
 #include "models/line/floor/section.hpp"
 
-#include <simwarp/lp/message/send.hpp>
-#include <simwarp/lp/output.hpp>
-
 #include "models/line/floor/arrivals.hpp"
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/inventory.hpp"
 #include "models/line/floor/pool.hpp"
-#include "models/line/floor/store.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -69,7 +66,7 @@ void Section::build() {
   for (const std::uint32_t pool : layout.pools.in(index_))
     pools_.push_back(std::make_unique<Pool>(*this, pool));
   for (const std::uint32_t stock : layout.stocks.in(index_))
-    stores_.push_back(std::make_unique<Store>(*this, stock));
+    inventories_.push_back(std::make_unique<Inventory>(*this, stock));
 }
 
 void Section::deliver(std::uint32_t section, const Note& note) {
@@ -98,10 +95,10 @@ void Section::act_on(const Note& note) {
     case Kind::load: cells_[note.slot]->load(note.carried<Part>()); break;
     case Kind::rework: intakes_[note.slot]->kit().add_rework(note.carried<Part>()); break;
     case Kind::load_rework: cells_[note.slot]->load_rework(note.carried<Part>()); break;
-    case Kind::acquire: pools_[note.slot]->acquire(note.carried<Claim>()); break;
-    case Kind::release: pools_[note.slot]->release(note.carried<Claim>().count); break;
-    case Kind::draw: stores_[note.slot]->draw(note.carried<Claim>()); break;
-    case Kind::delivery: stores_[note.slot]->receive(note.carried<Claim>().count); break;
+    case Kind::acquire: pools_[note.slot]->acquire(note.carried<Demand>()); break;
+    case Kind::release: pools_[note.slot]->release(note.carried<Demand>().count); break;
+    case Kind::draw: inventories_[note.slot]->draw(note.carried<Demand>()); break;
+    case Kind::delivery: inventories_[note.slot]->receive(note.carried<Demand>().count); break;
     case Kind::machine_served: machines_[note.slot]->served(); break;
     case Kind::repair_served:
       require_awaited(note.slot < breakdowns_.size());
@@ -150,11 +147,11 @@ void Section::remove_products(std::uint32_t count) {
 }
 
 void Section::claim_pallet(Note::Kind answer, std::uint32_t slot) {
-  post(layout.pools[layout.pallet_pool()], Note::Kind::acquire, Claim{1, answer, address_of(slot)});
+  post(layout.pools[layout.pallet_pool()], Note::Kind::acquire, Demand{1, answer, address_of(slot)});
 }
 
 void Section::release_pallets(std::uint32_t count) {
-  post(layout.pools[layout.pallet_pool()], Note::Kind::release, Claim{count, Note::Kind::nothing, {}});
+  post(layout.pools[layout.pallet_pool()], Note::Kind::release, Demand{count, Note::Kind::nothing, {}});
 }
 
 // What is inside is counted piece by piece, and not derived, so that the balance is a real check.
@@ -170,9 +167,9 @@ void Section::finish() {
   for (const auto& intake : intakes_) balance.inside += intake->report();
   for (const auto& source : sources_) source->report();
   for (const auto& pool : pools_) pool->report();
-  for (const auto& store : stores_) store->report();
+  for (const auto& inventory : inventories_) inventory->report();
   for (const auto& breakdown : breakdowns_) breakdown->report();
-  wip_.record_bins(none);
+  record_bins(wip_, none);
   record(SectionRecord{wip_.area(), balance});
 }
 

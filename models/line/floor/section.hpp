@@ -3,13 +3,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <simwarp/lp/logical_process.hpp>
+#include <simwarp/toolkit.hpp>
 #include <vector>
 
-#include "models/line/floor/gauge.hpp"
 #include "models/line/floor/machine.hpp"
 #include "models/line/floor/note.hpp"
-#include "models/line/floor/ring.hpp"
 #include "models/line/layout/layout.hpp"
 
 namespace simwarp::line {
@@ -20,7 +18,7 @@ class Buffer;
 class Cell;
 class Intake;
 class Pool;
-class Store;
+class Inventory;
 
 /// What to keep beyond the usual figures.
 struct Observation {
@@ -91,7 +89,7 @@ class Section : public LogicalProcess {
 
   std::uint32_t index_;
   MachineLine freed_;
-  Ring<Note> notes_;
+  Fifo<Note> notes_;
   std::uint64_t tickets_ = 0;
   Balance balance_;
   Gauge wip_;  // what entered here less what left here
@@ -102,7 +100,7 @@ class Section : public LogicalProcess {
   Pieces<Buffer> buffers_;
   Pieces<Arrivals> sources_;
   Pieces<Pool> pools_;
-  Pieces<Store> stores_;
+  Pieces<Inventory> inventories_;
   Pieces<Breakdown> breakdowns_;
   std::vector<Breakdown*> idle_breakdowns_;
 };

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include <simwarp/lp/errors.hpp>
+#include <simwarp/simwarp.hpp>
 #include <string>
 #include <utility>
 

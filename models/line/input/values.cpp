@@ -1,7 +1,8 @@
 #include "models/line/input/values.hpp"
 
+#include <simwarp/experiments.hpp>
+
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -11,9 +12,6 @@
 
 namespace simwarp::line {
 namespace {
-
-constexpr std::string_view duration_forms =
-    "write a duration such as 90, 90s, 1.5min, 2h, 1d, 250ms or 0:01:30";
 
 /// Whether this is like "1,234" or "12.345.678", with `mark` between groups of three digits.
 bool is_grouped(std::string_view digits, char mark) {
@@ -89,46 +87,15 @@ std::optional<double> only_number(std::string_view text, const Notation& notatio
   return rest.empty() ? value : std::nullopt;
 }
 
-double clock_time(std::string_view text) {
-  const std::vector<std::string_view> fields = split(text, ':');
-  if (fields.size() == 2 && fields[1].find_first_of(".,") == std::string_view::npos &&
-      only_number(fields[0], {}) && only_number(fields[1], {})) {
-    refuse("{} is ambiguous, as it may be hours and minutes or minutes and seconds; write {}:00 or 0:{}",
-           quote(text), printable(text), printable(text));
+double microseconds_of(std::string_view text, const Notation& notation) {
+  const auto take = [&](std::string_view& rest, bool is_in_clock_time) {
+    return take_number(rest, text, is_in_clock_time ? Notation{.trusts_comma = true} : notation);
+  };
+  try {
+    return parse_microseconds(text, {.unit = notation.unit, .take_number = take, .trim = trim});
+  } catch (const DurationError& error) {
+    refuse("{} {}", quote(text), printable(error.what()));
   }
-  double seconds = 0;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const auto value = only_number(fields[i], {.trusts_comma = true});
-    if (!value || fields.size() > 3 || !is_digit(fields[i].front()) || (i > 0 && *value >= 60) ||
-        (i + 1 < fields.size() && *value != std::floor(*value))) {
-      refuse("{} is not a clock time; write hours:minutes:seconds, such as 0:01:30", quote(text));
-    }
-    seconds = seconds * 60 + *value;
-  }
-  return seconds * second;
-}
-
-/// "90", "1.5 min" or "1h 30min".
-double sum_of_units(std::string_view text, const Notation& notation) {
-  double total = 0;
-  Micros last_unit = never;
-  std::string_view rest = text;
-  do {
-    const auto value = take_number(rest, text, notation);
-    if (!value) refuse("{} is not a duration; {}", quote(text), duration_forms);
-    if (*value < 0) refuse("{} is negative; a duration is 0 or more", quote(text));
-    if (rest.empty() && last_unit == never) return *value * notation.unit;
-    const std::string_view name = rest.substr(0, rest.find_first_of("0123456789"));
-    const auto unit = unit_named(name);
-    if (!unit && !name.empty()) {
-      refuse("{} has the unknown unit {}; the units are ms, s, min, h and d", quote(text), quote(trim(name)));
-    }
-    if (!unit || *unit >= last_unit) refuse("{} is not a duration; {}", quote(text), duration_forms);
-    total += *value * *unit;
-    last_unit = *unit;
-    rest.remove_prefix(name.size());
-  } while (!rest.empty());
-  return total;
 }
 
 }  // namespace
@@ -183,8 +150,7 @@ double parse_share(std::string_view text, const Notation& notation) {
 
 Micros parse_duration(std::string_view text, const Notation& notation) {
   text = trim(text);
-  const double span =
-      text.find(':') != std::string_view::npos ? clock_time(text) : sum_of_units(text, notation);
+  const double span = microseconds_of(text, notation);
   if (span > limits::duration)
     refuse("{} is too long; the limit is {}d", quote(text), limits::duration / day);
   if (span > 0 && whole(span) == 0)
@@ -197,41 +163,7 @@ Micros parse_time_of_day(std::string_view text) {
   return parse_duration(text);
 }
 
-std::optional<Micros> unit_named(std::string_view name) {
-  static constexpr std::array<std::pair<std::string_view, Micros>, 26> units{{
-      {"s", second},
-      {"sec", second},
-      {"secs", second},
-      {"second", second},
-      {"seconds", second},
-      {"min", minute},
-      {"mins", minute},
-      {"minute", minute},
-      {"minutes", minute},
-      {"h", hour},
-      {"hr", hour},
-      {"hrs", hour},
-      {"hour", hour},
-      {"hours", hour},
-      {"d", day},
-      {"day", day},
-      {"days", day},
-      {"week", 7 * day},
-      {"weeks", 7 * day},
-      {"ms", 1000},
-      {"msec", 1000},
-      {"millisecond", 1000},
-      {"milliseconds", 1000},
-      {"us", 1},
-      {"µs", 1},
-      {"microseconds", 1},
-  }};
-  const std::string word = lower(trim(name));
-  for (const auto& [known, span] : units) {
-    if (word == known) return span;
-  }
-  return std::nullopt;
-}
+std::optional<Micros> unit_named(std::string_view name) { return microseconds_in(trim(name)); }
 
 std::string_view strip_unit(std::string_view header, Notation& notation) {
   const std::size_t open = header.find_last_of("([");

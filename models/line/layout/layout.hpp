@@ -7,7 +7,7 @@
 #pragma once
 
 #include <cstdint>
-#include <simwarp/kernel/placement/graph.hpp>
+#include <simwarp/simwarp.hpp>
 #include <vector>
 
 #include "models/line/layout/flow.hpp"

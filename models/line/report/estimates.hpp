@@ -2,8 +2,7 @@
 // names.
 #pragma once
 
-#include <simwarp/kernel/experiment/estimate.hpp>
-#include <simwarp/kernel/experiment/spool.hpp>
+#include <simwarp/experiments.hpp>
 #include <span>
 #include <string_view>
 #include <vector>

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <iosfwd>
-#include <simwarp/kernel/program/formats.hpp>
+#include <simwarp/experiments.hpp>
 
 #include "models/line/report/estimates.hpp"
 #include "models/line/run.hpp"

@@ -3,7 +3,7 @@
 
 #include <functional>
 #include <memory>
-#include <simwarp/kernel/experiment/trial.hpp>
+#include <simwarp/experiments.hpp>
 
 #include "models/line/run.hpp"
 

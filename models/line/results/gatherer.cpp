@@ -23,7 +23,7 @@ void Gatherer::sign_up(Model& model) {
 Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin_width, Model& model)
     : layout_(layout), plant_(layout.plant), settings_(settings), bin_width_(bin_width) {
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
-          PoolRecord, StoreRecord, SectionRecord, BinRecord>(model);
+          PoolRecord, InventoryRecord, SectionRecord, BinRecord>(model);
 }
 
 void Gatherer::prepare() {
@@ -99,7 +99,7 @@ void Gatherer::take(const PoolRecord& record) {
   pools_.push_back(record);
 }
 
-void Gatherer::take(const StoreRecord& record) { stores_.push_back(record); }
+void Gatherer::take(const InventoryRecord& record) { inventories_.push_back(record); }
 
 void Gatherer::take(const SectionRecord& record) {
   wip_area_ += record.wip_area;
@@ -124,10 +124,10 @@ Figures Gatherer::figures(Micros end) && {
   figures_.completed = static_cast<double>(lead_times_.count());
   figures_.throughput_per_hour = figures_.completed * hour / window_;
   figures_.wip = static_cast<double>(wip_area_) / window_;
-  figures_.lead_time = lead_times_.summary();
-  figures_.histogram = lead_times_.histogram(settings_.histogram_bins);
-  for (const LeadTimes& times : product_lead_times_) {
-    figures_.products.push_back({static_cast<double>(times.count()), times.summary()});
+  figures_.lead_time = lead_time_of(lead_times_);
+  figures_.histogram = histogram_of(lead_times_, settings_.histogram_bins);
+  for (const Percentiles& times : product_lead_times_) {
+    figures_.products.push_back({static_cast<double>(times.count()), lead_time_of(times)});
   }
   close_stations(end);
   close_resources();
@@ -179,19 +179,19 @@ void Gatherer::close_resources() {
     }
   }
   figures_.stocks.resize(plant_.stocks.size());
-  std::sort(stores_.begin(), stores_.end(),
-            [](const StoreRecord& a, const StoreRecord& b) { return a.stock < b.stock; });
-  for (const StoreRecord& store : stores_) {
-    const Stock& stock = plant_.stocks[store.stock];
-    StockFigures& figures = figures_.stocks[store.stock];
-    figures.on_hand = store.on_hand_area / window_;
-    figures.backlog = store.backlog_area / window_;
-    figures.orders = static_cast<double>(store.orders);
+  std::sort(inventories_.begin(), inventories_.end(),
+            [](const InventoryRecord& a, const InventoryRecord& b) { return a.stock < b.stock; });
+  for (const InventoryRecord& inventory : inventories_) {
+    const Stock& stock = plant_.stocks[inventory.stock];
+    StockFigures& figures = figures_.stocks[inventory.stock];
+    figures.on_hand = inventory.on_hand_area / window_;
+    figures.backlog = inventory.backlog_area / window_;
+    figures.orders = static_cast<double>(inventory.orders);
     figures.cost_per_hour = stock.holding_cost * figures.on_hand + stock.backlog_cost * figures.backlog +
                             stock.order_cost * figures.orders * hour / window_;
     figures.long_run_cost =
-        figures.cost_per_hour + cost_put_off(stock, store, window_ / hour) * hour / window_;
-    if (store.ran_dry) {
+        figures.cost_per_hour + cost_put_off(stock, inventory, window_ / hour) * hour / window_;
+    if (inventory.ran_dry) {
       figures_.warnings.push_back(fmt::format(
           "the stock {} has run out, and what machines wait for is not on order", quote(stock.name)));
     }

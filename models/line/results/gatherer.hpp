@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <map>
-#include <simwarp/kernel/model.hpp>
+#include <simwarp/simwarp.hpp>
 #include <vector>
 
 #include "models/line/floor/records.hpp"
@@ -38,7 +38,7 @@ class Gatherer {
   void take(const SourceRecord& record);
   void take(const CrewWait& record);
   void take(const PoolRecord& record);
-  void take(const StoreRecord& record);
+  void take(const InventoryRecord& record);
   void take(const SectionRecord& record);
   void take(const BinRecord& record);
 
@@ -57,8 +57,8 @@ class Gatherer {
   Figures figures_;  // until they are closed, shares and means are still times and areas
   Spool<StationFigures> stations_;
   LastState last_;
-  LeadTimes lead_times_;
-  std::vector<LeadTimes> product_lead_times_;
+  Percentiles lead_times_;
+  std::vector<Percentiles> product_lead_times_;
   Area wip_area_ = 0;
   std::vector<double> left_in_bin_;
   std::map<std::uint32_t, std::vector<Area>> bin_areas_;  // by stock, or `none` for wip
@@ -66,7 +66,7 @@ class Gatherer {
   std::vector<std::uint64_t> arrivals_;
   std::vector<std::uint32_t> kits_with_products_;
   std::vector<PoolRecord> pools_;
-  std::vector<StoreRecord> stores_;
+  std::vector<InventoryRecord> inventories_;
 };
 
 }  // namespace simwarp::line

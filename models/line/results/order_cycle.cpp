@@ -4,9 +4,9 @@
 
 namespace simwarp::line {
 
-double cost_put_off(const Stock& stock, const StoreRecord& store, double hours) {
-  if (!stock.reorder_at || !stock.order_up_to || store.drawn == 0) return 0;
-  const double items_an_hour = static_cast<double>(store.drawn) / hours;
+double cost_put_off(const Stock& stock, const InventoryRecord& inventory, double hours) {
+  if (!stock.reorder_at || !stock.order_up_to || inventory.drawn == 0) return 0;
+  const double items_an_hour = static_cast<double>(inventory.drawn) / hours;
   const std::int64_t top = *stock.order_up_to;
   const std::int64_t bottom = *stock.reorder_at;
 
@@ -22,7 +22,7 @@ double cost_put_off(const Stock& stock, const StoreRecord& store, double hours) 
   const auto owed_at = [&](std::int64_t position) {
     return cost_an_item * static_cast<double>(top - position) - cost_down_to(position);
   };
-  return owed_at(store.closing_position) - owed_at(store.opening_position);
+  return owed_at(inventory.closing_position) - owed_at(inventory.opening_position);
 }
 
 }  // namespace simwarp::line

@@ -8,6 +8,6 @@ namespace simwarp::line {
 
 /// What the cycles that the window's two ends cut would add to its cost, if each item drawn paid an equal
 /// share of a whole cycle. It may be negative, and does not grow with the window.
-double cost_put_off(const Stock& stock, const StoreRecord& store, double hours);
+double cost_put_off(const Stock& stock, const InventoryRecord& inventory, double hours);
 
 }  // namespace simwarp::line

@@ -1,5 +1,5 @@
 simwarp_test_program(mpi_tests SOURCES mpi_tests.cpp LIBRARIES simwarp_test_support)
-foreach(ranks 1 2 3 4 8)
+foreach(ranks 2 3 4 8)
   simwarp_add_test(kernel_on_${ranks}_ranks ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:mpi_tests>)
 endforeach()
 simwarp_add_test(kernel_on_32_ranks

@@ -1,7 +1,7 @@
 // The kernel on real ranks. All ranks run every test, in a program that owns MPI.
-#include <simwarp/kernel/engine/conduct.hpp>
-#include <simwarp/kernel/mobility/fixed_addresses.hpp>
-#include <simwarp/kernel/transport/mpi_transport.hpp>
+#include <simwarp/detail/kernel/frontend/simulate/conduct.hpp>
+#include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
+#include <simwarp/detail/kernel/substrate/transport/mpi_transport.hpp>
 #include <simwarp/mpi.hpp>
 
 #include "tests/support/engines.hpp"
@@ -43,14 +43,13 @@ TEST(RealRanks, GiveRandomModelsTheSequentialAnswer) {
       anti_messages += results.anti_messages;
     }
   }
-  EXPECT_EQ(rolled_back > 0, world().size() > 1);
-  EXPECT_EQ(anti_messages > 0, world().size() > 1);
+  EXPECT_GT(rolled_back, 0U);
+  EXPECT_GT(anti_messages, 0U);
 }
 
 class RealMoves : public ::testing::Test {
  protected:
   void SetUp() override {
-    if (world().size() == 1) GTEST_SKIP();
     if (!detail::why_addresses_vary().empty()) GTEST_SKIP() << detail::why_addresses_vary();
   }
 
@@ -180,9 +179,7 @@ TEST(RealRanks, SurviveALookaheadThatProvesWrong) {
   // It comes from both ends, as one rank may always be the last to get there.
   const Results results =
       compare_on(world(), with_hidden_lookahead(4000, 40, 30, tell_all_at_once, 3999)).results;
-  if (world().size() > 1) {
-    EXPECT_GT(results.events_rolled_back, 0U);
-  }
+  EXPECT_GT(results.events_rolled_back, 0U);
 }
 
 TEST(RealRanks, FinishAModelThatLosesAtFirstAndThenOutgrowsOneRank) {

@@ -1,7 +1,7 @@
 #include <simwarp/components.hpp>
 #include <simwarp/devices.hpp>
 
-#include "tests/lp/layers/scene.hpp"
+#include "tests/lp/clockwork/scene.hpp"
 #include "tests/support/random_models.hpp"
 #include "tests/support/soak.hpp"
 

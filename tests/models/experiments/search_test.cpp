@@ -1,5 +1,5 @@
 // The searches on noisy functions whose optimum is known.
-#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/detail/lp/drawing/random.hpp>
 
 #include <gtest/gtest.h>
 

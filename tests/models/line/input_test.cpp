@@ -39,6 +39,15 @@ TEST(LineInput, WhatIsNoDurationOrIsAmbiguousIsRefused) {
   }
 }
 
+TEST(LineInput, AWrongUnitGetsAListOfAllUnits) {
+  try {
+    parse_duration("5 ns");
+    ADD_FAILURE();
+  } catch (const InputError& error) {
+    EXPECT_STREQ(error.what(), "'5 ns' has an unknown unit; the units are us, ms, s, min, h and d");
+  }
+}
+
 TEST(LineInput, TablesAsPeopleSaveThemGiveTheSamePlant) {
   for (const char* table : {
            "name,cycle,buffer_after,scrap\nweld,\"normal(5.5s, 1s)\",2,2.5%\n",

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
-#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/detail/lp/drawing/random.hpp>
 
 #include "models/line/input/from.hpp"
 #include "models/line/input/table.hpp"

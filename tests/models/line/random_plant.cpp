@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <simwarp/lp/drawing/random.hpp>
+#include <simwarp/detail/lp/drawing/random.hpp>
 
 #include "models/line/load.hpp"
 

@@ -5,9 +5,7 @@
 
 #include <set>
 
-#include "models/line/floor/normal.hpp"
 #include "models/line/layout/layout.hpp"
-#include "models/line/results/lead_times.hpp"
 #include "models/line/run.hpp"
 #include "tests/models/line/plant_files.hpp"
 
@@ -230,36 +228,6 @@ TEST(LineCut, FollowsTheFlowAndNotTheRowsAndSharedResourcesDoNotJoinSections) {
 TEST(LineCut, ExpectsLessWorkOfAStationThatIsHeldBack) {
   const Plant plant = load_files("name,cycle,from\nwheel,1,raw\nfit,1,raw + 4*wheel\nslow,60,fit\n").plant;
   EXPECT_EQ(Layout(plant, 1).traffic.loads, (std::vector<double>{240, 60, 60}));
-}
-
-TEST(LeadTimes, PercentilesAreExactForFewAndCloseForMany) {
-  LeadTimes few;
-  for (const double time : {12, 2, 6, 4}) few.add(time * second);
-  EXPECT_EQ(few.summary().p50, 5);
-  EXPECT_DOUBLE_EQ(few.summary().p95, 11.1);
-  LeadTimes many;
-  for (int i = 0; i <= 1'000'000; ++i) many.add(i * 1000.0);
-  EXPECT_NEAR(many.summary().p50, 500, 0.5);
-  EXPECT_NEAR(many.summary().p95, 950, 0.95);
-  LeadTimes steady;
-  for (int i = 0; i < 100'000; ++i) steady.add(i % 10 == 0 ? 13 * second : 10.5 * second);
-  EXPECT_EQ(steady.summary().p50, 10.5);
-  EXPECT_EQ(steady.summary().p95, 13);
-}
-
-TEST(Ziggurat, FollowsTheNormalDistributionIntoItsTails) {
-  constexpr double draws = 4e6;
-  std::array<double, 40> counts{};  // a quarter wide, from -5
-  Random random(1);
-  for (int i = 0; i < draws; ++i)
-    ++counts.at(static_cast<std::size_t>(std::clamp(4 * standard_normal(random) + 20, 0.0, 39.0)));
-  for (std::size_t bin = 1; bin < 39; ++bin) {
-    const auto below = [](std::size_t edge) {
-      return std::erfc((5 - static_cast<double>(edge) / 4) / std::sqrt(2)) / 2;
-    };
-    const double wanted = draws * (below(bin + 1) - below(bin));
-    EXPECT_NEAR(counts.at(bin), wanted, 4 * std::sqrt(wanted) + 1) << bin;
-  }
 }
 
 TEST(Shifts, AgreeWithCountingEveryMicrosecond) {

@@ -96,24 +96,25 @@ void watch_for_page(RunSettings& settings) {
   settings.timeline_bins = 400;
 }
 
-void write_page(std::ostream& out, const Findings& findings, const Bench& bench, std::string_view command) {
+void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
+                std::string_view command) {
   const Plant& plant = *findings.plant;
   const Alternative& subject = findings.subject();
   std::ostringstream assumptions;
-  write_assumptions(assumptions, plant, bench.experiment().plan().options.seed, replications_of(findings));
+  write_assumptions(assumptions, plant, runner.experiment().plan().options.seed, replications_of(findings));
 
   JsonWriter json(out << page_before_data);
   json.begin_object().member("file", plant.file).member("command", command).member("subject", subject.name);
   json.member("assumptions", assumptions.view())
-      .member("partial", bench.experiment().ledger().stopped_at.has_value());
-  write_texts(json.key("warnings"), bench.details().warnings);
+      .member("partial", runner.experiment().ledger().stopped_at.has_value());
+  write_texts(json.key("warnings"), runner.details().warnings);
   write_answer(json, findings);
   if (const auto costed = costed_stock(findings)) json.member("costed", plant.stocks[*costed].name);
   if (subject.estimates.replications > 0) {
     const PlantEstimates estimates = findings.figures(subject.estimates.values);
     write_point(json.key("headline"), findings, subject, "", "");
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
-    write_plant_view(json, findings, bench);
+    write_plant_view(json, findings, runner);
   }
   json.end_object();
   out << page_after_data;

@@ -1,12 +1,12 @@
 // Findings as one HTML file that needs no network: page.html with its style, scripts and data put in.
 #pragma once
 
-#include <simwarp/kernel/model.hpp>
+#include <simwarp/simwarp.hpp>
 
 #include <iosfwd>
 #include <string_view>
 
-#include "models/line/experiments/bench.hpp"
+#include "models/line/experiments/scenario_runner.hpp"
 
 namespace simwarp::line {
 
@@ -14,7 +14,8 @@ namespace simwarp::line {
 void watch_for_page(RunSettings& settings);
 
 /// On one rank. It repeats the start of the subject's first run, for the Gantt chart.
-void write_page(std::ostream& out, const Findings& findings, const Bench& bench, std::string_view command);
+void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
+                std::string_view command);
 
 /// The page before and after its data. The build makes them from the files in this folder.
 extern const std::string_view page_before_data;

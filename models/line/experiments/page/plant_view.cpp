@@ -102,22 +102,23 @@ void write_timeline(JsonWriter& json, const Plant& plant, const Timeline& timeli
 }
 
 /// Room for some forty operations of the busiest machine shown, from when the plant delivers.
-RunSettings gantt_window(const Plant& plant, const Bench& bench, const std::vector<std::uint32_t>& drawn) {
+RunSettings gantt_window(const Plant& plant, const ScenarioRunner& runner,
+                         const std::vector<std::uint32_t>& drawn) {
   constexpr std::uint32_t most_machines = 200;  // all of a station's are recorded
-  RunSettings settings = bench.plain_settings();
+  RunSettings settings = runner.plain_settings();
   Micros between_operations = plant.length;
   for (const std::uint32_t station : drawn) {
     const std::uint32_t machines = plant.stations[station].machines;
     if (machines > most_machines) continue;
     settings.gantt_stations.push_back(station);
-    const StationFigures figures = bench.details_of(station);
+    const StationFigures figures = runner.details_of(station);
     if (figures.operations == 0) continue;
     between_operations =
         std::min(between_operations, plant.length * (1 - figures.off_shift) * machines / figures.operations);
   }
   const Micros end = plant.warmup + plant.length;
   const Micros width = std::clamp(whole(40 * between_operations), 1.0, plant.length);
-  const Timeline& timeline = bench.details().timeline;
+  const Timeline& timeline = runner.details().timeline;
   Micros start = plant.warmup;
   for (std::size_t bin = 0; bin < timeline.throughput_per_hour.size(); ++bin) {
     const Micros middle = whole((static_cast<double>(bin) + 0.5) * timeline.width * second);
@@ -130,12 +131,13 @@ RunSettings gantt_window(const Plant& plant, const Bench& bench, const std::vect
   return settings;
 }
 
-void write_gantt(JsonWriter& json, Plant plant, const Bench& bench, const std::vector<std::uint32_t>& drawn) {
+void write_gantt(JsonWriter& json, Plant plant, const ScenarioRunner& runner,
+                 const std::vector<std::uint32_t>& drawn) {
   constexpr std::uint32_t machines_shown = 3;
-  const RunSettings settings = gantt_window(plant, bench, drawn);
+  const RunSettings settings = gantt_window(plant, runner, drawn);
   plant.length = settings.gantt_to - plant.warmup;
   const Figures figures =
-      run_plant(plant, settings, {.seed = bench.experiment().plan().options.seed}).figures;
+      run_plant(plant, settings, {.seed = runner.experiment().plan().options.seed}).figures;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<double>> spans;
   for (const StateInterval& span : figures.gantt) {
     if (span.machine >= machines_shown) continue;
@@ -158,7 +160,7 @@ void write_gantt(JsonWriter& json, Plant plant, const Bench& bench, const std::v
 
 }  // namespace
 
-void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& bench) {
+void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner) {
   const Plant& plant = *findings.plant;
   const PlantEstimates estimates = findings.figures(findings.subject().estimates.values);
   const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
@@ -173,8 +175,8 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& b
   const std::vector<std::uint32_t> drawn = stations_around(flow, worst);
   write_flow(json.key("flow"), plant, estimates, flow, drawn);
 
-  const Figures& details = bench.details();
-  if (!bench.has_details()) return;
+  const Figures& details = runner.details();
+  if (!runner.has_details()) return;
   json.key("histogram")
       .begin_object()
       .member("start", details.histogram.start)
@@ -182,7 +184,7 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Bench& b
   write_series(json.key("counts"), details.histogram.counts);
   json.end_object();
   write_timeline(json.key("timeline"), plant, details.timeline);
-  if (!bench.experiment().ledger().stopped_at) write_gantt(json.key("gantt"), plant, bench, drawn);
+  if (!runner.experiment().ledger().stopped_at) write_gantt(json.key("gantt"), plant, runner, drawn);
 }
 
 }  // namespace simwarp::line

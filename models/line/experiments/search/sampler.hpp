@@ -2,7 +2,7 @@
 // It knows no plant, so the searches can be tested on functions whose optimum is known.
 #pragma once
 
-#include <simwarp/kernel/experiment/estimate.hpp>
+#include <simwarp/experiments.hpp>
 
 #include <cstdint>
 #include <functional>

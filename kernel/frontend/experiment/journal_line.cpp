@@ -1,0 +1,92 @@
+#include <simwarp/detail/kernel/frontend/experiment/journal_line.hpp>
+
+#include <simwarp/detail/lp/base/hash.hpp>
+
+#include <fmt/format.h>
+#include <boost/algorithm/hex.hpp>
+#include <nlohmann/json.hpp>
+
+namespace simwarp::detail {
+namespace {
+
+using Document = nlohmann::json;
+
+constexpr std::size_t checksum_digits = 16;
+
+std::string journal_checksum(std::string_view fields) { return fmt::format("{:016x}", fold_text(0, fields)); }
+
+// What a model prints need not be UTF-8.
+Document as_bytes(const std::string& text) { return Document::binary({text.begin(), text.end()}); }
+
+std::string as_text(const Document& bytes) { return {bytes.get_binary().begin(), bytes.get_binary().end()}; }
+
+JournalEntry entry_in(const Document& document) {
+  JournalEntry entry{as_text(document.at("scenario")), document.at("replication"), {}, document.at("build")};
+  Results& results = entry.result.results;
+  document.at("ending").get_to(results.ending);
+  document.at("end_time").get_to(results.end_time);
+  document.at("digest").get_to(results.digest);
+  document.at("events").get_to(results.events_committed);
+  document.at("dropped").get_to(results.dropped_messages);
+  document.at("lps").get_to(results.lps);
+  document.at("waiting").get_to(results.waiting_mains);
+  document.at("values").get_to(entry.result.figures.values);
+  for (const Document& name : document.at("names"))
+    entry.result.figures.names.push_back({as_text(name.at(0)), as_text(name.at(1))});
+  entry.result.output = as_text(document.at("output"));
+  entry.result.fault.text = as_text(document.at("deadlock"));
+  return entry;
+}
+
+std::optional<JournalEntry> from_fields(std::string_view fields) {
+  if (!fields.starts_with(':')) return from_version_1_fields(fields);
+  try {
+    return entry_in(Document::from_cbor(boost::algorithm::unhex(std::string(fields.substr(1)))));
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+std::string sealed_journal_line(std::string_view fields) { return journal_checksum(fields).append(fields); }
+
+std::string to_journal_line(const JournalEntry& entry) {
+  const JobResult& result = entry.result;
+  Document names = Document::array();
+  for (const FigureName& name : result.figures.names)
+    names.push_back({as_bytes(name.subject), as_bytes(name.figure)});
+  std::string bytes;
+  Document::to_cbor({{"scenario", as_bytes(entry.scenario)},
+                     {"replication", entry.replication},
+                     {"build", entry.build},
+                     {"ending", result.results.ending},
+                     {"end_time", result.results.end_time},
+                     {"digest", result.results.digest},
+                     {"events", result.results.events_committed},
+                     {"dropped", result.results.dropped_messages},
+                     {"lps", result.results.lps},
+                     {"waiting", result.results.waiting_mains},
+                     {"values", result.figures.values},
+                     {"names", std::move(names)},
+                     {"output", as_bytes(result.output)},
+                     {"deadlock", as_bytes(result.fault.text)}},
+                    bytes);
+  return sealed_journal_line(':' + boost::algorithm::hex(bytes));
+}
+
+std::optional<JournalEntry> from_journal_line(std::string_view line) {
+  const std::string_view fields = line.substr(std::min(line.size(), checksum_digits));
+  if (!line.starts_with(journal_checksum(fields))) return {};
+  std::optional<JournalEntry> entry = from_fields(fields);
+  if (!entry) return {};
+  JobResult& result = entry->result;
+  const auto& [values, names] = result.figures;
+  if (result.results.ending >= Ending::interrupted || (!names.empty() && names.size() != values.size()))
+    return {};
+  if (!result.fault.text.empty()) result.fault.kind = Fault::Kind::deadlock;
+  result.resumed = true;
+  return entry;
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,31 @@
+// One finished run as one line of a journal: a checksum, a colon, and a CBOR map in hexadecimal.
+#pragma once
+
+#include <simwarp/detail/kernel/frontend/experiment/job.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace simwarp::detail {
+
+struct JournalEntry {
+  std::string scenario;
+  std::uint64_t replication = 0;
+  JobResult result;         // only what does not depend on the ranks
+  std::uint64_t build = 0;  // of the program that made it; 0 if that is not known
+};
+
+/// Without a line end. Numbers come back exactly.
+std::string to_journal_line(const JournalEntry& entry);
+
+/// Nothing for a line that is torn or damaged.
+std::optional<JournalEntry> from_journal_line(std::string_view line);
+
+/// What follows the checksum in a line of version 1.
+std::optional<JournalEntry> from_version_1_fields(std::string_view fields);
+
+/// Puts the checksum in front of the fields.
+std::string sealed_journal_line(std::string_view fields);
+
+}  // namespace simwarp::detail

@@ -1,0 +1,147 @@
+#include <simwarp/detail/kernel/frontend/experiment/resume_journal.hpp>
+
+#include <simwarp/detail/kernel/frontend/experiment/journal_line.hpp>
+#include <simwarp/detail/lp/base/hash.hpp>
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace simwarp::detail {
+namespace {
+
+constexpr std::string_view journal_mark = "simwarp journal ";
+
+std::string journal_header(int version, std::string_view input) {
+  return fmt::format("{}{}\ninput {:016x}\n", journal_mark, version, fold_text(0, input));
+}
+
+std::string without_build(std::string input) {
+  if (const std::size_t line = input.find("\nprogram "); line != std::string::npos)
+    input.erase(line, input.find('\n', line + 1) - line);
+  return input;
+}
+
+bool figures_agree(const JobResult& kept, const JobResult& made) {
+  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  return kept.fault.kind == made.fault.kind && kept.figures.names == made.figures.names &&
+         std::ranges::equal(kept.figures.values, made.figures.values, same) &&
+         (!kept.figures.values.empty() || kept.results.digest == made.results.digest);
+}
+
+}  // namespace
+
+ResumeJournal::ResumeJournal(std::string path, std::string_view input)
+    : path_(std::move(path)),
+      header_(journal_header(2, without_build(std::string(input)))),
+      build_(fold_text(fold_text(0, input), SIMWARP_VERSION)) {
+  if (struct stat file{}; stat(path_.c_str(), &file) == 0 && !S_ISREG(file.st_mode)) {
+    throw InputError(fmt::format("the journal '{}' must be an ordinary file", path_));
+  }
+  writing_.open(path_, std::ios::binary | std::ios::app);
+  if (writing_) reading_.open(path_, std::ios::binary);
+  if (!reading_.is_open())
+    throw InputError(fmt::format("cannot open the journal '{}': {}", path_, std::strerror(errno)));
+
+  std::string found(header_.size(), '\0');
+  found.resize(reading_.read(found.data(), std::ssize(found)).gcount());
+  if (found == header_) {
+    index_runs(false);
+  } else if (header_.starts_with(found)) {
+    pending_ = header_.substr(found.size());
+    write_pending();
+  } else if (!found.starts_with(journal_mark)) {
+    refuse("is not a simwarp journal");
+  } else if (found.substr(journal_mark.size()).starts_with("1\n")) {
+    has_old_header_ = true;
+    const bool is_matched = found == journal_header(1, fmt::format("{} simwarp {}", input, SIMWARP_VERSION));
+    index_runs(is_matched);
+    may_be_of_other_input_ = !is_matched && !scenarios_.empty();
+  } else if (found.substr(journal_mark.size()).starts_with("2\n")) {
+    refuse_other_input();
+  } else {
+    refuse("is a journal in a version of the format that this simwarp cannot read");
+  }
+}
+
+void ResumeJournal::refuse(std::string_view reason) const {
+  throw InputError(fmt::format("'{}' {}; give --resume another file", path_, reason));
+}
+
+void ResumeJournal::refuse_other_input() const {
+  refuse("is a journal of other input: a file, a flag or the seed has changed");
+}
+
+void ResumeJournal::index_runs(bool trusts_all) {
+  std::streamoff start = std::ssize(header_);
+  for (std::string line; std::getline(reading_, line); start += std::ssize(line) + 1) {
+    if (const auto entry = from_journal_line(line)) {
+      ScenarioRuns& runs = scenarios_[entry->scenario];
+      runs.starts[entry->replication] = start;
+      runs.is_trusted = runs.is_trusted || trusts_all || entry->build == build_;
+    }
+    if (reading_.eof()) pending_ = "\n";  // a kill tore this line, and the next must not join it
+  }
+}
+
+bool ResumeJournal::holds(const std::string& scenario, std::uint64_t replication) const {
+  const auto runs = scenarios_.find(scenario);
+  return runs != scenarios_.end() && runs->second.starts.contains(replication);
+}
+
+bool ResumeJournal::awaits_check(const std::string& scenario, std::uint64_t replication) const {
+  return open_checks_ > 0 && holds(scenario, replication) && scenarios_.at(scenario).is_being_checked;
+}
+
+std::optional<JobResult> ResumeJournal::find(const std::string& scenario, std::uint64_t replication) {
+  if (!holds(scenario, replication)) return {};
+  ScenarioRuns& runs = scenarios_.at(scenario);
+  if (runs.is_trusted) return read(runs.starts.at(replication));
+  runs.is_being_checked = true;
+  ++open_checks_;
+  return {};
+}
+
+std::optional<JobResult> ResumeJournal::read(std::streamoff start) {
+  reading_.clear();
+  std::string line;
+  std::getline(reading_.seekg(start), line);
+  std::optional<JournalEntry> entry = from_journal_line(line);
+  if (!entry) return {};
+  return std::move(entry->result);
+}
+
+void ResumeJournal::keep(const std::string& scenario, std::uint64_t replication, const JobResult& result) {
+  if (const auto known = scenarios_.find(scenario); known == scenarios_.end() || known->second.is_trusted) {
+    has_new_runs_pending_ = has_new_runs_pending_ || !holds(scenario, replication);
+  } else if (ScenarioRuns& runs = known->second; runs.starts.contains(replication)) {
+    if (const auto kept = read(runs.starts.at(replication)); !kept || !figures_agree(*kept, result)) {
+      refuse(fmt::format(
+          "is a journal of another build or of other input, and a run{} that was repeated gave other figures",
+          scenario.empty() ? "" : " of " + scenario));
+    }
+    runs.is_trusted = true;
+    runs.is_being_checked = may_be_of_other_input_ = false;
+    --open_checks_;
+    ++checks_passed_;
+  } else {
+    return;  // its line would vouch for the others
+  }
+  pending_ += to_journal_line({scenario, replication, result, build_}) + '\n';
+  if (has_new_runs_pending_ && open_checks_ == 0 && !may_be_of_other_input_) write_pending();
+}
+
+// The headers of both versions are of one length, and version 2 takes the lines of version 1 as they are.
+void ResumeJournal::write_pending() {
+  has_new_runs_pending_ = false;
+  const bool has_header = !std::exchange(has_old_header_, false) ||
+                          std::fstream(path_, std::ios::binary | std::ios::in | std::ios::out)
+                              << header_ << std::flush;
+  if (!has_header || !(writing_ << std::exchange(pending_, {}) << std::flush))
+    throw Error(fmt::format("cannot write the journal '{}': {}", path_, std::strerror(errno)));
+}
+
+}  // namespace simwarp::detail

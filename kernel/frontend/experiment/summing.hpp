@@ -1,0 +1,50 @@
+// Adds runs, in their fixed order, to the summaries of scenarios and to the ledger of the experiment.
+#pragma once
+
+#include <simwarp/detail/kernel/frontend/experiment/job.hpp>
+
+#include <map>
+#include <vector>
+
+namespace simwarp {
+
+template <class Archive>
+void serialize(Archive& archive, Estimates& summary, unsigned /*version*/) {
+  archive& summary.replications& summary.names& summary.values& summary.differences& summary.deadlock;
+  archive& summary.first_figure;
+}
+
+template <class Archive>
+void serialize(Archive& archive, RunLedger& ledger, unsigned /*version*/) {
+  archive& ledger.runs& ledger.runs_resumed& ledger.digest& ledger.lps& ledger.mode;
+  archive& ledger.ranks_per_run& ledger.side_by_side& ledger.events_committed& ledger.events_rolled_back;
+  archive& ledger.anti_messages& ledger.gvt_rounds& ledger.dropped_messages& ledger.ranks& ledger.notes;
+  archive& ledger.ending& ledger.end_time& ledger.waiting_mains& ledger.precision_missed& ledger
+      .stopped_at& ledger.restarted_at;
+}
+
+namespace detail {
+
+void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report);
+
+/// Takes replication 0 of every scenario in turn, then replication 1, and so on.
+class Summaries {
+ public:
+  explicit Summaries(std::size_t scenarios) : summaries_(scenarios), places_(scenarios) {}
+
+  void add(std::size_t scenario, JobResult&& result);
+
+  const std::vector<Estimates>& all() const { return summaries_; }
+  std::vector<Estimates> take() { return std::move(summaries_); }
+
+ private:
+  std::size_t place_of(std::size_t scenario, const Measurements& figures, std::size_t figure);
+  double in_baseline(const Measurements& figures, std::size_t figure) const;
+
+  std::vector<Estimates> summaries_;
+  std::vector<std::map<FigureName, std::size_t>> places_;
+  std::vector<double> baseline_;  // the first scenario's latest run, in the order of its summary
+};
+
+}  // namespace detail
+}  // namespace simwarp

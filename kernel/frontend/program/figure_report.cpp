@@ -1,0 +1,158 @@
+#include <simwarp/detail/kernel/frontend/program/figure_report.hpp>
+
+#include <simwarp/detail/kernel/frontend/program/tidy_csv.hpp>
+
+#include <map>
+#include <ostream>
+#include <utility>
+
+namespace simwarp::detail {
+namespace {
+
+/// The places of each subject's figures, in order of first mention. Those without a subject come first.
+std::vector<std::vector<std::size_t>> by_subject(const std::vector<FigureName>& names) {
+  std::vector<std::vector<std::size_t>> groups(1);
+  std::map<std::string_view, std::size_t> group_of{{"", 0}};
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    const auto [group, is_new] = group_of.try_emplace(names[place].subject, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[group->second].push_back(place);
+  }
+  return groups;
+}
+
+/// Plain figures are members, and those with a subject are in the list "statistics".
+void write_estimates(JsonWriter& json, const std::vector<FigureName>& names,
+                     const std::vector<Estimate>& estimates) {
+  const auto groups = by_subject(names);
+  json.begin_object();
+  for (const std::size_t place : groups[0]) json.member(names[place].figure, estimates[place]);
+  json.key("statistics").begin_array();
+  for (const auto& group : std::span(groups).subspan(1)) {
+    json.begin_object().member("name", names[group[0]].subject);
+    for (const std::size_t place : group) json.member(names[place].figure, estimates[place]);
+    json.end_object();
+  }
+  json.end_array().end_object();
+}
+
+void write_estimates(std::ostream& text, const Estimates& summary) {
+  const auto groups = by_subject(summary.names);
+  std::vector<std::vector<std::string>> rows;
+  const auto end_table = [&] {
+    if (rows.empty()) return;
+    write_table(text, std::exchange(rows, {}));
+    text << '\n';
+  };
+  for (const std::size_t place : groups[0]) {
+    rows.push_back({summary.names[place].figure, to_text(summary.values[place])});
+  }
+  // Neighbours of one kind share a table.
+  for (const auto& group : std::span(groups).subspan(1)) {
+    if (constexpr std::size_t widest = 13; group.size() > widest) {
+      end_table();
+      for (const std::size_t place : group) {
+        const FigureName& name = summary.names[place];
+        rows.push_back({rows.empty() ? name.subject : "", name.figure, to_text(summary.values[place])});
+      }
+      end_table();
+      continue;
+    }
+    std::vector<std::string> header{""};
+    std::vector row{summary.names[group[0]].subject};
+    for (const std::size_t place : group) {
+      header.push_back(summary.names[place].figure);
+      row.push_back(to_text(summary.values[place]));
+    }
+    if (rows.empty() || rows[0] != header) {
+      end_table();
+      rows.push_back(std::move(header));
+    }
+    rows.push_back(std::move(row));
+  }
+  end_table();
+}
+
+void write_sweep(JsonWriter& json, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
+  json.begin_array();
+  for (std::size_t place = 0; place < scenarios.size(); ++place) {
+    const Estimates& scenario = scenarios[place];
+    const std::vector<std::string> values = sweep.values(place);
+    json.begin_object().member("name", sweep.name(place)).key("settings").begin_object();
+    for (std::size_t axis = 0; axis < values.size(); ++axis)
+      json.key(sweep.axes()[axis].name).setting(values[axis]);
+    json.end_object().member("replications", scenario.replications);
+    if (!scenario.deadlock.empty()) json.member("deadlock", scenario.deadlock);
+    write_estimates(json.key("results"), scenario.names, scenario.values);
+    if (place > 0) write_estimates(json.key("difference"), scenario.names, scenario.differences);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+std::string dotted_name(const FigureName& name) {
+  return name.subject.empty() ? name.figure : name.subject + '.' + name.figure;
+}
+
+/// The plain figures, and of each statistic its mean, or else its count.
+bool is_headline(const Estimates& scenario, std::size_t place) {
+  const auto& [subject, figure] = scenario.names[place];
+  const bool alone = place + 1 == scenario.names.size() || scenario.names[place + 1].subject != subject;
+  return subject.empty() || figure == "mean" || (figure == "count" && alone);
+}
+
+void write_sweep(std::ostream& text, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
+  std::vector<std::vector<std::vector<std::string>>> tables;
+  std::map<FigureName, std::size_t> table_of;
+  for (std::size_t row = 0; row < scenarios.size(); ++row) {
+    const Estimates& scenario = scenarios[row];
+    if (!scenario.deadlock.empty()) text << sweep.name(row) << ": " << scenario.deadlock << "\n\n";
+    for (std::size_t place = 0; place < scenario.names.size(); ++place) {
+      if (!is_headline(scenario, place)) continue;
+      const auto [table, is_new] = table_of.try_emplace(scenario.names[place], tables.size());
+      if (is_new) tables.push_back({{"", dotted_name(scenario.names[place]), "less the first"}});
+      auto& cells =
+          tables[table->second].emplace_back(std::vector{sweep.name(row), to_text(scenario.values[place])});
+      if (row == 0) continue;
+      const Estimate& difference = scenario.differences[place];
+      cells.push_back(to_text(difference));
+      if (difference.count() > 1 && !difference.differs_from_zero())
+        cells.emplace_back("cannot be told apart");
+    }
+  }
+  for (const auto& table : tables) {
+    write_table(text, table);
+    text << '\n';
+  }
+  if (scenarios[0].replications == 1)
+    text << "One run cannot tell a difference from chance; add --replications.\n\n";
+}
+
+void write_tidy_rows(std::ostream& out, const Sweep& sweep, const std::vector<Estimates>& scenarios,
+                     bool partial) {
+  TidyCsv csv(out, sweep.settings());
+  for (std::size_t row = 0; row < scenarios.size(); ++row) {
+    const Estimates& scenario = scenarios[row];
+    csv.begin_scenario(sweep.name(row), sweep.values(row));
+    if (const double yes = 1; partial) csv.add({"", "partial"}, Estimate({&yes, 1}));
+    for (std::size_t place = 0; place < scenario.names.size(); ++place) {
+      csv.add(scenario.names[place], scenario.values[place],
+              row > 0 ? scenario.differences[place] : Estimate());
+    }
+  }
+}
+
+}  // namespace
+
+void write_figures(Session& session, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
+  const bool varies = !sweep.axes().empty();
+  varies ? write_sweep(session.text(), sweep, scenarios) : write_estimates(session.text(), scenarios[0]);
+  if (JsonWriter* json = session.json()) {
+    write_estimates(json->key("results"), scenarios[0].names, scenarios[0].values);
+    if (varies) write_sweep(json->key("scenarios"), sweep, scenarios);
+  }
+  if (std::ostream* csv = session.csv())
+    write_tidy_rows(*csv, sweep, scenarios, session.experiment().ledger().stopped_at.has_value());
+}
+
+}  // namespace simwarp::detail

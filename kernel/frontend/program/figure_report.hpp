@@ -1,0 +1,14 @@
+// The report that any model gets: its named figures and statistics, as text, JSON and CSV.
+#pragma once
+
+#include <simwarp/detail/kernel/frontend/experiment/sweep.hpp>
+#include <simwarp/detail/kernel/frontend/program/session.hpp>
+
+#include <vector>
+
+namespace simwarp::detail {
+
+/// `scenarios` has the estimates for each scenario of the sweep.
+void write_figures(Session& session, const Sweep& sweep, const std::vector<Estimates>& scenarios);
+
+}  // namespace simwarp::detail

@@ -1,0 +1,107 @@
+#include <simwarp/detail/kernel/frontend/program/model_work.hpp>
+
+#include <simwarp/detail/kernel/frontend/experiment/window_pilot.hpp>
+#include <simwarp/detail/kernel/frontend/program/command_line.hpp>
+#include <simwarp/detail/kernel/frontend/program/figure_report.hpp>
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+namespace simwarp::detail {
+namespace {
+
+Time parse_model_time(std::string_view text) {
+  const Time time = parse_number(text);
+  if (time < 0) throw InputError("it must be 0 or more");
+  return time;
+}
+
+}  // namespace
+
+ModelWork::ModelWork(const Program& program, const std::vector<Flag>& own_flags)
+    : program_(program),
+      own_flags_(own_flags),
+      end_flag_{.name = "--end", .take = [this](std::string_view text) { end_ = parse_model_time(text); }} {}
+
+void ModelWork::add_flags(Flags& flags) {
+  const auto take_warmup = [this](std::string_view text) {
+    automatic_warmup_ = text == "auto";
+    if (!automatic_warmup_) warmup_ = parse_model_time(text);
+  };
+  flags.add(end_flag_.name, "T", end_flag_.take, "End at this model time");
+  flags.add("--warmup", "T", take_warmup,
+            "Statistics cover the time after this; auto lets pilot runs choose");
+  if (!own_flags_.empty())
+    flags.add("--vary", varied_, "Compare values of a flag above: NAME=1,2,5 or NAME=0..10:2");
+}
+
+const Flag& ModelWork::varied_flag(const Axis& axis) const {
+  std::string known;
+  for (const Flag& flag : own_flags_) {
+    const std::string name = flag.name.substr(flag.name.find_first_not_of('-'));
+    if (flag.repeats) continue;
+    if (axis.name == name || axis.name == flag.name) return flag;
+    known += (known.empty() ? "" : ", ") + name;
+  }
+  if (axis.name == "end" || axis.name == end_flag_.name) return end_flag_;
+  throw InputError(fmt::format("--vary '{}': the name must be one of {}, end", axis.name, known));
+}
+
+Trial ModelWork::prepare(std::size_t scenario) const {
+  const std::vector<std::string> values = sweep_.values(scenario);
+  for (std::size_t axis = 0; axis < values.size(); ++axis)
+    give(varied_flag(sweep_.axes()[axis]), values[axis]);
+  Trial trial = program_.model();
+  Model& model = trial.model;
+  if (end_) model.end = *end_ / model.time_scale;
+  if (warmup_) model.warmup = *warmup_ / model.time_scale;
+  if ((end_ || warmup_) && model.warmup > 0 && model.warmup >= model.end) {
+    throw InputError(fmt::format("the warm-up ({}) must be over before the end ({}); see --warmup and --end",
+                                 model.warmup * model.time_scale, model.end * model.time_scale));
+  }
+  return trial;
+}
+
+// Paired runs need one warm-up. The corners of a sweep stand for all of it.
+void ModelWork::choose_warmup(Session& session) {
+  warmup_ = 0;
+  ChosenWarmup chosen;
+  for (std::size_t scenario = 0; scenario < sweep_.size();
+       scenario += std::max<std::size_t>(sweep_.size() - 1, 1)) {
+    const ChosenWarmup here =
+        pilot_by_windows(session.experiment(), sweep_.name(scenario), [&] { return prepare(scenario); });
+    chosen = {std::max(chosen.time, here.time), chosen.settled && here.settled};
+  }
+  warmup_ = chosen.time;
+  session.text() << fmt::format(
+      "Warm-up chosen by MSER: {:g}.{}\n\n", chosen.time,
+      chosen.settled ? "" : " The model had not settled by then; try a later --end.");
+  if (JsonWriter* json = session.json()) {
+    json->key("warmup")
+        .begin_object()
+        .member("time", chosen.time)
+        .member("settled", chosen.settled)
+        .end_object();
+  }
+}
+
+void ModelWork::carry_out(Session& session) {
+  sweep_ = Sweep::parse(varied_);
+  for (const Axis& axis : sweep_.axes()) {
+    for (const std::string& value : axis.values) give(varied_flag(axis), value);  // before hours of runs
+  }
+  if (automatic_warmup_) choose_warmup(session);
+
+  std::vector<Scenario> scenarios(sweep_.size());
+  for (std::size_t scenario = 0; scenario < sweep_.size(); ++scenario) {
+    scenarios[scenario] = {.name = sweep_.name(scenario),
+                           .prepare = [this, scenario](std::uint64_t) { return prepare(scenario); },
+                           .may_deadlock = sweep_.size() > 1};
+  }
+  session.experiment().announce("");
+  const std::vector<Estimates> estimates = session.experiment().compare(scenarios);
+  if (session.cluster().rank() == 0) write_figures(session, sweep_, estimates);
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,35 @@
+// What run() does for a program that gives only a model: replications of it, or a sweep over its flags.
+#pragma once
+
+#include <simwarp/detail/kernel/frontend/experiment/sweep.hpp>
+#include <simwarp/detail/kernel/frontend/program/session.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace simwarp::detail {
+
+class ModelWork {
+ public:
+  ModelWork(const Program& program, const std::vector<Flag>& own_flags);
+
+  void add_flags(Flags& flags);
+  void carry_out(Session& session);
+
+ private:
+  const Flag& varied_flag(const Axis& axis) const;
+  Trial prepare(std::size_t scenario) const;
+  void choose_warmup(Session& session);
+
+  const Program& program_;
+  const std::vector<Flag>& own_flags_;
+  const Flag end_flag_;
+  std::optional<Time> end_;
+  std::optional<Time> warmup_;
+  bool automatic_warmup_ = false;
+  std::vector<std::string> varied_;
+  Sweep sweep_;
+};
+
+}  // namespace simwarp::detail

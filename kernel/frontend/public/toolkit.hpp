@@ -1,0 +1,14 @@
+// Small parts for models that are tuned for speed or size. They are apart, so that their names are asked for.
+#pragma once
+
+#include <simwarp/detail/lp/base/fifo.hpp>
+#include <simwarp/detail/lp/toolkit/gauge.hpp>
+#include <simwarp/detail/lp/toolkit/percentiles.hpp>
+#include <simwarp/detail/lp/toolkit/token_pool.hpp>
+#include <simwarp/simwarp.hpp>
+
+namespace simwarp {
+
+using detail::Fifo;
+
+}  // namespace simwarp

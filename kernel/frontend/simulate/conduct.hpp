@@ -1,0 +1,12 @@
+// simulate(), with what only the library and its tests may choose.
+#pragma once
+
+#include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/time_warp/pacing/strategy.hpp>
+
+namespace simwarp::detail {
+
+Results conduct(const Model& model, const Options& options, const Cluster& cluster,
+                const CheckpointPlace& place, Tuning tuning = {});
+
+}  // namespace simwarp::detail

@@ -1,0 +1,166 @@
+#include <simwarp/detail/kernel/frontend/simulate/simulate.hpp>
+
+#include <simwarp/detail/kernel/frontend/simulate/conduct.hpp>
+#include <simwarp/detail/kernel/sequential/sequential.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/lifetime.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/likeness.hpp>
+#include <simwarp/detail/kernel/substrate/model/outcome.hpp>
+#include <simwarp/detail/kernel/substrate/system/machine.hpp>
+#include <simwarp/detail/kernel/substrate/transport/lone_transport.hpp>
+#include <simwarp/detail/kernel/substrate/transport/mpi_transport.hpp>
+#include <simwarp/detail/kernel/time_warp/optimistic.hpp>
+#include <simwarp/detail/lp/memory/routing.hpp>
+#include <simwarp/detail/lp/memory/run_arena.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <optional>
+
+namespace simwarp {
+namespace {
+
+void check_settings(const Model& model, const Options& options, bool optimistic) {
+  constexpr LpId most_lps = 1'000'000'000;
+  const auto require = [](bool holds, std::string_view rule) {
+    if (!holds) throw InputError(std::string(rule));
+  };
+  require(detail::context.lp == nullptr, "simulate cannot be called from inside an LP");
+  require(model.lps >= 0 && model.lps <= most_lps,
+          fmt::format("a model has 0 to {} LPs, not {}", most_lps, model.lps));
+  require(model.lps == 0 || model.make != nullptr, "the model has no factory: set Model::make");
+  require(model.end >= 0, "the end time must be 0 or more");
+  require(model.warmup >= 0, "the warm-up must be 0 or more");
+  require(model.lookahead >= 0 && std::isfinite(model.lookahead),
+          "the lookahead must be finite, and 0 or more");
+  require(model.graph.loads.empty() || std::ssize(model.graph.loads) == model.lps,
+          "the model's graph needs one load for each LP");
+  require(model.graph.loads.empty() || !model.neighbourhood,
+          "give the model a graph or a neighbourhood, not both");
+  const bool undoes = optimistic || options.check_rollback;
+  require(!(undoes && options.system_allocator),
+          "the system allocator cannot roll back: run sequentially, without the rollback check");
+  require(!undoes || detail::allocations_are_routed(),
+          "rollback needs simwarp's operator new, which a tool or another library has replaced");
+}
+
+/// Returns nothing on the first rank if the run is given up, and leaves it in `run`.
+std::optional<detail::Outcome> run_optimistic(const Model& model, const Options& options,
+                                              const Cluster& cluster, detail::Watch& watch,
+                                              std::optional<detail::Handover>& run, detail::Tuning tuning) {
+  const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
+  std::optional<detail::OptimisticEngine> engine;
+  cluster.together([&] {
+    const std::size_t bytes = detail::memory_limit(options, transport->ranks_on_this_machine());
+    if (detail::Region::divide(cluster.rank(), cluster.size(), bytes)) {
+      tuning.addresses = detail::Addresses::fixed;
+    } else if (run->checkpoints != nullptr) {
+      throw InputError(
+          "checkpoints need all ranks' memory limits together to stay below 16 TB: see --memory-limit");
+    }
+    engine.emplace(model, options, *transport, &watch, tuning, std::move(*run));
+  });
+  std::uint64_t first_placement = engine->placement().fingerprint();
+  cluster.broadcast(first_placement);
+  cluster.together([&] {
+    if (engine->placement().fingerprint() != first_placement) {
+      throw Error("the ranks disagree on where the LPs go: each needs the same model, and the same METIS");
+    }
+  });
+  while (engine->turn()) {
+  }
+  std::optional<detail::Handover> given_up = engine->handover();
+  if (!given_up) return engine->outcome();
+  run.emplace(std::move(*given_up));
+  return std::nullopt;
+}
+
+detail::Outcome run_on_many_ranks(const Model& model, const Options& options, const Cluster& cluster,
+                                  detail::Checkpoints* checkpoints, detail::Tuning tuning) {
+  detail::require_like_ranks(cluster);
+  const double started = detail::wall_clock();
+  std::optional<detail::Handover> run({{model, options}, started});
+  std::optional<detail::Watch> watch;
+  cluster.together([&] {
+    watch.emplace(model, options, cluster.rank());
+    if (checkpoints != nullptr) checkpoints->begin(*run, cluster.rank());
+  });
+  std::optional<detail::Outcome> outcome = run_optimistic(model, options, cluster, *watch, run, tuning);
+  if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, {.memory_runs_out = true});
+  bool is_over = outcome.has_value();
+  cluster.broadcast(is_over);
+  if (is_over) return std::move(*outcome);
+
+  if (cluster.rank() != 0)
+    run.emplace(detail::Handover{.collector{model, options}, .started = started, .checkpoints = checkpoints});
+  run->population.reset();
+  run->now = 0;
+  run->profile = {.events_rolled_back = run->profile.events_rolled_back + run->profile.events_committed};
+  run->notes.emplace_back(
+      "The model then outgrew one rank's memory, so the run started over under Time Warp.");
+  cluster.broadcast(run->reported_until);
+  if (checkpoints != nullptr) checkpoints->follow_first_rank(cluster);
+  tuning.may_give_up = false;
+  return *run_optimistic(model, options, cluster, *watch, run, tuning);
+}
+
+// Alone, Time Warp can gain only by running blocks of LPs that fit the cache, so it gets only larger models.
+detail::Outcome run_on_one_rank(const Model& model, const Options& options,
+                                detail::Checkpoints* checkpoints) {
+  const bool may_sweep = options.mode != Mode::sequential && !options.system_allocator &&
+                         !options.check_rollback && model.lps >= detail::Strategy::fewest_lps_to_sweep &&
+                         detail::allocations_are_routed();
+  detail::Handover run{{model, options}, detail::wall_clock()};
+  detail::Watch watch(model, options);
+  if (checkpoints != nullptr) checkpoints->begin(run, 0);
+  const std::size_t hand_over_bytes = may_sweep ? detail::Tuning().fewest_bytes_to_sweep() : SIZE_MAX;
+  if (auto outcome = detail::run_sequential(model, options, watch, run, {hand_over_bytes}))
+    return std::move(*outcome);
+  detail::LoneTransport transport;
+  detail::OptimisticEngine engine(model, options, transport, &watch, {}, std::move(run));
+  while (engine.turn()) {
+  }
+  return engine.outcome();
+}
+
+}  // namespace
+
+Results simulate(const Model& model, const Options& options, const Cluster& cluster) {
+  return detail::conduct(model, options, cluster, {});
+}
+
+Results detail::conduct(const Model& model, const Options& given, const Cluster& cluster,
+                        const CheckpointPlace& place, Tuning tuning) {
+  const InputArena::Scope in_kernel(InputArena::Phase::kernel);
+  const InputArena::Freeze input_stays;
+  const CollectiveWork collective;
+  Options options = given;
+  if (given.on_progress) {
+    options.on_progress = [&given](Time time) {
+      const RunArena::Use for_model(false);
+      given.on_progress(time);
+    };
+  }
+  const bool optimistic = options.mode == Mode::optimistic ||
+                          (options.mode == Mode::automatic && cluster.size() > 1 && model.lps > 1);
+  check_settings(model, options, optimistic && cluster.size() > 1);
+
+  std::optional<Checkpoints> kept;
+  Checkpoints* const checkpoints = place.folder.empty() ? nullptr : &kept.emplace(place, cluster);
+  Outcome ended;
+  if (const RunArena::Use for_kernel(true); optimistic && cluster.size() > 1) {
+    ended = run_on_many_ranks(model, options, cluster, checkpoints, tuning);
+  } else if (cluster.rank() == 0) {
+    try {
+      ended = run_on_one_rank(model, options, checkpoints);
+    } catch (...) {  // the other ranks are waiting
+      ended.failure = Failure::from_current_exception();
+    }
+  }
+  Outcome outcome = std::as_const(ended);  // out of the run's arena, as a later model may point to it
+  if (options.mode == Mode::optimistic) outcome.results.mode = Mode::optimistic;
+  cluster.broadcast(outcome);
+  return std::move(outcome).results_or_throw();
+}
+
+}  // namespace simwarp

@@ -1,0 +1,60 @@
+// Where committed effects and the ranks' totals end up, on the first rank. Both engines feed it alike.
+#pragma once
+
+#include <simwarp/detail/kernel/substrate/model/model.hpp>
+#include <simwarp/detail/kernel/substrate/model/results.hpp>
+#include <simwarp/detail/lp/event/event.hpp>
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace simwarp::detail {
+
+/// What one rank knows when the run is over.
+struct RankTotals {
+  std::uint64_t digest = 0;
+  std::uint64_t dropped_messages = 0;
+  std::vector<LpId> waiting_mains;
+  RankProfile profile;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& digest& dropped_messages& waiting_mains& profile;
+  }
+};
+
+class Collector {
+ public:
+  Collector(const Model& model, const Options& options);
+
+  /// Effects must come in the order of the run. Throws ModelError for an error.
+  void take(const Effect& effect);
+
+  /// From now on `copy` gets every effect that is taken.
+  void copy_effects_to(std::function<void(const Effect&)> copy) { copy_ = std::move(copy); }
+
+  /// Shows what has been printed so far. Throws if it could not be written.
+  void flush();
+
+  /// `totals` are in order of rank.
+  Results conclude(Ending ending, Time end_time, std::vector<RankTotals> totals);
+
+ private:
+  void take_record(const Effect& effect);
+  void pool_statistics(const Effect& effect);
+  void begin_trace();
+
+  const Model& model_;
+  std::ostream& output_;
+  std::ostream* trace_;
+  bool trace_has_begun_ = false;
+  bool unflushed_ = false;
+  std::function<void(const Effect&)> copy_;
+  Results results_;
+  std::unordered_map<std::string, std::size_t> statistic_places_;
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,164 @@
+#include <simwarp/detail/kernel/population/population.hpp>
+
+#include <simwarp/detail/lp/memory/wipe_stack.hpp>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace simwarp::detail {
+
+Population::Population(const Model& model, const Options& options, Placement where)
+    : placement(std::move(where)), wakes(placement.size()), model_(model) {
+  run_.lps = model.lps;
+  run_.warmup = model.warmup;
+  run_.lookahead = model.lookahead;
+  run_.time_scale = model.time_scale;
+  run_.seed = options.seed;
+  run_.replication = options.replication;
+  run_.system_allocator = options.system_allocator;
+  run_.trace = options.trace != nullptr;
+  // A named locale builds its tables at their first use, which must not be in an LP's heap.
+  std::ostringstream() << 0.5;
+  if (options.check_rollback) check_ = std::make_unique<RollbackCheck>();
+}
+
+Population::~Population() {
+  make_current();
+  for (Lp* lp : lps_) {
+    if (lp != nullptr) lp->destroy();
+    outbox().discard();
+  }
+  context.run = nullptr;
+  context.heaps = nullptr;
+}
+
+void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
+  make_current();
+  wipe_stack<depth_of_mpi>();
+  for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
+    const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
+    wakes.set(slot, lp.next_notice());
+    after_each(lp);
+    queue.top();  // lets the calendar take shape while it fills
+  }
+  judge_size();
+}
+
+void Population::remember_those_made() {
+  if (lps_.empty()) return;
+  was_made_here_.resize(static_cast<std::size_t>(model_.lps));
+  for (std::uint32_t slot = 0; slot < lps_.size(); ++slot) was_made_here_[placement.lp_in(slot)] = true;
+}
+
+void Population::place_anew(Placement where) {
+  remember_those_made();
+  std::vector<Lp*> staying(where.size());
+  wakes = WakeQueue(where.size());
+  for (std::uint32_t slot = 0; slot < lps_.size(); ++slot) {
+    const std::uint32_t id = placement.lp_in(slot);
+    if (!where.holds(id)) continue;
+    staying[where.slot_of(id)] = lps_[slot];
+    wakes.set(where.slot_of(id), lps_[slot]->next_notice());
+  }
+  std::erase_if(lps_, [&](const Lp* lp) { return where.holds(lp->id()); });
+  if (!lps_.empty()) queue.remove_if([&](const Event& event) { return !where.holds(event.key.target); });
+  std::vector<Heap::Span> left;
+  for (Lp* lp : lps_) {
+    note_restored(*lp);
+    lp->heap.list_owned(left);
+  }
+  for (const Heap::Span chunk : left) {
+    run_.heaps.bytes -= chunk.size;
+    bytes_left_behind_ += chunk.size;
+  }
+  lps_ = std::move(staying);
+  placement = std::move(where);
+}
+
+void Population::abandon(Placement where) {
+  remember_those_made();
+  bytes_left_behind_ += std::exchange(run_.heaps.bytes, 0);
+  queue.clear();
+  wakes = WakeQueue(where.size());
+  lps_.assign(where.size(), nullptr);
+  placement = std::move(where);
+}
+
+void Population::expect(std::uint32_t lp, const Heap::Extent& first_chunk) {
+  make_current();
+  if (was_made_here_.empty() || !was_made_here_[lp]) Lp::rehearse(lp, model_.make, Heap::reopen(first_chunk));
+}
+
+void Population::admit(std::span<const Heap::Extent> chunks) {
+  Heap::adopt(chunks);
+  Lp* const lp = std::launder(reinterpret_cast<Lp*>(chunks.front().begin));
+  const std::uint32_t slot = placement.slot_of(lp->id());
+  lps_[slot] = lp;
+  note_restored(*lp);
+  wakes.set(slot, lp->next_notice());
+  queue.top();  // lets the calendar take shape while it fills
+}
+
+void Population::require_all_admitted() {
+  if (std::ranges::count(lps_, nullptr) > 0) throw Error("an LP was lost on its way to this rank");
+  judge_size();
+  // Giving pages back breaks up huge ones, so it waits until there are many.
+  if (bytes_left_behind_ < std::max(run_.heaps.bytes / 4, std::size_t{8} << 20)) return;
+  bytes_left_behind_ = 0;
+  std::vector<Heap::Span> kept;
+  for (Lp* lp : lps_) lp->heap.list_owned(kept);
+  Region::keep_only(std::move(kept));
+}
+
+void Population::rehearse(std::uint32_t lp) {
+  make_current();
+  Lp::rehearse(lp, model_.make, Heap::open());
+}
+
+void Population::finish_lp(std::uint32_t slot, Time end_time) {
+  Lp& lp = lp_in(slot);
+  if (check_) {
+    check_->run(lp, [&] { lp.finish(end_time); });
+  } else {
+    lp.finish(end_time);
+  }
+}
+
+void Population::checked_step(Lp& lp, const Event* message) {
+  check_->run(lp, [&] { message != nullptr ? lp.deliver(*message) : lp.wake(); });
+}
+
+void Population::require_fit(std::size_t limit, std::size_t leeway) const {
+  if (bytes() <= limit || bytes() - limit <= leeway) return;
+  throw Error(
+      fmt::format("the model itself does not fit in the memory limit of {:.4g} MB a rank: its LPs and "
+                  "pending messages need more. Raise --memory-limit or use more ranks",
+                  static_cast<double>(limit) / 1e6));
+}
+
+Time Population::latest_step() const {
+  Time latest = 0;
+  for (const Lp* lp : lps_) latest = std::max(latest, lp != nullptr ? lp->now() : 0);
+  return latest;
+}
+
+RankTotals Population::totals(RankProfile profile) const {
+  RankTotals totals;
+  for (const Lp* lp : lps_) {
+    totals.digest += scramble(fold(scramble(lp->digest), lp->id()));
+    if (lp->scheduler == nullptr) continue;
+    totals.dropped_messages += lp->scheduler->dropped_messages;
+    if (lp->scheduler->main_is_waiting()) totals.waiting_mains.push_back(lp->id());
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  profile.lps = lps_.size();
+  profile.peak_memory_bytes = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+  totals.profile = std::move(profile);
+  return totals;
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,156 @@
+// The LPs of one rank, with all that is pending for them. Both engines pick and take steps through it.
+#pragma once
+
+#include <simwarp/detail/kernel/population/collector.hpp>
+#include <simwarp/detail/kernel/population/rollback_check.hpp>
+#include <simwarp/detail/kernel/substrate/model/model.hpp>
+#include <simwarp/detail/kernel/substrate/placement/placement.hpp>
+#include <simwarp/detail/kernel/substrate/queue/event_queue.hpp>
+#include <simwarp/detail/kernel/substrate/queue/wake_queue.hpp>
+#include <simwarp/detail/lp/memory/region.hpp>
+#include <simwarp/detail/lp/process/lp.hpp>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Population {
+ public:
+  Population(const Model& model, const Options& options, Placement where);
+  ~Population();
+  Population(const Population&) = delete;
+  Population& operator=(const Population&) = delete;
+
+  /// `after_each` must empty the outbox.
+  void create_lps(const std::function<void(const Lp&)>& after_each);
+
+  /// The caller takes the effects, and discards the rest: what finish() sends goes nowhere.
+  void finish_lp(std::uint32_t slot, Time end_time);
+
+  /// Forgets the LPs that `where` has on other ranks, with their messages. No destructor runs, as they live
+  /// on there. The slots of those that are to come stay empty until they are admitted.
+  void place_anew(Placement where);
+
+  /// The same for all LPs.
+  void abandon(Placement where);
+
+  /// Before an LP's bytes are written to its chunks, and after.
+  void expect(std::uint32_t lp, const Heap::Extent& first_chunk);
+  void admit(std::span<const Heap::Extent> chunks);
+
+  /// Throws Error if a slot is still empty.
+  void require_all_admitted();
+
+  /// Runs a constructor only to build the statics that it reaches. Only before any LP is here.
+  void rehearse(std::uint32_t lp);
+
+  /// Several ranks may share a thread in tests, so each says when its turn begins.
+  void make_current() {
+    context.run = &run_;
+    context.heaps = &run_.heaps;
+  }
+
+  const Model& model() const { return model_; }
+  Outbox& outbox() { return run_.outbox; }
+  Lp& lp_in(std::uint32_t slot) const { return *lps_[slot]; }
+
+  /// Whether the next step is an LP's notices, and not `message`, the first in the queue.
+  bool notices_come_before(const Event& message) const {
+    const Time time = wakes.time();
+    if (time != message.key.time) [[likely]]
+      return time < message.key.time;
+    return time == forever || message.key.depth > 0 || placement.lp_in(wakes.slot()) <= message.key.target;
+  }
+
+  /// The first message in `messages`. `route` gets the events kept in the outbox if one of them may be that.
+  template <class Queue, class Route>
+  [[gnu::always_inline]] const Event& first_message(Queue& messages, Route route) {
+    const Event& first = messages.top();
+    if (outbox().due() > std::min(first.key.time, wakes.time())) [[likely]]
+      return first;
+    route(outbox().take_kept());
+    return messages.top();
+  }
+
+  // After either kind of step the caller puts the LP's next notice in `wakes`.
+  [[gnu::always_inline]] void deliver(Lp& lp, const Event& message) {
+    if (check_) [[unlikely]] {
+      checked_step(lp, &message);
+    } else {
+      lp.deliver(message);
+    }
+  }
+
+  [[gnu::always_inline]] void wake(Lp& lp) {
+    if (check_) [[unlikely]] {
+      checked_step(lp, nullptr);
+    } else {
+      lp.wake();
+    }
+  }
+
+  void note_restored(const Lp& lp) {
+    if (check_) check_->forget(lp);
+  }
+
+  /// The way to a process's state is a chain of pointers. Each waking follows it one link, for four LPs.
+  [[gnu::always_inline]] void prefetch_processes() const {
+    if (!outgrows_cache_ || !wakes.has_upcoming()) return;
+    prefetch_bytes(lps_[wakes.upcoming(4)], 256);
+    prefetch_bytes(lps_[wakes.upcoming(3)]->scheduler, 128);
+    lps_[wakes.upcoming(2)]->scheduler->prefetch_process();
+    lps_[wakes.upcoming(1)]->scheduler->prefetch_its_state();
+  }
+
+  /// With many LPs nearly every step would miss the cache three times: the event, the slot and the LP.
+  template <class Queue>
+  [[gnu::always_inline]] void prefetch(const Queue& messages) const {
+    if (!outgrows_cache_) return;
+    __builtin_prefetch(&messages.upcoming(EventQueue::horizon));
+    if (const std::uint32_t slot = placement.slot_of(messages.upcoming(12).key.target);
+        slot < placement.size()) {
+      __builtin_prefetch(&lps_[slot]);
+    }
+    if (const std::uint32_t slot = placement.slot_of(messages.upcoming(6).key.target);
+        slot < placement.size()) {
+      prefetch_bytes(lps_[slot], 192);
+    }
+  }
+
+  /// The memory that the model itself needs here: LPs and pending messages.
+  std::size_t bytes() const { return run_.heaps.bytes + queue.bytes(); }
+  std::size_t lp_bytes() const { return run_.heaps.bytes; }
+
+  /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
+  void require_fit(std::size_t limit, std::size_t leeway = 0) const;
+
+  Time latest_step() const;
+
+  /// Adds the LPs' own figures to the engine's.
+  RankTotals totals(RankProfile profile) const;
+
+ private:
+  Region::Lease lease_;
+
+ public:
+  Placement placement;
+  EventQueue queue;
+  WakeQueue wakes;
+
+ private:
+  void checked_step(Lp& lp, const Event* message);
+  void remember_those_made();
+  void judge_size() { outgrows_cache_ = run_.heaps.bytes > (std::size_t{32} << 10); }
+
+  const Model& model_;
+  std::vector<Lp*> lps_;
+  std::vector<bool> was_made_here_;  // by id; empty until an LP leaves
+  std::size_t bytes_left_behind_ = 0;
+  std::unique_ptr<RollbackCheck> check_;
+  bool outgrows_cache_ = false;
+  Run run_;
+};
+
+}  // namespace simwarp::detail

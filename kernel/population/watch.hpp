@@ -1,0 +1,43 @@
+// Watches a run from outside its steps: for crashes, for time that stands still, and for where the time goes.
+#pragma once
+
+#include <simwarp/detail/kernel/substrate/model/model.hpp>
+#include <simwarp/detail/kernel/substrate/model/profile.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+namespace simwarp::detail {
+
+enum class Activity : std::uint8_t { stepping, saving, rollback, messages, gvt, idle };
+
+/// What an engine tells the watch, at the price of a store.
+struct Pulse {
+  void set(Activity now) { activity.store(now, std::memory_order_relaxed); }
+
+  std::atomic<Activity> activity = Activity::stepping;
+  std::atomic<Time> certain_until = forever;  // later steps may yet be undone
+  std::atomic<LpId> gvt_holder = -1;          // while GVT is expected to move
+};
+
+/// Watches the calling thread while it exists. A crash or a stall ends the process, with a message.
+class Watch {
+ public:
+  Watch(const Model& model, const Options& options, int rank = 0);
+  ~Watch();
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+
+  /// Fills in the times sampled so far, if the options asked for them.
+  void report(RankProfile& profile) const;
+
+  Pulse pulse;
+
+ private:
+  struct State;
+  friend class Watchdog;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,198 @@
+#include <simwarp/detail/kernel/sequential/sequential.hpp>
+
+#include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/population/run_end.hpp>
+#include <simwarp/detail/kernel/substrate/model/interrupt.hpp>
+#include <simwarp/detail/kernel/substrate/system/machine.hpp>
+#include <simwarp/detail/lp/memory/wipe_stack.hpp>
+
+#include <algorithm>
+
+namespace simwarp::detail {
+namespace {
+
+class SequentialEngine {
+ public:
+  SequentialEngine(const Model& model, const Options& options, Watch& watch, Handover& run)
+      : model_(model), options_(options), watch_(watch), run_(run), population_(*run.population) {}
+
+  std::optional<Results> run(HandOverWhen when) {
+    make_lps();
+    const double first_step_at = wall_clock();
+    bool goes_on = true;
+    for (; goes_on; goes_on = take_steps()) {
+      if (when.memory_runs_out && population_.bytes() > memory_limit_) {
+        finish_instant();
+        break;
+      }
+      look_around();
+      if (checkpoints_ != nullptr) wipe_stack<depth_of_mpi>();
+      if (population_.lp_bytes() > when.lp_bytes_exceed && looked_ > first_step_at + shortest_handed_over &&
+          end_.is_as_planned())
+        break;
+    }
+    population_.queue.push(population_.outbox().take_kept());
+    run_.now = now_;
+    if (goes_on) return std::nullopt;
+
+    if (population_.queue.size() == 0 && population_.wakes.time() == forever)
+      end_.note_nothing_left(model_, now_);
+    run_.reported_until = before_everything;
+    for (std::uint32_t slot = 0; slot < population_.placement.size(); ++slot) {
+      population_.finish_lp(slot, end_.time);
+      commit_effects();
+      population_.outbox().discard();
+    }
+
+    watch_.report(profile_);
+    Results results = collector_.conclude(end_.reason, end_.time, {population_.totals(profile_)});
+    results.wall_seconds = wall_clock() - started_;
+    results.notes = std::move(run_.notes);
+    if (checkpoints_ != nullptr) checkpoints_->add_to(results);
+    return results;
+  }
+
+ private:
+  static constexpr double shortest_handed_over = 0.02;  // seconds
+
+  void make_lps() {
+    if (checkpoints_ != nullptr && checkpoints_->last()) {
+      checkpoints_->load(population_, population_.placement);
+      now_ = population_.latest_step();
+      return;
+    }
+    population_.create_lps([&](const Lp&) {
+      for (Effect& effect : population_.outbox().effects) effect.stamp.time = time_of_constructors;
+      empty_outbox();
+      population_.queue.push(population_.outbox().take_kept());
+      population_.require_fit(memory_limit_);
+    });
+  }
+
+  /// Returns whether there may be more.
+  bool take_steps() {
+    std::uint64_t taken = 0;
+    for (; taken < burst_; ++taken) {
+      const Event& first = population_.first_message(
+          population_.queue, [&](std::span<Event> kept) { population_.queue.push(kept); });
+      if (population_.notices_come_before(first)) {
+        if (population_.wakes.time() > until_) break;
+        now_ = population_.wakes.time();
+        const std::uint32_t slot = population_.wakes.slot();
+        Lp& lp = population_.lp_in(slot);
+        if (is_single_lp_) {
+          const Time until = std::min({until_, first.key.time, population_.outbox().due()});
+          taken += lp.wake_until(until, burst_ - taken) - 1;
+          population_.wakes.set(slot, lp.next_notice());
+          now_ = lp.now();
+        } else {
+          population_.wake(lp);
+          population_.wakes.set(slot, lp.next_notice());
+          population_.prefetch_processes();
+        }
+      } else {
+        if (first.key.time > until_) break;
+        now_ = first.key.time;
+        population_.prefetch(population_.queue);
+        const Event& message = population_.queue.pop();
+        Lp& lp = population_.lp_in(message.key.target);
+        population_.deliver(lp, message);
+        if (lp.scheduler != nullptr) population_.wakes.set(message.key.target, lp.next_notice());
+        message.free_payload();
+      }
+      empty_outbox();
+    }
+    profile_.events_committed += taken;
+    return taken == burst_;
+  }
+
+  void finish_instant() {
+    until_ = now_;
+    while (take_steps()) {
+    }
+    until_ = end_.time;
+    run_.reported_until = std::max(run_.reported_until, Stamp::end_of(now_));
+  }
+
+  void write_checkpoint() {
+    finish_instant();
+    if (!end_.is_as_planned()) return;  // a later job would not know of the stop
+    population_.queue.push(population_.outbox().take_kept());
+    const PartReport report = checkpoints_->write_part(population_, 0, profile_.events_committed);
+    std::optional<Manifest> made = checkpoints_->commit({report}, now_, run_.reported_until);
+    checkpoints_->conclude(std::move(made), wall_clock() - started_);
+  }
+
+  void empty_outbox() {
+    Outbox& outbox = population_.outbox();
+    outbox.keep();
+    if (!outbox.effects.empty()) [[unlikely]] {
+      for (const Effect& effect : outbox.effects) {
+        if (effect.kind == Effect::Kind::stop) end_at(now_ + model_.lookahead, Ending::stopped);
+      }
+      commit_effects();
+    }
+  }
+
+  void commit_effects() {
+    for (const Effect& effect : population_.outbox().effects) {
+      if (!(effect.stamp < run_.reported_until)) collector_.take(effect);
+    }
+    population_.outbox().effects.clear();
+    if (checkpoints_ != nullptr) wipe_stack<depth_of_mail>();
+  }
+
+  void end_at(Time time, Ending ending) {
+    end_.bring_forward(time, ending);
+    until_ = std::min(until_, end_.time);
+  }
+
+  /// About once a millisecond, however long the model's steps are.
+  void look_around() {
+    const double clock = wall_clock();
+    burst_ = clock - looked_ < 1e-3 ? std::min<std::uint64_t>(2 * burst_, 1 << 14) : burst_ / 2 + 1;
+    looked_ = clock;
+    const bool must_stop = interrupted() || clock - started_ > options_.wall_limit;
+    if (checkpoints_ != nullptr && end_.is_as_planned() &&
+        (must_stop || checkpoints_->is_due(clock - started_)))
+      write_checkpoint();
+    if (must_stop) end_at(std::max(now_, run_.reported_until.time), Ending::interrupted);
+    population_.require_fit(memory_limit_);
+    collector_.flush();
+    if (options_.on_progress) options_.on_progress(now_);
+  }
+
+  const Model& model_;
+  const Options& options_;
+  Watch& watch_;
+  Handover& run_;
+  const double started_ = run_.started;
+  const std::size_t memory_limit_ = memory_limit(options_, 1);
+  const bool is_single_lp_ = model_.lps == 1 && !options_.check_rollback;  // which need not be picked
+  Population& population_;
+  Collector& collector_ = run_.collector;
+  RankProfile& profile_ = run_.profile;
+  Checkpoints* const checkpoints_ = run_.checkpoints;  // may be null
+  Time now_ = 0;
+  RunEnd end_{model_};
+  Time until_ = end_.time;  // or earlier, while an instant is being finished
+  std::uint64_t burst_ = 16;
+  double looked_ = started_;
+};
+
+}  // namespace
+
+std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
+                                      HandOverWhen when) {
+  try {
+    Region::divide(0, 1, 0);
+    run.population = std::make_unique<Population>(model, options, Placement(model, 0, 1));
+    std::optional<Results> results = SequentialEngine(model, options, watch, run).run(when);
+    if (!results) return std::nullopt;
+    return Outcome{std::move(*results), {}};
+  } catch (...) {
+    return Outcome{{}, Failure::from_current_exception()};
+  }
+}
+
+}  // namespace simwarp::detail

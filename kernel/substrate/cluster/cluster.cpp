@@ -1,0 +1,75 @@
+#include <simwarp/detail/kernel/substrate/cluster/cluster.hpp>
+
+#include <simwarp/detail/kernel/substrate/cluster/cluster_of.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/communicator.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/lifetime.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/mailbox.hpp>
+#include <simwarp/detail/lp/memory/input_arena.hpp>
+
+#include <algorithm>
+
+namespace simwarp {
+namespace {
+
+Cluster join_world() {
+  const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
+  return detail::start_mpi_if_launched() ? cluster_of(MPI_COMM_WORLD) : Cluster();
+}
+
+}  // namespace
+
+detail::Communicator::Communicator(MPI_Comm owned) : handle(owned) {
+  MPI_Comm_rank(handle, &rank);
+  MPI_Comm_size(handle, &size);
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(handle, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_size(machine, &ranks_on_this_machine);
+  MPI_Comm_free(&machine);
+}
+
+detail::Communicator::~Communicator() {
+  if (!mpi_has_ended()) MPI_Comm_free(&handle);
+}
+
+void detail::wait_politely(MPI_Request& request) {
+  for (Patience patience;; patience.wait()) {
+    int done = 0;
+    MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+    if (done != 0) return;
+  }
+}
+
+Cluster cluster_of(MPI_Comm communicator) {
+  const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
+  MPI_Comm duplicate = MPI_COMM_NULL;
+  MPI_Comm_dup(communicator, &duplicate);
+  return Cluster(std::make_shared<detail::Communicator>(duplicate));
+}
+
+Cluster::Cluster(std::shared_ptr<const detail::Communicator> communicator)
+    : communicator_(std::move(communicator)) {}
+
+Cluster Cluster::world() {
+  static const Cluster world = join_world();
+  return world;
+}
+
+int Cluster::rank() const { return communicator_ ? communicator_->rank : 0; }
+
+int Cluster::size() const { return communicator_ ? communicator_->size : 1; }
+
+void Cluster::broadcast_bytes(std::string& bytes) const { communicator_->broadcast(bytes, 0); }
+
+void detail::Communicator::broadcast(std::string& bytes, int root) const {
+  std::uint64_t length = bytes.size();
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Ibcast(&length, 1, MPI_UINT64_T, root, handle, &request);
+  detail::wait_politely(request);
+  bytes.resize(length);
+  constexpr std::size_t piece = std::size_t{1} << 30;  // MPI counts in int
+  for (std::size_t done = 0; done < length; done += piece) {
+    MPI_Bcast(bytes.data() + done, static_cast<int>(std::min(piece, length - done)), MPI_BYTE, root, handle);
+  }
+}
+
+}  // namespace simwarp

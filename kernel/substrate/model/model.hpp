@@ -1,0 +1,120 @@
+// What to simulate (Model) and how (Options).
+#pragma once
+
+#include <simwarp/detail/kernel/substrate/model/graph.hpp>
+#include <simwarp/detail/lp/base/time.hpp>
+#include <simwarp/detail/lp/message/codec.hpp>
+#include <simwarp/detail/lp/process/logical_process.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <map>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace simwarp {
+namespace detail {
+class Collector;
+}
+
+class Model {
+ public:
+  LpId lps = 1;
+
+  /// Builds one LP, inside that LP. Each rank calls it for its own LPs only. What it captures is shared
+  /// input, and must not change.
+  std::function<std::unique_ptr<LogicalProcess>(LpId)> make;
+
+  /// Events at exactly this time still run.
+  Time end = forever;
+
+  /// Statistics cover the time after this.
+  Time warmup = 0;
+
+  /// A promise that no message to another LP has a shorter delay. It is optional, and spares steps their
+  /// saving. It also delays a stop().
+  Time lookahead = 0;
+
+  /// Messages and reports show model times multiplied by this, say 1e-6 if the model counts microseconds.
+  double time_scale = 1;
+
+  /// With a node for each LP, it guides their placement on ranks. Otherwise they are placed in blocks.
+  Graph graph;
+
+  /// In place of `graph`, for a model too large for one. A rank asks about its own LPs, and a bounded sample.
+  /// LPs are then placed in runs of ids, so neighbours should be numbered alike.
+  std::function<Graph::Neighbourhood(LpId)> neighbourhood;
+
+  /// `take` gets every committed record(Record), in the order of the run, on the first rank.
+  template <class Record>
+  void on_record(std::function<void(Record)> take) {
+    record_takers_[detail::type_id<Record>] = [take = std::move(take)](std::string_view bytes) {
+      take(detail::decode<Record>(bytes));
+    };
+  }
+
+ private:
+  friend class detail::Collector;
+  std::map<std::uint16_t, std::function<void(std::string_view)>> record_takers_;
+};
+
+/// A model of `lps` LPs of one class. Each is built from the model's own copy of the arguments, by const
+/// reference, so an LP may keep a reference to large input.
+template <std::derived_from<LogicalProcess> Lp, class... Arguments>
+Model model_of(LpId lps, Arguments... arguments) {
+  Model model;
+  model.lps = lps;
+  model.make = [... arguments = std::move(arguments)](LpId) { return std::make_unique<Lp>(arguments...); };
+  return model;
+}
+
+enum class Mode : std::uint8_t { automatic, sequential, optimistic };
+
+struct Options {
+  Mode mode = Mode::automatic;
+
+  /// Together they are the root of all random streams.
+  std::uint64_t seed = 1;
+  std::uint64_t replication = 0;
+
+  /// Undoes and repeats every step, to find state that a model keeps outside its LPs.
+  bool check_rollback = false;
+
+  /// Leaves LPs' memory to malloc, where sanitizers and Valgrind can see it. Sequential runs only.
+  bool system_allocator = false;
+
+  /// Bytes that a rank may hold for LPs, pending messages and optimism. 0 stands for its share of the
+  /// machine.
+  std::size_t memory_limit = 0;
+
+  /// Wall seconds after which the run stops at a committed time, as after interrupt().
+  double wall_limit = forever;
+
+  /// Wall seconds for which model time may stand still before the program is ended, naming the LP at fault.
+  double stall_limit = 60;
+
+  /// Samples where each rank's time goes, into Results::ranks.
+  bool profile = false;
+
+  /// Where print() goes, on the first rank. Null stands for standard output.
+  std::ostream* output = nullptr;
+
+  /// Where the committed trace of scheduling goes. Set it on every rank or on none; only the first writes.
+  std::ostream* trace = nullptr;
+
+  /// Called on every rank with the committed time, about once a millisecond.
+  std::function<void(Time)> on_progress;
+
+  /// Lets Time Warp move LPs from busy ranks to idle ones.
+  bool balance = true;
+
+  /// Takes the place of ending the program at the stall limit. It is called on another thread, once for each
+  /// stall, with the message. It may call interrupt(), but no step can be stopped from outside.
+  std::function<void(std::string_view)> on_stall;
+};
+
+}  // namespace simwarp

@@ -1,0 +1,34 @@
+// Notices that moves are only chasing a load that wanders from rank to rank.
+//
+// The LPs are then dealt out in turns, in short runs of ids, so that all ranks share the load wherever it
+// goes. More messages cross ranks that way, so the runs are halved only if the chase begins again.
+#pragma once
+
+#include <simwarp/detail/kernel/time_warp/balance/transfers.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Chase {
+ public:
+  /// Before a move, with the wall seconds so far, those of them lost to uneven loads, and the moves made.
+  /// Returns how many runs each rank should be dealt, or 0 for an ordinary move.
+  int take(const std::vector<RankLoad>& loads, double elapsed, double lost, std::uint64_t moves);
+
+ private:
+  struct Start {
+    double elapsed;
+    double lost;
+    std::uint64_t moves;
+    std::size_t busiest;
+  };
+
+  std::optional<Start> start_;
+  bool has_wandered_ = false;
+  int runs_per_rank_ = 8;
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,39 @@
+// On the first rank: puts the committed effects of all ranks in the order of the run, and sums up the
+// results.
+#pragma once
+
+#include <simwarp/detail/kernel/population/collector.hpp>
+#include <simwarp/detail/kernel/substrate/model/outcome.hpp>
+#include <simwarp/detail/kernel/time_warp/mail/aggregator.hpp>
+
+#include <map>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace simwarp::detail {
+
+class OutputMerger {
+ public:
+  explicit OutputMerger(Collector collector) : collector_(std::move(collector)) {}
+
+  void take_parcel(int rank, Parcel kind, std::string_view bytes);
+
+  /// Only once all effects before `bound` have arrived. Throws ModelError on reaching an error.
+  void release(Stamp bound);
+
+  Outcome conclude(Ending ending, Time end_time);
+
+  bool has_failure() const { return !failures_.empty(); }
+
+  /// For the engine that goes on.
+  Collector take_collector() { return std::move(collector_); }
+
+ private:
+  Collector collector_;
+  std::vector<Effect> effects_;
+  std::map<int, RankTotals> totals_;
+  std::map<int, Failure> failures_;
+};
+
+}  // namespace simwarp::detail

@@ -1,0 +1,31 @@
+// Whether Time Warp pays: compares the run's speed with what one rank would manage at its cost for a step.
+#pragma once
+
+#include <simwarp/detail/kernel/substrate/transport/vote.hpp>
+
+#include <deque>
+
+namespace simwarp::detail {
+
+class Payoff {
+ public:
+  explicit Payoff(int ranks) : ranks_(ranks) {}
+
+  /// Whether starting over on the sequential engine would end sooner. `progress` is the share of the model
+  /// time that is done, or 0 if that is unknown.
+  bool is_losing(const Survey& survey, double progress, bool saves);
+
+  /// After a restart, what came before says nothing.
+  void forget() { marks_.clear(); }
+
+  /// As last estimated.
+  double speed_up() const { return speed_up_; }
+
+ private:
+  double ranks_;
+  double speed_up_ = 0;
+  double construction_seconds_ = 0;
+  std::deque<Survey> marks_;  // they span the later half of the run
+};
+
+}  // namespace simwarp::detail

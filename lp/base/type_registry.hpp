@@ -1,0 +1,17 @@
+// Numbers for the types that travel, and names for any type.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <typeinfo>
+
+namespace simwarp::detail {
+
+std::uint16_t register_type(const std::type_info& type, bool (*comparable)());
+
+/// Whether equal values of the type travel as equal bytes. Padding spoils that, unless it can be cleared.
+bool has_comparable_bytes(std::uint16_t id);
+std::string type_name(std::uint16_t id);
+std::string type_name(const std::type_info& type);
+
+}  // namespace simwarp::detail

@@ -1,0 +1,28 @@
+#include <simwarp/detail/lp/event/outbox.hpp>
+
+#include <simwarp/detail/lp/memory/context.hpp>
+
+namespace simwarp::detail {
+
+Outbox::~Outbox() {
+  step_ = events_.data();
+  discard();
+}
+
+void Outbox::discard() {
+  for (const Event& event : *this) event.free_payload();
+  top_ = step_;
+  effects.clear();
+}
+
+void Outbox::grow() {
+  const OutsideHeap outside;
+  const std::ptrdiff_t kept = step_ - events_.data();
+  const std::ptrdiff_t used = top_ - events_.data();
+  events_.resize(2 * events_.size() + most_kept + 8);
+  step_ = events_.data() + kept;
+  top_ = events_.data() + used;
+  limit_ = events_.data() + events_.size();
+}
+
+}  // namespace simwarp::detail

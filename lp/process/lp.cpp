@@ -1,0 +1,153 @@
+#include <simwarp/detail/lp/process/lp.hpp>
+
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/base/type_registry.hpp>
+#include <simwarp/detail/lp/process/logical_process.hpp>
+
+#include <fmt/format.h>
+
+#include <new>
+
+namespace simwarp::detail {
+
+void throw_outside_lp() {
+  throw SchedulingError("this needs a running LP: call it from an LP's constructor, handlers or processes");
+}
+
+std::string show_time(Time time) { return fmt::format("{:.15g}", time * context.run->time_scale); }
+
+Receiver::Receiver(std::uint16_t type) : type_(type), next_(running_lp().receivers_) {
+  for (const Receiver* other = next_; other != nullptr; other = other->next_) {
+    if (other->type_ == type) {
+      throw SchedulingError(fmt::format("this LP already has an inbox or a handler for {}", type_name(type)));
+    }
+  }
+  context.lp->receivers_ = this;
+}
+
+Receiver::~Receiver() {
+  Receiver** link = &context.lp->receivers_;
+  while (*link != this) link = &(*link)->next_;
+  *link = next_;
+}
+
+Lp* Lp::create(std::uint32_t id, const Factory& make) {
+  Lp* lp = construct(id, make, Heap::open());
+  lp->heap.close_first_chunk();
+  return lp;
+}
+
+void Lp::rehearse(std::uint32_t id, const Factory& make, Heap::Span room) {
+  construct(id, make, room);
+  context.run->outbox.discard();
+}
+
+Lp* Lp::construct(std::uint32_t id, const Factory& make, Heap::Span room) {
+  Lp* lp = new (room.begin) Lp(id, room.size);
+  context.heaps->constructing = id;
+  lp->enter();
+  try {
+    lp->model_ = make(id).release();
+    if (lp->model_ == nullptr) throw Error("the model's factory returned no LP");
+    if (Task main = lp->model_->main(); main.has_body()) lp->ensure_scheduler().start_main(std::move(main));
+  } catch (...) {
+    lp->fail_with_current_exception();
+  }
+  leave();
+  context.heaps->constructing.reset();
+  return lp;
+}
+
+std::uint64_t Lp::wake_until(Time last_time, std::uint64_t most) noexcept {
+  const Outbox& outbox = context.run->outbox;
+  std::uint64_t steps = 0;
+  begin_step(Key::of_notices(scheduler->next_time(), id()));
+  try {
+    for (;;) {
+      ++steps;
+      scheduler->run_due(now());
+      const Time next = scheduler->next_time();
+      if (next > last_time || steps == most || ended || outbox.size() > 0 || !outbox.effects.empty()) break;
+      // All that begin_step would change.
+      last_step.time = next;
+      sends_now = 0;
+      digest = fold(digest, std::bit_cast<std::uint64_t>(next));
+    }
+  } catch (...) {
+    fail_with_current_exception();
+  }
+  leave();
+  return steps;
+}
+
+void Lp::finish(Time end_time) noexcept {
+  last_step = Key::of_notices(end_time, id());
+  enter();
+  try {
+    if (model_ != nullptr) model_->finish();
+    for (LpLocal* item = locals_; item != nullptr; item = item->next_) item->finish();
+  } catch (...) {
+    fail_with_current_exception();
+  }
+  leave();
+}
+
+// Frames go first, as their locals may refer to anything; the locals and the scheduler go last.
+void Lp::destroy() noexcept {
+  enter();
+  ended = true;
+  if (scheduler != nullptr) scheduler->end_all_processes();
+  while (true) {
+    Receiver* handler = receivers_;
+    while (handler != nullptr && !handler->owned_by_lp_) handler = handler->next_;
+    if (handler == nullptr) break;
+    delete handler;
+  }
+  delete model_;
+  if (scheduler != nullptr) scheduler->end_all_processes();
+  while (locals_ != nullptr) delete std::exchange(locals_, locals_->next_);
+  delete scheduler;
+  leave();
+}
+
+void Lp::emit(Effect::Kind kind, std::string_view bytes, std::uint16_t type) const {
+  const OutsideHeap outside;
+  context.run->outbox.effects.push_back({last_step.stamp(), id(), kind, type, std::string(bytes)});
+}
+
+std::string Lp::whereabouts() const {
+  const std::string process = context.running == nullptr ? "" : ", process " + context.running->name();
+  return fmt::format("LP {}{}, at time {}", id(), process, show_time(now()));
+}
+
+void Lp::throw_no_receiver(std::uint16_t type) const {
+  throw SchedulingError(
+      fmt::format("no inbox or handler takes the {} that LP {} sent", type_name(type), last_step.sender));
+}
+
+void Lp::fail_with_current_exception() noexcept {
+  const char* cause = "an exception that is no std::exception";
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    cause = "the model does not fit in memory";
+  } catch (const std::exception& error) {
+    cause = error.what();
+  } catch (...) {  // keeps the general text
+  }
+  const OutsideHeap outside;
+  emit(Effect::Kind::error, whereabouts() + ": " + cause);
+  context.running = nullptr;
+  ended = true;
+}
+
+Scheduler& Lp::make_scheduler() { return *(scheduler = new Scheduler); }
+
+void Lp::add_local(LpLocal& item, const std::type_info& type) {
+  item.type_ = &type;
+  LpLocal** end = &locals_;
+  while (*end != nullptr) end = &(*end)->next_;
+  *end = &item;
+}
+
+}  // namespace simwarp::detail

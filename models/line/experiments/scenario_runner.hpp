@@ -1,0 +1,68 @@
+// A plant on an experiment: turns changes to it into scenarios, and keeps the details of one run.
+#pragma once
+
+#include <simwarp/experiments.hpp>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "models/line/experiments/findings.hpp"
+#include "models/line/run.hpp"
+
+namespace simwarp::line {
+
+class ScenarioRunner {
+ public:
+  using Change = std::function<void(Plant&)>;
+
+  /// `watching` is for the first run of the scenario that the report describes. It has the plant's layout,
+  /// and both must outlive the runner.
+  ScenarioRunner(Experiment& experiment, RunSettings watching);
+
+  Experiment& experiment() const { return experiment_; }
+  const Plant& plant() const { return *plant_; }
+
+  /// Without a change it is the plant itself, not a copy.
+  std::shared_ptr<const Plant> changed(const Change& change) const;
+
+  void set_warmup(Micros warmup);
+
+  /// From now on the stations' figures go to the spool that it returns. Only for a single run of the subject.
+  std::shared_ptr<const Spool<StationFigures>> spool_stations();
+
+  /// Its figures are those of flatten(), and a deadlock marks it instead of ending the experiment.
+  Scenario scenario(std::string name, Change change) const;
+
+  /// The same with one figure only, for the many runs of a search.
+  Scenario scenario(std::string name, Change change, std::size_t figure) const;
+
+  /// The scenario that the report describes. It must come first in compare().
+  Scenario subject(std::string name, Change change);
+
+  /// Every scenario gets all figures, if only as NaN.
+  std::vector<Alternative> compare(const std::vector<Scenario>& scenarios) const;
+
+  /// Of the subject's first run, on the first rank: warnings, histogram and timeline.
+  const Figures& details() const { return details_; }
+  bool has_details() const {
+    return !details_.stations.empty() || (spool() != nullptr && spool()->size() > 0);
+  }
+  StationFigures details_of(std::size_t station) const {
+    return spool() != nullptr ? spool()->get(station) : details_.stations[station];
+  }
+
+  RunSettings plain_settings() const { return {.stations_per_lp = watching_.stations_per_lp}; }
+
+ private:
+  const Spool<StationFigures>* spool() const { return watching_.station_spool.get(); }
+  Trial trial(const Change& change, RunSettings settings, std::function<void(Figures&)> inspect = {}) const;
+
+  Experiment& experiment_;
+  std::shared_ptr<const Plant> plant_;
+  RunSettings watching_;
+  Figures details_;
+};
+
+}  // namespace simwarp::line
