@@ -17,6 +17,8 @@ add_library(simwarp::simwarp ALIAS simwarp)
 target_compile_features(simwarp PUBLIC cxx_std_20)
 # Fused multiplications would make results depend on the processor, and drawing is inlined into users' code.
 target_compile_options(simwarp PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+# The guard of a function-local static is what keeps it out of the heap of the LP that first reaches it.
+target_compile_options(simwarp PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fthreadsafe-statics>)
 # The linker would otherwise only complain of some relocation. It shows this name, as it cannot find it.
 if(NOT CMAKE_POSITION_INDEPENDENT_CODE)
   set(is_shared "$<OR:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>>")

@@ -75,8 +75,8 @@ CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& i
     }
     if (found.empty() && entries_named(path, "build-").size() > 1) {
       note_ = fmt::format(
-          "The checkpoints in '{}' are of another build of the program or its libraries, or another "
-          "ulimit -s. They are left alone, and the run starts from time 0.",
+          "The checkpoints in '{}' are of another build of the program or its libraries. "
+          "They are left alone, and the run starts from time 0.",
           path);
     }
   } catch (const Error& error) {

@@ -14,7 +14,9 @@ namespace simwarp::detail {
 Collector::Collector(const Model& model, const Options& options)
     : model_(model),
       output_(options.output != nullptr ? *options.output : std::cout),
-      trace_(options.trace) {}
+      trace_(options.trace),
+      is_checked_(options.check_rollback),
+      series_(model.series_interval) {}
 
 void Collector::take(const Effect& effect) {
   const RunArena::Use for_model(false);
@@ -29,6 +31,9 @@ void Collector::take(const Effect& effect) {
       if (trace_ != nullptr) *trace_ << effect.bytes;
       break;
     case Effect::Kind::error: flush(); throw ModelError(effect.bytes);
+    case Effect::Kind::warning:
+      warnings_.note(static_cast<Trap>(effect.type), [&] { return effect.bytes; });
+      break;
     case Effect::Kind::stop: break;
   }
   if (copy_) copy_(effect);
@@ -37,15 +42,21 @@ void Collector::take(const Effect& effect) {
 void Collector::take_record(const Effect& effect) {
   if (effect.type == type_id<LpSummaries>) {
     pool_statistics(effect);
+  } else if (effect.type == type_id<SeriesPart>) {
+    series_.add(decode<SeriesPart>(effect.bytes));
   } else if (const auto taker = model_.record_takers_.find(effect.type);
              taker != model_.record_takers_.end()) {
     taker->second(effect.bytes);
+  } else {
+    warnings_.note(Trap::record_without_taker,
+                   [&] { return fmt::format("LP {}: {}", effect.lp, type_name(effect.type)); });
   }
 }
 
 // LPs report in the order of their ids, so the sums round alike on any rank count.
 void Collector::pool_statistics(const Effect& effect) {
   LpSummaries report = decode<LpSummaries>(effect.bytes);
+  if (model_.statistics_by_lp) results_.by_lp.push_back({effect.lp, report.summaries});
   for (Summary& summary : report.summaries) {
     const auto [place, is_new] = statistic_places_.try_emplace(summary.name(), results_.statistics.size());
     if (is_new) {
@@ -78,6 +89,7 @@ Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals
   results_.ending = ending;
   results_.end_time = end_time;
   results_.lps = model_.lps;
+  bool has_pointer = false;
   for (RankTotals& rank : totals) {
     results_.digest += rank.digest;
     results_.dropped_messages += rank.dropped_messages;
@@ -88,10 +100,16 @@ Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals
       results_.waiting_mains.insert(results_.waiting_mains.end(), rank.waiting_mains.begin(),
                                     rank.waiting_mains.end());
     }
+    if (rank.pointed_into && !std::exchange(has_pointer, true))
+      warnings_.note(Trap::pointer_into_lp, [&] { return fmt::format("LP {}", *rank.pointed_into); });
     results_.ranks.push_back(std::move(rank.profile));
   }
   for (const Summary& summary : results_.statistics) results_.digest += summary.digest();
   std::sort(results_.waiting_mains.begin(), results_.waiting_mains.end());
+  for (SeriesPool::Window& window : series_.windows(model_.warmup, end_time))
+    results_.series.push_back({window.from, window.until, std::move(window.statistics)});
+  results_.warnings = warnings_.sentences();
+  if (is_checked_) results_.notes.emplace_back("The rollback check passed.");
   return std::move(results_);
 }
 

@@ -7,6 +7,8 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <simwarp/detail/kernel/population/warnings.hpp>
+#include <simwarp/detail/lp/statistics/series.hpp>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -18,11 +20,12 @@ struct RankTotals {
   std::uint64_t digest = 0;
   std::uint64_t dropped_messages = 0;
   std::vector<LpId> waiting_mains;
+  std::optional<LpId> pointed_into;  // by a variable of the program
   RankProfile profile;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& digest& dropped_messages& waiting_mains& profile;
+    archive& digest& dropped_messages& waiting_mains& pointed_into& profile;
   }
 };
 
@@ -53,6 +56,9 @@ class Collector {
   bool trace_has_begun_ = false;
   bool unflushed_ = false;
   std::function<void(const Effect&)> copy_;
+  bool is_checked_;
+  Warnings warnings_;
+  SeriesPool series_;
   Results results_;
   std::unordered_map<std::string, std::size_t> statistic_places_;
 };

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
+#include <simwarp/detail/kernel/population/step_guard.hpp>
 
 namespace simwarp::detail {
 namespace {
@@ -51,7 +52,8 @@ void CrashReport::restore() const {
     sigaction(signals[place], &previous_[place], nullptr);
 }
 
-void CrashReport::handle(int signal, siginfo_t* info, void* /*context*/) {
+void CrashReport::handle(int signal, siginfo_t* info, void* machine) {
+  if (info->si_code > 0) StepGuard::consider_signal(Mishap::fault, machine);
   const CrashReport& report = *installed_report;
   report.restore();
   if (const Lp* lp = context.lp) {

@@ -1,4 +1,4 @@
-// Says which LP was running when the process crashed, and then lets the crash take its course.
+// Unless the step can be abandoned, says which LP has crashed, and then lets the crash take its course.
 #pragma once
 
 #include <simwarp/detail/kernel/population/watch.hpp>

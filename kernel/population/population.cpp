@@ -9,10 +9,23 @@
 #include <sstream>
 
 namespace simwarp::detail {
+namespace {
+
+[[noreturn]] void refuse_size(std::size_t limit) {
+  throw Error(
+      fmt::format("the model itself does not fit in the memory limit of {:.4g} MB a rank: its LPs and "
+                  "pending messages need more. Raise --memory-limit or use more ranks",
+                  static_cast<double>(limit) / 1e6));
+}
+
+}  // namespace
 
 Population::Population(const Model& model, const Options& options, Placement where)
     : placement(std::move(where)), wakes(placement.size()), model_(model) {
   run_.lps = model.lps;
+  run_.heaps.when_full = StepGuard::consider_memory;
+  run_.end = model.end;
+  run_.series_interval = model.series_interval;
   run_.warmup = model.warmup;
   run_.lookahead = model.lookahead;
   run_.time_scale = model.time_scale;
@@ -28,22 +41,28 @@ Population::Population(const Model& model, const Options& options, Placement whe
 Population::~Population() {
   make_current();
   for (Lp* lp : lps_) {
-    if (lp != nullptr) lp->destroy();
+    if (lp != nullptr && lp != forsaken_) lp->destroy();
     outbox().discard();
   }
   context.run = nullptr;
   context.heaps = nullptr;
 }
 
-void Population::create_lps(const std::function<void(const Lp&)>& after_each) {
+void Population::create_lps(std::size_t limit, const std::function<void(const Lp&)>& after_each) {
   make_current();
-  wipe_stack<depth_of_mpi>();
-  for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
-    const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
-    wakes.set(slot, lp.next_notice());
-    after_each(lp);
-    queue.top();  // lets the calendar take shape while it fills
-  }
+  set_ceiling(limit);
+  StepGuard guard(StepGuard::only_at_limits);
+  const auto abandoned = guard.run([&] {
+    wipe_stack<depth_of_mpi>();
+    for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
+      const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
+      wakes.set(slot, lp.next_notice());
+      after_each(lp);
+      require_fit(limit);
+      queue.top();  // lets the calendar take shape while it fills
+    }
+  });
+  if (abandoned) give_up(*abandoned, limit);
   judge_size();
 }
 
@@ -65,14 +84,11 @@ void Population::place_anew(Placement where) {
   }
   std::erase_if(lps_, [&](const Lp* lp) { return where.holds(lp->id()); });
   if (!lps_.empty()) queue.remove_if([&](const Event& event) { return !where.holds(event.key.target); });
-  std::vector<Heap::Span> left;
   for (Lp* lp : lps_) {
     note_restored(*lp);
-    lp->heap.list_owned(left);
-  }
-  for (const Heap::Span chunk : left) {
-    run_.heaps.bytes -= chunk.size;
-    bytes_left_behind_ += chunk.size;
+    const std::size_t bytes = lp->heap.counted_bytes();
+    run_.heaps.bytes -= bytes;
+    bytes_left_behind_ += bytes;
   }
   lps_ = std::move(staying);
   placement = std::move(where);
@@ -128,15 +144,25 @@ void Population::finish_lp(std::uint32_t slot, Time end_time) {
 }
 
 void Population::checked_step(Lp& lp, const Event* message) {
-  check_->run(lp, [&] { message != nullptr ? lp.deliver(*message) : lp.wake(); });
+  check_->run(lp, [&] {
+    message != nullptr ? lp.deliver(*message) : lp.wake();
+    require_no_outside_owner();
+  });
 }
 
 void Population::require_fit(std::size_t limit, std::size_t leeway) const {
-  if (bytes() <= limit || bytes() - limit <= leeway) return;
-  throw Error(
-      fmt::format("the model itself does not fit in the memory limit of {:.4g} MB a rank: its LPs and "
-                  "pending messages need more. Raise --memory-limit or use more ranks",
-                  static_cast<double>(limit) / 1e6));
+  if (bytes() > limit && bytes() - limit > leeway) refuse_size(limit);
+}
+
+void Population::give_up(StepGuard::Abandoned step, std::size_t limit) {
+  forsake(step.lp);
+  if (step.why == Mishap::memory) refuse_size(limit);
+  give_up_instant(step.lp->now());
+}
+
+void Population::give_up_instant(Time time) {
+  throw Error(fmt::format("the run was to stop, but stood still at time {}, so there are no results",
+                          show_time(time)));
 }
 
 Time Population::latest_step() const {
@@ -145,8 +171,15 @@ Time Population::latest_step() const {
   return latest;
 }
 
-RankTotals Population::totals(RankProfile profile) const {
+RankTotals Population::totals(RankProfile profile) {
   RankTotals totals;
+  totals.pointed_into = check_ ? outside_pointers_.find(lps_) : outside_pointers_.find_at_end(lps_);
+  if (check_ && totals.pointed_into) {
+    throw ModelError(
+        fmt::format("LP {}: the model keeps state outside its LP, where no rollback reaches it: "
+                    "a global, static or thread_local variable points into the LP",
+                    *totals.pointed_into));
+  }
   for (const Lp* lp : lps_) {
     totals.digest += scramble(fold(scramble(lp->digest), lp->id()));
     if (lp->scheduler == nullptr) continue;

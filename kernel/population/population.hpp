@@ -12,6 +12,8 @@
 
 #include <functional>
 #include <memory>
+#include <simwarp/detail/kernel/population/outside_pointers.hpp>
+#include <simwarp/detail/kernel/population/step_guard.hpp>
 #include <vector>
 
 namespace simwarp::detail {
@@ -23,8 +25,8 @@ class Population {
   Population(const Population&) = delete;
   Population& operator=(const Population&) = delete;
 
-  /// `after_each` must empty the outbox.
-  void create_lps(const std::function<void(const Lp&)>& after_each);
+  /// `after_each` must empty the outbox. Throws Error if they need more than `limit` bytes.
+  void create_lps(std::size_t limit, const std::function<void(const Lp&)>& after_each);
 
   /// The caller takes the effects, and discards the rest: what finish() sends goes nowhere.
   void finish_lp(std::uint32_t slot, Time end_time);
@@ -126,10 +128,24 @@ class Population {
   /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
   void require_fit(std::size_t limit, std::size_t leeway = 0) const;
 
+  /// Above this much for all LPs together, a StepGuard is asked before a step gets more.
+  void set_ceiling(std::size_t bytes) { run_.heaps.ceiling = bytes; }
+
+  /// The LP of an abandoned step, if it cannot be rolled back. None of its code will run again.
+  void forsake(const Lp* lp) { forsaken_ = lp; }
+
+  /// Throws the Error that ends a run for want of memory, or in an instant that does not end.
+  [[noreturn]] void give_up(StepGuard::Abandoned step, std::size_t limit);
+  [[noreturn]] static void give_up_instant(Time time);
+
+  /// Before anything is undone, or committed after that: throws Error if a static owns memory of an LP.
+  void require_no_outside_owner() { outside_pointers_.require_no_owner(lps_); }
+  bool may_have_outside_owner() const { return outside_pointers_.may_have_owner(); }
+
   Time latest_step() const;
 
   /// Adds the LPs' own figures to the engine's.
-  RankTotals totals(RankProfile profile) const;
+  RankTotals totals(RankProfile profile);
 
  private:
   Region::Lease lease_;
@@ -149,6 +165,8 @@ class Population {
   std::vector<bool> was_made_here_;  // by id; empty until an LP leaves
   std::size_t bytes_left_behind_ = 0;
   std::unique_ptr<RollbackCheck> check_;
+  OutsidePointers outside_pointers_;
+  const Lp* forsaken_ = nullptr;
   bool outgrows_cache_ = false;
   Run run_;
 };

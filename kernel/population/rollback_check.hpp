@@ -3,13 +3,14 @@
 // A write to a global shows at once, as the program's data changes in the repeat. State behind a pointer
 // shows when the two runs act differently. If they only leave different bytes, which padding can also cause,
 // both versions of the LP live on, one for each run of the next step, until they act differently or meet
-// again.
+// again. Freed memory holds another poison in each run, so reading it makes them differ too.
 #pragma once
 
 #include <simwarp/detail/lp/process/lp.hpp>
 
 #include <cstddef>
 #include <functional>
+#include <simwarp/detail/kernel/substrate/system/zones.hpp>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -39,10 +40,16 @@ class RollbackCheck {
   struct Behaviour {
     std::string outline;
     std::string payloads;
+
+    bool operator==(const Behaviour&) const = default;
   };
 
-  static Behaviour observe(Lp& lp, const std::function<void()>& step);
+  Behaviour observe(Lp& lp, const std::function<void()>& step, std::uint8_t poison) const;
+  bool passes_only_values(Lp& lp);
+  static void refuse(Lp& lp, std::string_view fault);
 
+  PointerScan pointers_;
+  std::size_t steps_ = 0;
   std::unordered_map<std::uint32_t, Twin> twins_;
   Image before_;
   Image after_first_;

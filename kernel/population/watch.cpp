@@ -8,9 +8,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <bit>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
+#include <simwarp/detail/kernel/population/step_guard.hpp>
+#include <simwarp/detail/kernel/substrate/model/interrupt.hpp>
 #include <thread>
 
 namespace simwarp::detail {
@@ -35,17 +38,40 @@ T glimpse(const T& value) {
   std::_Exit(1);
 }
 
+std::atomic<const Pulse*> watched_pulse = nullptr;
+
+void handle_overdue(int /*signal*/, siginfo_t* /*info*/, void* machine) {
+  if (const Pulse* pulse = watched_pulse)
+    StepGuard::consider_signal(pulse->must_quit ? Mishap::stop : Mishap::overdue, machine);
+}
+
 }  // namespace
 
 struct Watch::State {
-  State(const Pulse& engine, const Model& model, const Options& options, int rank)
+  State(Pulse& engine, const Model& model, const Options& options, int rank)
       : pulse(engine),
         time_scale(model.time_scale),
         stall_limit(options.stall_limit),
+        wall_limit(options.wall_limit),
+        is_first_rank(rank == 0),
+        is_second_rank(rank == 1),
         gvt_limit((stall_limit + 0.5) * (2 + std::min(rank, 2))),
         profiling(options.profile),
         on_stall(options.on_stall ? options.on_stall : end_program),
-        crash_report(engine, model.time_scale) {}
+        crash_report(engine, model.time_scale) {
+    watched_pulse = &pulse;
+    struct sigaction action {};
+    action.sa_sigaction = handle_overdue;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+    sigaction(SIGURG, &action, &previous_action);
+  }
+
+  ~State() {
+    sigaction(SIGURG, &previous_action, nullptr);
+    watched_pulse = nullptr;
+  }
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
 
   void look() {
     const double clock = wall_clock();
@@ -53,7 +79,38 @@ struct Watch::State {
     const Lp* lp = glimpse(watched.lp);
     if (profiling) sample(lp != nullptr, clock, elapsed);
     // A long gap means that the whole process was suspended.
-    look_for_stall(lp, std::min(elapsed, 0.5));
+    const double waited = std::min(elapsed, 0.5);
+    time_step(lp, waited);
+    look_for_stall(lp, waited);
+    look_for_gvt_stall(waited);
+    if (pulse.is_stopping || interrupted() || clock - started > wall_limit) stopping_for += waited;
+    // Partial results need a whole instant. The more there is to lose, the longer that may take.
+    const double grace = std::max({2.0, (clock - started) / 10, 2 * longest_stall});
+    if (sightings > 2 && std::min(step_stalled, stopping_for) > grace) pulse.must_quit = true;
+    if (lp != nullptr && is_pressing()) pthread_kill(thread, SIGURG);
+  }
+
+  bool is_pressing() const {
+    return pulse.must_quit || (pulse.certain_until < forever && step_seconds > patience);
+  }
+
+  // A model whose steps are long must not have them all put off until they are safe.
+  void time_step(const Lp* lp, double elapsed) {
+    const std::array step{lp != nullptr ? std::bit_cast<std::uint64_t>(glimpse(lp->last_step.time)) : 0,
+                          lp != nullptr ? std::uint64_t{glimpse(lp->last_step.depth)} : 0,
+                          lp != nullptr ? std::uint64_t{glimpse(lp->last_step.count)} : 0,
+                          std::uint64_t{reinterpret_cast<std::uintptr_t>(lp)}};
+    const std::uint64_t abandoned = pulse.steps_abandoned;
+    if (std::exchange(steps_abandoned, abandoned) != abandoned) {
+      step_seconds = 0;
+      step_time = -1;
+    } else if (lp != nullptr && step == last_step) {
+      step_seconds += elapsed;
+    } else {
+      patience = std::min(std::max(patience, 4 * std::exchange(step_seconds, 0)), stall_limit / 2);
+    }
+    last_step = step;
+    pulse.step_seconds = step_seconds;
   }
 
   void sample(bool in_model, double clock, double elapsed) {
@@ -87,6 +144,7 @@ struct Watch::State {
       if (time != step_time || (id > highest_lp && glimpse(lp->last_step.depth) == 0)) {
         step_time = time;
         highest_lp = id;
+        if (sightings > 2) longest_stall = std::max(longest_stall, step_stalled);
         step_stalled = 0;
         sightings = 0;
         has_reported_stall = false;
@@ -96,11 +154,22 @@ struct Watch::State {
                                  CrashReport::nature_of_step(pulse, time)));
       }
     }
+  }
 
+  // Only the first rank knows that it waits for a reader. The others then see no rounds.
+  void look_for_gvt_stall(double elapsed) {
     const Time gvt = pulse.certain_until;
+    const std::uint64_t rounds = pulse.rounds;
+    const bool has_rounds = std::exchange(last_rounds, rounds) != rounds;
     const LpId holder = pulse.gvt_holder;
     const bool stands = std::exchange(last_gvt, {gvt, holder}) == std::pair(gvt, holder) && holder >= 0;
-    gvt_stalled = stands ? gvt_stalled + elapsed : 0;
+    if (!stands || pulse.is_writing) gvt_stalled = 0;
+    if (stands && (is_first_rank || has_rounds)) gvt_stalled += elapsed;
+    silent_for = stands && !is_first_rank && !has_rounds ? silent_for + elapsed : 0;
+    if (silent_for > gvt_limit && is_second_rank && !std::exchange(has_told_of_silence, true)) {
+      fmt::print(stderr, "simwarp: the first rank has been silent for {:.0f} s; is its output being read?\n",
+                 silent_for);
+    }
     if (gvt_stalled > gvt_limit) {
       report_stall(fmt::format("GVT has stood still for {:.0f} s at time {:.15g}, held by LP {}", gvt_stalled,
                                gvt * time_scale, holder));
@@ -109,9 +178,14 @@ struct Watch::State {
 
   const Region::Turn turn;  // one run at a time, and so one watch
   const Context& watched = context;
-  const Pulse& pulse;
+  const pthread_t thread = pthread_self();
+  struct sigaction previous_action {};
+  Pulse& pulse;
   const double time_scale;
   const double stall_limit;
+  const double wall_limit;
+  const bool is_first_rank;
+  const bool is_second_rank;
   const double gvt_limit;  // longer, and by rank, so that one rank speaks, and if it can the one at fault
   const bool profiling;
   const std::function<void(std::string_view)> on_stall;
@@ -122,12 +196,22 @@ struct Watch::State {
   std::vector<TimeSpent> slices;
   double slice_seconds = 0.01;
 
+  std::array<std::uint64_t, 4> last_step{};
+  std::uint64_t steps_abandoned = 0;
+  double step_seconds = 0;
+  double patience = 0.15;
+  double stopping_for = 0;
+  double longest_stall = 0;
+
   Time step_time = -1;
   std::uint32_t highest_lp = 0;
   int sightings = 0;
   double step_stalled = 0;
   std::pair<Time, LpId> last_gvt;
   double gvt_stalled = 0;
+  std::uint64_t last_rounds = 0;
+  double silent_for = 0;
+  bool has_told_of_silence = false;
   bool has_reported_stall = false;
 };
 
@@ -163,7 +247,8 @@ class Watchdog {
   void keep_watch() {
     using namespace std::chrono_literals;
     for (std::unique_lock lock(mutex);;) {
-      changed_.wait_for(lock, state_ != nullptr && state_->profiling ? 1ms : 100ms);
+      changed_.wait_for(lock,
+                        state_ != nullptr && (state_->profiling || state_->is_pressing()) ? 1ms : 100ms);
       if (state_ != nullptr) state_->look();
     }
   }

@@ -19,9 +19,18 @@ struct Pulse {
   std::atomic<Activity> activity = Activity::stepping;
   std::atomic<Time> certain_until = forever;  // later steps may yet be undone
   std::atomic<LpId> gvt_holder = -1;          // while GVT is expected to move
+  std::atomic<std::uint64_t> rounds = 0;
+  std::atomic<std::uint64_t> steps_abandoned = 0;
+  std::atomic<bool> is_writing = false;  // output, whose reader may pause
+  std::atomic<bool> is_stopping = false;
+
+  // What the watch tells the engine.
+  std::atomic<double> step_seconds = 0;  // of a step that is overdue
+  std::atomic<bool> must_quit = false;   // the run is to stop, and has stood still since
 };
 
 /// Watches the calling thread while it exists. A crash or a stall ends the process, with a message.
+/// A step that is overdue gets SIGURG, for a StepGuard to consider.
 class Watch {
  public:
   Watch(const Model& model, const Options& options, int rank = 0);

@@ -18,9 +18,12 @@ class SequentialEngine {
 
   std::optional<Results> run(HandOverWhen when) {
     make_lps();
+    // A run that goes back to Time Warp must first finish its instant.
+    hard_limit_ = when.memory_runs_out ? 2 * memory_limit_ : memory_limit_;
+    population_.set_ceiling(hard_limit_);
     const double first_step_at = wall_clock();
     bool goes_on = true;
-    for (; goes_on; goes_on = take_steps()) {
+    for (; goes_on; goes_on = take_guarded_steps()) {
       if (when.memory_runs_out && population_.bytes() > memory_limit_) {
         finish_instant();
         break;
@@ -28,7 +31,7 @@ class SequentialEngine {
       look_around();
       if (checkpoints_ != nullptr) wipe_stack<depth_of_mpi>();
       if (population_.lp_bytes() > when.lp_bytes_exceed && looked_ > first_step_at + shortest_handed_over &&
-          end_.is_as_planned())
+          end_.is_as_planned() && !population_.may_have_outside_owner())
         break;
     }
     population_.queue.push(population_.outbox().take_kept());
@@ -47,7 +50,7 @@ class SequentialEngine {
     watch_.report(profile_);
     Results results = collector_.conclude(end_.reason, end_.time, {population_.totals(profile_)});
     results.wall_seconds = wall_clock() - started_;
-    results.notes = std::move(run_.notes);
+    results.notes.insert(results.notes.end(), run_.notes.begin(), run_.notes.end());
     if (checkpoints_ != nullptr) checkpoints_->add_to(results);
     return results;
   }
@@ -61,15 +64,23 @@ class SequentialEngine {
       now_ = population_.latest_step();
       return;
     }
-    population_.create_lps([&](const Lp&) {
+    population_.create_lps(memory_limit_, [&](const Lp&) {
       for (Effect& effect : population_.outbox().effects) effect.stamp.time = time_of_constructors;
       empty_outbox();
       population_.queue.push(population_.outbox().take_kept());
-      population_.require_fit(memory_limit_);
     });
   }
 
   /// Returns whether there may be more.
+  bool take_guarded_steps() {
+    bool goes_on = false;
+    if (const auto abandoned = guard_.run([&] { goes_on = take_steps(); }))
+      population_.give_up(*abandoned, memory_limit_);
+    if (population_.bytes() > hard_limit_) population_.require_fit(memory_limit_);
+    if (goes_on && watch_.pulse.must_quit) Population::give_up_instant(now_);
+    return goes_on;
+  }
+
   bool take_steps() {
     std::uint64_t taken = 0;
     for (; taken < burst_; ++taken) {
@@ -108,7 +119,7 @@ class SequentialEngine {
 
   void finish_instant() {
     until_ = now_;
-    while (take_steps()) {
+    while (take_guarded_steps()) {
     }
     until_ = end_.time;
     run_.reported_until = std::max(run_.reported_until, Stamp::end_of(now_));
@@ -157,7 +168,6 @@ class SequentialEngine {
         (must_stop || checkpoints_->is_due(clock - started_)))
       write_checkpoint();
     if (must_stop) end_at(std::max(now_, run_.reported_until.time), Ending::interrupted);
-    population_.require_fit(memory_limit_);
     collector_.flush();
     if (options_.on_progress) options_.on_progress(now_);
   }
@@ -173,6 +183,8 @@ class SequentialEngine {
   Collector& collector_ = run_.collector;
   RankProfile& profile_ = run_.profile;
   Checkpoints* const checkpoints_ = run_.checkpoints;  // may be null
+  StepGuard guard_{StepGuard::only_at_limits};
+  std::size_t hard_limit_ = memory_limit_;
   Time now_ = 0;
   RunEnd end_{model_};
   Time until_ = end_.time;  // or earlier, while an instant is being finished

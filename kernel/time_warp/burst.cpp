@@ -18,6 +18,7 @@ Stamp just_before(Stamp stamp) {
 void Speculator::follow(const Tactics& tactics) {
   if (tactics.method != tactics_.method || blocks_are_outdated()) sweep_.reset();
   tactics_ = tactics;
+  has_guessed_ = has_guessed_ || tactics.guesses;
   if (tactics.method.sweeps && !sweep_) begin_sweep();
   if (transport_.size() == 1) safe_ = {forever, 0};
 }
@@ -67,6 +68,8 @@ Stamp Speculator::burst_limit(Time last_time, bool may_send) {
   // In a sweep that saves, stragglers also come from this rank.
   unsaved_until_ = sweep_ && tactics_.method.saves ? std::min(safe_, {gvt_.time, gvt_.depth + 1}) : safe_;
   Stamp limit = Stamp::end_of(last_time);
+  if (seen_.suspect_step < certain_) seen_.suspect_step = {forever, 0};
+  if (seen_.suspect_step.time < forever) limit = std::min(limit, just_before(seen_.suspect_step));
   if (!may_send) limit = std::min(limit, gvt_);
   if (!tactics_.method.saves) return std::min(limit, just_before(safe_));
 
@@ -153,6 +156,7 @@ std::vector<Effect> Speculator::commit(Stamp gvt) {
       population_.bytes() > budget.limit() + budget.leeway() ? 0 : 1024 + queue.size() / 8;
   if (queue.anti_messages() > tolerated) queue.annihilate_pairs();
   population_.require_fit(budget.limit(), budget.leeway());
+  population_.require_no_outside_owner();
   return held_output_.commit(gvt);
 }
 

@@ -153,8 +153,7 @@ void Migration::give_orders() {
       if (report.fingerprints[zone] != reported_[zone]) orders.alike.reset(zone);
     }
   }
-  if (!orders.alike[Zones::code])
-    return stay_because("the ranks' programs or libraries differ, or their ulimit -s");
+  if (!orders.alike[Zones::code]) return stay_because("the ranks' programs or libraries differ");
   // Dealing moves most LPs, and every rank hears of each.
   const bool may_deal =
       model_.lps <= most_lps_to_deal &&

@@ -91,6 +91,7 @@ std::uint32_t OptimisticEngine::process_events() {
   pulse_.set(is_waiting_ ? Activity::idle : Activity::stepping);
   std::uint32_t steps = 0;
   if (is_working()) {
+    if (pulse_.must_quit.load(std::memory_order_relaxed)) Population::give_up_instant(gvt_.time);
     const Time until = cut_halt_ == Halt::agreed ? std::min(end_.time, cut_time_) : end_.time;
     if (checkpoints_ != nullptr) wipe_stack<depth_of_mail>();
     if (!is_pausing()) steps = speculator_->take_steps(until);

@@ -19,6 +19,7 @@ void Speculator::annihilate() {
 
 void Speculator::roll_back(std::uint32_t slot, const Key& key) {
   route_kept();
+  population_.require_no_outside_owner();
   const Activity before = pulse_.activity.load(std::memory_order_relaxed);
   pulse_.set(Activity::rollback);
   const double began = transport_.clock();

@@ -5,6 +5,7 @@
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 
 #include <cmath>
+#include <simwarp/detail/lp/memory/wipe_stack.hpp>
 
 namespace simwarp::detail {
 namespace {
@@ -48,6 +49,7 @@ void OptimisticEngine::advance_gvt(double clock) {
 void OptimisticEngine::vote(double clock) {
   Vote own;
   const bool has_steps = has_future() && (stage_ == Stage::running || stage_ == Stage::settling);
+  if (checkpoints_ != nullptr) wipe_stack<depth_of_mail>();  // an anti-message makes an LP coast forward
   const gvt::Point pending = has_steps ? speculator_->next_step() : gvt::Point{};
   next_time_ = pending.time;
   send_mail(true);
@@ -63,6 +65,7 @@ void OptimisticEngine::vote(double clock) {
       own.latest_step = std::min(population_->latest_step(), speculator_->safe_point().time);
     }
     own.raise(Vote::cannot_undo, speculator_->cannot_undo());
+    own.raise(Vote::lost_lp, speculator_->has_lost_lp());
     own.raise(Vote::shelters, speculator_->has_sheltered());
     own.raise(Vote::short_of_memory, speculator_->is_short_of_memory());
     own.raise(Vote::restore_point_lost, restore_point_is_lost_);
@@ -87,7 +90,8 @@ void OptimisticEngine::vote(double clock) {
 // The stage changes before anything that can throw, so the ranks stay in step whatever fails.
 void OptimisticEngine::conclude_round(const Vote& sum) {
   pulse_.set(Activity::gvt);
-  ++rounds_;
+  pulse_.rounds.store(++rounds_, std::memory_order_relaxed);
+  if (sum.has(Vote::interrupted)) pulse_.is_stopping = true;
   some_rank_waits_for_gvt_ = sum.has(Vote::short_of_memory);
   const Stamp arrived_until = reported_until_;  // what was reported a round ago has reached the first rank
   try {
@@ -117,7 +121,10 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
     fail();
   }
   pulse_.gvt_holder = stage_ == Stage::running ? gvt_holder_ : -1;
-  if (merger_) merger_->release(arrived_until);
+  if (!merger_) return;
+  pulse_.is_writing.store(true, std::memory_order_relaxed);
+  merger_->release(arrived_until);
+  pulse_.is_writing.store(false, std::memory_order_relaxed);
 }
 
 void OptimisticEngine::commit(const Vote& sum) {
@@ -148,6 +155,7 @@ void OptimisticEngine::commit(const Vote& sum) {
   const Stamp yet_to_be_sent =
       std::max(Stamp{pending.time, pending.depth + 1}, {pending.time + lookahead, 0});
   speculator_->raise_safe_point(std::min(yet_to_be_sent, stamp_of(sum.share.sent)));
+  speculator_->note_certain(std::min(Stamp{pending.time, pending.depth + 1}, stamp_of(sum.share.sent)));
 
   const Stamp committed = at_end ? Stamp::end_of(end_.time) : gvt_;
   pulse_.certain_until = committed.time;
@@ -212,7 +220,7 @@ Outcome OptimisticEngine::outcome() {
     if (transport_.size() > 1 || 2 * rounds_swept_ > rounds_) outcome.results.mode = Mode::optimistic;
     outcome.results.gvt_rounds = rounds_;
     outcome.results.wall_seconds = transport_.clock() - started_;
-    outcome.results.notes = notes_;
+    outcome.results.notes.insert(outcome.results.notes.end(), notes_.begin(), notes_.end());
     if (checkpoints_ != nullptr) checkpoints_->add_to(outcome.results);
     return outcome;
   } catch (...) {

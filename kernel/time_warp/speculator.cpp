@@ -21,6 +21,7 @@ Speculator::Speculator(const Surroundings& surroundings, Population& population,
       population_(population),
       gvt_{start, 0},
       safe_{start, 0},
+      certain_{start, 0},
       lazy_(population.placement.size()),
       shelter_(surroundings.model, population.placement) {}
 
@@ -68,14 +69,13 @@ void Speculator::enter_effects(const Lp& lp) {
 }
 
 void Speculator::create_lps() {
-  population_.create_lps([&](const Lp& lp) {
+  population_.create_lps(budget.limit(), [&](const Lp& lp) {
     // Constructors come before every step, and are never undone.
     Outbox& outbox = population_.outbox();
     if (!outbox.effects.empty())
       held_output_.enter(Key::of_notices(time_of_constructors, lp.id()), outbox.effects);
     outbox.keep();
     route_kept();
-    population_.require_fit(budget.limit());
   });
 }
 
@@ -124,9 +124,10 @@ template <bool Logs, class Messages>
   const Event* message = nullptr;
   if (is_message) {
     population_.prefetch(messages);
-    message = &messages.pop();
+    burst_.message = message = &messages.pop();
     population_.deliver(lp, *message);
   } else {
+    burst_.message = nullptr;
     population_.wake(lp);
   }
   if (lp.scheduler != nullptr) {
@@ -157,11 +158,9 @@ template <bool Logs, class Messages>
 }
 
 template <bool Logs, class Messages>
-std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32_t burst) {
+void Speculator::run_burst(Messages& messages, Stamp limit, std::uint32_t burst) {
   constexpr bool sweeps = std::is_same_v<Messages, BlockSweep>;
-  Stamp latest;
-  std::uint32_t taken = 0;
-  while (taken < burst && sent_bytes_ < may_send_) {
+  while (burst_.taken < burst && sent_bytes_ < may_send_) {
     const Event& first =
         population_.first_message(messages, [&](std::span<Event> kept) { route_kept(messages, kept); });
     const bool notices = population_.notices_come_before(first);
@@ -192,13 +191,9 @@ std::uint32_t Speculator::run_burst(Messages& messages, Stamp limit, std::uint32
       }
       if (!take_step<Logs>(messages, slot, lp, stamp, true)) break;
     }
-    if (!sweeps || latest < stamp) latest = stamp;
-    ++taken;
+    if (!sweeps || burst_.latest < stamp) burst_.latest = stamp;
+    ++burst_.taken;
   }
-  route_kept(messages, population_.outbox().take_kept());
-  profile_.events_committed += taken;
-  budget.note_sent(latest, sent_bytes_);
-  return taken;
 }
 
 std::uint32_t Speculator::take_steps(Time last_time) {
@@ -222,12 +217,22 @@ std::uint32_t Speculator::take_steps(Time last_time) {
 
 std::uint32_t Speculator::run_burst(bool logs, Stamp limit, std::uint32_t burst) {
   sent_bytes_ = 0;
+  burst_ = {.logs = logs};
+  const std::size_t bytes_before = population_.lp_bytes();
+  // What steps allocate counts as what they send does: either may be undone, and must not pass for the model.
+  population_.set_ceiling(
+      std::min(bytes_before + std::max<std::size_t>(may_send_, 64 << 10), budget.limit() + budget.leeway()));
   const auto run = [&](auto& messages) {
-    return logs ? run_burst<true>(messages, limit, burst) : run_burst<false>(messages, limit, burst);
+    logs ? run_burst<true>(messages, limit, burst) : run_burst<false>(messages, limit, burst);
   };
-  const std::uint32_t taken = sweep_ ? run(*sweep_) : run(population_.queue);
+  if (const auto abandoned = guard_.run([&] { sweep_ ? run(*sweep_) : run(population_.queue); }))
+    recover(*abandoned);
+  route_kept();
+  profile_.events_committed += burst_.taken;
+  sent_bytes_ += std::max(population_.lp_bytes(), bytes_before) - bytes_before;
+  budget.note_sent(burst_.latest, sent_bytes_);
   may_send_ -= std::min(may_send_, sent_bytes_);
-  return taken;
+  return burst_.taken;
 }
 
 std::uint32_t Speculator::run_sampled_burst(bool logs, Stamp limit, std::uint32_t burst) {

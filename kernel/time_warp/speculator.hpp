@@ -26,8 +26,9 @@ struct Findings {
   DelayWatch between_lps;
   TrafficSample traffic{0};
   LoadSample load;
-  double busy_seconds = 0;     // on steps and their mail
-  double undoing_seconds = 0;  // on saving and rollback
+  double busy_seconds = 0;         // on steps and their mail
+  double undoing_seconds = 0;      // on saving and rollback
+  Stamp suspect_step{forever, 0};  // the earliest that was abandoned; it waits until it is certain
   RankProfile profile;
 };
 
@@ -69,6 +70,9 @@ class Speculator {
   void raise_safe_point(Stamp safe) { safe_ = std::max(safe_, safe); }
   Stamp safe_point() const { return safe_; }
 
+  /// Nothing before this can be undone, whatever has been guessed.
+  void note_certain(Stamp certain) { certain_ = std::max(certain_, certain); }
+
   /// Collects the fossils, and returns the effects before `gvt`.
   std::vector<Effect> commit(Stamp gvt);
 
@@ -83,6 +87,9 @@ class Speculator {
 
   /// A step that was not saved had to be undone. No more are taken.
   bool cannot_undo() const { return cannot_undo_; }
+
+  /// That step was one that had to be abandoned.
+  bool has_lost_lp() const { return has_lost_lp_; }
 
   /// Whether steps have gone unsaved because their LPs lie far from other ranks.
   bool has_sheltered() const { return has_sheltered_; }
@@ -102,7 +109,7 @@ class Speculator {
   std::uint32_t run_burst(bool logs, Stamp limit, std::uint32_t burst);
   std::uint32_t run_sampled_burst(bool logs, Stamp limit, std::uint32_t burst);
   template <bool Logs, class Messages>
-  std::uint32_t run_burst(Messages& messages, Stamp limit, std::uint32_t burst);
+  void run_burst(Messages& messages, Stamp limit, std::uint32_t burst);
   template <bool Logs, class Messages>
   bool take_step(Messages& messages, std::uint32_t slot, Lp& lp, Stamp stamp, bool is_message);
   template <class Messages>
@@ -112,7 +119,7 @@ class Speculator {
   bool save(std::uint32_t slot, const Lp& lp);
   void enter_effects(const Lp& lp);
 
-  // How far they may go: pacing.cpp
+  // How far they may go: burst.cpp
   Stamp burst_limit(Time last_time, bool may_send);
   std::uint32_t burst_length() const;
   void open_window_if_due(Time last_time);
@@ -132,6 +139,21 @@ class Speculator {
   void cancel_overdue(Stamp next_step);
   void send_anti_messages();
 
+  // Steps that cannot be finished: abandon.cpp
+  Stamp running_stamp() const;
+  std::uint32_t running_slot() const;
+  bool running_step_is_certain() const;
+  bool must_abandon(Mishap why, std::size_t bytes) const;
+  void recover(StepGuard::Abandoned step);
+
+  /// Not in locals, which an abandoned step would lose.
+  struct Burst {
+    const Event* message = nullptr;  // of the running step
+    std::uint32_t taken = 0;
+    Stamp latest;
+    bool logs = false;
+  };
+
   const Model& model_;
   const Tuning& tuning_;
   Transport& transport_;
@@ -144,6 +166,8 @@ class Speculator {
   Tactics tactics_;
   Stamp gvt_;
   Stamp safe_;
+  Stamp certain_;
+  Burst burst_;
   Stamp unsaved_until_;  // in this burst
   std::uint32_t edition_ = 1;
   std::uint32_t steps_until_timed_ = 0;
@@ -155,7 +179,10 @@ class Speculator {
   bool takes_turns_ = false;
   bool cannot_undo_ = false;
   bool has_sheltered_ = false;
+  bool has_guessed_ = false;
+  bool has_lost_lp_ = false;
 
+  StepGuard guard_{[this](Mishap why, std::size_t bytes) { return must_abandon(why, bytes); }};
   History history_;
   LazyCancellation lazy_;
   HeldOutput held_output_;

@@ -119,8 +119,9 @@ void OptimisticEngine::go_back(const Vote& sum) {
   distrust_until_ = std::max(gvt_.time, sum.share.minimum().time);
   add_note(fmt::format("Near time {:.6g} {}, so the run went back to time {:.6g}.",
                        *distrust_until_ * model_.time_scale,
-                       sum.has(Vote::shelters) ? "a rollback reached further than any before it"
-                                               : "a message came sooner than any before it",
+                       sum.has(Vote::lost_lp)    ? "a step that was not saved had to be abandoned"
+                       : sum.has(Vote::shelters) ? "a rollback reached further than any before it"
+                                                 : "a message came sooner than any before it",
                        time_to_go_back_to() * model_.time_scale));
 }
 

@@ -102,6 +102,19 @@ std::uint64_t stream_key(std::uint64_t owner, std::string_view name) {
   return detail::fold_text(scramble(scramble(scramble(run.seed) + run.replication) + owner), name);
 }
 
+/// Those of a constructor are kept by the run, so that most LPs need no memory for this.
+struct StreamsOfSteps : detail::LpLocal {
+  detail::RecentStreams recent;
+};
+
+Random new_stream(std::uint64_t key, std::string_view name) {
+  using detail::context;
+  detail::RecentStreams& recent = context.heaps->constructing ? context.run->streams_of_constructor
+                                                              : context.lp->local<StreamsOfSteps>().recent;
+  if (recent.repeats(key)) context.lp->warn(detail::Trap::repeated_stream, "'" + std::string(name) + "'");
+  return Random(key);
+}
+
 }  // namespace
 
 Random::Random(std::uint64_t key)
@@ -218,11 +231,13 @@ double Random::triangular(double low, double mode, double high) {
                                 : high - std::sqrt((1 - u) * width * (high - mode));
 }
 
-Random stream(std::string_view name) { return Random(stream_key(detail::running_lp().id() + 1ULL, name)); }
+Random stream(std::string_view name) {
+  return new_stream(stream_key(detail::running_lp().id() + 1ULL, name), name);
+}
 
 Random named_stream(std::string_view name) {
   detail::running_lp();
-  return Random(stream_key(0, name));
+  return new_stream(stream_key(0, name), name);
 }
 
 }  // namespace simwarp

@@ -1,5 +1,6 @@
 #include <simwarp/detail/lp/event/event.hpp>
 
+#include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 
 namespace simwarp::detail {
@@ -10,6 +11,7 @@ void Event::set_payload(std::string_view bytes) {
     bytes.copy(short_bytes, bytes.size());
     return;
   }
+  const OutsideHeap not_to_be_abandoned;
   auto* block = static_cast<char*>(RunArena::allocate(bytes.size()));
   bytes.copy(block, bytes.size());
   short_size = long_mark;

@@ -106,7 +106,7 @@ static_assert(sizeof(Event) == 64);
 
 /// Something that the outside world may see only once its step is committed.
 struct Effect {
-  enum class Kind : std::uint8_t { line, record, stop, error, trace };
+  enum class Kind : std::uint8_t { line, record, stop, error, trace, warning };
 
   Stamp stamp;
   std::uint32_t lp = 0;

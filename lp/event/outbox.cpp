@@ -15,7 +15,20 @@ void Outbox::discard() {
   effects.clear();
 }
 
+void Outbox::abandon() {
+  top_ -= std::min<std::size_t>(size(), 4);
+  discard();
+}
+
+std::size_t Outbox::bytes_of_step() {
+  std::size_t bytes = 0;
+  for (const Event& event : *this) bytes += sizeof event + event.long_size();
+  for (const Effect& effect : effects) bytes += sizeof effect + effect.bytes.size();
+  return bytes;
+}
+
 void Outbox::grow() {
+  if (context.lp != nullptr) context.heaps->require_room(bytes_of_step());
   const OutsideHeap outside;
   const std::ptrdiff_t kept = step_ - events_.data();
   const std::ptrdiff_t used = top_ - events_.data();

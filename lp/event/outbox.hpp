@@ -34,6 +34,12 @@ class Outbox {
   /// Drops that step's events and effects.
   void discard();
 
+  /// The same for a step that was cut off anywhere. Its last events may be half written, and may leak.
+  void abandon();
+
+  /// The memory that the step's events and effects hold.
+  std::size_t bytes_of_step();
+
   /// Drops its first events, which must have no long payload.
   void drop_first(std::size_t count) {
     if (count > 0) top_ = std::copy(step_ + count, top_, step_);

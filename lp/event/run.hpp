@@ -4,14 +4,32 @@
 #include <simwarp/detail/lp/event/outbox.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
+#include <utility>
 
 namespace simwarp::detail {
+
+/// The keys of the last few streams that an LP has made.
+struct RecentStreams {
+  bool repeats(std::uint64_t key) {
+    const bool is_known = std::ranges::count(keys, key) > 0;
+    keys[made++ % keys.size()] = key;
+    return is_known && !std::exchange(has_repeated, true);
+  }
+
+  std::array<std::uint64_t, 8> keys{};
+  std::uint32_t made = 0;
+  bool has_repeated = false;
+};
 
 /// What all the LPs of one engine share.
 struct Run {
   LpId lps = 0;
+  Time end = forever;
   Time warmup = 0;
+  Time series_interval = 0;
   Time lookahead = 0;
   double time_scale = 1;
   std::uint64_t seed = 1;
@@ -19,6 +37,7 @@ struct Run {
   bool system_allocator = false;
   bool trace = false;
 
+  RecentStreams streams_of_constructor;
   HeapAccount heaps;
   Outbox outbox;
 };

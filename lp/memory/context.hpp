@@ -19,7 +19,15 @@ struct Run;
 
 /// Of the LPs of one engine.
 struct HeapAccount {
+  /// Before a step takes `more` bytes. The engine may abandon the step, and it then does not return.
+  void require_room(std::size_t more) const {
+    if (bytes + more > ceiling) [[unlikely]]
+      when_full(more);
+  }
+
   std::size_t bytes = 0;
+  std::size_t ceiling = SIZE_MAX;
+  void (*when_full)(std::size_t more) = nullptr;
   std::optional<std::uint32_t> constructing;  // the LP whose constructor is running
 };
 
@@ -30,6 +38,7 @@ struct Context {
   Run* run;
   const Link* being_created;
   HeapAccount* heaps;
+  std::uint8_t poison;  // what a freed block is filled with; 0 for nothing
 };
 
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local Context context{};

@@ -4,6 +4,9 @@
 #include <simwarp/detail/lp/memory/region.hpp>
 #include <simwarp/detail/lp/memory/size_class.hpp>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 #include <new>
@@ -17,6 +20,11 @@ struct Chunk {
   std::size_t capacity;  // 0 in a first chunk that is still open
 
   std::byte* bytes() { return reinterpret_cast<std::byte*>(this + 1); }
+
+  /// Its share of the account, unless it is a first chunk. That fits between the span and the first block.
+  std::size_t& counted() { return *reinterpret_cast<std::size_t*>(bytes() + sizeof(Heap::Span)); }
+  void count(std::size_t size) { context.heaps->bytes += size - std::exchange(counted(), size); }
+
   static Chunk* of(std::byte* bytes) { return reinterpret_cast<Chunk*>(bytes) - 1; }
 };
 
@@ -35,6 +43,15 @@ BlockHeader& header_of(void* block) { return static_cast<BlockHeader*>(block)[-1
 /// The first offset from `offset` on at which a header leaves its block aligned.
 constexpr std::size_t header_offset(std::size_t offset) {
   return (offset + sizeof(BlockHeader) + grain - 1) / grain * grain - sizeof(BlockHeader);
+}
+
+constexpr std::size_t opening = header_offset(sizeof(Heap::Span));
+static_assert(opening >= sizeof(Heap::Span) + sizeof(std::size_t));
+
+/// All but the link of its free list.
+void fill_block(void* block, std::uint8_t byte) {
+  std::memset(static_cast<std::byte*>(block) + sizeof(void*), byte,
+              size_of_class(header_of(block).size_class) - sizeof(BlockHeader) - sizeof(void*));
 }
 
 }  // namespace
@@ -75,6 +92,8 @@ void* Heap::allocate(std::size_t bytes) {
   if (free_ != nullptr && size_class < free_->classes) {
     if (void* block = free_->heads()[size_class]) {
       free_->heads()[size_class] = *static_cast<void**>(block);
+      if (context.poison != 0) [[unlikely]]
+        fill_block(block, 0);
       return block;
     }
   }
@@ -99,6 +118,15 @@ void Heap::deallocate(void* block) noexcept {
   void*& head = free_->heads()[header.size_class];
   *static_cast<void**>(block) = head;
   head = block;
+  if (context.poison != 0) [[unlikely]]
+    fill_block(block, context.poison);
+}
+
+void Heap::fill_free_blocks(std::uint8_t byte) {
+  for (std::size_t size_class = 0; free_ != nullptr && size_class < free_->classes; ++size_class) {
+    for (void* block = free_->heads()[size_class]; block != nullptr; block = *static_cast<void**>(block))
+      fill_block(block, byte);
+  }
 }
 
 void* Heap::carve(unsigned size_class) {
@@ -112,27 +140,30 @@ void* Heap::carve(unsigned size_class) {
 
 void Heap::grow(std::size_t bytes) {
   if (Chunk::of(begin_)->capacity == 0) {
+    context.heaps->require_room(used_of_chunk() + bytes);
     const bool is_at_top = begin_ == Region::free_begin() + sizeof(Chunk) && limit_ == Region::free_end();
     if (!is_at_top || !Region::make_room(sizeof(Chunk) + used_of_chunk() + bytes)) throw std::bad_alloc();
     limit_ = Region::free_end();
     return;
   }
   constexpr std::size_t smallest_chunk = 256;
-  constexpr std::size_t opening = header_offset(sizeof(Span));
   // Large heaps grow by a small share, as huge pages make the unused rest of a chunk resident too.
   const std::size_t size = image_size();
   const std::size_t wanted =
       opening + std::max({bytes, smallest_chunk, std::min<std::size_t>(size / 2, 4096), size / 16});
 
+  context.heaps->require_room(wanted);
+  const OutsideHeap not_to_be_abandoned;
   Chunk* chunk = Chunk::of(begin_);
   do {
     if (chunk->next == nullptr) {
       chunk->next = new (Region::take(sizeof(Chunk) + wanted)) Chunk{nullptr, wanted};
-      context.heaps->bytes += sizeof(Chunk) + wanted;
+      chunk->next->counted() = 0;
     }
     chunk = chunk->next;
   } while (chunk->capacity < wanted);
 
+  chunk->count(sizeof(Chunk) + wanted);
   const Span previous{begin_, used_of_chunk()};
   begin_ = chunk->bytes();
   std::memcpy(begin_, &previous, sizeof previous);
@@ -165,7 +196,27 @@ void Heap::adopt(std::span<const Extent> extents) {
   Chunk* next = nullptr;
   for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
     next = new (Chunk::of(extent->begin)) Chunk{next, extent->capacity};
-    context.heaps->bytes += sizeof(Chunk) + extent->capacity;
+  }
+  context.heaps->bytes += std::launder(reinterpret_cast<Heap*>(extents.front().begin))->counted_bytes();
+}
+
+std::size_t Heap::counted_bytes() {
+  Chunk* const first = Chunk::of(reinterpret_cast<std::byte*>(this));
+  std::size_t bytes = sizeof(Chunk) + first->capacity;
+  for (Chunk* chunk = first->next; chunk != nullptr; chunk = chunk->next) bytes += chunk->counted();
+  return bytes;
+}
+
+void Heap::release_spare_chunks() {
+  constexpr std::size_t worth_giving_back = std::size_t{1} << 20;
+  for (Chunk* chunk = Chunk::of(begin_)->next; chunk != nullptr; chunk = chunk->next) {
+    if (chunk->counted() >= worth_giving_back) {
+      const auto page = static_cast<std::size_t>(getpagesize());
+      std::byte* const first_page =
+          chunk->bytes() + 2 * page - reinterpret_cast<std::uintptr_t>(chunk->bytes()) % page;
+      madvise(first_page, (chunk->counted() / page - 3) * page, MADV_DONTNEED);
+    }
+    if (chunk->counted() > 0) chunk->count(0);
   }
 }
 

@@ -70,11 +70,19 @@ class Heap {
   /// Replaces `extents` by the chunks in use, from the first to the last.
   void list_extents(std::vector<Extent>& extents) const;
 
-  /// Makes those of another process chunks of a heap here. Their bytes are the caller's to fill.
+  /// Makes those of another process chunks of a heap here. Their bytes must be in place.
   static void adopt(std::span<const Extent> extents);
 
   /// Adds all its chunks to `owned`, with their headers, and with those that only undone steps have used.
   void list_owned(std::vector<Span>& owned);
+
+  /// What it has added to the HeapAccount.
+  std::size_t counted_bytes();
+
+  /// After a rollback: takes the chunks that only undone steps have used off the account.
+  void release_spare_chunks();
+
+  void fill_free_blocks(std::uint8_t byte);
 
  private:
   struct FreeLists;

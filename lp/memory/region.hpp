@@ -51,6 +51,8 @@ class Region {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(begin_) < size_;
   }
 
+  static const void* first_byte() { return begin_; }
+
   /// Chunks come in rising order of address, each on a cache line. Throws std::bad_alloc.
   static std::byte* take(std::size_t bytes);
 

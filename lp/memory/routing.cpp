@@ -75,11 +75,16 @@ std::atomic<int (*)(std::int64_t*)> runtime_guard_acquire;
 std::atomic<void (*)(std::int64_t*)> runtime_guard_release;
 std::atomic<void (*)(std::int64_t*)> runtime_guard_abort;
 
+using Destructor = void (*)(void*);
+std::atomic<int (*)(Destructor, void*, void*)> runtime_at_exit;
+std::atomic<int (*)(Destructor, void*, void*)> runtime_at_thread_exit;
+
 // The runtime keeps its books, 128 bytes today, right before an exception object and wants them zeroed.
 constexpr std::size_t exception_header = 192;
 
 thread_local int open_guards = 0;
 thread_local std::size_t guards_entered = 0;
+thread_local std::size_t built_in_heaps = 0;
 thread_local bool used_run_arena_before_guards = false;
 thread_local Heap* heap_before_guards = nullptr;
 thread_local InputArena::Phase phase_before_guards = InputArena::Phase::kernel;
@@ -104,7 +109,7 @@ void enter_guard(const void* guard) {
 
 void leave_guard() {
   if (--open_guards > 0) return;
-  context.heap = heap_before_guards;
+  context.heap = std::exchange(heap_before_guards, nullptr);
   RunArena::set_use(used_run_arena_before_guards);
   if (context.lp != nullptr) InputArena::enter(phase_before_guards);
 }
@@ -116,6 +121,8 @@ std::span<const LateStatic> late_statics() {
 }
 
 std::size_t statics_built() { return guards_entered; }
+
+std::size_t statics_built_in_heaps() { return built_in_heaps; }
 
 bool allocations_are_routed() {
   reached_our_new = false;
@@ -164,6 +171,20 @@ void simwarp_free_exception(void* object) noexcept __asm__("__cxa_free_exception
 int simwarp_guard_acquire(std::int64_t* guard) __asm__("__cxa_guard_acquire");
 void simwarp_guard_release(std::int64_t* guard) noexcept __asm__("__cxa_guard_release");
 void simwarp_guard_abort(std::int64_t* guard) noexcept __asm__("__cxa_guard_abort");
+int simwarp_at_exit(routing::Destructor, void* object, void* module) noexcept __asm__("__cxa_atexit");
+int simwarp_at_thread_exit(routing::Destructor, void* object, void* module) noexcept
+    __asm__("__cxa_thread_atexit");
+
+// A thread_local has no guard, nor has a static under -fno-threadsafe-statics. They show only by these calls.
+[[gnu::used]] int simwarp_at_exit(routing::Destructor destroy, void* object, void* module) noexcept {
+  if (routing::context.heap != nullptr) ++routing::built_in_heaps;
+  return routing::original(routing::runtime_at_exit, "__cxa_atexit")(destroy, object, module);
+}
+
+[[gnu::used]] int simwarp_at_thread_exit(routing::Destructor destroy, void* object, void* module) noexcept {
+  if (routing::context.heap != nullptr) ++routing::built_in_heaps;
+  return routing::original(routing::runtime_at_thread_exit, "__cxa_thread_atexit")(destroy, object, module);
+}
 
 // A model may keep an exception_ptr across a suspension, so exceptions must roll back with the LP.
 [[gnu::used]] void* simwarp_allocate_exception(std::size_t bytes) noexcept {

@@ -22,4 +22,7 @@ std::span<const LateStatic> late_statics();
 /// Function-local ones, by this thread.
 std::size_t statics_built();
 
+/// Those with a destructor that this thread has built with no guard, and so in the heap of an LP.
+std::size_t statics_built_in_heaps();
+
 }  // namespace simwarp::detail

@@ -5,6 +5,7 @@
 #include <boost/archive/archive_exception.hpp>
 
 #include <algorithm>
+#include <simwarp/detail/lp/memory/context.hpp>
 #include <utility>
 
 namespace simwarp::detail {
@@ -29,6 +30,7 @@ constexpr std::size_t largest_spare_block = std::size_t{1} << 20;
 }  // namespace
 
 void ByteSink::grow(std::size_t more) {
+  const OutsideHeap outside;
   const std::size_t needed = size_ + more;
   char* block = nullptr;
   std::size_t capacity = std::max(needed, 2 * capacity_);
@@ -45,6 +47,7 @@ void ByteSink::grow(std::size_t more) {
 }
 
 void ByteSink::give_block_back() noexcept {
+  const OutsideHeap outside;
   if (spare_block.capacity < capacity_ && capacity_ <= largest_spare_block) {
     std::swap(spare_block.bytes, begin_);
     spare_block.capacity = capacity_;

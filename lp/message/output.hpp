@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <simwarp/detail/lp/message/holds_pointer.hpp>
 #include <sstream>
 #include <string_view>
 #include <type_traits>
@@ -42,6 +43,12 @@ void print(const Values&... values) {
 /// Hands a copy of `value` to the function that Model::on_record gave for its type.
 template <detail::Transferable Record>
 void record(const Record& value) {
+  detail::running_lp().emit(detail::Effect::Kind::record, detail::encode(value), detail::type_id<Record>);
+}
+
+template <detail::Transferable Record>
+  requires detail::HoldsPointer<Record>
+SIMWARP_WARN_OF_POINTER void record(const Record& value) {
   detail::running_lp().emit(detail::Effect::Kind::record, detail::encode(value), detail::type_id<Record>);
 }
 

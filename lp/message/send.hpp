@@ -7,6 +7,7 @@
 
 #include <concepts>
 #include <cstring>
+#include <simwarp/detail/lp/message/holds_pointer.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -67,13 +68,8 @@ class Handler final : public Receiver {
   Function function_;
 };
 
-}  // namespace detail
-
-/// Sends a copy of `message` to an LP, this one included. Throws SchedulingError for an id that does not
-/// exist, and for a time that is past, not finite, or inside a declared lookahead.
-template <detail::Transferable Message>
-void send(LpId target, Moment moment, const Message& message) {
-  using namespace detail;
+template <class Message>
+void send_copy(LpId target, Moment moment, const Message& message) {
   if constexpr (!TravelsAsBytes<Message>) {
     ByteSink sink;
     encode_into(sink, message);
@@ -94,10 +90,31 @@ void send(LpId target, Moment moment, const Message& message) {
   }
 }
 
+}  // namespace detail
+
+/// Sends a copy of `message` to an LP, this one included. Throws SchedulingError for an id that does not
+/// exist, and for a time that is past, not finite, or inside a declared lookahead.
+template <detail::Transferable Message>
+void send(LpId target, Moment moment, const Message& message) {
+  detail::send_copy(target, moment, message);
+}
+
 /// Sends with no delay.
 template <detail::Transferable Message>
 void send(LpId target, const Message& message) {
-  send(target, delay(0), message);
+  detail::send_copy(target, delay(0), message);
+}
+
+template <detail::Transferable Message>
+  requires detail::HoldsPointer<Message>
+SIMWARP_WARN_OF_POINTER void send(LpId target, Moment moment, const Message& message) {
+  detail::send_copy(target, moment, message);
+}
+
+template <detail::Transferable Message>
+  requires detail::HoldsPointer<Message>
+SIMWARP_WARN_OF_POINTER void send(LpId target, const Message& message) {
+  detail::send_copy(target, delay(0), message);
 }
 
 /// Makes `handler(message)` or `handler(message, sender)` take this LP's messages of one type from now on.

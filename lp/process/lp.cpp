@@ -45,6 +45,7 @@ void Lp::rehearse(std::uint32_t id, const Factory& make, Heap::Span room) {
 Lp* Lp::construct(std::uint32_t id, const Factory& make, Heap::Span room) {
   Lp* lp = new (room.begin) Lp(id, room.size);
   context.heaps->constructing = id;
+  context.run->streams_of_constructor = {};
   lp->enter();
   try {
     lp->model_ = make(id).release();
@@ -111,8 +112,17 @@ void Lp::destroy() noexcept {
 }
 
 void Lp::emit(Effect::Kind kind, std::string_view bytes, std::uint16_t type) const {
+  Outbox& outbox = context.run->outbox;
+  if (outbox.effects.size() >= 64 && std::has_single_bit(outbox.effects.size()))
+    context.heaps->require_room(outbox.bytes_of_step());
   const OutsideHeap outside;
-  context.run->outbox.effects.push_back({last_step.stamp(), id(), kind, type, std::string(bytes)});
+  outbox.effects.push_back({last_step.stamp(), id(), kind, type, std::string(bytes)});
+}
+
+void Lp::warn(Trap trap, std::string_view details) const {
+  const OutsideHeap outside;
+  emit(Effect::Kind::warning, fmt::format("LP {}, at time {}: {}", id(), show_time(now()), details),
+       static_cast<std::uint16_t>(trap));
 }
 
 std::string Lp::whereabouts() const {

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <simwarp/detail/lp/base/trap.hpp>
 #include <string>
 
 namespace simwarp {
@@ -115,6 +116,9 @@ class Lp {
   }
 
   void emit(Effect::Kind kind, std::string_view bytes, std::uint16_t type = 0) const;
+
+  /// The run's results will tell of it, if the step is committed.
+  void warn(Trap trap, std::string_view details) const;
 
   /// "LP 3, process Machine, at time 12.5", for messages.
   std::string whereabouts() const;

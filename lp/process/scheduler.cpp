@@ -5,6 +5,7 @@
 #include <simwarp/detail/lp/process/trace.hpp>
 #include <simwarp/detail/lp/process/wait.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -26,6 +27,19 @@ void Scheduler::end_body(Process& process) {
   trace("end", main_);
   context.lp->ended = true;
   ended_at = context.lp->now();
+  if (!seems_to_mean_its_end()) {
+    const std::size_t others = roster_.size() - 1;
+    context.lp->warn(Trap::processes_cut_off,
+                     std::to_string(others) + (others == 1 ? " process" : " processes"));
+  }
+}
+
+// In Simula main sets the processes up, holds for the length of the run, and ends it by returning.
+bool Scheduler::seems_to_mean_its_end() const {
+  const std::vector<Effect>& effects = context.run->outbox.effects;
+  return roster_.size() == 1 || ended_at >= context.run->end ||
+         std::ranges::count(effects, Effect::Kind::stop, &Effect::kind) > 0 ||
+         (context.run->end == forever && ended_at > 0 && !main_.has_started_others_late);
 }
 
 void Scheduler::start_main(Task body) {
@@ -38,6 +52,7 @@ void Scheduler::start_main(Task body) {
 }
 
 void Scheduler::add_to_roster(Process& process) {
+  if (context.running == &main_ && context.lp->now() > 0) main_.has_started_others_late = true;
   roster_.emplace_back(&process);
   process.roster_place_ = static_cast<std::uint32_t>(roster_.size() - 1);
 }

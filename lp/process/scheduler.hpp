@@ -71,12 +71,17 @@ class Scheduler {
 
  private:
   class Main : public Process {
+   public:
+    bool has_started_others_late = false;
+
+   private:
     std::string name() const override { return "main"; }
     Task body() override { co_return; }  // start_main hands over the real one
   };
 
   static bool make_runnable(Process& process);
   void end_body(Process& process);
+  bool seems_to_mean_its_end() const;
   void add_to_roster(Process& process);
   void retire(Process& process);
 

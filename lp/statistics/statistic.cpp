@@ -8,15 +8,30 @@
 #include <map>
 #include <memory>
 #include <new>
+#include <simwarp/detail/lp/statistics/series.hpp>
 
 namespace simwarp {
 namespace detail {
 
 /// All the statistics of one name in one LP.
 struct StatisticGroup {
+  struct OpenWindow {
+    double number = 0;
+    Moments moments;
+  };
+
+  void report(const SeriesPart& part) const {
+    context.lp->emit(Effect::Kind::record, encode(part), type_id<SeriesPart>);
+  }
+
+  void close_window() {
+    if (window) report({*name, kind, window->number, std::exchange(window->moments, {})});
+  }
+
   const std::string* name = nullptr;
   Statistic* newest = nullptr;
-  std::unique_ptr<Summary> retired;  // made only when needed, as it would be copied with every snapshot
+  std::unique_ptr<Summary> retired;    // made only when needed, as it would be copied with every snapshot
+  std::unique_ptr<OpenWindow> window;  // of the series
   std::uint32_t order = 0;
   Summary::Kind kind = Summary::Kind::counter;
   bool is_closed = false;  // it has been reported
@@ -48,6 +63,11 @@ class LpStatistics : public LpLocal {
   }
 
   void finish() override {
+    for (auto& [name, group] : groups_) {
+      for (const Statistic* live = group.newest; live != nullptr; live = live->previous_)
+        live->complete_series();
+      group.close_window();
+    }
     const OutsideHeap outside;
     LpSummaries report;
     report.summaries.resize(groups_.size());
@@ -93,6 +113,7 @@ std::string_view Statistic::name() const { return group_ == nullptr ? std::strin
 void Statistic::retire() noexcept {
   if (group_ != nullptr && !group_->is_closed) {
     try {
+      complete_series();
       if (group_->retired) {
         group_->retired->merge(summary());
       } else {
@@ -103,6 +124,25 @@ void Statistic::retire() noexcept {
     }
   }
   unlink();
+}
+
+void Statistic::note_in_series(double value, double weight, Time time) const {
+  if (group_ == nullptr || group_->is_closed) return;
+  const double number = window_of(time, context.run->series_interval);
+  if (!group_->window) {
+    group_->window = std::make_unique<StatisticGroup::OpenWindow>();
+  } else if (group_->window->number != number) {
+    group_->close_window();
+  }
+  group_->window->number = number;
+  group_->window->moments.add(value, weight);
+}
+
+void Statistic::note_span_in_series(double value, Time from, Time until) const {
+  if (group_ == nullptr || group_->is_closed || until <= from) return;
+  const Time interval = context.run->series_interval;
+  if (from >= window_of(until, interval) * interval) return note_in_series(value, until - from, until);
+  group_->report({*group_->name, group_->kind, 0, {.origin = value}, from, until});
 }
 
 void Statistic::refuse(const char* need, double value) const {

@@ -51,6 +51,19 @@ class Statistic {
   /// Without a warm-up, time 0 counts too.
   static bool is_warm() { return running_lp().now() > context.run->warmup || context.run->warmup == 0; }
 
+  // For the run's series, if it keeps one.
+  void add_to_series(double value, double weight) const {
+    if (context.run->series_interval > 0) [[unlikely]]
+      note_in_series(value, weight, context.lp->now());
+  }
+  void add_span_to_series(double value, Time from, Time until) const {
+    if (context.run->series_interval > 0) [[unlikely]]
+      note_span_in_series(value, from, until);
+  }
+
+  /// Adds what it has not yet added.
+  virtual void complete_series() const {}
+
   void require_finite(double value) const {
     if (!(std::abs(value) < forever)) [[unlikely]]
       refuse("a finite value", value);
@@ -65,6 +78,8 @@ class Statistic {
 
   static Summary blank(std::string_view name, Summary::Kind kind, std::vector<Summary::Cell> cells);
   static void clear(Summary& summary);
+  void note_in_series(double value, double weight, Time time) const;
+  void note_span_in_series(double value, Time from, Time until) const;
   void take_place_of(Statistic& other) noexcept;
   void unlink() noexcept;
 

@@ -80,6 +80,7 @@ Level::Level(std::string_view name, double initial)
 }
 
 void Level::reset() {
+  complete_series();
   moments_ = {};
   since_ = std::max(since_, watched_until());
 }

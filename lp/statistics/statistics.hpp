@@ -22,7 +22,9 @@ class Counter final : public detail::Statistic {
   ~Counter() override { retire(); }
 
   void add(std::int64_t times = 1) {
-    if (is_warm()) count_ += times;
+    if (!is_warm()) return;
+    count_ += times;
+    add_to_series(0, static_cast<double>(times));
   }
 
   std::int64_t count() const { return count_; }
@@ -58,6 +60,7 @@ class Observations : public Statistic {
     require_finite(value);
     if (!is_warm()) return false;
     moments_.add(value, 1);
+    add_to_series(value, 1);
     return true;
   }
 
@@ -141,6 +144,7 @@ class Level final : public detail::Statistic {
     require_finite(value);
     if (const Time now = watched_until(); now > since_) {
       moments_.add(value_, now - since_);
+      add_span_to_series(value_, since_, now);
       since_ = now;
     }
     value_ = value;
@@ -167,6 +171,7 @@ class Level final : public detail::Statistic {
     return lp.ended && lp.scheduler != nullptr ? std::min(lp.now(), lp.scheduler->ended_at) : lp.now();
   }
   detail::Moments until_now() const;
+  void complete_series() const override { add_span_to_series(value_, since_, watched_until()); }
 
   double value_;
   Time since_;  // never before the warm-up

@@ -11,8 +11,9 @@
 
 namespace simwarp {
 namespace detail {
+class SeriesPool;
 class Statistic;
-}
+}  // namespace detail
 
 /// A named number. It is NaN where it is undefined, like the mean of nothing.
 struct Figure {
@@ -71,6 +72,7 @@ class Summary {
   }
 
  private:
+  friend class detail::SeriesPool;
   friend class detail::Statistic;
 
   std::string name_;

@@ -15,7 +15,7 @@
 namespace simwarp {
 
 /// Messages and waiting processes are both served in order of arrival. With a name it reports NAME.size,
-/// NAME.queue, NAME.wait and NAME.withdrawn.
+/// and of the waiting processes NAME.queue, NAME.wait and NAME.withdrawn.
 template <detail::Transferable Message>
 class Inbox : private detail::Receiver {
  public:
@@ -35,6 +35,13 @@ class Inbox : private detail::Receiver {
   explicit Inbox(std::string_view name)
       : Receiver(detail::type_id<Message>), size_(name, "size"), semaphore_(name, 0, forever) {}
 
+  struct Reports {
+    bool stay = false;  // NAME.stay: how long each message lay here
+  };
+  Inbox(std::string_view name, Reports reports) : Inbox(name) {
+    if (reports.stay) stay_.reset(new Stay{Tally(detail::statistic_name(name, "stay")), {}});
+  }
+
   /// Takes the next message, and waits for one if need be.
   Receive receive() { return Receive(*this); }
 
@@ -51,8 +58,15 @@ class Inbox : private detail::Receiver {
   bool empty() const { return size() == 0; }
 
  private:
+  struct Stay {
+    Tally times;
+    detail::Fifo<Time> arrivals;
+  };
+
   void take(const detail::Event& event) override {
     messages_.push({detail::message_in<Message>(event), event.key.sender});
+    if (stay_) [[unlikely]]
+      stay_->arrivals.push(Time(event.key.time));
     semaphore_.add(1);
     size_.set(semaphore_.supply());
   }
@@ -60,6 +74,8 @@ class Inbox : private detail::Receiver {
   Message pop(detail::Request& request) {
     std::pair<Message, LpId> next = messages_.pop();
     sender_ = next.second;
+    if (stay_) [[unlikely]]
+      stay_->times.add(detail::running_lp().now() - stay_->arrivals.pop());
     semaphore_.take(request);
     size_.set(semaphore_.supply());
     return std::move(next.first);
@@ -68,6 +84,7 @@ class Inbox : private detail::Receiver {
   detail::Fifo<std::pair<Message, LpId>> messages_;
   detail::OptionalLevel size_;
   detail::Semaphore semaphore_;
+  std::unique_ptr<Stay> stay_;
   LpId sender_ = -1;
 };
 

@@ -53,6 +53,13 @@ class GoingOn(Case):
         self.assertEqual(self.checkpoints(), [])
         self.assertEqual(self.saving(1)["run"]["runs_resumed"], 1)
 
+    def test_the_path_to_the_libraries_may_change(self):
+        self.saving(1, stop_after=200)
+        folders = ":".join(["/usr/lib"] + [f"/nowhere/{number}" for number in range(300)])
+        self.saving(1, environment={"LD_LIBRARY_PATH": folders})
+        self.assertEqual(self.errors, "")
+        self.assertIn("Went on from a checkpoint", self.output)
+
     def test_a_wall_limit_writes_one(self):
         stopped_at = self.saving(1, "--end", "1e9", "--wall-limit", "0.1", status=4)["run"]["stopped_at"]
         run = self.saving(1, "--end", "1e9", "--wall-limit", "0.2", status=4)["run"]

@@ -11,20 +11,24 @@
 namespace simwarp::detail {
 namespace {
 
-/// Passes text on to a stream and a string. Either may be null.
+/// Passes text on to a stream, which may be null, and gathers it into pieces for `keep`, if that is set.
 class OutputFork : public std::streambuf {
  public:
-  OutputFork(std::ostream* shown, std::string* kept) : shown_(shown), kept_(kept) {}
+  OutputFork(std::ostream* shown, std::function<void(std::string&&)> keep)
+      : shown_(shown), keep_(std::move(keep)) {}
+
+  std::string piece;
 
  private:
   std::streamsize xsputn(const char* text, std::streamsize size) override {
-    if (kept_ != nullptr) kept_->append(text, static_cast<std::size_t>(size));
+    if (keep_) piece.append(text, static_cast<std::size_t>(size));
+    if (piece.size() >= LongText::piece_size) keep_(std::exchange(piece, {}));
     return shown_ == nullptr || shown_->write(text, size) ? size : 0;
   }
   int sync() override { return shown_ == nullptr || shown_->flush() ? 0 : -1; }
 
   std::ostream* shown_;
-  std::string* kept_;
+  std::function<void(std::string&&)> keep_;
 };
 
 }  // namespace
@@ -33,26 +37,28 @@ JobRunner::JobRunner(const JobBatch& batch, Options options, Cluster group, Chec
                      std::unique_ptr<Trial> first_trial)
     : batch_(batch),
       options_(std::move(options)),
+      deadline_(wall_clock() + options_.wall_limit),
       group_(std::move(group)),
       checkpoints_(std::move(checkpoints)),
-      first_trial_(std::move(first_trial)) {
-  options_.wall_limit = forever;  // the first rank watches the clock for all
-}
+      first_trial_(std::move(first_trial)) {}
 
 JobRunner::~JobRunner() {
   if (interrupt_is_ours_) clear_interrupt();
 }
 
-BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown, bool keeps_output,
+BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown,
+                         const std::function<void(std::string&&)>& keep,
                          const std::function<void(double)>& look_around) {
   const double started = wall_clock();
   const Experiment::Run run = batch_.run(job);
   BatchMail mail{{BatchNote::Kind::run, job}};
-  OutputFork fork(shown, keeps_output && batch_.prints ? &mail.result.output : nullptr);
+  OutputFork fork(shown, batch_.prints ? keep : nullptr);
   std::ostream forked(&fork);
   Options options = options_;
   options.replication = run.replication;
-  options.output = shown != nullptr && !keeps_output ? shown : &forked;
+  options.output = shown != nullptr && !keep ? shown : &forked;
+  // The first rank watches the clock for all, but cannot while it is stuck in a step.
+  options.wall_limit = deadline_ - started + 1;
   if (job > 0 || !batch_.opens_report) options.trace = nullptr;
 
   mail.result.fault = Fault::of([&] {
@@ -68,6 +74,7 @@ BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown, bool keeps_outp
     run_trial(*trial, options, group_, place_of_run(checkpoints_, run.scenario->name, run.replication),
               mail.result);
   });
+  mail.result.output = std::move(fork.piece);
   mail.seconds = wall_clock() - started;
   return mail;
 }
@@ -94,6 +101,7 @@ void work_for_dispatcher(JobRunner& runner, Mailbox& mailbox) {
           stop_is_known = true;
           runner.cut_short();
           break;
+        case BatchNote::Kind::output: break;
         case BatchNote::Kind::end: ended = true; break;
       }
     }
@@ -104,7 +112,12 @@ void work_for_dispatcher(JobRunner& runner, Mailbox& mailbox) {
       patience.wait();
       continue;
     }
-    const BatchMail mail = runner.run(jobs.front(), nullptr, true, look_around);
+    const auto pass_on = [&](std::string&& piece) {
+      mailbox.flush();  // one piece at a time is on its way
+      mailbox.send(
+          0, encode(BatchMail{{BatchNote::Kind::output, jobs.front()}, 0, {.output = std::move(piece)}}));
+    };
+    const BatchMail mail = runner.run(jobs.front(), nullptr, pass_on, look_around);
     jobs.pop_front();
     if (runner.leads_group()) mailbox.send(0, encode(mail));
     patience.reset();

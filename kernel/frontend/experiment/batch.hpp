@@ -25,9 +25,10 @@ struct JobBatch {
 /// All that ranks tell one another during a batch, besides results.
 struct BatchNote {
   enum class Kind : std::uint8_t {
-    run,   // to each rank of a group
-    stop,  // to the first rank: a signal came; from it: cut the runs short
-    end,   // from the first rank, and back as the last letter
+    run,     // to each rank of a group
+    output,  // to the first rank: a piece of what a job has printed
+    stop,    // to the first rank: a signal came; from it: cut the runs short
+    end,     // from the first rank, and back as the last letter
   };
   Kind kind;
   std::uint64_t job = 0;
@@ -54,8 +55,8 @@ class JobRunner {
   JobRunner& operator=(const JobRunner&) = delete;
 
   /// `look_around` gets the share done, about once a millisecond. What the model prints goes to `shown`
-  /// if that is not null, and into the result if it `keeps_output`.
-  BatchMail run(std::uint64_t job, std::ostream* shown, bool keeps_output,
+  /// if that is not null, and also to `keep`, if that is set: in long pieces, and the rest into the result.
+  BatchMail run(std::uint64_t job, std::ostream* shown, const std::function<void(std::string&&)>& keep,
                 const std::function<void(double)>& look_around);
 
   /// Ends this rank's runs early, until the batch is over.
@@ -66,6 +67,7 @@ class JobRunner {
  private:
   const JobBatch& batch_;
   Options options_;
+  double deadline_;
   Cluster group_;
   CheckpointPlace checkpoints_;
   std::unique_ptr<Trial> first_trial_;

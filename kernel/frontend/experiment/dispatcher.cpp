@@ -5,7 +5,8 @@
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 
 #include <algorithm>
-#include <ostream>
+#include <iostream>
+#include <span>
 #include <utility>
 
 namespace simwarp::detail {
@@ -15,8 +16,9 @@ namespace {
 constexpr std::size_t most_early_bytes = std::size_t{128} << 20;
 
 std::size_t rough_bytes_of(const JobResult& result) {
-  return 1024 + result.output.size() + result.figures.values.size() * sizeof(double) +
-         result.figures.names.size() * sizeof(FigureName);
+  // A file counts for so much that only a few are open at a time.
+  return (result.earlier_output ? std::size_t{1} << 20 : 1024) + result.output.size() +
+         result.figures.values.size() * sizeof(double) + result.figures.names.size() * sizeof(FigureName);
 }
 
 std::string label_of(const Experiment::Run& run, const Fault& fault) {
@@ -77,8 +79,10 @@ void Dispatcher::run_here(std::uint64_t job) {
   serve(0);
   const bool shown_at_once = batch_.prints && job == taken_;
   if (shown_at_once) shown_job_ = job;
-  BatchMail mail = runner_.run(job, shown_at_once ? &shared_.output : nullptr,
-                               !shown_at_once || shared_.journal, [this](double share) { serve(share); });
+  std::function<void(std::string&&)> keep;
+  if (!shown_at_once || shared_.journal) keep = [this, job](std::string&& piece) { keep_output(job, piece); };
+  BatchMail mail = runner_.run(job, shown_at_once ? &shared_.output : nullptr, keep,
+                               [this](double share) { serve(share); });
   guarded([&] { arrive(0, std::move(mail)); });
 }
 
@@ -97,6 +101,7 @@ void Dispatcher::read_mail() {
       case BatchNote::Kind::run:
         guarded([&] { arrive(letter->sender / arrangement_.ranks_per_run, std::move(mail)); });
         break;
+      case BatchNote::Kind::output: keep_output(mail.note.job, mail.result.output); break;
       case BatchNote::Kind::stop: stop_all(); break;
       case BatchNote::Kind::end: ++goodbyes_; break;
     }
@@ -133,7 +138,8 @@ std::uint64_t Dispatcher::jobs_to_hold() const {
 }
 
 std::optional<std::uint64_t> Dispatcher::claim() {
-  while (!closed_ && next_ < batch_.size && early_bytes_ < most_early_bytes) {
+  while (!closed_ && next_ < batch_.size &&
+         early_bytes_ < std::min(most_early_bytes, shared_.memory_limit / 4)) {
     const Experiment::Run run = batch_.run(next_);
     if (shared_.journal && shared_.journal->awaits_check(run.scenario->name, run.replication)) break;
     const std::uint64_t job = next_++;
@@ -154,6 +160,7 @@ void Dispatcher::arrive(int group, BatchMail&& mail) {
   seconds = seconds == forever ? mail.seconds : 0.8 * seconds + 0.2 * mail.seconds;
 
   JobResult& result = mail.result;
+  if (auto kept = output_so_far_.extract(mail.note.job)) result.earlier_output = std::move(kept.mapped());
   result.first_rank = group * arrangement_.ranks_per_run;
   if (result.was_cut_short()) {
     stop_all();
@@ -178,11 +185,23 @@ void Dispatcher::take_in_order(std::uint64_t job, JobResult&& result) {
   }
 }
 
+void Dispatcher::keep_output(std::uint64_t job, std::string_view piece) {
+  std::shared_ptr<LongText>& kept = output_so_far_[job];
+  if (!kept) kept = std::make_shared<LongText>();
+  kept->append(piece);
+}
+
+void Dispatcher::show(std::string_view output) {
+  if (output.empty()) return;
+  shared_.progress.clear();
+  if (!(shared_.output << output << std::flush)) throw Error("the model's output could not be written");
+}
+
 void Dispatcher::take(JobResult&& result) {
-  if (!result.output.empty() && shown_job_ != taken_) {
-    shared_.progress.clear();
-    if (!(shared_.output << result.output << std::flush))
-      throw Error("the model's output could not be written");
+  if (shown_job_ != taken_) {
+    if (result.earlier_output)
+      result.earlier_output->for_each_piece([&](std::string_view piece) { show(piece); });
+    show(result.output);
   }
   if (is_fatal(taken_, result.fault)) {
     Fault{result.fault.kind, label_of(batch_.run(taken_), result.fault) + result.fault.text}.throw_if_any();
@@ -193,7 +212,12 @@ void Dispatcher::take(JobResult&& result) {
     shared_.ledger.stopped_at = result.results.end_time;
     if (!opens_report) return;
   }
+  const std::size_t known_warnings = shared_.ledger.warnings.size();
   add_to_ledger(shared_.ledger, result, opens_report);
+  for (const std::string& warning : std::span(shared_.ledger.warnings).subspan(known_warnings)) {
+    shared_.progress.clear();
+    if (shared_.shows_warnings) std::cerr << "warning: " + warning + '\n';
+  }
   batch_.take(taken_++, std::move(result));
 }
 

@@ -22,6 +22,8 @@ struct ExperimentState {
   std::ostream& output;
   double deadline;  // on wall_clock()
   bool traces;
+  bool shows_warnings;
+  std::size_t memory_limit;
   double seconds_a_job = forever;  // lately
 };
 
@@ -43,6 +45,8 @@ class Dispatcher {
   std::uint64_t jobs_to_hold() const;
   std::optional<std::uint64_t> claim();
   void arrive(int group, BatchMail&& mail);
+  void keep_output(std::uint64_t job, std::string_view piece);
+  void show(std::string_view output);
   void take_in_order(std::uint64_t job, JobResult&& result);
   void take(JobResult&& result);
   bool is_watched(std::uint64_t job) const;
@@ -63,7 +67,8 @@ class Dispatcher {
   std::optional<std::uint64_t> shown_job_;  // its output was shown as it came
   std::vector<std::uint64_t> held_;         // jobs, by group
   std::uint64_t under_way_ = 0;
-  std::map<std::uint64_t, JobResult> early_;  // they wait for the jobs before them
+  std::map<std::uint64_t, JobResult> early_;                          // they wait for the jobs before them
+  std::map<std::uint64_t, std::shared_ptr<LongText>> output_so_far_;  // of jobs under way
   std::size_t early_bytes_ = 0;
   int goodbyes_ = 0;
   bool closed_ = false;    // nothing more is handed out

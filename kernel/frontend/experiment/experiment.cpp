@@ -36,7 +36,9 @@ struct Experiment::State {
         shared{.progress = {plan.progress, std::cerr, detail::wall_clock()},
                .output = plan.options.output != nullptr ? *plan.options.output : std::cout,
                .deadline = detail::wall_clock() + plan.options.wall_limit,
-               .traces = plan.options.trace != nullptr} {
+               .traces = plan.options.trace != nullptr,
+               .shows_warnings = plan.options.shows_warnings,
+               .memory_limit = detail::memory_limit(plan.options, 1)} {
     shared.ledger.ranks.resize(cluster.size());
   }
 
@@ -85,6 +87,7 @@ struct Experiment::State {
     ledger.side_by_side = std::max(ledger.side_by_side, arrangement.groups);
 
     Options options = plan.options;
+    options.wall_limit = shared.deadline - detail::wall_clock();
     if (!shared.traces) options.trace = nullptr;
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)

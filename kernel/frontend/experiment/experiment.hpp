@@ -113,6 +113,9 @@ struct RunLedger {
 
   /// The time of the checkpoint, for the first run that went on from one. It is multiplied in the same way.
   std::optional<Time> restarted_at;
+
+  /// The first of each kind, from Results::warnings.
+  std::vector<std::string> warnings;
 };
 
 /// Every function but ledger() is collective, and gives all ranks the same answer or the same exception.

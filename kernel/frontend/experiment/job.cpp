@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <simwarp/detail/lp/statistics/series.hpp>
 
 namespace simwarp {
 namespace detail {
@@ -31,14 +32,29 @@ void gather_reports(Model& model, Measurements& figures) {
       });
 }
 
-void add_statistic(Measurements& figures, const Summary& statistic) {
-  for (Figure& figure : statistic.figures())
-    figures.add(statistic.name(), std::move(figure.name), figure.value);
+void add_statistic(Measurements& figures, const Summary& statistic, const std::string& part = {}) {
+  const std::string subject = statistic.name() + part;
+  for (Figure& figure : statistic.figures()) figures.add(subject, std::move(figure.name), figure.value);
   double lower = -forever;
   for (const auto& [upper, weight] : statistic.cells()) {
-    figures.add(statistic.name(),
-                upper < forever ? fmt::format("up_to_{}", upper) : fmt::format("above_{}", lower), weight);
+    figures.add(subject, upper < forever ? fmt::format("up_to_{}", upper) : fmt::format("above_{}", lower),
+                weight);
     lower = upper;
+  }
+}
+
+// A window is named by the end that was planned for it, so that runs which stop at different times line up.
+void add_breakdown(Measurements& figures, const Results& results, const Model& model) {
+  for (const Results::Window& window : results.series) {
+    const Time until = std::min(
+        (window_of((window.from + window.until) / 2, model.series_interval) + 1) * model.series_interval,
+        model.end);
+    for (const Summary& statistic : window.statistics)
+      add_statistic(figures, statistic, fmt::format("{}{:.15g}", window_mark, until * model.time_scale));
+  }
+  for (const Results::OfLp& own : results.by_lp) {
+    for (const Summary& statistic : own.statistics)
+      add_statistic(figures, statistic, fmt::format("{}{}", lp_mark, own.lp));
   }
 }
 
@@ -58,11 +74,14 @@ void run_trial(Trial& trial, const Options& options, const Cluster& group, const
   result.results.end_time *= trial.model.time_scale;
   if (results.restarted_at) result.results.restarted_at = *results.restarted_at * trial.model.time_scale;
   result.results.statistics.clear();
+  result.results.series.clear();
+  result.results.by_lp.clear();
   for (const Summary& statistic : results.statistics) add_statistic(result.figures, statistic);
   if (trial.measure) trial.measure(results, result.figures);
   const auto& [values, names] = result.figures;
   if (!names.empty() && names.size() != values.size())
     throw Error("a run's figures need a name each, or none");
+  if (names.size() == values.size()) add_breakdown(result.figures, results, trial.model);
 }
 
 }  // namespace detail

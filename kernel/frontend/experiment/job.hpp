@@ -5,9 +5,14 @@
 #include <simwarp/detail/kernel/frontend/experiment/experiment.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/agreement.hpp>
 
+#include <simwarp/detail/kernel/frontend/experiment/long_text.hpp>
 #include <string>
 
 namespace simwarp::detail {
+
+/// The subject of a figure of one window, or of one LP, ends in one of these and a number.
+inline constexpr std::string_view window_mark = "@until=";
+inline constexpr std::string_view lp_mark = "@lp=";
 
 struct JobResult {
   template <class Archive>
@@ -23,6 +28,7 @@ struct JobResult {
   Fault fault;
   int first_rank = 0;  // of the group that ran it
   bool resumed = false;
+  std::shared_ptr<LongText> earlier_output;  // what comes before `output`, on the first rank
 };
 
 /// The trial lies in the input arena, as an LP may refer to what Model::make has captured.

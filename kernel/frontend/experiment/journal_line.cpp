@@ -33,12 +33,15 @@ JournalEntry entry_in(const Document& document) {
   document.at("values").get_to(entry.result.figures.values);
   for (const Document& name : document.at("names"))
     entry.result.figures.names.push_back({as_text(name.at(0)), as_text(name.at(1))});
+  for (const Document& warning : document.at("warnings")) results.warnings.push_back(as_text(warning));
+  document.at("output_lines").get_to(entry.output_lines_size);
   entry.result.output = as_text(document.at("output"));
   entry.result.fault.text = as_text(document.at("deadlock"));
   return entry;
 }
 
 std::optional<JournalEntry> from_fields(std::string_view fields) {
+  if (fields.starts_with('+')) return {};
   if (!fields.starts_with(':')) return from_version_1_fields(fields);
   try {
     return entry_in(Document::from_cbor(boost::algorithm::unhex(std::string(fields.substr(1)))));
@@ -56,6 +59,8 @@ std::string to_journal_line(const JournalEntry& entry) {
   Document names = Document::array();
   for (const FigureName& name : result.figures.names)
     names.push_back({as_bytes(name.subject), as_bytes(name.figure)});
+  Document warnings = Document::array();
+  for (const std::string& warning : result.results.warnings) warnings.push_back(as_bytes(warning));
   std::string bytes;
   Document::to_cbor({{"scenario", as_bytes(entry.scenario)},
                      {"replication", entry.replication},
@@ -69,10 +74,22 @@ std::string to_journal_line(const JournalEntry& entry) {
                      {"waiting", result.results.waiting_mains},
                      {"values", result.figures.values},
                      {"names", std::move(names)},
+                     {"warnings", std::move(warnings)},
+                     {"output_lines", entry.output_lines_size},
                      {"output", as_bytes(result.output)},
                      {"deadlock", as_bytes(result.fault.text)}},
                     bytes);
   return sealed_journal_line(':' + boost::algorithm::hex(bytes));
+}
+
+std::string to_output_line(std::string_view piece) {
+  return sealed_journal_line('+' + boost::algorithm::hex(std::string(piece)));
+}
+
+std::optional<std::string> from_output_line(std::string_view line) {
+  const std::string_view fields = line.substr(std::min(line.size(), checksum_digits));
+  if (!fields.starts_with('+') || !line.starts_with(journal_checksum(fields))) return {};
+  return boost::algorithm::unhex(std::string(fields.substr(1)));
 }
 
 std::optional<JournalEntry> from_journal_line(std::string_view line) {

@@ -51,7 +51,7 @@ ResumeJournal::ResumeJournal(std::string path, std::string_view input)
   if (found == header_) {
     index_runs(false);
   } else if (header_.starts_with(found)) {
-    pending_ = header_.substr(found.size());
+    pending_.append(header_.substr(found.size()));
     write_pending();
   } else if (!found.starts_with(journal_mark)) {
     refuse("is not a simwarp journal");
@@ -83,7 +83,7 @@ void ResumeJournal::index_runs(bool trusts_all) {
       runs.starts[entry->replication] = start;
       runs.is_trusted = runs.is_trusted || trusts_all || entry->build == build_;
     }
-    if (reading_.eof()) pending_ = "\n";  // a kill tore this line, and the next must not join it
+    if (reading_.eof()) pending_.append("\n");  // a kill tore this line, and the next must not join it
   }
 }
 
@@ -111,6 +111,14 @@ std::optional<JobResult> ResumeJournal::read(std::streamoff start) {
   std::getline(reading_.seekg(start), line);
   std::optional<JournalEntry> entry = from_journal_line(line);
   if (!entry) return {};
+  if (entry->output_lines_size > 0) entry->result.earlier_output = std::make_shared<LongText>();
+  reading_.clear();
+  for (reading_.seekg(start - entry->output_lines_size); reading_.tellg() != start;) {
+    const std::optional<std::string> piece =
+        std::getline(reading_, line) ? from_output_line(line) : std::nullopt;
+    if (!piece) return {};
+    entry->result.earlier_output->append(*piece);
+  }
   return std::move(entry->result);
 }
 
@@ -130,7 +138,15 @@ void ResumeJournal::keep(const std::string& scenario, std::uint64_t replication,
   } else {
     return;  // its line would vouch for the others
   }
-  pending_ += to_journal_line({scenario, replication, result, build_}) + '\n';
+  JournalEntry entry{scenario, replication, result, build_};
+  if (result.earlier_output) {
+    result.earlier_output->for_each_piece([&](std::string_view piece) {
+      const std::string line = to_output_line(piece) + '\n';
+      entry.output_lines_size += std::ssize(line);
+      pending_.append(line);
+    });
+  }
+  pending_.append(to_journal_line(entry) + '\n');
   if (has_new_runs_pending_ && open_checks_ == 0 && !may_be_of_other_input_) write_pending();
 }
 
@@ -140,7 +156,9 @@ void ResumeJournal::write_pending() {
   const bool has_header = !std::exchange(has_old_header_, false) ||
                           std::fstream(path_, std::ios::binary | std::ios::in | std::ios::out)
                               << header_ << std::flush;
-  if (!has_header || !(writing_ << std::exchange(pending_, {}) << std::flush))
+  if (has_header)
+    std::exchange(pending_, {}).for_each_piece([&](std::string_view piece) { writing_ << piece; });
+  if (!has_header || !writing_.flush())
     throw Error(fmt::format("cannot write the journal '{}': {}", path_, std::strerror(errno)));
 }
 

@@ -57,7 +57,7 @@ class ResumeJournal {
   std::ifstream reading_;
   std::ofstream writing_;
   std::map<std::string, ScenarioRuns> scenarios_;
-  std::string pending_;
+  LongText pending_;
   bool has_new_runs_pending_ = false;
   bool has_old_header_ = false;
   bool may_be_of_other_input_ = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <simwarp/detail/kernel/population/warnings.hpp>
 
 namespace simwarp::detail {
 namespace {
@@ -47,6 +48,10 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
   ledger.lps = std::max(ledger.lps, results.lps);
   ledger.events_committed += results.events_committed;
   ledger.dropped_messages += results.dropped_messages;
+  for (const std::string& warning : results.warnings) {
+    const auto is_alike = [&](const std::string& known) { return Warnings::are_alike(known, warning); };
+    if (std::ranges::none_of(ledger.warnings, is_alike)) ledger.warnings.push_back(warning);
+  }
   if (result.resumed) {
     ++ledger.runs_resumed;
     return;

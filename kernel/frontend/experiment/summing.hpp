@@ -19,8 +19,8 @@ void serialize(Archive& archive, RunLedger& ledger, unsigned /*version*/) {
   archive& ledger.runs& ledger.runs_resumed& ledger.digest& ledger.lps& ledger.mode;
   archive& ledger.ranks_per_run& ledger.side_by_side& ledger.events_committed& ledger.events_rolled_back;
   archive& ledger.anti_messages& ledger.gvt_rounds& ledger.dropped_messages& ledger.ranks& ledger.notes;
-  archive& ledger.ending& ledger.end_time& ledger.waiting_mains& ledger.precision_missed& ledger
-      .stopped_at& ledger.restarted_at;
+  archive& ledger.ending& ledger.end_time& ledger.waiting_mains& ledger.precision_missed;
+  archive& ledger.stopped_at& ledger.restarted_at& ledger.warnings;
 }
 
 namespace detail {

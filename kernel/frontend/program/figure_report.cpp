@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/kernel/frontend/program/tidy_csv.hpp>
 
+#include <algorithm>
 #include <map>
 #include <ostream>
 #include <utility>
@@ -73,39 +74,49 @@ void write_estimates(std::ostream& text, const Estimates& summary) {
   end_table();
 }
 
-void write_sweep(JsonWriter& json, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
+void write_parts(JsonWriter& json, std::string_view list, std::string_view label,
+                 const Breakdown::Parts& parts) {
+  if (parts.empty()) return;
+  json.key(list).begin_array();
+  for (const auto& [number, part] : parts) {
+    json.begin_object();
+    label == "lp" ? json.member(label, static_cast<LpId>(number)) : json.member(label, number);
+    write_estimates(json.key("results"), part.names, part.values);
+    if (!part.differences.empty()) write_estimates(json.key("difference"), part.names, part.differences);
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_results(JsonWriter& json, const Breakdown& scenario) {
+  write_estimates(json.key("results"), scenario.whole.names, scenario.whole.values);
+  write_parts(json, "series", "until", scenario.windows);
+  write_parts(json, "by_lp", "lp", scenario.lps);
+}
+
+void write_sweep(JsonWriter& json, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
   json.begin_array();
   for (std::size_t place = 0; place < scenarios.size(); ++place) {
-    const Estimates& scenario = scenarios[place];
+    if (!scenarios[place].has_run()) continue;
+    const Estimates& scenario = scenarios[place].whole;
     const std::vector<std::string> values = sweep.values(place);
     json.begin_object().member("name", sweep.name(place)).key("settings").begin_object();
     for (std::size_t axis = 0; axis < values.size(); ++axis)
       json.key(sweep.axes()[axis].name).setting(values[axis]);
     json.end_object().member("replications", scenario.replications);
     if (!scenario.deadlock.empty()) json.member("deadlock", scenario.deadlock);
-    write_estimates(json.key("results"), scenario.names, scenario.values);
+    write_results(json, scenarios[place]);
     if (place > 0) write_estimates(json.key("difference"), scenario.names, scenario.differences);
     json.end_object();
   }
   json.end_array();
 }
 
-std::string dotted_name(const FigureName& name) {
-  return name.subject.empty() ? name.figure : name.subject + '.' + name.figure;
-}
-
-/// The plain figures, and of each statistic its mean, or else its count.
-bool is_headline(const Estimates& scenario, std::size_t place) {
-  const auto& [subject, figure] = scenario.names[place];
-  const bool alone = place + 1 == scenario.names.size() || scenario.names[place + 1].subject != subject;
-  return subject.empty() || figure == "mean" || (figure == "count" && alone);
-}
-
-void write_sweep(std::ostream& text, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
+void write_sweep(std::ostream& text, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
   std::vector<std::vector<std::vector<std::string>>> tables;
   std::map<FigureName, std::size_t> table_of;
   for (std::size_t row = 0; row < scenarios.size(); ++row) {
-    const Estimates& scenario = scenarios[row];
+    const Estimates& scenario = scenarios[row].whole;
     if (!scenario.deadlock.empty()) text << sweep.name(row) << ": " << scenario.deadlock << "\n\n";
     for (std::size_t place = 0; place < scenario.names.size(); ++place) {
       if (!is_headline(scenario, place)) continue;
@@ -124,32 +135,45 @@ void write_sweep(std::ostream& text, const Sweep& sweep, const std::vector<Estim
     write_table(text, table);
     text << '\n';
   }
-  if (scenarios[0].replications == 1)
+  if (scenarios[0].whole.replications == 1)
     text << "One run cannot tell a difference from chance; add --replications.\n\n";
 }
 
-void write_tidy_rows(std::ostream& out, const Sweep& sweep, const std::vector<Estimates>& scenarios,
+void write_tidy_rows(std::ostream& out, const Sweep& sweep, const std::vector<Breakdown>& scenarios,
                      bool partial) {
-  TidyCsv csv(out, sweep.settings());
+  const bool has_parts = std::ranges::any_of(
+      scenarios, [](const Breakdown& each) { return !each.windows.empty() || !each.lps.empty(); });
+  std::vector<std::string> columns = sweep.settings();
+  if (has_parts) columns.insert(columns.end(), {"until", "lp"});
+  TidyCsv csv(out, columns);
   for (std::size_t row = 0; row < scenarios.size(); ++row) {
-    const Estimates& scenario = scenarios[row];
-    csv.begin_scenario(sweep.name(row), sweep.values(row));
-    if (const double yes = 1; partial) csv.add({"", "partial"}, Estimate({&yes, 1}));
-    for (std::size_t place = 0; place < scenario.names.size(); ++place) {
-      csv.add(scenario.names[place], scenario.values[place],
-              row > 0 ? scenario.differences[place] : Estimate());
-    }
+    if (row > 0 && !scenarios[row].has_run()) continue;
+    const auto add = [&](const Estimates& part, const std::string& until, const std::string& lp) {
+      std::vector<std::string> cells = sweep.values(row);
+      if (has_parts) cells.insert(cells.end(), {until, lp});
+      csv.begin_scenario(sweep.name(row), cells);
+      if (const double yes = 1; partial && until.empty() && lp.empty())
+        csv.add({"", "partial"}, Estimate({&yes, 1}));
+      for (std::size_t place = 0; place < part.names.size(); ++place)
+        csv.add(part.names[place], part.values[place], row > 0 ? part.differences[place] : Estimate());
+    };
+    add(scenarios[row].whole, "", "");
+    for (const auto& [until, part] : scenarios[row].windows) add(part, csv_cell(until), "");
+    for (const auto& [lp, part] : scenarios[row].lps) add(part, "", std::to_string(static_cast<LpId>(lp)));
   }
 }
 
 }  // namespace
 
-void write_figures(Session& session, const Sweep& sweep, const std::vector<Estimates>& scenarios) {
-  const bool varies = !sweep.axes().empty();
-  varies ? write_sweep(session.text(), sweep, scenarios) : write_estimates(session.text(), scenarios[0]);
+void write_figures(std::ostream& text, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
+  sweep.axes().empty() ? write_estimates(text, scenarios[0].whole) : write_sweep(text, sweep, scenarios);
+}
+
+void write_figures(Session& session, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
+  write_figures(session.text(), sweep, scenarios);
   if (JsonWriter* json = session.json()) {
-    write_estimates(json->key("results"), scenarios[0].names, scenarios[0].values);
-    if (varies) write_sweep(json->key("scenarios"), sweep, scenarios);
+    write_results(*json, scenarios[0]);
+    if (!sweep.axes().empty()) write_sweep(json->key("scenarios"), sweep, scenarios);
   }
   if (std::ostream* csv = session.csv())
     write_tidy_rows(*csv, sweep, scenarios, session.experiment().ledger().stopped_at.has_value());

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <ostream>
+#include <simwarp/detail/kernel/frontend/program/figure_page.hpp>
 
 namespace simwarp::detail {
 namespace {
@@ -32,6 +33,18 @@ void ModelWork::add_flags(Flags& flags) {
   flags.add(end_flag_.name, "T", end_flag_.take, "End at this model time");
   flags.add("--warmup", "T", take_warmup,
             "Statistics cover the time after this; auto lets pilot runs choose");
+  const auto take_interval = [this](std::string_view text) {
+    series_interval_ = parse_model_time(text);
+    if (series_interval_ == 0) throw InputError("it must be above 0");
+  };
+  const auto take_page = [this](std::string_view text) {
+    if (text.empty() || text.starts_with("--")) throw InputError("a name must follow the flag");
+    page_path_ = text;
+  };
+  flags.add("--series", "T", take_interval,
+            "Also keep the statistics for each window of this much model time");
+  flags.add("--by-lp", by_lp_, "Also keep the statistics of each LP");
+  flags.add("--html", "FILE", take_page, "Write a page that plots the statistics");
   if (!own_flags_.empty())
     flags.add("--vary", varied_, "Compare values of a flag above: NAME=1,2,5 or NAME=0..10:2");
 }
@@ -63,6 +76,17 @@ Trial ModelWork::prepare(std::size_t scenario) const {
   return trial;
 }
 
+Trial ModelWork::prepare_with_parts(std::size_t scenario) const {
+  constexpr double windows_on_page = 100;
+  Trial trial = prepare(scenario);
+  Model& model = trial.model;
+  if (series_interval_) model.series_interval = *series_interval_ / model.time_scale;
+  if (!page_path_.empty() && model.series_interval == 0 && model.end < forever)
+    model.series_interval = model.end / windows_on_page;
+  model.statistics_by_lp = model.statistics_by_lp || by_lp_;
+  return trial;
+}
+
 // Paired runs need one warm-up. The corners of a sweep stand for all of it.
 void ModelWork::choose_warmup(Session& session) {
   warmup_ = 0;
@@ -91,17 +115,31 @@ void ModelWork::carry_out(Session& session) {
   for (const Axis& axis : sweep_.axes()) {
     for (const std::string& value : axis.values) give(varied_flag(axis), value);  // before hours of runs
   }
+  if ((series_interval_ || by_lp_) && page_path_.empty() && !session.given("--csv") &&
+      !session.given("--json"))
+    throw InputError("--series and --by-lp need --csv, --json or --html");
+  std::ostream* const page = page_path_.empty() ? nullptr : session.result_file(page_path_);
+  if (page != nullptr && !series_interval_) session.plan().input += "--html\n";
   if (automatic_warmup_) choose_warmup(session);
 
   std::vector<Scenario> scenarios(sweep_.size());
   for (std::size_t scenario = 0; scenario < sweep_.size(); ++scenario) {
-    scenarios[scenario] = {.name = sweep_.name(scenario),
-                           .prepare = [this, scenario](std::uint64_t) { return prepare(scenario); },
-                           .may_deadlock = sweep_.size() > 1};
+    scenarios[scenario] = {
+        .name = sweep_.name(scenario),
+        .prepare = [this, scenario](std::uint64_t) { return prepare_with_parts(scenario); },
+        .may_deadlock = sweep_.size() > 1};
   }
   session.experiment().announce("");
-  const std::vector<Estimates> estimates = session.experiment().compare(scenarios);
-  if (session.cluster().rank() == 0) write_figures(session, sweep_, estimates);
+  std::vector<Estimates> estimates = session.experiment().compare(scenarios);
+  if (session.cluster().rank() != 0) return;
+
+  std::vector<Breakdown> results;
+  results.reserve(estimates.size());
+  for (Estimates& scenario : estimates) results.emplace_back(std::move(scenario));
+  write_figures(session, sweep_, results);
+  if (page != nullptr)
+    write_page(*page, program_.summary.empty() ? "Results" : program_.summary, sweep_, results,
+               session.experiment().ledger());
 }
 
 }  // namespace simwarp::detail

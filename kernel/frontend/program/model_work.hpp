@@ -20,6 +20,7 @@ class ModelWork {
  private:
   const Flag& varied_flag(const Axis& axis) const;
   Trial prepare(std::size_t scenario) const;
+  Trial prepare_with_parts(std::size_t scenario) const;
   void choose_warmup(Session& session);
 
   const Program& program_;
@@ -27,6 +28,9 @@ class ModelWork {
   const Flag end_flag_;
   std::optional<Time> end_;
   std::optional<Time> warmup_;
+  std::optional<Time> series_interval_;
+  bool by_lp_ = false;
+  std::string page_path_;
   bool automatic_warmup_ = false;
   std::vector<std::string> varied_;
   Sweep sweep_;

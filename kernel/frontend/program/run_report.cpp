@@ -142,6 +142,9 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
   json.key("notes").begin_array();
   for (const std::string& note : ledger.notes) json.value(note);
   json.end_array();
+  json.key("warnings").begin_array();
+  for (const std::string& warning : ledger.warnings) json.value(warning);
+  json.end_array();
   json.key("profile").begin_array();
   for (const RankProfile& rank : ledger.ranks) write_rank(json, rank, experiment.plan().options.profile);
   json.end_array().end_object();

@@ -31,6 +31,9 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
   require(model.lps == 0 || model.make != nullptr, "the model has no factory: set Model::make");
   require(model.end >= 0, "the end time must be 0 or more");
   require(model.warmup >= 0, "the warm-up must be 0 or more");
+  require(model.series_interval >= 0, "the interval of the series must be 0 or more");
+  if (model.series_interval > 0 && model.end < forever)
+    detail::SeriesPool::require_few(model.end / model.series_interval);
   require(model.lookahead >= 0 && std::isfinite(model.lookahead),
           "the lookahead must be finite, and 0 or more");
   require(model.graph.loads.empty() || std::ssize(model.graph.loads) == model.lps,
@@ -126,7 +129,11 @@ detail::Outcome run_on_one_rank(const Model& model, const Options& options,
 }  // namespace
 
 Results simulate(const Model& model, const Options& options, const Cluster& cluster) {
-  return detail::conduct(model, options, cluster, {});
+  Results results = detail::conduct(model, options, cluster, {});
+  if (options.shows_warnings && cluster.rank() == 0) {
+    for (const std::string& warning : results.warnings) fmt::print(stderr, "warning: {}\n", warning);
+  }
+  return results;
 }
 
 Results detail::conduct(const Model& model, const Options& given, const Cluster& cluster,

@@ -49,6 +49,12 @@ class Model {
   /// LPs are then placed in runs of ids, so neighbours should be numbered alike.
   std::function<Graph::Neighbourhood(LpId)> neighbourhood;
 
+  /// Above 0: the statistics are also kept for each stretch of this much time, in Results::series.
+  Time series_interval = 0;
+
+  /// Each LP's statistics are also kept apart, in Results::by_lp.
+  bool statistics_by_lp = false;
+
   /// `take` gets every committed record(Record), in the order of the run, on the first rank.
   template <class Record>
   void on_record(std::function<void(Record)> take) {
@@ -113,8 +119,11 @@ struct Options {
   bool balance = true;
 
   /// Takes the place of ending the program at the stall limit. It is called on another thread, once for each
-  /// stall, with the message. It may call interrupt(), but no step can be stopped from outside.
+  /// stall, with the message. It may call interrupt().
   std::function<void(std::string_view)> on_stall;
+
+  /// Whether the first rank writes the run's warnings to standard error. They are in the results anyway.
+  bool shows_warnings = true;
 };
 
 }  // namespace simwarp

@@ -29,6 +29,28 @@ enum class Ending : std::uint8_t {
 };
 
 struct Results {
+  /// The statistics of all LPs for the time after `from`, up to and including `until`.
+  struct Window {
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive& from& until& statistics;
+    }
+
+    Time from = 0;
+    Time until = 0;
+    std::vector<Summary> statistics;
+  };
+
+  struct OfLp {
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive& lp& statistics;
+    }
+
+    LpId lp = 0;
+    std::vector<Summary> statistics;
+  };
+
   /// One of `statistics`. Throws Error if there is none of that name.
   const Summary& statistic(std::string_view name) const;
 
@@ -52,10 +74,16 @@ struct Results {
   std::vector<std::string> notes;    // a sentence for each thing that cost time, such as starting over
   std::optional<Time> restarted_at;  // of the checkpoint from which the run went on
 
+  // These too are the same on any ranks.
+  std::vector<Window> series;         // with Model::series_interval
+  std::vector<OfLp> by_lp;            // with Model::statistics_by_lp, for those that have any
+  std::vector<std::string> warnings;  // of what the model did, but probably did not mean
+
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps& statistics;
     archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks& notes& restarted_at;
+    archive& series& by_lp& warnings;
   }
 };
 

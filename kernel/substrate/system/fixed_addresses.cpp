@@ -195,7 +195,13 @@ std::uint64_t code_fingerprint() {
   if (startup_map == nullptr) return 0;
   std::uint64_t& fingerprint = startup_map->fingerprint;
   for (const std::string_view code : std::exchange(startup_map->code, {}))
-    fingerprint = fold(fold(fingerprint, reinterpret_cast<std::uintptr_t>(code.data())), ByteHash::of(code));
+    fingerprint = fold(fingerprint, ByteHash::of(code));
+  return fold(fingerprint, reinterpret_cast<std::uintptr_t>(&startup_map));
+}
+
+std::uint64_t library_places_fingerprint() {
+  std::uint64_t fingerprint = 0;
+  for (const Segment& segment : startup_segments()) fingerprint = fold(fingerprint, segment.begin);
   return fingerprint;
 }
 

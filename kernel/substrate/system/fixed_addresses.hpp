@@ -25,8 +25,11 @@ struct Segment {
 /// In rising order. Empty unless the addresses are fixed.
 std::span<const Segment> startup_segments();
 
-/// Of their places, and of all the code in them.
+/// Of all the code in them, and of where the program lies.
 std::uint64_t code_fingerprint();
+
+/// Of where the libraries lie. The loader's own memory is among them, so even LD_LIBRARY_PATH shifts them.
+std::uint64_t library_places_fingerprint();
 
 /// Of the program's own code, wherever it lies.
 std::uint64_t program_fingerprint();

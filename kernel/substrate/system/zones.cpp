@@ -16,7 +16,7 @@ namespace {
 std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
 std::size_t zone_of_segment(const Segment& segment) {
-  if (!segment.is_writable) return Zones::code;
+  if (!segment.is_writable) return segment.module == 0 ? Zones::code : Zones::libraries;
   return std::min<std::size_t>(Zones::first_variables + segment.module, Zones::first_shelf - 1);
 }
 
@@ -33,6 +33,7 @@ Zones::Fingerprints Zones::fingerprints() {
   Fingerprints all{};
   for (const LateStatic& late : late_statics()) all[zone_of_static(late)] += scramble(number_of(late.guard));
   all[code] = code_fingerprint();
+  all[libraries] = library_places_fingerprint();
   all[stack] = number_of(InputArena::stack_boundary());
   for (std::size_t shelf = 0; shelf < InputArena::shelves; ++shelf)
     all[first_shelf + shelf] = InputArena::fingerprint(shelf);
@@ -48,7 +49,9 @@ Zones::Set Zones::built_by_steps() {
 }
 
 std::string Zones::describe(std::size_t zone) {
-  if (zone == code) return "code, and the program or its libraries differ or lie at other addresses";
+  if (zone == code) return "code, and the program or its libraries differ";
+  if (zone == libraries)
+    return "a shared library, which lies elsewhere under another LD_LIBRARY_PATH or ulimit -s";
   if (zone == stack) return "a local variable of the program, whose stack differs";
   if (zone == elsewhere)
     return "memory from malloc, mmap or another thread, or of a static that a step was the first to reach";
@@ -121,6 +124,7 @@ void PointerScan::scan(const void* bytes, std::size_t size, Zones::Set& zones) {
       zone = known != nullptr ? known->zone : zone_of_unknown(address);
     }
     if (zone != stale) zones[zone] = true;
+    if (zone > Zones::first_variables && zone < Zones::first_shelf) zones[Zones::libraries] = true;
   }
 }
 

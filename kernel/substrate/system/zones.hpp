@@ -20,7 +20,8 @@ struct Zones {
   static constexpr std::size_t code = 0;
   static constexpr std::size_t stack = 1;
   static constexpr std::size_t elsewhere = 2;  // memory from malloc or mmap, which is never known to be alike
-  static constexpr std::size_t first_variables = 3;
+  static constexpr std::size_t libraries = 3;
+  static constexpr std::size_t first_variables = 4;
   static constexpr std::size_t first_shelf = 32;
   static constexpr std::size_t count = first_shelf + InputArena::shelves;
 

@@ -77,6 +77,7 @@ struct Vote {
     moves_ordered = 1U << 9,
     relayed = 1U << 10,  // since the cut, so the event may still be on its way
     shelters = 1U << 11,
+    lost_lp = 1U << 12,  // the step that cannot be undone was abandoned
   };
 
   gvt::Share share;

@@ -162,6 +162,7 @@ bool History::roll_back(std::uint32_t slot, Lp& lp, const Key& key, Undone& undo
   for (Snapshot* later : std::span(passed_).first(passed_.size() - 1)) images_.give_back(later->image);
   trail.snapshot = &base;
   const std::uint32_t coasted = coast_forward(lp, key.time);
+  lp.heap.release_spare_chunks();
   const auto quiet_steps = static_cast<float>(trail.steps - trail.rolled_back_at + 1);
   trail.steps_between_rollbacks = trail.steps_between_rollbacks > 0
                                       ? 0.75F * trail.steps_between_rollbacks + 0.25F * quiet_steps

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <map>
+#include <simwarp/detail/kernel/population/step_guard.hpp>
 
 namespace simwarp::detail {
 namespace {
@@ -95,11 +96,12 @@ void PageGuard::restore(const SavedPage* saved) {
 }
 
 // The fault comes from a write to an LP's heap, never from inside malloc, so the handler may allocate.
-void PageGuard::handle_fault(int signal, siginfo_t* info, void* /*context*/) {
+void PageGuard::handle_fault(int signal, siginfo_t* info, void* machine) {
   auto* const address = static_cast<std::byte*>(info->si_addr);
   auto range = guarded_ranges.upper_bound(address);
   if (info->si_code != SEGV_ACCERR || range == guarded_ranges.begin() ||
       address >= (--range)->first + range->second.size) {
+    if (info->si_code > 0) StepGuard::consider_signal(Mishap::fault, machine);
     // A real fault comes again on return.
     sigaction(SIGSEGV, &handler_before_guards, nullptr);
     if (info->si_code <= 0) raise(signal);

@@ -96,8 +96,9 @@ void write_findings(JsonWriter& json, const Findings& findings) {
   if (findings.search) write_search(json, findings);
   if (findings.search || !findings.sweep.axes().empty()) {
     json.key("scenarios").begin_array();
-    for (std::size_t place = 0; place < findings.alternatives.size(); ++place)
-      write_alternative(json, findings, place);
+    for (std::size_t place = 0; place < findings.alternatives.size(); ++place) {
+      if (findings.alternatives[place].has_run()) write_alternative(json, findings, place);
+    }
     json.end_array();
   }
   json.key("conclusions").begin_array();
@@ -109,6 +110,7 @@ void write_tidy_findings(std::ostream& out, const Findings& findings, bool parti
   TidyCsv csv(out, findings.sweep.settings());
   for (std::size_t place = 0; place < findings.alternatives.size(); ++place) {
     const Alternative& alternative = findings.alternatives[place];
+    if (place > 0 && !alternative.has_run()) continue;
     csv.begin_scenario(alternative.name, findings.sweep.values(place));
     if (partial) csv.add({"", "partial"}, exactly(1));
     for (const ChosenValue& chosen : alternative.chosen) {

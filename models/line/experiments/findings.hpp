@@ -25,6 +25,8 @@ struct ChosenValue {
 };
 
 struct Alternative {
+  bool has_run() const { return estimates.replications > 0 || !estimates.deadlock.empty(); }
+
   std::string name;
   Estimates estimates;  // of flatten(); NaN where it deadlocked or was never run
   std::vector<ChosenValue> chosen;

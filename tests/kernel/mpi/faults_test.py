@@ -1,8 +1,11 @@
 """faults_test.py PROGRAM: crashes, stalls and errors of a model end the job, and name the LP and the time."""
+import json
 import os
 import resource
 import subprocess
 import sys
+import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -32,9 +35,63 @@ class Faults(unittest.TestCase):
         self.expect("recursion", 1, "LP 1 crashed (segmentation fault) at time 7")
         self.expect("abort", 2, "LP 1 crashed (abort) at time 7")
 
-    def test_a_crash_that_only_optimism_reaches_is_called_speculative(self):
-        self.assertEqual(run("speculative", 1, "--end", "50").returncode, 0)
-        self.expect("speculative", 2, "LP 1 crashed", "in a speculative step")
+    def test_a_committed_crash_under_time_warp_is_reported_as_such(self):
+        self.expect("segfault", 2, "LP 1 crashed (segmentation fault) at time 7, in a step that was not speculative")
+
+    def test_a_crash_or_a_loop_that_only_optimism_reaches_is_never_seen(self):
+        for fault in ("ahead-segfault", "ahead-recursion", "ahead-loop"):
+            with self.subTest(fault):
+                alone, both = (json.loads(run(fault, ranks, "--end", "50", "--json", "-").stdout)["run"]
+                               for ranks in (1, 2))
+                self.assertEqual(both["digest"], alone["digest"])
+                self.assertEqual(both["events_committed"], alone["events_committed"])
+                self.assertGreater(both["events_rolled_back"], 0)
+
+    def test_a_fault_where_a_lock_may_be_held_ends_the_job(self):
+        self.expect("ahead-abort", 2, "LP 1 crashed", "in a speculative step")
+
+    def test_a_static_that_owns_memory_of_an_lp_never_gives_a_wrong_sum(self):
+        alone = run("thread-local", 1)
+        self.assertIn("sum 700", alone.stdout)
+        self.assertIn("warning: a global, static or thread_local variable points into an LP (LP 1)", alone.stderr)
+        for ranks, *flags in ([2], [1, "--replications", "3"], [1, "--check-rollback"]):
+            done = run("thread-local", ranks, *flags)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn("a thread_local or static variable", done.stderr)
+            self.assertLessEqual(set(done.stdout.splitlines()), {"sum 700"})
+
+    def test_any_other_pointer_into_an_lp_is_found(self):
+        self.assertIn("variable points into an LP (LP 1)", run("kept-pointer", 2).stderr)
+        self.assertEqual(run("kept-pointer", 1, "--check-rollback").returncode, 1)
+        self.assertEqual(run("none", 2).stderr, "")
+
+    def test_a_run_stops_when_asked_even_in_an_instant_that_never_ends(self):
+        for fault, ranks in (("loop", 1), ("ping-pong", 1), ("hold-zero", 2)):
+            done = run(fault, ranks, "--wall-limit", "0.2", "--stall-limit", "1h")
+            self.assertEqual(done.returncode, 1)
+            self.assertIn("the run was to stop, but stood still at time 7", done.stderr)
+
+    def test_a_reader_that_pauses_is_no_stall(self):
+        with tempfile.TemporaryDirectory() as folder:
+            os.mkfifo(pipe := Path(folder) / "pipe")
+            command = [os.environ["MPIEXEC"], "-n", "2", PROGRAM, "talk", "--mode", "optimistic", "--end", "1e4",
+                       "--stall-limit", "0.2", "--trace", pipe]
+            with subprocess.Popen(["timeout", "60", *command], stdout=subprocess.DEVNULL) as job, open(pipe) as reader:
+                time.sleep(4)
+                self.assertGreater(len(reader.read()), 1 << 17)
+            self.assertEqual(job.returncode, 0)
+
+    def test_printed_lines_wait_on_disk_and_survive_in_the_journal(self):
+        with tempfile.TemporaryDirectory() as folder:
+            result = Path(folder) / "out.json"
+            flags = ["--mode", "sequential", "--replications", "2", "--end", "6e4", "--memory-limit", "20MB",
+                     "--json", result, "--resume", Path(folder) / "journal"]
+            for resumed in (0, 2):
+                self.assertEqual(run("talk", 2, *flags).stdout.count("x" * 1000 + "\n"), 120_000)
+                figures = json.loads(result.read_text())["run"]
+                self.assertEqual(figures["runs_resumed"], resumed)
+                if b"__asan_init" not in Path(PROGRAM).read_bytes():
+                    self.assertLess(figures["peak_memory_bytes"], 70e6)
 
     def expect_stall(self, fault, ranks, pattern):
         with self.subTest(fault=fault, ranks=ranks):

@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <numeric>
 #include <thread>
 
 namespace {
@@ -15,9 +16,9 @@ int recurse(int depth) {
 }
 
 struct Faulty : LogicalProcess {
-  explicit Faulty(const std::string& chosen) : fault(chosen) {
+  explicit Faulty(const std::string& given) : chosen(given) {
     on<int>([this](int) {
-      if (fault == "ping-pong") send(1, 0);
+      if (chosen == "ping-pong") send(1, 0);
       fed_until = time() + 1;
     });
   }
@@ -26,13 +27,15 @@ struct Faulty : LogicalProcess {
     for (;;) {
       co_await hold(1);
       if (id() == 0) {
-        if (fault == "speculative") std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        if (fault == "speculative") send(1, delay(0.5), 0);
-      } else if (fault == "speculative") {
-        if (time() > 20 && time() > fed_until) crash();  // only when it runs ahead of LP 0's messages
+        if (chosen.starts_with("ahead-")) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        if (chosen.starts_with("ahead-")) send(1, delay(0.5), 0);
+        if (chosen == "talk") print(std::string(1000, 'x'));
+      } else if (chosen.starts_with("ahead-")) {
+        // Only when it runs ahead of LP 0's messages.
+        if (time() > 20 && time() < 25 && time() > fed_until) misbehave(std::string_view(chosen).substr(6));
       } else if (time() == 7) {
-        while (fault == "hold-zero") co_await hold(0);
-        misbehave();
+        while (chosen == "hold-zero") co_await hold(0);
+        misbehave(chosen);
       }
     }
   }
@@ -43,7 +46,7 @@ struct Faulty : LogicalProcess {
     *nowhere = 1;
   }
 
-  void misbehave() const {
+  static void misbehave(std::string_view fault) {
     if (fault == "segfault") crash();
     if (fault == "abort") std::abort();
     if (fault == "exit") std::exit(7);
@@ -53,9 +56,19 @@ struct Faulty : LogicalProcess {
     if (fault == "frozen") std::raise(SIGSTOP);
     if (fault == "throw") throw std::runtime_error("out of bolts");
     while (fault == "spin") std::this_thread::yield();
+    for (const volatile bool loops = fault == "loop"; loops;) {
+    }
+    if (fault == "thread-local") {
+      static thread_local const std::vector<int> table(100, 7);
+      print("sum ", std::accumulate(table.begin(), table.end(), 0));
+    }
+    if (fault == "kept-pointer") {
+      static thread_local const int* const kept = new int(7);
+      print(*kept);
+    }
   }
 
-  const std::string& fault;
+  const std::string& chosen;
   Time fed_until = 0;
 };
 

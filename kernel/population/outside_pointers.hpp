@@ -1,0 +1,43 @@
+// Looks through the program's variables for a pointer into an LP, where a rollback or the end of the run
+// would take the memory away from under it.
+#pragma once
+
+#include <simwarp/detail/lp/process/lp.hpp>
+
+#include <optional>
+#include <simwarp/detail/lp/memory/routing.hpp>
+#include <span>
+
+namespace simwarp::detail {
+
+class OutsidePointers {
+ public:
+  /// Throws Error if a static still owns memory of an earlier run.
+  OutsidePointers();
+
+  /// An LP that some variable points into.
+  std::optional<LpId> find(std::span<Lp* const> lps);
+
+  /// The same at the end of a run. If the runs are very short, only some of them look.
+  std::optional<LpId> find_at_end(std::span<Lp* const> lps);
+
+  /// Whether an LP has built a static that may own its memory. Nothing may be undone if one does.
+  bool may_have_owner() const { return statics_built_in_heaps() != statics_before_; }
+
+  /// Throws Error if there is such an owner.
+  void require_no_owner(std::span<Lp* const> lps) {
+    if (may_have_owner()) [[unlikely]]
+      look_for_owner(lps);
+  }
+
+ private:
+  void look_for_owner(std::span<Lp* const> lps);
+
+  const std::size_t statics_before_ = statics_built_in_heaps();
+  std::size_t statics_looked_at_ = statics_before_;
+};
+
+/// Whether `address` lies in the bytes that the LP uses.
+bool lies_in(const Lp& lp, const void* address);
+
+}  // namespace simwarp::detail

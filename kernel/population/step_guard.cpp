@@ -1,0 +1,65 @@
+#include <simwarp/detail/kernel/population/step_guard.hpp>
+
+#include <simwarp/detail/kernel/substrate/system/code_map.hpp>
+
+#include <cxxabi.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace simwarp::detail {
+namespace {
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local StepGuard* armed_guard = nullptr;
+
+/// The Itanium ABI's record of the exceptions that are being thrown or handled.
+struct ExceptionsInFlight {
+  void* caught;
+  unsigned uncaught;
+};
+
+ExceptionsInFlight& exceptions_in_flight() {
+  return *reinterpret_cast<ExceptionsInFlight*>(abi::__cxa_get_globals());
+}
+
+}  // namespace
+
+StepGuard::StepGuard(Judge judge) : judge_(std::move(judge)) { map_code(); }
+
+std::optional<StepGuard::Abandoned> StepGuard::run(void (*steps)(void*), void* argument) {
+  struct Armed {
+    explicit Armed(StepGuard* guard) { armed_guard = guard; }
+    ~Armed() { armed_guard = nullptr; }
+  } const armed(this);
+  const ExceptionsInFlight exceptions = exceptions_in_flight();
+  // Saving the signal mask would cost a system call for every burst.
+  if (sigsetjmp(landing_, 0) == 0) {
+    steps(argument);
+    return std::nullopt;
+  }
+  sigset_t handled;
+  sigemptyset(&handled);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGURG}) sigaddset(&handled, signal);
+  pthread_sigmask(SIG_UNBLOCK, &handled, nullptr);
+  exceptions_in_flight() = exceptions;
+  context.run->outbox.abandon();
+  return abandoned_;
+}
+
+void StepGuard::consider_signal(Mishap why, const void* machine) {
+  if (armed_guard != nullptr && holds_no_lock(machine, why == Mishap::fault)) consider(why, 0);
+}
+
+void StepGuard::consider_memory(std::size_t bytes) { consider(Mishap::memory, bytes); }
+
+// Whatever changes the kernel's memory in a step does so with no heap in the context.
+void StepGuard::consider(Mishap why, std::size_t bytes) {
+  StepGuard* const guard = armed_guard;
+  if (guard == nullptr || context.heap == nullptr || !guard->judge_(why, bytes)) return;
+  guard->abandoned_ = {why, context.lp};
+  context.heaps->constructing.reset();
+  context = {.run = context.run, .heaps = context.heaps};
+  siglongjmp(guard->landing_, 1);
+}
+
+}  // namespace simwarp::detail
