@@ -42,6 +42,15 @@ int gather_in_module(dl_phdr_info* module, std::size_t /*size*/, void* list) {
   return 1;
 }
 
+std::vector<const void*> pointers_into_region() {
+  newest_frame = 0;  // the library's own, and stale between steps
+  std::vector<const void*> pointers;
+  dl_iterate_phdr(gather_in_module, &pointers);
+  std::erase(pointers, Region::first_byte());
+  std::ranges::sort(pointers);
+  return pointers;
+}
+
 }  // namespace
 
 bool lies_in(const Lp& lp, const void* address) {
@@ -59,19 +68,20 @@ OutsidePointers::OutsidePointers() {
                           advice_on_statics));
 }
 
+void OutsidePointers::ignore_present_ones() { older_ = pointers_into_region(); }
+
 std::optional<LpId> OutsidePointers::find(std::span<Lp* const> lps) {
   const double began = wall_clock();
-  newest_frame = 0;  // the library's own, and stale between steps
-  std::vector<const void*> pointers;
-  dl_iterate_phdr(gather_in_module, &pointers);
-  std::erase(pointers, Region::first_byte());
-  std::ranges::sort(pointers);
+  std::vector<const void*> pointers = pointers_into_region();
+  std::erase_if(pointers, [&](const void* pointer) { return std::ranges::binary_search(older_, pointer); });
   std::optional<LpId> found;
   for (const Lp* lp : pointers.empty() ? std::span<Lp* const>() : lps) {
     if (lp == nullptr || found) continue;
     lp->heap.for_each_span([&](Heap::Span span) {
       const auto next = std::ranges::lower_bound(pointers, static_cast<const void*>(span.begin));
-      if (next != pointers.end() && std::less<const void*>()(*next, span.begin + span.size)) found = lp->id();
+      // What an undone step allocated lies just beyond the bytes in use.
+      const std::byte* const end = span.begin + span.size + alignof(std::max_align_t);
+      if (next != pointers.end() && std::less<const void*>()(*next, end)) found = lp->id();
     });
   }
   next_search_at = began + 200 * (wall_clock() - began);

@@ -2,11 +2,12 @@
 // would take the memory away from under it.
 #pragma once
 
+#include <simwarp/detail/lp/memory/routing.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 
 #include <optional>
-#include <simwarp/detail/lp/memory/routing.hpp>
 #include <span>
+#include <vector>
 
 namespace simwarp::detail {
 
@@ -14,6 +15,9 @@ class OutsidePointers {
  public:
   /// Throws Error if a static still owns memory of an earlier run.
   OutsidePointers();
+
+  /// Before a run: what points there now is left from an earlier one.
+  void ignore_present_ones();
 
   /// An LP that some variable points into.
   std::optional<LpId> find(std::span<Lp* const> lps);
@@ -33,6 +37,7 @@ class OutsidePointers {
  private:
   void look_for_owner(std::span<Lp* const> lps);
 
+  std::vector<const void*> older_;
   const std::size_t statics_before_ = statics_built_in_heaps();
   std::size_t statics_looked_at_ = statics_before_;
 };

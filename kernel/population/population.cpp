@@ -35,7 +35,9 @@ Population::Population(const Model& model, const Options& options, Placement whe
   run_.trace = options.trace != nullptr;
   // A named locale builds its tables at their first use, which must not be in an LP's heap.
   std::ostringstream() << 0.5;
-  if (options.check_rollback) check_ = std::make_unique<RollbackCheck>();
+  if (!options.check_rollback) return;
+  check_ = std::make_unique<RollbackCheck>();
+  outside_pointers_.ignore_present_ones();
 }
 
 Population::~Population() {

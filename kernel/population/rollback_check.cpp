@@ -180,8 +180,8 @@ void RollbackCheck::run(Lp& lp, const std::function<void()>& step) {
 
   if (!fault.empty()) {
     if (has_twin) {
-      fault += ", and the LP's memory has differed since time " + show_time(twin->second.since) +
-               ", when it may also have read freed memory";
+      fault += ". It may also have read freed memory: the LP's memory has differed since time " +
+               show_time(twin->second.since);
     }
     return refuse(lp, "the model keeps state outside its LP, where no rollback reaches it: " + fault);
   }

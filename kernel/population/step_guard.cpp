@@ -50,7 +50,10 @@ void StepGuard::consider_signal(Mishap why, const void* machine) {
   if (armed_guard != nullptr && holds_no_lock(machine, why == Mishap::fault)) consider(why, 0);
 }
 
-void StepGuard::consider_memory(std::size_t bytes) { consider(Mishap::memory, bytes); }
+// What no limit could allow stays a std::bad_alloc, which the model may catch.
+void StepGuard::consider_memory(std::size_t bytes) {
+  if (Region::could_give(bytes)) consider(Mishap::memory, bytes);
+}
 
 // Whatever changes the kernel's memory in a step does so with no heap in the context.
 void StepGuard::consider(Mishap why, std::size_t bytes) {

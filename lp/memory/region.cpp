@@ -14,8 +14,9 @@ namespace {
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t narrowest_stripe = std::size_t{64} << 10;
 
-// Linux puts nothing of its own here, whatever the limit on the stack.
-constexpr std::uintptr_t common_range_begin = std::uintptr_t{32} << 40;
+// Linux puts nothing of its own here, whatever the limit on the stack. The start is no round number,
+// so that small integers side by side do not pass for an address.
+constexpr std::uintptr_t common_range_begin = 0x205D'B700'0000;
 constexpr std::size_t common_range_size = std::size_t{32} << 40;
 
 // Runs started by different threads take turns.
@@ -126,6 +127,8 @@ Region::Lease::~Lease() {
   if (next_ > kept) madvise(begin_ + kept, next_ - kept, MADV_DONTNEED);
   next_ = first;
 }
+
+bool Region::could_give(std::size_t bytes) { return bytes <= largest_useful_region(); }
 
 bool Region::make_room(std::size_t bytes) {
   if (bytes > end_ - next_) return false;

@@ -60,6 +60,9 @@ class Region {
   static std::byte* free_begin() { return begin_ + next_; }
   static std::byte* free_end() { return begin_ + std::min(end_, writable_); }
 
+  /// Whether the machine has that much at all.
+  static bool could_give(std::size_t bytes);
+
   /// Moves free_end() to at least `bytes` past free_begin(), if it can.
   static bool make_room(std::size_t bytes);
 

@@ -181,6 +181,37 @@ class Files(Case):
         self.assertEqual((self.result.is_symlink(), log.stat().st_mode & 0o777), (True, 0o600))
 
 
+class Breakdowns(Case):
+    def test_windows_and_lps_add_up_to_the_whole_on_any_ranks(self):
+        words = ["--lps", 6, "--series", 25, "--by-lp", "--csv", "out.csv"]
+        found = self.run_to_json(1, *words)
+        self.assert_same(found, self.run_to_json(1, "--lps", 6))
+
+        def count(part):
+            return part["results"]["statistics"][0]["count"]["mean"]
+        self.assertEqual([window["until"] for window in found["series"]], [25, 50, 75, 100])
+        self.assertEqual([part["lp"] for part in found["by_lp"]], list(range(6)))
+        for parts in ("series", "by_lp"):
+            self.assertEqual(sum(map(count, found[parts])), count(found))
+        table = (self.folder / "out.csv").read_text()
+        counts = [row for row in csv.DictReader(table.splitlines()) if row["figure"] == "count"]
+        self.assertEqual([float(row["mean"]) for row in counts if row["until"]], list(map(count, found["series"])))
+        self.assertEqual([float(row["mean"]) for row in counts if row["lp"]], list(map(count, found["by_lp"])))
+        self.run_to_json(3, *words, "--mode", "optimistic")
+        self.assertEqual((self.folder / "out.csv").read_text(), table)
+
+    def test_the_page_plots_each_statistic_and_needs_no_other_file(self):
+        self.run_to_json(1, "--html", "out.html", "--vary", "service=1,2", "--replications", 3)
+        page = (self.folder / "out.html").read_text()
+        self.assertIn("<svg", page)
+        self.assertIn("stay", page)
+        self.assertNotRegex(page, r"(src|href)=\"http")
+
+    def test_a_sweep_that_is_stopped_at_once_leaves_out_what_never_ran(self):
+        found = self.run_to_json(1, "--vary", "lps=1..316", "--vary", "service=1..316", "--wall-limit", "0.01", status=4)
+        self.assertLessEqual(len(found["scenarios"]), found["run"]["runs"] + 1)
+
+
 class Stopping(Case):
     def assert_equals_a_run_to_that_time(self):
         found = json.loads(self.result.read_text())

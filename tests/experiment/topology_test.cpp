@@ -54,6 +54,7 @@ TEST(Network, ReadsAListHoweverItWasSaved) {
 TEST(Network, NamesTheLineAtFault) {
   EXPECT_EQ(links_in("0 1\n2\n"), "line 2: an edge needs two nodes");
   EXPECT_EQ(links_in("0 1\n2 -1\n"), "line 2: a node is a whole number from 0 to 99999999, not '-1'");
+  EXPECT_EQ(links_in("a,1\n2,1\n"), "line 1: a node is a whole number from 0 to 99999999, not 'a'");
   EXPECT_EQ(links_in("0,1,far\n"), "line 1: the weight 'far' is not a number");
   EXPECT_EQ(links_in("Oslo,Bergen\n"), " has no edges: each line needs the numbers of two nodes");
   EXPECT_THROW(Network({{0, -1}}), InputError);

@@ -39,6 +39,7 @@ Observed observe_run(Options& options, const std::function<Results()>& run) {
   Observed observed;
   std::ostringstream output;
   options.output = &output;
+  options.shows_warnings = false;
   try {
     observed.results = run();
   } catch (const Error& error) {

@@ -39,14 +39,17 @@ std::optional<double> number_in_cell(std::string cell) {
   return number;
 }
 
+bool is_number(const std::string& cell) { return number_in_cell(cell).has_value(); }
+
 class EdgeReader {
  public:
-  void take(const EdgeCells& cells) {
+  /// `is_sentence` if only spaces part the cells, as in the title "Roads 2026".
+  void take(const EdgeCells& cells, bool is_sentence) {
     if (cells.empty() || cells[0].starts_with('#') || cells[0].starts_with('%') || take_header(cells)) return;
     const bool may_be_title = edges.empty() && !has_header_;  // or a header with other names
-    if (may_be_title && !number_in_cell(cells[0]) &&
-        (cells.size() < 3 || !number_in_cell(cells[1]) || !number_in_cell(cells[2])))
-      return;
+    const bool ends_like_edge =
+        cells.size() > 1 && std::all_of(cells.begin() + 1, cells.end(), is_number) && !is_sentence;
+    if (may_be_title && !is_number(cells[0]) && !ends_like_edge) return;
     Network::Edge edge{node(cells, from_), node(cells, to_)};
     if (weight_ < cells.size() && !cells[weight_].empty()) {
       const std::optional<double> weight = number_in_cell(cells[weight_]);
@@ -111,7 +114,8 @@ Network Network::read(const std::string& path, Direction direction) {
     for (const std::string& line : boost::split(lines, text, boost::is_any_of("\r"))) {
       ++row;
       try {
-        reader.take(cells_of_edge(line));
+        const EdgeCells cells = cells_of_edge(line);
+        reader.take(cells, cells.size() == 2 && line.find_first_of(";\t|,") == std::string::npos);
       } catch (const InputError& error) {
         throw InputError(fmt::format("{}, line {}: {}", path, row, error.what()));
       }

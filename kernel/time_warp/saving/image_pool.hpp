@@ -1,11 +1,11 @@
 // Memory for the snapshots that are too large to leave in the step log until their epoch ends.
 #pragma once
 
+#include <simwarp/detail/lp/memory/run_arena.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstddef>
-#include <cstdlib>
-#include <new>
 #include <vector>
 
 namespace simwarp::detail {
@@ -34,8 +34,7 @@ class ImagePool {
       // Few sizes, with room to grow, so that images can be used again.
       const std::size_t grain = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
       image.capacity = (size / grain + 1) * grain;
-      image.bytes = static_cast<std::byte*>(std::malloc(image.capacity));
-      if (image.bytes == nullptr) throw std::bad_alloc();
+      image.bytes = static_cast<std::byte*>(RunArena::allocate(image.capacity));
     }
     bytes_ += image.capacity;
     return image;
@@ -46,7 +45,7 @@ class ImagePool {
     if (image.capacity == 0) return;
     constexpr std::size_t most_spare = 4;
     if (spare_.size() == most_spare) {
-      std::free(spare_.front().bytes);
+      RunArena::deallocate(spare_.front().bytes);
       spare_.erase(spare_.begin());
     }
     bytes_ -= image.capacity;
@@ -55,7 +54,7 @@ class ImagePool {
   }
 
   void free_spares() {
-    for (; !spare_.empty(); spare_.pop_back()) std::free(spare_.back().bytes);
+    for (; !spare_.empty(); spare_.pop_back()) RunArena::deallocate(spare_.back().bytes);
   }
 
   /// Of the images that are out.

@@ -25,7 +25,8 @@ constexpr std::size_t most_splits = 16'000;
 // Runs take turns, so one thread at a time uses these.
 std::map<std::byte*, GuardedRange> guarded_ranges;
 std::size_t open_pages = 0;
-struct sigaction handler_before_guards {};
+// Not a global: its unused bytes come from the stack, and would pass for pointers into LPs.
+struct sigaction& handler_before_guards = *new struct sigaction();
 
 bool set_writable(std::byte* begin, std::size_t size, bool writable) {
   return mprotect(begin, size, writable ? PROT_READ | PROT_WRITE : PROT_READ) == 0;
