@@ -17,7 +17,8 @@ constexpr std::size_t narrowest_stripe = std::size_t{64} << 10;
 // Linux puts nothing of its own here, whatever the limit on the stack. The start is no round number,
 // so that small integers side by side do not pass for an address.
 constexpr std::uintptr_t common_range_begin = 0x205D'B700'0000;
-constexpr std::size_t common_range_size = std::size_t{32} << 40;
+constexpr std::size_t common_range_size =
+    (std::size_t{64} << 40) - common_range_begin;  // up to the InputArena
 
 // Runs started by different threads take turns.
 std::recursive_mutex region_owner;
