@@ -70,6 +70,13 @@ OutsidePointers::OutsidePointers() {
 
 void OutsidePointers::ignore_present_ones() { older_ = pointers_into_region(); }
 
+bool OutsidePointers::has_new_one() const {
+  return std::ranges::any_of(pointers_into_region(), [&](const void* pointer) {
+    return std::less<const void*>()(pointer, Region::free_begin()) &&
+           !std::ranges::binary_search(older_, pointer);
+  });
+}
+
 std::optional<LpId> OutsidePointers::find(std::span<Lp* const> lps) {
   const double began = wall_clock();
   std::vector<const void*> pointers = pointers_into_region();
@@ -79,9 +86,7 @@ std::optional<LpId> OutsidePointers::find(std::span<Lp* const> lps) {
     if (lp == nullptr || found) continue;
     lp->heap.for_each_span([&](Heap::Span span) {
       const auto next = std::ranges::lower_bound(pointers, static_cast<const void*>(span.begin));
-      // What an undone step allocated lies just beyond the bytes in use.
-      const std::byte* const end = span.begin + span.size + alignof(std::max_align_t);
-      if (next != pointers.end() && std::less<const void*>()(*next, end)) found = lp->id();
+      if (next != pointers.end() && std::less<const void*>()(*next, span.begin + span.size)) found = lp->id();
     });
   }
   next_search_at = began + 200 * (wall_clock() - began);

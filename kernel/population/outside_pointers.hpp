@@ -19,6 +19,9 @@ class OutsidePointers {
   /// Before a run: what points there now is left from an earlier one.
   void ignore_present_ones();
 
+  /// Since then. It may point to what an undone step allocated, which belongs to no LP.
+  bool has_new_one() const;
+
   /// An LP that some variable points into.
   std::optional<LpId> find(std::span<Lp* const> lps);
 

@@ -176,11 +176,11 @@ Time Population::latest_step() const {
 RankTotals Population::totals(RankProfile profile) {
   RankTotals totals;
   totals.pointed_into = check_ ? outside_pointers_.find(lps_) : outside_pointers_.find_at_end(lps_);
-  if (check_ && totals.pointed_into) {
+  if (check_ && (totals.pointed_into || outside_pointers_.has_new_one())) {
     throw ModelError(
-        fmt::format("LP {}: the model keeps state outside its LP, where no rollback reaches it: "
+        fmt::format("{}the model keeps state outside its LP, where no rollback reaches it: "
                     "a global, static or thread_local variable points into the LP",
-                    *totals.pointed_into));
+                    totals.pointed_into ? fmt::format("LP {}: ", *totals.pointed_into) : ""));
   }
   for (const Lp* lp : lps_) {
     totals.digest += scramble(fold(scramble(lp->digest), lp->id()));

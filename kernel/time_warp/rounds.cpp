@@ -80,8 +80,7 @@ void OptimisticEngine::vote(double clock) {
   own.raise(Vote::failed, failed_);
   if (counter_.phase() == gvt::Counter::Phase::resting) aggregator_.has_relayed = false;
   own.raise(Vote::relayed, aggregator_.has_relayed);
-  own.share = counter_.share(pending);
-  own.share.sent = std::min(own.share.sent, aggregator_.earliest_held());
+  own.share = aggregator_.share_of_gvt(pending);
   transport_.start_sum(own);
   voted_at_ = clock;
   steps_since_round_ = 0;

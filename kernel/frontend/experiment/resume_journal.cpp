@@ -27,8 +27,12 @@ std::string without_build(std::string input) {
 
 bool figures_agree(const JobResult& kept, const JobResult& made) {
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  // A later build may add figures at the end of a list that has no names.
+  const std::span<const double> values = made.figures.values;
+  const std::size_t shared =
+      kept.figures.values.empty() ? values.size() : std::min(values.size(), kept.figures.values.size());
   return kept.fault.kind == made.fault.kind && kept.figures.names == made.figures.names &&
-         std::ranges::equal(kept.figures.values, made.figures.values, same) &&
+         std::ranges::equal(kept.figures.values, values.first(shared), same) &&
          (!kept.figures.values.empty() || kept.results.digest == made.results.digest);
 }
 

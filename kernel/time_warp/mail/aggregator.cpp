@@ -98,6 +98,12 @@ void Aggregator::flush_due(Standing standing, Time transit) {
   });
 }
 
+gvt::Share Aggregator::share_of_gvt(gvt::Point pending) {
+  gvt::Share share = counter_.share(pending);
+  share.sent = std::min(share.sent, earliest_held());
+  return share;
+}
+
 gvt::Point Aggregator::earliest_held() const {
   gvt::Point earliest;
   for (const Batch* batch : open_) earliest = std::min(earliest, batch->earliest);

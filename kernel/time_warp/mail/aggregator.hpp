@@ -75,6 +75,9 @@ class Aggregator {
   /// Of the events in open batches.
   gvt::Point earliest_held() const;
 
+  /// The counter's share, in which what is held here counts as sent.
+  gvt::Share share_of_gvt(gvt::Point pending);
+
   /// Whether events may come for the LPs of other ranks.
   bool relays() const { return routes_.has_grid(); }
 
