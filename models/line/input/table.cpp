@@ -2,12 +2,53 @@
 
 #include <csv.h>
 
+#include <algorithm>
 #include <new>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
+namespace {
+
+/// What people write under a column that holds no time and no share.
+bool is_unit_of_no_time(std::string_view word) {
+  static constexpr std::array<std::string_view, 48> words{
+      "",        "-",         "--",       "–",         "—",        "/",       "#",        "n/a",
+      "none",    "unit",      "units",    "part",      "parts",    "pc",      "pcs",      "piece",
+      "pieces",  "ea",        "each",     "item",      "items",    "place",   "places",   "slots",
+      "pallets", "count",     "number",   "no",        "qty",      "stk",     "stück",    "machines",
+      "people",  "persons",   "workers",  "operators", "text",     "name",    "id",       "date",
+      "time",    "timestamp", "datetime", "share",     "fraction", "h:mm:ss", "hh:mm:ss", "yyyy-mm-dd"};
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// "min", "[min]", "(in min)", "min." or "min/part".
+std::optional<Notation> with_unit_in(std::string_view cell, Notation notation) {
+  if (cell.size() > limits::name_bytes) return std::nullopt;
+  if ((cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')')))
+    cell = trim(cell.substr(1, cell.size() - 2));
+  const std::string lowered = lower(cell);
+  std::string_view word = lowered;
+  if (word.starts_with("in ")) word.remove_prefix(3);
+  if (word.ends_with('.') || word.ends_with(':')) word.remove_suffix(1);
+  if (is_unit_of_no_time(word)) return notation;
+  if (word == "%" || word == "percent" || word == "per cent") {
+    notation.percent = true;
+    return notation;
+  }
+  for (const std::string_view per : {"/", " per "}) {
+    const std::size_t at = word.find(per);
+    if (at != std::string_view::npos && is_unit_of_no_time(trim(word.substr(at + per.size()))))
+      word = word.substr(0, at);
+  }
+  const auto unit = unit_named(word);
+  if (!unit) return std::nullopt;
+  notation.unit = *unit;
+  return notation;
+}
+
+}  // namespace
 
 /// Feeds libcsv in blocks, and checks the limits between them: no exception may pass through its C frames.
 class Table::Builder {
@@ -151,6 +192,18 @@ Notation Table::notation() const {
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
   if (!points && !commas) (separator_ == ';' ? commas : points) = true;
   return {.trusts_point = !commas || (points && separator_ == ','), .trusts_comma = !points};
+}
+
+std::optional<std::vector<Notation>> units_row(Table::Row row, const Notation& usual) {
+  // A row of one bare word, such as `d` or `parts`, in the first column is more likely a name.
+  if (row.size() == 1 && !row[0].starts_with('[') && !row[0].starts_with('(')) return std::nullopt;
+  std::vector<Notation> notations;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    const auto notation = with_unit_in(row[column], usual);
+    if (!notation) return std::nullopt;
+    notations.push_back(*notation);
+  }
+  return notations;
 }
 
 }  // namespace simwarp::line

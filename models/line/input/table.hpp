@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,5 +59,9 @@ class Table {
   std::vector<std::uint32_t> cell_ends_;
   std::vector<RowStart> rows_;
 };
+
+/// If the row holds nothing but units, such as `-,min,[s],%,parts`: `usual` with each cell's unit, up to the
+/// last cell that is filled. A cell that names no unit of time and no `%` leaves `usual` as it is.
+std::optional<std::vector<Notation>> units_row(Table::Row row, const Notation& usual);
 
 }  // namespace simwarp::line
