@@ -21,6 +21,7 @@ int line_main(int argc, char** argv);
 int sweep_main(int argc, char** argv);
 int bottleneck_main(int argc, char** argv);
 int optimize_main(int argc, char** argv);
+int balance_main(int argc, char** argv);
 int phold_main(int argc, char** argv);
 int example_main(int argc, char** argv);
 

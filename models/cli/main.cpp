@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
       {"sweep", "Compare variants of a plant", cli::sweep_main},
       {"bottleneck", "Rank a plant's stations by what a shorter cycle gains", cli::bottleneck_main},
       {"optimize", "Find the best buffers, wip limit or stock levels", cli::optimize_main},
+      {"balance", "Assign tasks to the stations of a line", cli::balance_main},
       {"phold", "Run PHOLD, the usual benchmark of parallel simulators", cli::phold_main},
       {"example", "Run one of the examples, or list them", cli::example_main},
   };

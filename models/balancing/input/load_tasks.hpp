@@ -1,0 +1,20 @@
+// Loads tasks from a file of any of the known kinds, and checks them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/balancing/tasks.hpp"
+
+namespace simwarp::balancing {
+
+struct LoadedTasks {
+  TaskList list;
+  std::vector<std::string> warnings;
+  std::vector<std::string> files;
+};
+
+/// `mix` is as for --mix, or empty. Throws InputError.
+LoadedTasks load_tasks(const std::string& file, const std::string& mix = "");
+
+}  // namespace simwarp::balancing

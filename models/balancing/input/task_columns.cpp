@@ -1,0 +1,134 @@
+#include "models/balancing/input/task_columns.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "models/balancing/tasks.hpp"
+#include "models/line/input/error.hpp"
+#include "models/line/input/fields.hpp"
+#include "models/line/input/text.hpp"
+
+namespace simwarp::balancing {
+namespace {
+
+using line::refuse;
+using Kind = TaskColumn::Kind;
+
+struct Title {
+  std::string_view text;
+  Kind kind;
+};
+
+/// Of several columns that could name the tasks, the one that stands first here does.
+constexpr auto titles = std::to_array<Title>({
+    {"task id", Kind::name},
+    {"task no", Kind::name},
+    {"task number", Kind::name},
+    {"id", Kind::name},
+    {"task", Kind::name},
+    {"task name", Kind::name},
+    {"name", Kind::name},
+    {"operation", Kind::name},
+    {"time", Kind::time},
+    {"task time", Kind::time},
+    {"duration", Kind::time},
+    {"sd", Kind::sd},
+    {"std dev", Kind::sd},
+    {"stdev", Kind::sd},
+    {"standard deviation", Kind::sd},
+    {"after", Kind::after},
+    {"predecessors", Kind::after},
+    {"predecessor", Kind::after},
+    {"immediate predecessors", Kind::after},
+    {"immediate predecessor", Kind::after},
+    {"preceded by", Kind::after},
+    {"depends on", Kind::after},
+    {"before", Kind::before},
+    {"successors", Kind::before},
+    {"successor", Kind::before},
+});
+
+/// Its place among the titles, or their number.
+std::size_t rank_of_title(std::string_view header) {
+  std::string key = line::key_of(header);
+  if (key.ends_with('.')) key.pop_back();
+  const auto key_of_title = [](const Title& title) { return line::key_of(title.text); };
+  return static_cast<std::size_t>(std::ranges::find(titles, key, key_of_title) - titles.begin());
+}
+
+TaskColumn column_titled(std::string_view header) {
+  TaskColumn column;
+  header = line::strip_unit(header, column.notation);
+  if (const std::size_t rank = rank_of_title(header); rank < titles.size()) {
+    column.kind = titles[rank].kind;
+  } else if (const std::size_t dot = header.find('.'); dot != std::string_view::npos) {
+    const std::size_t stem = rank_of_title(header.substr(0, dot));
+    if (stem < titles.size()) column.kind = titles[stem].kind;
+    if (!column.holds_durations()) return {};
+    column.product = line::trim(header.substr(dot + 1));
+  }
+  return column;
+}
+
+void refuse_if_misspelt(std::string_view header) {
+  static constexpr std::array<std::string_view, 5> telling{"time", "duration", "predecessors", "successors",
+                                                           "after"};
+  const std::string_view meant = line::resembled(header.substr(0, header.find_first_of(".([")), telling);
+  if (meant.empty()) return;
+  refuse("{} is not a column, but resembles '{}'; use that name, or one unlike it for a column of notes",
+         line::quote(header), meant);
+}
+
+}  // namespace
+
+TaskHeader find_task_header(std::string_view text) {
+  TaskHeader best;
+  std::size_t most_kinds = 0;
+  for (const char separator : line::separators) {
+    const line::Table top = line::Table::preview(text, separator);
+    for (std::size_t index = 0; index < top.size(); ++index) {
+      std::set<Kind> kinds;
+      for (const std::string_view cell : top[index].filled_cells()) kinds.insert(column_titled(cell).kind);
+      kinds.erase(Kind::notes);
+      if (kinds.size() > most_kinds) best = {separator, index};
+      most_kinds = std::max(most_kinds, kinds.size());
+      if (kinds.contains(Kind::name) && kinds.contains(Kind::time)) break;
+    }
+  }
+  if (most_kinds == 0)
+    refuse("found no header; the table needs a row such as task,time,after above its tasks");
+  return best;
+}
+
+std::vector<TaskColumn> task_columns(line::Table::Row header, const std::string& file, line::Files& files) {
+  std::vector<TaskColumn> columns;
+  std::size_t names_rank = titles.size();
+  for (std::size_t index = 0; index < header.size(); ++index) {
+    if (columns.emplace_back(column_titled(header[index])).kind == Kind::name)
+      names_rank = std::min(names_rank, rank_of_title(header[index]));
+  }
+
+  std::set<std::pair<Kind, std::string>> seen;
+  for (std::size_t index = 0; index < header.size(); ++index) {
+    TaskColumn& column = columns[index];
+    if (column.kind == Kind::notes) refuse_if_misspelt(header[index]);
+    if (column.kind == Kind::name && rank_of_title(header[index]) > names_rank) column.kind = Kind::notes;
+    if (!column.product.empty()) column.product = line::parse_name(column.product);
+    if (column.kind != Kind::notes && !seen.emplace(column.kind, line::lower(column.product)).second)
+      refuse("the column {} says the same as one before it", line::quote(header[index]));
+    if (column.kind == Kind::notes && !header[index].empty())
+      files.warn(fmt::format("{}: the column {} is ignored", file, line::quote(header[index])));
+  }
+
+  const auto has = [&](Kind kind) { return std::ranges::count(columns, kind, &TaskColumn::kind) > 0; };
+  if (!has(Kind::name) || !has(Kind::time)) {
+    refuse("the header has no column '{}'; it has {}", has(Kind::name) ? "time" : "task",
+           line::list_of(header.filled_cells()));
+  }
+  if (!has(Kind::after) && !has(Kind::before))
+    files.warn(fmt::format("{}: there is no column 'after', so the tasks may be done in any order", file));
+  return columns;
+}
+
+}  // namespace simwarp::balancing
