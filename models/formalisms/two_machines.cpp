@@ -44,7 +44,7 @@ void StationData::count_exit() {
 Model model(const Line& given, std::unique_ptr<LogicalProcess> (*way)(const Line&)) {
   const line::Plant& plant = given.plant;
   if (plant.stations.size() != 2 || !is_plain(plant.stations[0]) || !is_plain(plant.stations[1]) ||
-      plant.wip_limit != line::unlimited || !plant.mix.products.empty()) {
+      plant.wip_limit != line::unlimited || !plant.mix.empty()) {
     throw InputError(plant.file + ": this example takes two stations with name, cycle, buffer_after, mtbf " +
                      "and mttr; `simwarp line` takes all the rest");
   }

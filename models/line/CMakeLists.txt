@@ -3,7 +3,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp input/*.cpp layout/*.cpp floor/*.cpp results/*.cpp report/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp input/*.cpp layout/*.cpp floor/*.cpp shop/*.cpp results/*.cpp report/*.cpp)
 simwarp_model_library(simwarp_line ${sources})
 target_include_directories(simwarp_line SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(simwarp_line PRIVATE tomlplusplus::tomlplusplus ${XXHASH_LIBRARY} ${CSV_LIBRARY})

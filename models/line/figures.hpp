@@ -9,9 +9,10 @@
 
 namespace simwarp::line {
 
-/// In the order of precedence: a machine is in the first state that applies.
-enum class State : std::uint8_t { off_shift, down, blocked, starved, no_worker, setup, busy };
-inline constexpr std::size_t state_count = 7;
+/// In the order of precedence: a machine is in the first state that applies. But `service` comes after
+/// `down`.
+enum class State : std::uint8_t { off_shift, down, blocked, starved, no_worker, setup, busy, service };
+inline constexpr std::size_t state_count = 8;
 
 struct LeadTime {
   double mean = 0, sd = 0, min = 0, max = 0, p50 = 0, p95 = 0;
@@ -25,11 +26,15 @@ struct LeadTime {
 struct StationFigures {
   double busy = 0, starved = 0, blocked = 0, down = 0, setup = 0, no_worker = 0, off_shift = 0;  // shares
   double operations = 0, scrapped = 0, buffer_mean = 0, buffer_max = 0;
+  double service = 0, queue_mean = 0, queue_max = 0;
+  double availability = 0, performance = 0, quality = 0, oee = 0;
+  double stopped_pace = 0;  // the share of time that its paced line stood for it
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& busy& starved& blocked& down& setup& no_worker& off_shift;
-    archive& operations& scrapped& buffer_mean& buffer_max;
+    archive& operations& scrapped& buffer_mean& buffer_max& service& queue_mean& queue_max;
+    archive& availability& performance& quality& oee& stopped_pace;
   }
 };
 
@@ -110,11 +115,13 @@ struct StateInterval {
 struct Figures {
   double measured = 0;  // the length of the window, which is shorter if the run was stopped
   double completed = 0, throughput_per_hour = 0, wip = 0;
-  LeadTime lead_time;
+  double on_time = 0, completed_per_day = 0;
+  LeadTime lead_time, delivery_time;
   std::vector<StationFigures> stations;  // these four in the plant's order
   std::vector<StockFigures> stocks;
   std::vector<CrewFigures> crews;
   std::vector<ProductFigures> products;
+  std::vector<std::vector<double>> topics;  // by Topic, each row by row
   Balance balance;
   std::vector<std::string> warnings;
   std::string deadlock;  // the time and the stations; empty if there is none
@@ -127,7 +134,8 @@ struct Figures {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& measured& completed& throughput_per_hour& wip& lead_time& stations& stocks& crews& products;
-    archive& balance& warnings& deadlock& histogram& timeline& gantt;
+    archive& balance& warnings& deadlock& histogram& timeline& gantt& on_time& completed_per_day&
+        delivery_time& topics;
   }
 };
 

@@ -27,9 +27,9 @@ struct NotesOnInput {
   std::vector<std::string> warnings;
 };
 
-/// Sets `weld.buffer_after`, `weld.cycle.A`, `bolts.reorder_at`, `welders.size`, `orders.every` or
-/// `wip_limit` to a value written as in a file. Whether the plant still makes sense as a whole is for
-/// `check_plant` to say.
+/// Sets a field such as `weld.buffer_after`, `weld.cycle.A`, `A.3.cycle`, `welders.size.late`, `day.on` or
+/// `mix` to a value written as in a file. Whether the plant still makes sense as a whole is for `check_plant`
+/// to say. Products are only ever added.
 /// Returns the files that the value names, and the warnings about them.
 NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value);
 

@@ -7,28 +7,26 @@
 #include <vector>
 
 #include "models/line/distribution.hpp"
+#include "models/line/products.hpp"
 #include "models/line/rare.hpp"
 #include "models/line/shift.hpp"
 #include "models/line/units.hpp"
 
 namespace simwarp::line {
 
-/// One term of `from`: `count` parts, each from whichever of `names` has had one waiting longest.
-struct Term {
-  std::uint32_t count = 1;
-  std::vector<std::string> names;
-  bool operator==(const Term&) const = default;
-};
-
-/// `2*welders`. A count of 0 needs nobody.
-struct CrewDemand {
-  std::string crew;
-  std::uint32_t count = 0;
-};
-
 struct ProductCycle {
   std::string product;
-  Distribution cycle;
+  Distribution cycle;  // empty if the product skips the station
+};
+
+enum class Pick : std::uint8_t { fifo, priority, due, shortest, least_slack, same_product };
+
+/// Falls due by the clock, with `every`, or by use, with `after`.
+struct Service {
+  std::string name;  // empty for the plain columns
+  Micros every = 0;
+  std::uint32_t after = 0;  // parts
+  Distribution time;
 };
 
 enum class FailureClock : std::uint8_t { working, calendar };
@@ -46,6 +44,18 @@ struct StationDetails {
   double rework = 0;
   double scrap = 0;
   std::string rework_at;
+
+  std::uint32_t buffer_before = unlimited;
+  std::vector<Pick> pick;
+  SharedMatrix setup_matrix;
+  bool matches_product = false;
+  BatchSize batch;
+  Micros batch_wait = never;
+  std::uint32_t makes = 1;
+  std::string pace;
+  Distribution attend;
+  std::vector<Service> services;
+  bool staggers_services = false;
 };
 
 struct Station {
@@ -60,19 +70,43 @@ struct Station {
   Rare<StationDetails> details;
 };
 
-/// Has either `every` or `at`.
+/// Has one of `every`, `at` and `book`, unless it is endless.
 struct Source {
   std::string name;
   Distribution every;
   MeasuredTimes at;  // in rising order
+  std::shared_ptr<const OrderBook> book;
+  bool is_endless = false;  // it releases a part for every free pallet
+  Mix mix;                  // if empty, the plant's
+  std::string shift;
 };
 
+/// Has either a `size` or `by_shift`.
 struct Crew {
+  struct Staffing {
+    std::string shift;
+    std::uint32_t size;
+  };
+
   std::string name;
   std::uint32_t size = 0;
+  std::vector<Staffing> by_shift;
 };
 
-/// Without `reorder_at` and `order_up_to` it is never refilled.
+struct Pace {
+  std::string name;
+  Micros takt = 0;
+  std::string shift;
+};
+
+struct Carrier {
+  std::string name;
+  std::uint32_t count = 0;
+  std::string take, free;
+  Distribution way_back;
+};
+
+/// It is refilled by `reorder_at` and `order_up_to`, or by `deliver_every` and `quantity`, or never.
 struct Stock {
   std::string name;
   std::optional<std::int64_t> initial;  // if not given, `order_up_to`
@@ -82,13 +116,8 @@ struct Stock {
   double holding_cost = 0;
   double backlog_cost = 0;
   double order_cost = 0;
-};
-
-/// Has either a `sequence` or `shares`, unless it has no products.
-struct Mix {
-  std::vector<std::string> products;
-  std::vector<std::uint16_t> sequence;  // indices into `products`
-  std::vector<double> shares;           // one for each product
+  Micros deliver_every = 0;
+  std::uint32_t quantity = 0;
 };
 
 struct Plant {
@@ -97,8 +126,12 @@ struct Plant {
   std::vector<Crew> crews;
   std::vector<Shift> shifts;
   std::vector<Stock> stocks;
+  std::vector<Pace> paces;
+  std::vector<Carrier> carriers;
+  std::vector<Product> products;
   Mix mix;
   std::uint32_t wip_limit = unlimited;
+  std::optional<Micros> start;  // the date of time 0, counted from 1970
 
   Micros warmup = 0;
   Micros length = 40 * hour;
@@ -107,7 +140,10 @@ struct Plant {
 
   std::string file;          // as the user named it
   std::string station_file;  // the table, or `file` itself
+  std::string route_file;    // empty without routes
   bool stations_in_study = false;
+
+  bool has_routes() const { return !route_file.empty(); }
 };
 
 }  // namespace simwarp::line

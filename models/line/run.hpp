@@ -16,7 +16,7 @@ struct Layout;
 
 struct FinishedProduct {
   std::uint64_t number;
-  std::uint32_t product;  // in the mix; 0 if there is none
+  std::uint32_t product;  // in the plant's; 0 if it has none
   Micros entered, left;
 };
 

@@ -15,6 +15,7 @@ inline constexpr Micros second = 1e6;
 inline constexpr Micros minute = 60 * second;
 inline constexpr Micros hour = 60 * minute;
 inline constexpr Micros day = 24 * hour;
+inline constexpr Micros week = 7 * day;
 inline constexpr Micros never = std::numeric_limits<Micros>::infinity();
 
 /// As a count of places or pallets: no limit.
@@ -36,6 +37,12 @@ inline constexpr std::size_t name_bytes = 200;
 inline constexpr std::size_t value_bytes = 65'536;
 inline constexpr std::size_t supplies = 2'000;  // names in one `from`
 inline constexpr std::size_t products = 1'000;
+inline constexpr std::size_t route_steps = 4'000;  // of one product
+inline constexpr std::size_t all_steps = 500'000;
+inline constexpr std::size_t orders = 1'000'000;
+inline constexpr std::size_t carriers = 63;        // kinds
+inline constexpr std::size_t services = 20;        // of one station
+inline constexpr std::int64_t batch = 1'000'000;   // parts that one operation gives
 inline constexpr std::int64_t machines = 100'000;  // in one station
 inline constexpr std::int64_t all_machines = 4'000'000;
 inline constexpr std::int64_t starting_parts = 20'000'000;

@@ -79,9 +79,9 @@ void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Estimates& e
     add(plant.stocks[index].name, "", places.stock(index));
   for (std::size_t index = 0; index < plant.crews.size(); ++index)
     add(plant.crews[index].name, "crew.", places.crew(index));
-  for (std::size_t index = 0; index < plant.mix.products.size(); ++index) {
-    add(plant.mix.products[index], "product.", places.product(index));
-    add(plant.mix.products[index], "product.lead_time.", places.product_lead_time(index));
+  for (std::size_t index = 0; index < plant.products.size(); ++index) {
+    add(plant.products[index].name, "product.", places.product(index));
+    add(plant.products[index].name, "product.lead_time.", places.product_lead_time(index));
   }
 }
 

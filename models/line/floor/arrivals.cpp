@@ -4,45 +4,96 @@
 
 namespace simwarp::line {
 
-Arrivals::Arrivals(Section& section, std::uint32_t supply, Buffer& queue, std::uint32_t slot)
+Arrivals::Arrivals(Section& section, std::uint32_t index)
     : section_(section),
-      source_(section.layout.plant.sources[supply - section.layout.flow.stations()]),
-      queue_(queue),
-      gate_(section, supply),
-      gaps_(source_.every, source_.name, "every"),
-      supply_(supply),
-      slot_(slot) {
+      index_(index),
+      supply_(section.layout.flow.stations() + index),
+      source_(section.layout.plant.sources[index]),
+      queue_(section.buffer(supply_)),
+      gate_(section, supply_),
+      gaps_(source_.every, source_.name, "every") {
+  if (const std::uint32_t shift = section.layout.flow.shift_of_source(supply_); shift != none)
+    shift_ = &section.layout.plant.shifts[shift];
+  if (queue_ == nullptr) router_.emplace(section, source_.name);
   schedule(this);
 }
 
-Task Arrivals::body() {
-  while (source_.every) {
-    arrive();
-    co_await hold(gaps_.draw());
-  }
-  for (const Micros moment : *source_.at) {
-    co_await hold(moment - time());
-    arrive();
-  }
+// What would come as a shift ends comes when the next begins.
+Micros Arrivals::after(Micros from, Micros span) const {
+  return shift_ != nullptr ? shift_->next_on(shift_->finish(from, span)) : from + span;
 }
 
-void Arrivals::arrive() {
-  ++arrivals_;
-  if (section_.layout.needs_pallet(supply_)) {
-    ++awaiting_pallets_;
-    section_.claim_pallet(Note::Kind::source_served, slot_);
-  } else {
-    queue_.put(gate_.admit());
+Task Arrivals::body() {
+  if (source_.every && shift_ != nullptr) co_await hold(after(0, 0));
+  while (source_.every) {
+    arrive(gate_.next());
+    section_.settle();
+    co_await hold(after(time(), gaps_.draw()) - time());
   }
+  for (const Micros moment : source_.at ? std::span(*source_.at) : std::span<const Micros>()) {
+    co_await hold(after(0, moment) - time());
+    arrive(gate_.next());
+    section_.settle();
+  }
+  for (const std::uint32_t index : section_.layout.orders.by_release(index_)) {
+    const PlannedOrder& order = section_.layout.orders.all()[index];
+    if (const Micros moment = after(order.release, 0); moment > time()) co_await hold(moment - time());
+    for (std::uint32_t part = 0; part < order.parts; ++part) {
+      release(order, order.first_part + part);
+      section_.settle();
+    }
+  }
+  if (source_.is_endless) claim_pallet();
   section_.settle();
 }
 
-void Arrivals::pallet_granted() {
-  require_awaited(awaiting_pallets_ > 0);
-  --awaiting_pallets_;
-  queue_.put(gate_.admit());
+void Arrivals::release(const PlannedOrder& order, std::uint64_t number) {
+  const std::uint32_t product = order.described->product;
+  Part part = new_part(number, product, becomes_product(section_.layout.flow, supply_, product));
+  part.of_order = true;
+  part.set_step(order.first_step);
+  arrive(part);
 }
 
-void Arrivals::report() const { record(SourceRecord{supply_, arrivals_, awaiting_pallets_}); }
+void Arrivals::remake(const Loss& loss) {
+  const PlannedOrder& order = section_.layout.orders.of_part(loss.number);
+  double& spare =
+      spare_.emplace(order.first_part, order.parts * order.yield - order.described->quantity).first->second;
+  for (spare -= loss.products; spare < -1e-9; spare += order.yield) release(order, loss.number);
+}
+
+void Arrivals::arrive(Part part) {
+  ++arrivals_;
+  if (section_.layout.plant.wip_limit == unlimited || !part.is_product) return enter(part);
+  awaiting_pallets_.push(part);
+  claim_pallet();
+}
+
+void Arrivals::claim_pallet() {
+  section_.claim_pallet(Note::Kind::source_served, section_.layout.sources[index_].slot);
+}
+
+void Arrivals::pallet_granted() {
+  if (source_.is_endless) {
+    enter(gate_.next());
+    return claim_pallet();
+  }
+  require_awaited(!awaiting_pallets_.empty());
+  Part part = awaiting_pallets_.pop();
+  if (part.entered() < time() && !part.of_order) record(PalletWait{part.number, part.entered()});
+  part.enter_now();
+  enter(part);
+}
+
+void Arrivals::enter(Part part) {
+  section_.count_in(part);
+  if (!router_) return queue_->put(part);
+  router_->advance(part);
+  router_->forward(part, 0, none);
+}
+
+void Arrivals::report() const {
+  record(SourceRecord{supply_, arrivals_, source_.is_endless ? 1 : awaiting_pallets_.size()});
+}
 
 }  // namespace simwarp::line

@@ -1,35 +1,47 @@
-// A source: a process that brings parts at drawn or recorded times.
+// A source: a process that brings parts at drawn or recorded times, or as its orders say.
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/gate.hpp"
 #include "models/line/floor/section.hpp"
 #include "models/line/floor/variates.hpp"
+#include "models/line/shop/router.hpp"
 
 namespace simwarp::line {
 
 class Arrivals : public Process {
  public:
-  Arrivals(Section& section, std::uint32_t supply, Buffer& queue, std::uint32_t slot);
+  Arrivals(Section& section, std::uint32_t index);
 
   void pallet_granted();
+  /// Releases parts in place of a scrapped one, unless its order has enough to spare.
+  void remake(const Loss& loss);
   void report() const;
 
  private:
   Task body() override;
-  void arrive();
+  /// When the source's own clock has run on by `span`.
+  Micros after(Micros from, Micros span) const;
+  void release(const PlannedOrder& order, std::uint64_t number);
+  void arrive(Part part);
+  void enter(Part part);
+  void claim_pallet();
 
   Section& section_;
+  std::uint32_t index_, supply_;
   const Source& source_;
-  Buffer& queue_;
+  const Shift* shift_ = nullptr;
+  Buffer* queue_;
+  std::optional<Router> router_;  // if there is no queue
   Gate gate_;
   Variates gaps_;
+  Fifo<Part> awaiting_pallets_;
+  std::map<std::uint64_t, double> spare_;  // by first part: products beyond the quantity, once one was lost
   std::uint64_t arrivals_ = 0;
-  std::uint64_t awaiting_pallets_ = 0;
-  std::uint32_t supply_;
-  std::uint32_t slot_;
 };
 
 }  // namespace simwarp::line

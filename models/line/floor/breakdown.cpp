@@ -21,17 +21,14 @@ Task Breakdown::body() {
     Wear& wear = *cell.wear;
     if (wear.on_calendar) machine_->go_down();
 
-    const std::uint32_t crew = cell.node().repair_crew;
-    const Demand claim{cell.station().details->repair_crew.count, Note::Kind::repair_served,
-                       section_.address_of(slot_)};
-    if (crew != none) {
-      crew_called_ = time();
-      section_.post(section_.layout.pools[crew], Note::Kind::acquire, claim);
-      section_.settle();
-      while (crew_called_ != never) co_await passivate();
+    if (const std::uint32_t team = cell.node().repair_crew; team != none) {
+      if (!crew_) crew_ = std::make_unique<CrewCall>(section_, *this);
+      co_await crew_->summon(team);
+      co_await crew_->spend(wear.mttr.draw());
+      crew_->dismiss();
+    } else {
+      co_await hold(wear.mttr.draw());
     }
-    co_await hold(wear.mttr.draw());
-    if (crew != none) section_.post(section_.layout.pools[crew], Note::Kind::release, claim);
 
     const Micros life = wear.mtbf.draw();
     machine_->come_up(wear.on_calendar ? time() + life : life);
@@ -45,16 +42,16 @@ Task Breakdown::body() {
   }
 }
 
-void Breakdown::served() {
-  require_awaited(crew_called_ != never);
-  crew_called_ = never;
-  schedule(this);
-}
-
+// People who go home at some time are never kept for good.
 void Breakdown::report() const {
-  if (crew_called_ == never) return;
+  if (!crew_ || !crew_->is_awaited() || crew_->team().crews.size() > 1) return;
   const Cell& cell = machine_->cell();
-  record(CrewWait{cell.index, cell.node().repair_crew, machine_->holds_workers(), crew_called_});
+  const CrewCall* workers = machine_->workers();
+  if (workers == nullptr || !workers->is_here() || (cell.shift != nullptr && cell.shift->share_on() < 1))
+    return;
+  const std::uint32_t crew = crew_->team().crews.front();
+  if (!section_.layout.flow.teams().goes_by_shift(workers->crew()))
+    record(CrewWait{cell.index, crew, workers->crew(), workers->team().count, crew_->called_at()});
 }
 
 }  // namespace simwarp::line

@@ -2,9 +2,10 @@
 // unloaded.
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <simwarp/simwarp.hpp>
 
+#include "models/line/floor/crew_call.hpp"
 #include "models/line/units.hpp"
 
 namespace simwarp::line {
@@ -14,15 +15,13 @@ class Section;
 
 class Breakdown : public Process {
  public:
-  Breakdown(Section& section, std::uint32_t slot) : section_(section), slot_(slot) {}
+  explicit Breakdown(Section& section) : section_(section) {}
 
   /// On the working clock: the machine fails now. After the repair the section gets this process back.
   void repair(Machine& machine);
   /// On the calendar clock: this process stays with the machine, and makes it fail again and again.
   void follow(Machine& machine, Micros first_failure);
 
-  /// The repair crew has come.
-  void served();
   void report() const;
 
  private:
@@ -30,8 +29,7 @@ class Breakdown : public Process {
 
   Section& section_;
   Machine* machine_ = nullptr;
-  Micros crew_called_ = never;  // while it waits for the crew
-  std::uint32_t slot_;
+  std::unique_ptr<CrewCall> crew_;  // made when first needed
 };
 
 }  // namespace simwarp::line

@@ -5,6 +5,7 @@
 
 #include "models/line/floor/gate.hpp"
 #include "models/line/floor/handover.hpp"
+#include "models/line/shop/bay.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -50,7 +51,9 @@ Buffer::Buffer(Section& section, std::uint32_t supply)
   const Flow& flow = section.layout.flow;
   const Station* station = flow.is_source(supply) ? nullptr : &section.layout.plant.stations[supply];
   const Micros travel = station != nullptr ? station->details->travel : 0;
-  if (travel > 0 || !Intake::is_plain(flow, flow.takers(supply).front().station)) {
+  const bool may_drain_daily =
+      section.layout.period > 0 && (station == nullptr || station->buffer_after == unlimited);
+  if (travel > 0 || may_drain_daily || !Intake::is_plain(flow, flow.takers(supply).front().station)) {
     special_ = std::make_unique<Special>();
     special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply);
     if (travel > 0) special_->conveyor = std::make_unique<Conveyor>(*this, travel);
@@ -80,7 +83,19 @@ void Buffer::connect() {
   if (!flow.is_source(supply_)) supplier_ = section_.cell(supply_);
 }
 
+Bay& Buffer::bay() {
+  if (!special_->bay)
+    special_->bay = std::make_unique<Bay>(section_, this, section_.layout.flow.products_leaving(supply_));
+  return *special_->bay;
+}
+
+void Buffer::offer_starting_parts() {
+  if (!special_ || !special_->bay) return;
+  for (std::uint32_t count = std::exchange(ready_, 0); count > 0; --count) offer_ready_part();
+}
+
 void Buffer::time_new_part() {
+  if (parts_.size() == 1) special_->last_empty = time();
   Conveyor* conveyor = special_->conveyor.get();
   if (conveyor == nullptr) {
     if (special_->is_timed) special_->ready_at.push(time());
@@ -110,6 +125,7 @@ void Buffer::enlist(Kit& kit, std::uint32_t link, std::uint64_t ticket) {
 // Parts become ready one at a time, so no taker can take two ahead of one that has waited longer.
 void Buffer::offer_ready_part() {
   ++ready_;
+  if (special_->bay) return special_->bay->put(parts_[ready_ - 1]);
   if (plain_taker_ != nullptr) {
     if (plain_taker_->is_waiting()) plain_taker_->hand_over(take());
     return;
@@ -126,8 +142,15 @@ void Buffer::offer_ready_part() {
 std::uint64_t Buffer::report() {
   account();
   bool holds_products = false;
-  for (std::uint32_t i = 0; i < parts_.size() && !holds_products; ++i) holds_products = parts_[i].is_product;
-  record(BufferRecord{supply_, peak_, parts_.size(), holds_products, places_ == unlimited, area_});
+  const auto note = [&](Part part) {
+    holds_products = holds_products || part.is_product;
+    record_carriers(part, supply_, true);
+  };
+  const bool has_bay = special_ && special_->bay;
+  if (has_bay) special_->bay->for_each_part(note);
+  for (std::uint32_t i = has_bay ? ready_ : 0; i < parts_.size(); ++i) note(parts_[i]);
+  record(BufferRecord{supply_, peak_, parts_.size(), holds_products, places_ == unlimited, area_,
+                      special_ ? special_->last_empty : 0});
   return parts_.size();
 }
 

@@ -11,6 +11,7 @@
 
 namespace simwarp::line {
 
+class Bay;
 class Kit;
 
 class Buffer {
@@ -31,6 +32,12 @@ class Buffer {
   /// A Kit waits, with the ticket of its machine. `link` says which of the Kit's inputs this buffer is.
   void enlist(Kit& kit, std::uint32_t link, std::uint64_t ticket);
 
+  /// Picked stations choose among the ready parts in a bay. The buffer then only counts them.
+  Bay& bay();
+  /// Once all takers have joined the bay.
+  void offer_starting_parts();
+  bool has_travelling_parts() const { return ready_ < parts_.size(); }
+
   /// Records the buffer's figures, and returns how many parts it holds.
   std::uint64_t report();
 
@@ -49,6 +56,8 @@ class Buffer {
     Fifo<Micros> ready_at;  // for each part, if timed; `never` for one that is not yet on the conveyor
     std::unique_ptr<Conveyor> conveyor;
     std::vector<Waiter> waiters;  // a heap, with the oldest ticket on top
+    std::unique_ptr<Bay> bay;
+    Micros last_empty = 0;
   };
 
   inline void account();

@@ -14,18 +14,21 @@
 
 namespace simwarp::line {
 
+class Picker;
+
 /// Only for a station that fails.
 struct Wear {
   Variates mtbf, mttr;
   bool on_calendar;
 };
 
-/// Only for a station with setups, times by product, rework or scrap.
+/// Only for a picked station, or one with setups, times by product, rework or scrap.
 struct Extras {
   Variates setup;
   Random rework, scrap;
   std::vector<std::optional<Variates>> product_cycles;  // by product, or empty
-  std::uint64_t scrapped = 0;
+  std::uint64_t scrapped = 0, reworked = 0;
+  std::uint64_t batched = 0;  // parts beyond the first of each operation
 };
 
 class Cell {
@@ -51,8 +54,8 @@ class Cell {
   void count_operation() { operations_ += time() > section.warmup ? 1U : 0U; }
   Micros draw_plain_cycle() { return cycle_.draw(); }
   Micros draw_cycle(Part part);
-  bool draw_rework();
-  bool draw_scrap();
+  bool draw_rework(double share);
+  bool draw_scrap(double share);
 
   /// Records the station's figures, and returns how many parts its machines hold.
   std::uint64_t report(std::span<const std::unique_ptr<Machine>> machines);
@@ -60,7 +63,7 @@ class Cell {
   Section& section;
   const std::uint32_t index;
   bool is_plain = false;     // an operation needs nothing but its time, unless the machine fails
-  bool is_detailed = false;  // its account needs a shift or goes in the Gantt chart
+  bool is_detailed = false;  // its account needs a shift or services, or goes in the Gantt chart
   bool in_gantt = false;
   Buffer* plain_input = nullptr;  // if its intake is plain, and in this section
   std::array<Micros, state_count> time_in{};
@@ -71,6 +74,7 @@ class Cell {
     return starved_.pop();
   }
   void unload_elsewhere(Part part);
+  void ask_elsewhere(Machine& machine);
 
   Intake* intake_ = nullptr;  // these two are null if they are in another section
   Buffer* buffer_ = nullptr;
@@ -84,6 +88,7 @@ class Cell {
   std::unique_ptr<Wear> wear;
   std::unique_ptr<Extras> extras;
   const Shift* shift = nullptr;
+  Picker* picker = nullptr;            // in place of an intake
   std::uint32_t first_machine = none;  // its slot
 };
 

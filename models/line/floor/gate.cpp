@@ -4,41 +4,53 @@
 
 namespace simwarp::line {
 
+bool becomes_product(const Flow& flow, std::uint32_t supply, std::uint32_t product) {
+  return flow.carries_products(flow.releases_to_routes(supply) ? flow.route_end(product) : supply);
+}
+
 Gate::Gate(Section& section, std::uint32_t supply, std::string_view purpose)
     : section_(section),
+      mix_(mix_of(section.layout.plant, supply)),
       random_(stream_for(section.layout.name_of(supply), purpose)),
-      number_(std::uint64_t{section.layout.starting_products} + section.layout.gate[supply] + 1),
+      number_(section.layout.orders.parts() + section.layout.starting_products + section.layout.gate[supply] +
+              1),
       stride_(section.layout.gates),
-      admits_products_(section.layout.flow.carries_products(supply)) {}
+      supply_(supply) {}
 
 Gate Gate::for_starting_parts(Section& section, std::uint32_t station) {
   Gate gate(section, station, "start_with");
-  gate.number_ = section.layout.starting_before[station] + 1;
+  gate.number_ = section.layout.orders.parts() + section.layout.starting_before[station] + 1;
   gate.stride_ = 1;
   return gate;
 }
 
 Part Gate::admit() {
-  constexpr std::uint64_t number_bits = (std::uint64_t{1} << 53U) - 1;
-  const Part part{time(), number_ & number_bits, next_product() & 1023U, admits_products_};
-  number_ += stride_;
+  const Part part = next();
   section_.count_in(part);
   return part;
 }
 
+Part Gate::next() {
+  const std::uint32_t product = next_product();
+  return new_part(std::exchange(number_, number_ + stride_), product,
+                  becomes_product(section_.layout.flow, supply_, product));
+}
+
 std::uint32_t Gate::next_product() {
-  const Mix& mix = section_.layout.plant.mix;
-  if (!mix.sequence.empty()) {
-    if (place_in_mix_ == mix.sequence.size()) place_in_mix_ = 0;
-    return mix.sequence[place_in_mix_++];
+  if (!mix_.lots.empty()) {
+    if (place_in_lot_++ == mix_.lots[lot_].count) {
+      lot_ = lot_ + 1 == mix_.lots.size() ? 0 : lot_ + 1;
+      place_in_lot_ = 1;
+    }
+    return mix_.lots[lot_].product;
   }
-  if (mix.shares.empty()) return 0;
-  std::uint32_t product = 0;
-  for (double left = random_.uniform01(); product + 1 < mix.shares.size(); ++product) {
-    left -= mix.shares[product];
+  if (mix_.shares.empty()) return 0;
+  std::size_t place = 0;
+  for (double left = random_.uniform01(); place + 1 < mix_.shares.size(); ++place) {
+    left -= mix_.shares[place].share;
     if (left < 0) break;
   }
-  return product;
+  return mix_.shares[place].product;
 }
 
 }  // namespace simwarp::line

@@ -9,6 +9,9 @@
 
 namespace simwarp::line {
 
+/// Whether a part that enters at a supply will leave as a finished product.
+bool becomes_product(const Flow& flow, std::uint32_t supply, std::uint32_t product);
+
 class Gate {
  public:
   /// For a source, or for a station that takes from raw.
@@ -17,17 +20,20 @@ class Gate {
 
   /// A new part, which enters now.
   Part admit();
+  /// A new part, which is not yet counted in.
+  Part next();
 
  private:
   Gate(Section& section, std::uint32_t supply, std::string_view purpose);
   std::uint32_t next_product();
 
   Section& section_;
+  const Mix& mix_;
   Random random_;
   std::uint64_t number_;
   std::uint32_t stride_;
-  std::uint32_t place_in_mix_ = 0;
-  bool admits_products_;
+  std::uint32_t lot_ = 0, place_in_lot_ = 0;
+  std::uint32_t supply_;
 };
 
 }  // namespace simwarp::line

@@ -90,11 +90,11 @@ inline void Machine::collect() {
 }
 
 inline void Cell::ask_for_parts(Machine& machine) {
-  starved_.push(machine);
   if (intake_ != nullptr) [[likely]] {
+    starved_.push(machine);
     intake_->want();
   } else {
-    section.post(section.layout.intakes[index], Note::Kind::want);
+    ask_elsewhere(machine);
   }
 }
 

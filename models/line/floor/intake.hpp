@@ -14,8 +14,9 @@ class Intake {
   /// A plain intake takes single parts from one buffer that it has to itself. Any other has a Kit.
   static bool is_plain(const Flow& flow, std::uint32_t station) {
     const auto inputs = flow.inputs(station);
-    return !flow.node(station).from_raw && !flow.node(station).gets_rework && inputs.size() == 1 &&
-           flow.needs(station).front().count == 1 && flow.takers(inputs.front()).size() == 1;
+    return flow.node(station).from_first_need && !flow.node(station).is_picked &&
+           !flow.node(station).gets_rework && inputs.size() == 1 && flow.needs(station).front().count == 1 &&
+           flow.takers(inputs.front()).size() == 1;
   }
 
   Intake(Section& section, std::uint32_t station) : section_(section), station_(station) {}

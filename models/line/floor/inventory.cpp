@@ -11,7 +11,8 @@ Inventory::Inventory(Section& section, std::uint32_t index)
       on_hand_(section.warmup, section.observation.bin_width),
       backlog_(section.warmup),
       index_(index) {
-  on_hand_.add(stock_.initial ? *stock_.initial : *stock_.order_up_to);
+  on_hand_.add(stock_.initial ? *stock_.initial : stock_.order_up_to.value_or(0));
+  if (stock_.quantity > 0) order(stock_.quantity, 0);
   review();
   opening_position_ = position();
 }
@@ -32,6 +33,7 @@ void Inventory::receive(std::uint32_t count) {
   on_order_ -= count;
   on_hand_.add(count);
   serve();
+  if (stock_.quantity > 0) order(stock_.quantity, stock_.deliver_every);
 }
 
 void Inventory::serve() {
@@ -50,19 +52,23 @@ void Inventory::serve() {
 // Every order has its own lead time, so a later one may come first.
 void Inventory::review() {
   if (!stock_.reorder_at || position() > *stock_.reorder_at) return;
-  const std::int64_t count = *stock_.order_up_to - position();
+  order(*stock_.order_up_to - position(), lead_times_.draw());
+}
+
+void Inventory::order(std::int64_t count, Micros lead_time) {
   on_order_ += count;
   if (time() > section_.warmup) ++orders_;
   const Address self = section_.layout.stocks[index_];
-  send(self.section, delay(lead_times_.draw()),
+  send(self.section, delay(lead_time),
        Note{Note::Kind::delivery, self.slot}.carrying(
            Demand{static_cast<std::uint32_t>(count), Note::Kind::nothing, {}}));
 }
 
 void Inventory::report() {
   record_bins(on_hand_, index_);
-  record(InventoryRecord{index_, backlog_.level() > on_order_, orders_, static_cast<double>(on_hand_.area()),
-                         static_cast<double>(backlog_.area()), drawn_, opening_position_, position()});
+  record(InventoryRecord{index_, stock_.quantity == 0 && backlog_.level() > on_order_, orders_,
+                         static_cast<double>(on_hand_.area()), static_cast<double>(backlog_.area()), drawn_,
+                         opening_position_, position()});
 }
 
 }  // namespace simwarp::line

@@ -1,4 +1,5 @@
-// A stock of components under continuous review: at or below one level, it orders up to another.
+// A stock of components that is refilled on a schedule, or under continuous review: at or below one level, it
+// orders up to another.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +22,7 @@ class Inventory {
   std::int64_t position() const { return on_hand_.level() + on_order_ - backlog_.level(); }
   void serve();
   void review();
+  void order(std::int64_t count, Micros lead_time);
 
   Section& section_;
   const Stock& stock_;

@@ -63,8 +63,7 @@ void Kit::collect() {
     if (!is_complete) return;
 
     for (Term& term : terms_) term.missing = term.count;
-    if (other_parts_ > 0)
-      section_.count_built_in(std::exchange(other_parts_, 0), std::exchange(other_products_, 0));
+    section_.build_in(others_);
     has_main_ = false;
     tickets_.pop();
     intake_.hand_over(main_);
@@ -105,8 +104,7 @@ void Kit::add(Part part, bool is_main) {
     main_ = part;
     has_main_ = true;
   } else {
-    ++other_parts_;
-    other_products_ += part.is_product ? 1U : 0U;
+    section_.collect_feeder(others_, part);
   }
 }
 
@@ -115,15 +113,18 @@ void Kit::enlist(std::uint32_t link) {
 }
 
 std::uint64_t Kit::report() const {
-  bool holds_products = other_products_ > 0 || (has_main_ && main_.is_product);
-  for (std::uint32_t i = 0; i < reworks_.size(); ++i)
+  bool holds_products = others_.products > 0 || (has_main_ && main_.is_product);
+  if (has_main_) record_carriers(main_, station_);
+  for (std::uint32_t i = 0; i < reworks_.size(); ++i) {
     holds_products = holds_products || reworks_[i].is_product;
+    record_carriers(reworks_[i], station_);
+  }
   record(KitRecord{station_, holds_products, awaits_pallet_});
   const auto needs = section_.layout.flow.needs(station_);
   for (std::size_t i = 0; i < terms_.size(); ++i) {
     if (terms_[i].missing == 0) record(NeedMet{needs[i].id});
   }
-  return std::uint64_t{other_parts_} + reworks_.size() + (has_main_ ? 1 : 0);
+  return others_.parts + reworks_.size() + (has_main_ ? 1 : 0);
 }
 
 }  // namespace simwarp::line

@@ -51,8 +51,7 @@ class Kit {
   Fifo<std::uint64_t> tickets_;  // of the free machines
   Fifo<Part> reworks_;
   Part main_{};
-  std::uint32_t other_parts_ = 0;
-  std::uint32_t other_products_ = 0;
+  FeederParts others_;
   std::uint32_t station_;
   bool has_main_ = false;
   bool needs_pallet_;

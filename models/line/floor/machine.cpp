@@ -45,36 +45,44 @@ Task Machine::body() {
 }
 
 Task Machine::operate() {
-  if (job_ == Job::fresh && !cell_.stock_needs().empty()) co_await draw_stock();
-  if (cell_.node().workers != none) co_await get_workers();
+  if (job_ == Job::fresh && !cell_.stock_needs().empty()) co_await draw_stock(cell_.stock_needs(), 1);
+  if (cell_.node().workers != none) co_await get_workers(cell_.node().workers);
   if (take_setup()) co_await work(State::setup, cell_.extras->setup.draw());
   bool again = false;
   do {
     const bool drawn = std::exchange(job_, Job::fresh) == Job::drawn;
     co_await work(State::busy, drawn ? work_ : cell_.draw_cycle(part_));
     cell_.count_operation();
-    again = cell_.draw_rework();
+    again = cell_.draw_rework(cell_.station().details->rework);
   } while (again && cell_.node().rework_at == none);
   release_workers();
   dispose(again);
 }
 
-Task Machine::draw_stock() {
-  for (const Flow::StockNeed need : cell_.stock_needs()) {
-    claim(cell_.section.layout.stocks[need.stock], Note::Kind::draw, need.count);
+Task Machine::draw_stock(std::span<const Flow::StockNeed> needs, std::uint32_t parts) {
+  for (const Flow::StockNeed need : needs) {
+    const std::int64_t items = std::int64_t{need.count} * parts;
+    if (items > limits::count) throw InputError(name() + ": a batch draws more stock items than the limit");
+    claim(cell_.section.layout.stocks[need.stock], Note::Kind::draw, static_cast<std::uint32_t>(items));
   }
+  return await_claims();
+}
+
+Task Machine::await_claims() {
   cell_.section.settle();
   while (open_claims_ > 0) co_await passivate();
 }
 
 // Workers are called only to a machine that can run. If it no longer can when they come, they go on to the
 // next.
-Task Machine::get_workers() {
+Task Machine::get_workers(std::uint32_t team) {
+  if (!workers_) workers_ = std::make_unique<CrewCall>(cell_.section, *this);
+  team_ = team;
   enter(State::no_worker);
   for (;;) {
     const Micros time_off = cell_.shift != nullptr ? cell_.shift->next_on(time()) - time() : 0;
     if (down_ || time_off > 0) {
-      release_workers();
+      workers_->dismiss();
       cell_.section.settle();
       awaits_repair_ = down_;
       if (down_) {
@@ -82,42 +90,65 @@ Task Machine::get_workers() {
       } else {
         co_await hold(time_off);
       }
-    } else if (!holds_workers_) {
+    } else if (!workers_->is_here()) {
       enter(State::no_worker);
-      claim(cell_.section.layout.pools[cell_.node().workers], Note::Kind::acquire,
-            cell_.station().details->workers.count);
-      cell_.section.settle();
-      while (open_claims_ > 0) co_await passivate();
-      holds_workers_ = true;
+      co_await workers_->summon(team);
     } else {
       co_return;
     }
   }
 }
 
-/// Does `span` of work, with pauses for failures and for time off shift.
+bool Machine::is_attended() const {
+  return workers_->is_here() && (cell_.shift == nullptr || cell_.shift->next_on(time()) == time());
+}
+
+/// Workers stay through a failure, but not beyond their machine's shift.
+Task Machine::await_repair() {
+  while (down_) {
+    awaits_repair_ = true;
+    const bool keeps_workers = team_ != none && (workers_->is_here() || workers_->is_awaited());
+    const Micros leave = keeps_workers && cell_.shift != nullptr ? cell_.shift->next_break(time()) : never;
+    if (leave == never) {
+      co_await passivate();
+    } else if (leave > time()) {
+      co_await hold(leave - time());
+    } else {
+      workers_->dismiss();
+      cell_.section.settle();
+    }
+  }
+}
+
+/// Does `span` of work, with pauses for failures, for time off shift, and for workers who have gone.
 Task Machine::work(State state, Micros span) {
   const Shift* shift = cell_.shift;
   const bool on_calendar = cell_.wear && cell_.wear->on_calendar;
   const bool ages = cell_.wear && !on_calendar && state == State::busy;
   enter(state);
   for (;;) {
-    while (down_) {
-      awaits_repair_ = true;
-      co_await passivate();
-    }
+    if (down_) co_await await_repair();
+    const Micros begun = time();
     const Micros stretch = ages ? std::min(span, life_) : span;
-    const Micros end = shift != nullptr ? shift->finish(time(), stretch) : time() + stretch;
-    if (on_calendar && life_ < end) {
-      span -= shift != nullptr ? shift->on_before(life_) - shift->on_before(time()) : life_ - time();
-      co_await hold(life_ - time());  // the Breakdown's notice is older, and so runs first
+    const Micros end = shift != nullptr ? shift->finish(begun, stretch) : begun + stretch;
+    // At a failure on the calendar clock, the Breakdown's notice is older, and so runs first.
+    const Micros until = on_calendar ? std::min(end, life_) : end;
+    if (team_ == none) {
+      co_await hold(until - begun);
+    } else if (end == begun || is_attended()) {
+      co_await workers_->hold_until(shift != nullptr ? std::min(until, shift->next_break(begun)) : until);
+    } else {
+      co_await get_workers(team_);
+      enter(state);
       continue;
     }
-    co_await hold(end - time());
-    span -= stretch;
-    if (ages) life_ -= stretch;
-    if (ages && life_ == 0) cell_.section.lend_breakdown().repair(*this);
-    if (span == 0) co_return;
+    const Micros done = time() == end      ? stretch
+                        : shift != nullptr ? shift->on_before(time()) - shift->on_before(begun)
+                                           : time() - begun;
+    span -= done;
+    if (ages) life_ -= done;
+    if (ages && life_ == 0 && time() == end) cell_.section.lend_breakdown().repair(*this);
+    if (span == 0 && time() == end) co_return;
   }
 }
 
@@ -128,9 +159,7 @@ bool Machine::take_setup() {
 }
 
 void Machine::release_workers() {
-  if (!std::exchange(holds_workers_, false)) return;
-  cell_.section.post(cell_.section.layout.pools[cell_.node().workers], Note::Kind::release,
-                     Demand{cell_.station().details->workers.count, Note::Kind::nothing, {}});
+  if (std::exchange(team_, none) != none) workers_->dismiss();
 }
 
 void Machine::dispose(bool to_rework) {
@@ -138,11 +167,11 @@ void Machine::dispose(bool to_rework) {
   job_ = Job::nothing;
   if (to_rework) {
     // The part goes first: sent back to this very station, it must be ahead of a new one.
-    section.post(section.layout.intakes[cell_.node().rework_at], Note::Kind::rework, part_);
+    section.send_back(cell_.node().rework_at, part_);
     section.settle();
     section.set_free(*this);
-  } else if (cell_.draw_scrap()) {
-    section.count_scrapped(part_);
+  } else if (cell_.draw_scrap(cell_.station().details->scrap)) {
+    section.count_scrapped(part_, section.layout.recipes.yield_from(cell_.index));
     section.set_free(*this);
   } else {
     cell_.unload(*this, part_);
@@ -173,12 +202,18 @@ void Machine::come_up(Micros life) {
   account();
   down_ = false;
   life_ = life;
-  if (std::exchange(awaits_repair_, false)) schedule(this);
+  if (std::exchange(awaits_repair_, false)) reschedule(*this);
+}
+
+void Machine::set_in_service(bool in_service) {
+  account();
+  in_service_ = in_service;
 }
 
 void Machine::account_in_detail(State state) {
   const Section& section = cell_.section;
   const Shift* shift = cell_.shift;
+  if (in_service_ && !down_) state = State::service;
   const auto measured = [&](Micros moment) {
     moment = std::max(moment, section.warmup);
     return shift != nullptr ? shift->on_before(moment) : moment;
@@ -197,7 +232,7 @@ void Machine::account_in_detail(State state) {
   }
 }
 
-bool Machine::report(Standing& standing) {
+std::uint64_t Machine::report(Standing& standing) {
   account();
   const bool has_part = job_ != Job::nothing;  // a finished one already counts in its buffer
   standing.working = standing.working || has_part;
@@ -205,10 +240,10 @@ bool Machine::report(Standing& standing) {
   if (!has_part) {
     (state_ == State::blocked ? standing.blocked : standing.collecting) = true;
     standing.last_wait = std::max(standing.last_wait, entered_state_);
-  } else if (state_ == State::no_worker && open_claims_ > 0) {
-    record(CrewWait{cell_.index, cell_.node().workers, false, entered_state_});
+  } else {
+    record_carriers(part_, cell_.index);
   }
-  return has_part;
+  return has_part ? 1 : 0;
 }
 
 }  // namespace simwarp::line

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <simwarp/simwarp.hpp>
+#include <span>
 #include <string>
 
+#include "models/line/floor/crew_call.hpp"
 #include "models/line/floor/note.hpp"
 #include "models/line/floor/records.hpp"
 
@@ -38,18 +41,33 @@ class Machine : public Process {
   void load_rework(Part part);
   inline void enter(State state);
 
-  /// One of the machine's claims on a crew or a inventory is granted.
+  /// One of the machine's claims on an inventory or on carriers is granted.
   void served();
 
   // For its Breakdown.
   void go_down();
-  void come_up(Micros life);
-  bool holds_workers() const { return holds_workers_; }
+  virtual void come_up(Micros life);
+  const CrewCall* workers() const { return workers_.get(); }
 
-  /// Closes the account, and adds the machine to `standing`. Returns whether it holds a part of its own.
-  bool report(Standing& standing);
+  /// Closes the account, and adds the machine to `standing`. Returns how many parts of its own it holds.
+  virtual std::uint64_t report(Standing& standing);
 
   Machine* next_in_line = nullptr;
+
+ protected:
+  Task draw_stock(std::span<const Flow::StockNeed> needs, std::uint32_t parts);
+  void claim(Address from, Note::Kind kind, std::uint32_t count);
+  Task await_claims();
+
+  /// From now until release_workers(), work() goes on only while this team is there.
+  Task get_workers(std::uint32_t team);
+  void release_workers();
+  Task work(State state, Micros span);
+
+  bool is_down() const { return down_; }
+  Micros entered_state() const { return entered_state_; }
+  void set_in_service(bool in_service);
+  inline void account();
 
  private:
   enum class Job : std::uint8_t {
@@ -63,16 +81,12 @@ class Machine : public Process {
   Task body() override;
   void prefetch() const noexcept override;
   Task operate();
-  Task draw_stock();
-  Task get_workers();
-  Task work(State state, Micros span);
+  Task await_repair();
+  bool is_attended() const;
   bool take_setup();
-  void release_workers();
   void dispose(bool to_rework);
-  void claim(Address from, Note::Kind kind, std::uint32_t count);
 
   inline void start(Job job, Micros resume_at);
-  inline void account();
   void account_in_detail(State state);
 
   Cell& cell_;
@@ -87,10 +101,12 @@ class Machine : public Process {
   Job job_ = Job::nothing;
   bool down_ = false;
   bool awaits_repair_ = false;
-  bool holds_workers_ = false;
+  bool in_service_ = false;
   std::int16_t last_product_ = -1;
   std::uint32_t open_claims_ = 0;
   std::uint32_t slot_;
+  std::uint32_t team_ = none;
+  std::unique_ptr<CrewCall> workers_;  // made when first needed
 };
 
 /// Machines in the order that they began to wait.

@@ -19,6 +19,18 @@ struct ProductLeft {
   Micros left;
 };
 
+/// A product that has waited outside for a pallet, and enters now.
+struct PalletWait {
+  std::uint64_t number;
+  Micros released;
+};
+
+/// Where products may wait so: more of one number are made, or one is lost.
+struct CopiesChanged {
+  std::uint64_t number;
+  std::int64_t change;
+};
+
 // All the others come at the end of the run.
 
 /// The machines' last state, in which to look for a deadlock.
@@ -35,6 +47,7 @@ struct CellRecord {
   Standing standing;
   std::array<Micros, state_count> time_in;  // over all machines; off shift is what is left
   std::uint64_t operations, scrapped;
+  std::uint64_t worked, reworked;  // parts
 };
 
 struct BufferRecord {
@@ -42,6 +55,54 @@ struct BufferRecord {
   std::uint32_t peak, parts;
   bool holds_products, is_endless;
   double area;
+  Micros last_empty;  // known where there are shifts
+};
+
+/// The parts that wait before a station on the routes.
+struct QueueRecord {
+  std::uint32_t station;
+  double peak, parts, area, arrivals;
+  Micros last_empty;
+};
+
+struct StepRecord {
+  std::uint32_t step;
+  double parts = 0;
+  Micros waiting = 0, staying = 0;  // from arrival to a machine, and to the end of the operation
+};
+
+struct PaceRecord {
+  std::uint32_t pace;
+  double moves, empty_places;
+  Micros stopped, blocked;
+};
+
+struct PaceStop {
+  std::uint32_t station;
+  Micros stopped;
+};
+
+/// A wait at a picked station that its Standing cannot tell.
+struct Wait {
+  enum class For : std::uint32_t { room, pace, carrier, routes };
+  std::uint32_t station;
+  For what;
+  std::uint32_t other;  // a station or a carrier
+};
+
+struct CarrierHeld {
+  std::uint32_t carrier;
+  std::uint32_t place;
+  bool is_supply;  // or a station
+};
+
+inline void record_carriers(Part part, std::uint32_t place, bool is_supply = false) {
+  part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, place, is_supply}); });
+}
+
+/// A need that none of the parts in its buffers can meet.
+struct NeedDeclined {
+  std::uint32_t need;
 };
 
 /// From intakes that collect more than one part of one buffer.
@@ -60,9 +121,10 @@ struct SourceRecord {
   std::uint64_t arrivals, awaiting_pallets;
 };
 
+/// A machine that keeps its workers while it waits to be repaired.
 struct CrewWait {
   std::uint32_t station, crew;
-  bool holds_workers;
+  std::uint32_t kept_crew, kept;
   Micros since;
 };
 
@@ -71,6 +133,13 @@ struct PoolRecord {
   std::uint32_t first_claim, waiting;
   std::uint64_t claims;
   double held_area, waiting_area;
+  double present_area;  // of a crew that goes by shift
+  Micros last_empty;    // its queue
+};
+
+struct CrewShiftRecord {
+  std::uint32_t crew, shift;
+  double held_area, present_area;
 };
 
 struct InventoryRecord {
@@ -84,6 +153,7 @@ struct InventoryRecord {
 
 struct SectionRecord {
   Area wip_area;
+  std::int64_t travelling;  // on routes: those that set off here less those that came
   Balance balance;
 };
 

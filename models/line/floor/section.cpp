@@ -5,6 +5,8 @@
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/inventory.hpp"
 #include "models/line/floor/pool.hpp"
+#include "models/line/floor/roster.hpp"
+#include "models/line/shop/shop.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -27,6 +29,10 @@ Section::Section(const Layout& plant_layout, const Observation& wanted, std::uin
   for (const auto& intake : intakes_) intake->connect();
   for (const auto& cell : cells_) cell->connect();
   for (const auto& machine : machines_) machine->connect();
+  if (shop_) {
+    shop_->connect();
+    for (const auto& buffer : buffers_) buffer->offer_starting_parts();
+  }
   on<Note>([this](const Note& note) {
     act_on(note);
     settle();
@@ -52,17 +58,19 @@ void Section::build() {
     if (slot < takers.size()) intakes_.push_back(std::make_unique<Intake>(*this, takers[slot]));
     if (slot < stations.size()) {
       Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, stations[slot]));
+      if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
+      if (cell.node().is_picked) shop_->add_station(cell);
       for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
-        machines_.push_back(std::make_unique<Machine>(cell, next_slot(machines_)));
+        machines_.push_back(cell.picker != nullptr ? cell.picker->make_machine(next_slot(machines_))
+                                                   : std::make_unique<Machine>(cell, next_slot(machines_)));
       }
     }
     if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot]));
   }
-  for (std::size_t slot = 0; slot < supplies.size(); ++slot) {
-    if (!layout.flow.is_source(supplies[slot])) continue;
-    sources_.push_back(
-        std::make_unique<Arrivals>(*this, supplies[slot], *buffers_[slot], next_slot(sources_)));
-  }
+  for (const std::uint32_t source : layout.sources.in(index_))
+    sources_.push_back(std::make_unique<Arrivals>(*this, source));
+  for (const std::uint32_t roster : layout.rosters.in(index_))
+    rosters_.push_back(std::make_unique<Roster>(*this, roster));
   for (const std::uint32_t pool : layout.pools.in(index_))
     pools_.push_back(std::make_unique<Pool>(*this, pool));
   for (const std::uint32_t stock : layout.stocks.in(index_))
@@ -97,21 +105,51 @@ void Section::act_on(const Note& note) {
     case Kind::load_rework: cells_[note.slot]->load_rework(note.carried<Part>()); break;
     case Kind::acquire: pools_[note.slot]->acquire(note.carried<Demand>()); break;
     case Kind::release: pools_[note.slot]->release(note.carried<Demand>().count); break;
+    case Kind::come_off: pools_[note.slot]->bring_back(); break;
     case Kind::draw: inventories_[note.slot]->draw(note.carried<Demand>()); break;
     case Kind::delivery: inventories_[note.slot]->receive(note.carried<Demand>().count); break;
     case Kind::machine_served: machines_[note.slot]->served(); break;
-    case Kind::repair_served:
-      require_awaited(note.slot < breakdowns_.size());
-      breakdowns_[note.slot]->served();
+    case Kind::crew_served:
+    case Kind::granted:
+    case Kind::revoked:
+      require_awaited(note.slot < calls_.size());
+      calls_[note.slot]->answer(note);
       break;
+    case Kind::enlist: rosters_[note.slot]->enlist(note.carried<Demand>(), note.tag); break;
+    case Kind::dismiss: rosters_[note.slot]->dismiss(note.carried<Demand>()); break;
+    case Kind::remake: sources_[note.slot]->remake(note.carried<Loss>()); break;
     case Kind::intake_served: intakes_[note.slot]->kit().pallet_granted(); break;
     case Kind::source_served: sources_[note.slot]->pallet_granted(); break;
+    case Kind::decide_soon:
+    case Kind::decide: shop_->decide(note.kind); break;
+    case Kind::alarm: cells_[note.slot]->picker->wake(); break;
+    case Kind::arrive:
+      cells_[note.slot]->picker->arrive(note.carried<Part>(), std::uint32_t{note.tag} - 1);
+      break;
+    case Kind::moved_on: cells_[note.slot]->picker->moved_on(note.carried<Part>()); break;
+    case Kind::leave:
+      count_travelling(-1);
+      count_out(note.carried<Part>());
+      break;
+    case Kind::picked_rework: cells_[note.slot]->picker->add_rework(note.carried<Part>()); break;
+    case Kind::picker_served: cells_[note.slot]->picker->pallet_granted(); break;
   }
+}
+
+void Section::send_back(std::uint32_t station, Part rework) {
+  const bool is_picked = layout.flow.node(station).is_picked;
+  post((is_picked ? layout.cells : layout.intakes)[station],
+       is_picked ? Note::Kind::picked_rework : Note::Kind::rework, rework);
+}
+
+std::uint32_t Section::add_call(CrewCall& call) {
+  calls_.push_back(&call);
+  return next_slot(calls_) - 1;
 }
 
 Breakdown& Section::lend_breakdown() {
   if (idle_breakdowns_.empty()) {
-    return *breakdowns_.emplace_back(std::make_unique<Breakdown>(*this, next_slot(breakdowns_)));
+    return *breakdowns_.emplace_back(std::make_unique<Breakdown>(*this));
   }
   Breakdown& breakdown = *idle_breakdowns_.back();
   idle_breakdowns_.pop_back();
@@ -123,27 +161,60 @@ void Section::count_in(Part part) {
   if (part.is_product) wip_.add(1);
 }
 
+void Section::count_copies(Part part, std::uint32_t copies) {
+  balance_.in += copies;
+  if (!part.is_product) return;
+  wip_.add(copies);
+  if (layout.products_may_wait && !part.of_order) record(CopiesChanged{part.number, copies});
+}
+
 void Section::count_out(Part part) {
   ++balance_.out;
+  free_carriers(part);
   if (!part.is_product) return;
-  add_to_digest(part.entered);
+  add_to_digest(part.entered());
   record(ProductLeft{part, time()});
-  remove_products(1);
+  remove_products(1, part.has_pallet() ? 1 : 0);
 }
 
-void Section::count_scrapped(Part part) {
+void Section::count_scrapped(Part part, double yield) {
   ++balance_.scrapped;
-  if (part.is_product) remove_products(1);
+  count_lost(part);
+  if (part.is_product) remove_products(1, part.has_pallet() ? 1 : 0);
+  if (!part.of_order) return;
+  post(layout.sources[layout.orders.of_part(part.number).supply - layout.flow.stations()], Note::Kind::remake,
+       Loss{part.number, yield});
 }
 
-void Section::count_built_in(std::uint64_t parts, std::uint32_t products) {
-  balance_.built_in += parts;
-  if (products > 0) remove_products(products);
+void Section::collect_feeder(FeederParts& feeders, Part part) {
+  ++feeders.parts;
+  feeders.products += part.is_product ? 1U : 0U;
+  feeders.pallets += part.has_pallet() ? 1U : 0U;
+  count_lost(part);
 }
 
-void Section::remove_products(std::uint32_t count) {
+void Section::build_in(FeederParts& feeders) {
+  balance_.built_in += feeders.parts;
+  if (feeders.products > 0) remove_products(feeders.products, feeders.pallets);
+  feeders = {};
+}
+
+void Section::count_lost(Part part) {
+  free_carriers(part);
+  if (layout.products_may_wait && part.is_product && !part.of_order) record(CopiesChanged{part.number, -1});
+}
+
+void Section::remove_products(std::uint32_t count, std::uint32_t pallets) {
   wip_.add(-std::int64_t{count});
-  if (layout.plant.wip_limit != unlimited) release_pallets(count);
+  if (layout.plant.wip_limit != unlimited && pallets > 0) release_pallets(pallets);
+}
+
+void Section::free_carriers(Part part) {
+  part.for_each_carrier([&](std::uint32_t carrier) { free_carrier(carrier); });
+}
+
+void Section::free_carrier(std::uint32_t carrier) {
+  post(layout.pools[layout.carrier_pool(carrier)], Note::Kind::come_off);
 }
 
 void Section::claim_pallet(Note::Kind answer, std::uint32_t slot) {
@@ -167,10 +238,12 @@ void Section::finish() {
   for (const auto& intake : intakes_) balance.inside += intake->report();
   for (const auto& source : sources_) source->report();
   for (const auto& pool : pools_) pool->report();
+  for (const auto& roster : rosters_) roster->report();
+  if (shop_) shop_->report();
   for (const auto& inventory : inventories_) inventory->report();
   for (const auto& breakdown : breakdowns_) breakdown->report();
   record_bins(wip_, none);
-  record(SectionRecord{wip_.area(), balance});
+  record(SectionRecord{wip_.area(), travelling_, balance});
 }
 
 }  // namespace simwarp::line

@@ -16,9 +16,18 @@ class Arrivals;
 class Breakdown;
 class Buffer;
 class Cell;
+class CrewCall;
 class Intake;
 class Pool;
 class Inventory;
+class Roster;
+class Shop;
+
+/// Those that have been collected for one operation.
+struct FeederParts {
+  std::uint64_t parts = 0;
+  std::uint32_t products = 0, pallets = 0;
+};
 
 /// What to keep beyond the usual figures.
 struct Observation {
@@ -46,9 +55,10 @@ class Section : public LogicalProcess {
 
   void post(Address to, Note::Kind kind) { deliver(to.section, {kind, to.slot}); }
   template <class Content>
-  void post(Address to, Note::Kind kind, const Content& content) {
-    deliver(to.section, Note{kind, to.slot}.carrying(content));
+  void post(Address to, Note::Kind kind, const Content& content, std::uint32_t tag = 0) {
+    deliver(to.section, Note{kind, to.slot, tag}.carrying(content));
   }
+  void send_back(std::uint32_t station, Part rework);
   void set_free(Machine& machine) { freed_.push(machine); }
   void settle();
 
@@ -56,6 +66,12 @@ class Section : public LogicalProcess {
   Cell* cell(std::uint32_t station) const { return find(cells_, layout.cells[station]); }
   Intake* intake(std::uint32_t station) const { return find(intakes_, layout.intakes[station]); }
   Buffer* buffer(std::uint32_t supply) const { return find(buffers_, layout.buffers[supply]); }
+  Pool* pool(std::uint32_t index) const { return find(pools_, layout.pools[index]); }
+  /// Only where a station is picked.
+  Shop& shop() const { return *shop_; }
+
+  /// Returns the slot for its answers.
+  std::uint32_t add_call(CrewCall& call);
 
   /// Machines that fail only while they work share their Breakdown processes, as few are down at once.
   Breakdown& lend_breakdown();
@@ -67,11 +83,16 @@ class Section : public LogicalProcess {
   // Every part passes the first of these, and at most one of the others.
   void count_in(Part part);
   void count_out(Part part);
-  void count_scrapped(Part part);
-  void count_built_in(std::uint64_t parts, std::uint32_t products);
+  /// `yield` is the finished products that it would have given.
+  void count_scrapped(Part part, double yield);
+  void collect_feeder(FeederParts& feeders, Part part);
+  void build_in(FeederParts& feeders);
+  void count_copies(Part part, std::uint32_t copies);
+  void count_travelling(std::int64_t change) { travelling_ += change; }
 
   void claim_pallet(Note::Kind answer, std::uint32_t slot);
   void release_pallets(std::uint32_t count);
+  void free_carrier(std::uint32_t carrier);
 
  private:
   template <class Piece>
@@ -85,12 +106,15 @@ class Section : public LogicalProcess {
   void build();
   void deliver(std::uint32_t section, const Note& note);
   void act_on(const Note& note);
-  void remove_products(std::uint32_t count);
+  void remove_products(std::uint32_t count, std::uint32_t pallets);
+  void count_lost(Part part);
+  void free_carriers(Part part);
 
   std::uint32_t index_;
   MachineLine freed_;
   Fifo<Note> notes_;
   std::uint64_t tickets_ = 0;
+  std::int64_t travelling_ = 0;
   Balance balance_;
   Gauge wip_;  // what entered here less what left here
 
@@ -100,9 +124,12 @@ class Section : public LogicalProcess {
   Pieces<Buffer> buffers_;
   Pieces<Arrivals> sources_;
   Pieces<Pool> pools_;
+  Pieces<Roster> rosters_;
   Pieces<Inventory> inventories_;
   Pieces<Breakdown> breakdowns_;
   std::vector<Breakdown*> idle_breakdowns_;
+  std::vector<CrewCall*> calls_;
+  std::unique_ptr<Shop> shop_;
 };
 
 }  // namespace simwarp::line

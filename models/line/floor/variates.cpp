@@ -17,6 +17,11 @@ Random stream_for(std::string_view owner, std::string_view purpose) {
 Variates::Variates(const Distribution& time, std::string_view owner, std::string_view purpose)
     : law_(time ? time.law() : &no_time), random_(stream_for(owner, purpose)) {}
 
+Micros Variates::draw(const Distribution& time) {
+  law_ = time ? time.law() : &no_time;
+  return draw();
+}
+
 void Variates::fill(std::span<Micros> times) {
   const Distribution::Law& law = *law_;
   if (law.kind == Distribution::Kind::lognormal) {
@@ -45,7 +50,7 @@ double Variates::unscaled() {
     case Kind::samples:
       return (*law.values)[static_cast<std::size_t>(random_.randint(0, std::ssize(*law.values) - 1))];
     case Kind::replay:
-      if (replayed_ == law.values->size()) replayed_ = 0;
+      if (replayed_ >= law.values->size()) replayed_ = 0;
       return (*law.values)[replayed_++];
   }
   return law.a;

@@ -22,6 +22,9 @@ class Variates {
 
   Micros draw() { return whole(law_->factor * unscaled()); }
 
+  /// Draws another time from the same stream.
+  Micros draw(const Distribution& time);
+
   /// The same as several draws.
   void fill(std::span<Micros> times);
 

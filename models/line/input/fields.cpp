@@ -4,6 +4,8 @@
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/from.hpp"
+#include "models/line/input/setup_matrix.hpp"
+#include "models/line/input/synonyms.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
@@ -28,7 +30,73 @@ double parse_cost(std::string_view value) {
   return cost;
 }
 
+std::vector<Pick> parse_pick(std::string_view value) {
+  static constexpr auto rules =
+      std::to_array<std::string_view>({"fifo", "priority", "due", "shortest", "least_slack", "same_product"});
+  std::string list(value);
+  std::erase_if(list, [](char c) { return c == '[' || c == ']' || c == '"' || c == '\''; });
+  std::ranges::replace_if(
+      list, [](char c) { return c == ';' || c == '+' || c == '|' || c == '>'; }, ',');
+  std::vector<Pick> picks;
+  for (std::string_view piece : split(list, ',')) {
+    const std::vector<std::string_view> words =
+        known_key(piece, rules).empty() ? split(piece, ' ') : std::vector{piece};
+    for (const std::string_view word : words) {
+      if (word.empty()) continue;
+      const auto rule = std::ranges::find(rules, known_key(word, rules));
+      if (rule == rules.end())
+        refuse("{} is not a rule; there are {}{}", quote(word), list_of(rules), hint_for(word, rules));
+      const auto pick = static_cast<Pick>(rule - rules.begin());
+      if (std::ranges::find(picks, pick) == picks.end()) picks.push_back(pick);
+    }
+  }
+  picks.erase(std::ranges::find(picks, Pick::fifo), picks.end());
+  return picks;
+}
+
+BatchSize parse_batch(std::string_view value, const Notation& notation) {
+  const auto count = [&](std::string_view text) {
+    return static_cast<std::uint32_t>(parse_count(trim(text), 1, limits::batch, notation));
+  };
+  for (const std::string_view mark : {"..", "-", "–"}) {
+    const std::size_t at = value.find(mark);
+    if (at == std::string_view::npos || at == 0) continue;
+    const BatchSize size{count(value.substr(0, at)), count(value.substr(at + mark.size()))};
+    if (size.least > size.most) refuse("{} must go from the least to the most, as in 2..4", quote(value));
+    return size;
+  }
+  return {count(value), count(value)};
+}
+
+bool parse_yes(std::string_view value, std::string_view yes) {
+  const std::string word = lower(value);
+  if (word == yes || word == "true") return true;
+  if (word != "no" && word != "none" && word != "false") refuse("{} must be {} or no", quote(value), yes);
+  return false;
+}
+
+Micros parse_wait(std::string_view value, const Notation& notation) {
+  return lower(value) == "inf" ? never : parse_duration(value, notation);
+}
+
+void check_length(std::string_view value) {
+  if (value.size() > limits::value_bytes)
+    refuse("{} is too long; the limit is {} bytes", quote(value), limits::value_bytes);
+}
+
 }  // namespace
+
+std::string hint_for(std::string_view header, std::span<const std::string_view> known) {
+  const std::string_view stem = trim(header.substr(0, header.find_first_of(".([")));
+  std::string_view meant = meant_by(stem, known);
+  if (meant.empty()) meant = resembled(stem, known);
+  return meant.empty() ? "" : fmt::format("; did you mean '{}'?", meant);
+}
+
+bool holds_times(std::string_view key) {
+  return key == "cycle" || key == "setup" || key == "mtbf" || key == "mttr" || key == "travel" ||
+         key == "attend" || key == "service";
+}
 
 std::string parse_name(std::string_view text) {
   text = trim(text);
@@ -47,9 +115,12 @@ std::string_view known_key(std::string_view typed, std::span<const std::string_v
 std::optional<Column> Column::named(std::string_view header, Notation notation) {
   header = strip_unit(trim(header), notation);
   const std::size_t dot = header.find('.');
-  if (dot != std::string_view::npos && key_of(header.substr(0, dot)) == "cycle") {
-    const std::string_view product = trim(header.substr(dot + 1));
-    if (!product.empty()) return Column{"cycle", std::string(product), notation};
+  if (dot != std::string_view::npos) {
+    static constexpr auto qualified =
+        std::to_array<std::string_view>({"cycle", "service", "service_every", "service_after"});
+    const std::string_view stem = known_key(header.substr(0, dot), qualified);
+    const std::string_view qualifier = trim(header.substr(dot + 1));
+    if (!stem.empty() && !qualifier.empty()) return Column{stem, std::string(qualifier), notation};
   }
   const std::string_view key = known_key(header, station_keys);
   if (key.empty()) return std::nullopt;
@@ -60,8 +131,8 @@ std::optional<Column> Column::checked(std::string_view header, const Notation& n
   if (auto column = named(header, notation)) return column;
   // What follows a dot or a bracket does not hide a likeness: "cycel.A", "mtbf (shifts)".
   const std::string_view stem = trim(header.substr(0, header.find_first_of(".([")));
-  std::string_view meant = resembled(stem, station_keys);
-  if (meant.empty()) meant = resembled(header, station_keys);
+  std::string_view meant = resembled(stem, guarded_station_keys);
+  if (meant.empty()) meant = resembled(header, guarded_station_keys);
   if (meant.empty()) return std::nullopt;
   refuse("{} is not a column, but resembles '{}'; use that name, or one unlike it for a column of notes",
          quote(header), meant);
@@ -78,20 +149,51 @@ Distribution FieldSetter::time(std::string_view value, Plain plain, const Notati
 }
 
 void FieldSetter::set_cycle(Station& station, const Column& column, std::string_view value) {
-  const Distribution cycle = time(value, Plain::fixed, column.notation);
-  if (column.product.empty()) {
-    station.cycle = cycle;
+  const bool skips = value.size() == 4 && lower(value) == "skip";
+  if (column.qualifier.empty()) {
+    if (skips) refuse("skip goes in the column of one product, such as cycle.B");
+    station.cycle = time(value, Plain::fixed, column.notation);
     return;
   }
-  std::erase_if(station.details.edit().product_cycles,
-                [&](const ProductCycle& each) { return each.product == column.product; });
-  station.details.edit().product_cycles.push_back({column.product, cycle});
+  std::vector<ProductCycle>& cycles = station.details.edit().product_cycles;
+  const Distribution cycle = skips ? Distribution() : time(value, Plain::fixed, column.notation);
+  std::erase_if(cycles, [&](const ProductCycle& each) { return each.product == column.qualifier; });
+  cycles.push_back({column.qualifier, cycle});
+}
+
+void FieldSetter::set_service(StationDetails& details, const Column& column, std::string_view value) {
+  auto service = std::ranges::find(details.services, column.qualifier, &Service::name);
+  if (service == details.services.end()) {
+    if (details.services.size() == limits::services) refuse("the limit is {} services", limits::services);
+    service = details.services.insert(service, Service{.name = column.qualifier});
+  }
+  if (column.key == "service") service->time = time(value, Plain::fixed, column.notation);
+  if (column.key == "service_every") service->every = parse_duration(value, column.notation);
+  if (column.key == "service_after")
+    service->after = static_cast<std::uint32_t>(parse_count(value, 1, limits::count, column.notation));
+}
+
+void FieldSetter::set_setup(Distribution& plain, SharedMatrix& matrix, std::string_view value,
+                            const Notation& notation) {
+  const std::size_t open = value.find('(');
+  if (open == std::string_view::npos || key_of(value.substr(0, open)) != "matrix") {
+    plain = time(value, Plain::fixed, notation);
+    matrix = nullptr;
+    return;
+  }
+  if (!value.ends_with(')')) refuse("{} must end with ')', as in matrix(file)", quote(value));
+  std::string_view name = trim(value.substr(open + 1, value.size() - open - 2));
+  if (name.size() > 1 && (name.front() == '"' || name.front() == '\''))
+    name = name.substr(1, name.size() - 2);
+  const std::string path = path_beside(file_, name);
+  SharedMatrix& known = matrices_[fmt::format("{} {}", notation.unit, path)];
+  if (!known) known = std::make_shared<const SetupMatrix>(read_setup_matrix(path, notation.unit, files_));
+  plain = {};
+  matrix = known;
 }
 
 void FieldSetter::set(Station& station, const Column& column, std::string_view value) {
-  if (value.size() > limits::value_bytes) {
-    refuse("{} is too long; the limit is {} bytes", quote(value), limits::value_bytes);
-  }
+  check_length(value);
   const std::string_view key = column.key;
   const Notation& notation = column.notation;
   const auto count = [&](std::int64_t min, std::int64_t max) {
@@ -110,10 +212,44 @@ void FieldSetter::set(Station& station, const Column& column, std::string_view v
   if (key == "workers") station.details.edit().workers = parse_crew_demand(value);
   if (key == "repair_crew") station.details.edit().repair_crew = parse_crew_demand(value);
   if (key == "shift") station.details.edit().shift = parse_name(value);
-  if (key == "setup") station.details.edit().setup = time(value, Plain::fixed, notation);
+  if (key == "setup")
+    set_setup(station.details.edit().setup, station.details.edit().setup_matrix, value, notation);
   if (key == "rework") station.details.edit().rework = parse_rework(value, notation);
   if (key == "scrap") station.details.edit().scrap = parse_share(value, notation);
   if (key == "rework_at") station.details.edit().rework_at = parse_name(value);
+  if (key == "buffer_before") station.details.edit().buffer_before = parse_limit(value, 0, notation);
+  if (key == "pick") station.details.edit().pick = parse_pick(value);
+  if (key == "match") station.details.edit().matches_product = parse_yes(value, "product");
+  if (key == "batch") station.details.edit().batch = parse_batch(value, notation);
+  if (key == "batch_wait") station.details.edit().batch_wait = parse_wait(value, notation);
+  if (key == "makes") station.details.edit().makes = count(1, limits::batch);
+  if (key == "pace") station.details.edit().pace = lower(value) == "none" ? "" : parse_name(value);
+  if (key == "attend") station.details.edit().attend = time(value, Plain::fixed, notation);
+  if (key == "service_staggered") {
+    station.details.edit().staggers_services = parse_yes(value, "yes");
+  } else if (key.starts_with("service")) {
+    set_service(station.details.edit(), column, value);
+  }
+}
+
+void FieldSetter::set(Step& step, std::string_view key, std::string_view value, const Notation& notation) {
+  check_length(value);
+  if (key == "station") step.station = parse_name(value);
+  if (key == "step") step.name = parse_name(value);
+  if (key == "cycle") step.cycle = time(value, Plain::fixed, notation);
+  if (key == "with") step.with = parse_from(value);
+  if (key == "travel") step.travel = time(value, Plain::fixed, notation);
+  if (key == "visit") step.visit = parse_share(value, notation);
+  if (key == "rework") step.rework = parse_rework(value, notation);
+  if (key == "rework_at") step.rework_at = parse_name(value);
+  if (key == "scrap") step.scrap = parse_share(value, notation);
+  if (key == "setup") set_setup(step.setup, step.setup_matrix, value, notation);
+  if (key == "setup_as") step.setup_as = parse_name(value);
+  if (key == "workers") step.workers = parse_crew_demand(value);
+  if (key == "attend") step.attend = time(value, Plain::fixed, notation);
+  if (key == "batch") step.batch = parse_batch(value, notation);
+  if (key == "batch_wait") step.batch_wait = parse_wait(value, notation);
+  if (key == "makes") step.makes = static_cast<std::uint32_t>(parse_count(value, 1, limits::batch, notation));
 }
 
 void FieldSetter::set(Stock& stock, std::string_view key, std::string_view value) {
@@ -124,6 +260,8 @@ void FieldSetter::set(Stock& stock, std::string_view key, std::string_view value
   if (key == "holding_cost") stock.holding_cost = parse_cost(value);
   if (key == "backlog_cost") stock.backlog_cost = parse_cost(value);
   if (key == "order_cost") stock.order_cost = parse_cost(value);
+  if (key == "deliver_every") stock.deliver_every = parse_duration(value);
+  if (key == "quantity") stock.quantity = static_cast<std::uint32_t>(parse_count(value, 1, limits::count));
 }
 
 }  // namespace simwarp::line

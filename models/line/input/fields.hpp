@@ -15,12 +15,44 @@
 
 namespace simwarp::line {
 
-inline constexpr std::array<std::string_view, 17> station_keys{
-    "name",  "cycle", "machines", "buffer_after",  "start_with", "travel",
-    "from",  "mtbf",  "mttr",     "failure_clock", "workers",    "repair_crew",
-    "shift", "setup", "rework",   "scrap",         "rework_at"};
-inline constexpr std::array<std::string_view, 7> stock_keys{
-    "initial", "reorder_at", "order_up_to", "lead_time", "holding_cost", "backlog_cost", "order_cost"};
+inline constexpr auto station_keys = std::to_array<std::string_view>({"name",
+                                                                      "cycle",
+                                                                      "machines",
+                                                                      "buffer_after",
+                                                                      "start_with",
+                                                                      "travel",
+                                                                      "from",
+                                                                      "mtbf",
+                                                                      "mttr",
+                                                                      "failure_clock",
+                                                                      "workers",
+                                                                      "repair_crew",
+                                                                      "shift",
+                                                                      "setup",
+                                                                      "rework",
+                                                                      "scrap",
+                                                                      "rework_at",
+                                                                      "buffer_before",
+                                                                      "pick",
+                                                                      "match",
+                                                                      "batch",
+                                                                      "batch_wait",
+                                                                      "makes",
+                                                                      "pace",
+                                                                      "attend",
+                                                                      "service",
+                                                                      "service_every",
+                                                                      "service_after",
+                                                                      "service_staggered"});
+/// A header like one of these is refused. One like the others may be a note in a stored table, so it only
+/// gets a warning.
+inline constexpr auto guarded_station_keys = std::span(station_keys).first<17>();
+inline constexpr auto step_keys = std::to_array<std::string_view>(
+    {"product", "station", "step", "cycle", "with", "travel", "visit", "rework", "rework_at", "scrap",
+     "setup", "setup_as", "workers", "attend", "batch", "batch_wait", "makes"});
+inline constexpr auto stock_keys =
+    std::to_array<std::string_view>({"initial", "reorder_at", "order_up_to", "lead_time", "holding_cost",
+                                     "backlog_cost", "order_cost", "deliver_every", "quantity"});
 
 /// The one of `known` that `typed` is, whatever its letter case and spacing; or nothing.
 std::string_view known_key(std::string_view typed, std::span<const std::string_view> known);
@@ -32,10 +64,10 @@ struct Column {
   /// Also refuses a header that resembles one of ours.
   static std::optional<Column> checked(std::string_view header, const Notation& notation);
 
-  std::string title() const { return product.empty() ? std::string(key) : "cycle." + product; }
+  std::string title() const { return std::string(key) + (qualifier.empty() ? "" : "." + qualifier); }
 
-  std::string_view key;  // one of `station_keys`
-  std::string product;   // for cycle.A
+  std::string_view key;   // one of `station_keys`
+  std::string qualifier;  // the product of cycle.A, or the name of service.weekly
   Notation notation;
 };
 
@@ -45,6 +77,8 @@ class FieldSetter {
   FieldSetter(std::string file, Files& files) : file_(std::move(file)), files_(files) {}
 
   void set(Station& station, const Column& column, std::string_view value);
+  /// `key` is one of `step_keys`, but not the product.
+  void set(Step& step, std::string_view key, std::string_view value, const Notation& notation = {});
   /// `key` is one of `stock_keys`.
   void set(Stock& stock, std::string_view key, std::string_view value);
 
@@ -52,11 +86,20 @@ class FieldSetter {
 
  private:
   void set_cycle(Station& station, const Column& column, std::string_view value);
+  void set_service(StationDetails& details, const Column& column, std::string_view value);
+  void set_setup(Distribution& plain, SharedMatrix& matrix, std::string_view value, const Notation& notation);
 
   std::string file_;
   Files& files_;
   std::unordered_map<std::string, Distribution> times_;  // so that equal times are read, and stored, once
+  std::unordered_map<std::string, SharedMatrix> matrices_;
 };
+
+/// "; did you mean 'workers'?" for a header that looks like one of `known` or means the same; else nothing.
+std::string hint_for(std::string_view header, std::span<const std::string_view> known);
+
+/// Whether a column holds times, whose commas may have split its cells.
+bool holds_times(std::string_view key);
 
 /// Refuses a name that is empty or too long.
 std::string parse_name(std::string_view text);

@@ -95,10 +95,12 @@ std::vector<Term> parse_from(std::string_view text) {
 
 CrewDemand parse_crew_demand(std::string_view text) {
   std::vector<Term> terms = parse_from(text);
-  if (terms.size() > 1 || terms[0].names.size() > 1) {
-    refuse("{} names several crews; write one, such as welders or 2*welders", quote(text));
+  if (terms.size() > 1) {
+    refuse("{} asks for several crews at once; write one, such as 2*welders, or a choice, such as a | b",
+           quote(text));
   }
-  return {std::move(terms[0].names[0]), terms[0].count};
+  const std::vector<std::string>& names = terms[0].names;
+  return {names[0], terms[0].count, {names.begin() + 1, names.end()}};
 }
 
 }  // namespace simwarp::line

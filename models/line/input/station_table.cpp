@@ -5,7 +5,9 @@
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
+#include "models/line/input/keyed_table.hpp"
 #include "models/line/input/measured_times.hpp"
+#include "models/line/input/synonyms.hpp"
 #include "models/line/input/table.hpp"
 #include "models/line/input/text.hpp"
 
@@ -59,24 +61,37 @@ HeaderPlace find_header(std::string_view text) {
   refuse("found no header; the table needs a row such as name,cycle,buffer_after above its stations{}", seen);
 }
 
+/// Such a row is a station, even if that is called "s" or "h".
+bool has_only_a_name(Table::Row header, Table::Row row) {
+  return row.filled_cells().size() == 1 && key_of(header[row.size() - 1]) == "name";
+}
+
 class StationRows {
  public:
-  StationRows(Table::Row header, const Notation& notation, char separator, const std::string& file,
-              Files& files)
+  /// `notations` has one for each cell of the header.
+  StationRows(Table::Row header, const std::vector<Notation>& notations, char separator,
+              const std::string& file, Files& files, Cycles cycles)
       : header_(header), separator_(separator), file_(file), files_(files), setter_(file, files) {
     std::set<std::string> titles;
     for (std::size_t index = 0; index < header.size(); ++index) {
-      const auto& column = columns_.emplace_back(Column::checked(header[index], notation));
+      const auto& column = columns_.emplace_back(Column::checked(header[index], notations[index]));
       if (column && !titles.insert(column->title()).second)
         refuse("the column {} is there twice", quote(header[index]));
       if (!column && !header[index].empty()) {
-        files.warn(fmt::format("{}: the column {} is ignored", file, quote(header[index])));
+        files.warn(fmt::format("{}: the column {} is ignored{}", file, quote(header[index]),
+                               hint_for(header[index], station_keys)));
       }
     }
     for (const std::string_view required : {"name", "cycle"}) {
+      if (required == "cycle" && cycles == Cycles::optional) continue;
       if (std::none_of(columns_.begin(), columns_.end(),
                        [&](const auto& c) { return c && c->key == required; })) {
-        refuse("the header has no column '{}'; it has {}", required, list_of(header.filled_cells()));
+        std::string hint;
+        for (const std::string_view cell : header.filled_cells()) {
+          if (hint.empty() && !meant_by(cell, {&required, 1}).empty())
+            hint = fmt::format("; write it for {}", quote(cell));
+        }
+        refuse("the header has no column '{}'; it has {}{}", required, list_of(header.filled_cells()), hint);
       }
     }
   }
@@ -110,7 +125,8 @@ class StationRows {
         ++next;
         continue;
       }
-      const std::string_view value = take_value(row, next, *column);
+      const std::string_view value =
+          holds_times(column->key) ? take_time_cell(row, next, separator_, joined_) : row[next++];
       if (value.empty()) continue;
       at_place([&] { return place_of(station, column->title()); },
                [&] { setter_.set(station, *column, value); });
@@ -158,23 +174,6 @@ class StationRows {
     return fmt::format("row {} ({}), {}", station.row, printable(station.name), printable(title));
   }
 
-  /// A distribution that was typed without quotes has been split at its commas; this joins it again.
-  std::string_view take_value(Table::Row row, std::size_t& next, const Column& column) {
-    const std::string_view cell = row[next++];
-    const bool is_time = column.key == "cycle" || column.key == "setup" || column.key.starts_with("mt");
-    if (!is_time || cell.find('(') == std::string_view::npos || cell.find(')') != std::string_view::npos)
-      return cell;
-    joined_ = cell;
-    for (std::size_t index = next; index < row.size(); ++index) {
-      joined_.append(separator_ == ';' ? "; " : ", ").append(row[index]);
-      if (row[index].ends_with(')')) {
-        next = index + 1;
-        return joined_;
-      }
-    }
-    return cell;
-  }
-
   Table::Row header_;
   char separator_;
   const std::string& file_;
@@ -187,22 +186,30 @@ class StationRows {
 
 }  // namespace
 
-std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files) {
+std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
+                                        Cycles cycles) {
   const HeaderPlace place = find_header(text);
-  const Table table = Table::read(text, place.separator, limits::stations + place.row + 1);
+  const Table table = Table::read(text, place.separator, limits::stations + place.row + 2);
   if (place.known_columns == 0) refuse_missing_header(text);
   const Table::Row header = table[place.row];
+  const Notation usual = table.notation();
+  const bool may_have_units = place.row + 1 < table.size() && !has_only_a_name(header, table[place.row + 1]);
+  const auto units = may_have_units ? units_row(table[place.row + 1], usual) : std::nullopt;
+  const std::size_t first = place.row + (units ? 2 : 1);
+  std::vector<Notation> notations = units.value_or(std::vector<Notation>());
+  notations.resize(header.size(), usual);
   StationRows rows =
       at_place([&] { return fmt::format("row {}", header.number()); },
-               [&] { return StationRows(header, table.notation(), place.separator, file, files); });
+               [&] { return StationRows(header, notations, place.separator, file, files, cycles); });
   std::vector<Station> stations;
-  stations.reserve(table.size() - place.row - 1);
+  stations.reserve(table.size() - first);
   std::size_t end = table.size();
-  while (end > place.row + 2 && (rows.is_no_station(table[end - 1]) || rows.is_summary(table[end - 1])))
-    --end;
-  for (std::size_t index = place.row + 1; index < end; ++index) {
+  while (end > first + 1 && (rows.is_no_station(table[end - 1]) || rows.is_summary(table[end - 1]))) --end;
+  for (std::size_t index = first; index < end; ++index) {
     if (!rows.is_no_station(table[index])) stations.push_back(rows.read(table[index]));
   }
+  if (stations.size() > limits::stations)
+    refuse("it has more than {} rows, which is the limit", limits::stations);
   return stations;
 }
 

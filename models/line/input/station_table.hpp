@@ -10,7 +10,11 @@
 
 namespace simwarp::line {
 
+/// Routes may give the times instead.
+enum class Cycles : std::uint8_t { required, optional };
+
 /// `text` is the content of `file`. Errors name the row, and leave the file's name to the caller.
-std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files);
+std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
+                                        Cycles cycles = Cycles::required);
 
 }  // namespace simwarp::line

@@ -14,12 +14,13 @@ namespace {
 class Adviser {
  public:
   Adviser(const Plant& plant, const Flow& flow) : plant_(plant), flow_(flow) {
-    for (const std::string& product : plant.mix.products) products_.insert(lower(product));
+    for (const Product& product : plant.products) products_.insert(lower(product.name));
   }
 
   std::vector<std::string> advise() && {
     for (std::uint32_t index = 0; index < flow_.stations(); ++index) look_at_station(index);
     look_at_rework();
+    look_at_routes();
     look_at_study();
     if (warnings_.size() < count_)
       warnings_.push_back(fmt::format("and {} more warnings", count_ - warnings_.size()));
@@ -55,26 +56,74 @@ class Adviser {
         warn(place(), fmt::format("cycle.{0} is not used, as no mix has a product {0}", printable(product)));
       }
     }
-    if (station.details->travel > 0 && flow_.delivers(index)) {
+    if (station.details->travel > 0 && flow_.delivers(index) && !flow_.node(index).is_routed) {
       warn(place(), "travel is not used, as products leave as soon as their last station is done");
     }
-    if (station.details->setup && station.details->setup.mean() > 0 && plant_.mix.products.size() < 2)
+    if (station.details->setup && station.details->setup.mean() > 0 && plant_.products.size() < 2 &&
+        !flow_.node(index).is_routed)
       warn(place(), "setup is not used, as the product never changes; a study gives several in its mix");
-    if (station.details->repair_crew.count > 0 && !station.mtbf)
+    if (station.details->repair_crew.count > 0 && !station.mtbf && station.details->services.empty())
       warn(place(), "repair_crew is not used, as mtbf is empty");
     for (const Flow::StockNeed need : flow_.stock_needs(index)) used_stocks_.insert(need.stock);
+    look_at_shop_columns(index);
+  }
+
+  void look_at_shop_columns(std::uint32_t index) {
+    const Station& station = plant_.stations[index];
+    const Flow::Node& node = flow_.node(index);
+    const auto warn_if = [&](bool holds, std::string_view text) {
+      if (holds) warn(place_of(plant_, station), text);
+    };
+    const bool is_inside_pace = node.pace != none && flow_.paced_stations(node.pace).back() != index;
+    warn_if(!node.is_routed && !node.from_raw && !node.from_first_need && !node.gets_rework,
+            "it gets no parts, as no route, from or rework_at brings any");
+    warn_if(!node.is_routed && station.details->buffer_before != unlimited,
+            "buffer_before is not used, as the station is on no route; give the station before it a "
+            "buffer_after");
+    warn_if(node.is_routed && flow_.delivers(index) && station.buffer_after > 0,
+            "buffer_after is not used, as parts on routes wait before their next station; give that a "
+            "buffer_before");
+    warn_if(is_inside_pace && !node.is_routed && (station.buffer_after > 0 || station.details->travel > 0),
+            "buffer_after and travel are not used, as the stations of a pace have one place each");
+    warn_if(station.details->attend && node.workers == none && !node.is_routed,
+            "attend is not used, as workers is empty");
+    warn_if(station.details->batch_wait != never && station.details->batch.least == 1 && !node.is_routed,
+            "batch_wait is not used, as the station never waits for a second part");
+    warn_if(station.details->matches_product && flow_.needs(index).size() < (node.from_first_need ? 2U : 1U),
+            "match is not used, as the station takes no feeder parts");
+  }
+
+  void look_at_routes() {
+    for (std::uint32_t index = 0; index < flow_.steps().size(); ++index) {
+      const Flow::RouteStep& step = flow_.steps()[index];
+      const auto place = [&] { return place_of(plant_, *step.described); };
+      look_at_time(step.described->cycle, "cycle", place);
+      look_at_time(step.described->travel, "travel", place);
+      if (index + 1 == flow_.first_step(step.product + 1) || !step.described->travel) continue;
+      const Station& next = plant_.stations[flow_.steps()[index + 1].station];
+      if (next.details->buffer_before != unlimited && limits_passed_by_.insert(&next).second) {
+        warn(place(),
+             fmt::format(
+                 "a part that travels holds nothing, so the buffer_before of {} blocks no machine here",
+                 quote(next.name)));
+      }
+    }
+    for (std::uint32_t pace = 0; pace < plant_.paces.size(); ++pace) {
+      if (flow_.paced_stations(pace).empty())
+        warn(place_of(plant_, "paces", plant_.paces[pace].name),
+             "it is not used, as no station names it in its column pace");
+    }
   }
 
   void look_at_rework() {
     boost::disjoint_sets_with_storage<> routes(flow_.supplies());  // of main parts
     for (std::uint32_t index = 0; index < flow_.stations(); ++index) {
-      if (flow_.node(index).from_raw) continue;
-      for (const std::uint32_t supply : flow_.choices(flow_.needs(index).front()))
-        routes.union_set(index, supply);
+      for (const std::uint32_t supply : flow_.main_inputs(index)) routes.union_set(index, supply);
     }
     for (std::uint32_t index = 0; index < flow_.stations(); ++index) {
       const std::uint32_t target = flow_.node(index).rework_at;
-      if (target == none || routes.find_set(target) == routes.find_set(index)) continue;
+      if (target == none || flow_.node(index).is_routed || routes.find_set(target) == routes.find_set(index))
+        continue;
       warn(place_of(plant_, plant_.stations[index]),
            fmt::format(
                "rework_at is {}, which the main part has not come through; a part sent there goes on as "
@@ -95,7 +144,7 @@ class Adviser {
         return fmt::format("{}: sources.{}", plant_.file, printable(plant_.sources[index].name));
       };
       look_at_time(plant_.sources[index].every, "every", place);
-      if (flow_.takers(flow_.stations() + index).empty())
+      if (flow_.takers(flow_.stations() + index).empty() && !plant_.has_routes())
         warn(place(), "it is not used, as no `from` names it");
     }
     for (std::uint32_t index = 0; index < plant_.stocks.size(); ++index) {
@@ -111,6 +160,7 @@ class Adviser {
   const Flow& flow_;
   std::set<std::string> products_;  // of the mix, and those already warned of
   std::set<std::uint32_t> used_stocks_;
+  std::set<const Station*> limits_passed_by_;
   std::vector<std::string> warnings_;
   std::size_t count_ = 0;
 };

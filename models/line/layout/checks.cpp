@@ -1,24 +1,22 @@
 #include "models/line/layout/checks.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/layout/shop_checks.hpp"
 
 namespace simwarp::line {
 namespace {
 
 bool takes_no_time(const Distribution& time) { return whole(time.mean()) == 0; }
 
-void check_station(const Station& station, const Mix& mix) {
-  if (!station.cycle) {
-    if (mix.products.empty() || station.details->product_cycles.empty())
-      refuse("cycle is empty; write a time such as 50s");
-    for (const std::string& product : mix.products) {
-      if (!cycle_for(station, product))
-        refuse("there is no time for product {}; fill in cycle", quote(product));
-    }
-  }
+void check_station(const Station& station, const Plant& plant) {
+  if (!station.cycle && !plant.has_routes() &&
+      (plant.products.empty() || station.details->product_cycles.empty()))
+    refuse("cycle is empty; write a time such as 50s");
+  for (const Service& service : station.details->services) check_service(service);
   if (station.mtbf && !station.mttr)
     refuse("mtbf is given, but mttr is empty; write the time of a repair, such as 5min");
   if (station.mttr && !station.mtbf) {
@@ -38,7 +36,11 @@ void check_stock(const Stock& stock) {
     refuse(
         "reorder_at and order_up_to go together; give both, or neither for a stock that is never refilled");
   }
-  if (!stock.order_up_to && !stock.initial)
+  if ((stock.deliver_every > 0) != (stock.quantity > 0))
+    refuse(R"(deliver_every and quantity go together, as in deliver_every = "2h" and quantity = 120)");
+  if (stock.quantity > 0 && stock.order_up_to)
+    refuse("it is refilled in two ways; give reorder_at and order_up_to, or deliver_every and quantity");
+  if (!stock.order_up_to && !stock.initial && stock.quantity == 0)
     refuse("it is empty for ever; give initial, or reorder_at and order_up_to");
   if (stock.order_up_to && *stock.order_up_to <= *stock.reorder_at) {
     refuse("order_up_to is {}, and must be above reorder_at, which is {}", *stock.order_up_to,
@@ -47,9 +49,11 @@ void check_stock(const Stock& stock) {
 }
 
 void check_source(const Source& source) {
-  if (static_cast<bool>(source.every) == static_cast<bool>(source.at)) {
-    refuse(R"(give either every, as in every = "1min", or at, as in at = [0, "10s"])");
+  if ((source.every ? 1 : 0) + (source.at ? 1 : 0) + (source.book ? 1 : 0) + (source.is_endless ? 1 : 0) !=
+      1) {
+    refuse(R"(give either every, as in every = "1min", or at, as in at = [0, "10s"], or a file of orders)");
   }
+  if (source.book && !source.mix.empty()) refuse("its orders name the products, so it can have no mix");
   if (source.every && takes_no_time(source.every))
     refuse("every is 0, so time would never pass; write a time above 0");
 }
@@ -58,19 +62,13 @@ void check_links(const Plant& plant, const Flow& flow, std::uint32_t index,
                  const std::vector<std::uint32_t>& position) {
   const Station& station = plant.stations[index];
   const Flow::Node& node = flow.node(index);
-  const auto check_demand = [&](std::string_view column, const CrewDemand& demand, std::uint32_t crew) {
-    if (crew == none || demand.count <= plant.crews[crew].size) return;
-    refuse("{} asks for {} of {}, a crew of {}; ask for fewer, or raise its size", column, demand.count,
-           quote(demand.crew), plant.crews[crew].size);
-  };
-  check_demand("workers", station.details->workers, node.workers);
-  check_demand("repair_crew", station.details->repair_crew, node.repair_crew);
   if (station.details->travel > 0 && station.buffer_after == 0 && !flow.delivers(index)) {
     refuse("travel is {}, but buffer_after is 0; a conveyor needs at least one place",
            format_duration(station.details->travel));
   }
-  if (node.rework_at != none && (flow.is_source(node.rework_at) ||
-                                 (node.rework_at > index && position[node.rework_at] > position[index]))) {
+  if (node.rework_at == none) return;
+  if (flow.is_source(node.rework_at) || node.is_routed != flow.node(node.rework_at).is_routed ||
+      (!node.is_routed && node.rework_at > index && position[node.rework_at] > position[index])) {
     refuse("rework_at is {}, and must be an earlier station", quote(station.details->rework_at));
   }
 }
@@ -104,6 +102,7 @@ class EndlessInstant {
         endless_(flow.supplies()),
         endless_choices_(flow.need_count()),
         endless_takers_(flow.supplies()) {
+    for (const std::uint32_t product : plant.mix.products()) products_.insert(product);
     for (std::uint32_t index = 0; index < flow.stations(); ++index) {
       if (!is_instant(index)) continue;
       endless_[index] = true;
@@ -127,19 +126,18 @@ class EndlessInstant {
  private:
   bool is_instant(std::uint32_t index) const {
     const Station& station = plant_.stations[index];
-    const std::vector<std::string>& products = plant_.mix.products;
-    bool instant = !products.empty() || takes_no_time(station.cycle);
-    std::size_t made = 0;
-    for (std::size_t product = 0; instant && product < products.size(); ++product) {
-      if (!plant_.mix.shares.empty() && plant_.mix.shares[product] == 0) continue;
-      instant = takes_no_time(cycle_for(station, products[product]));
-      ++made;
-    }
+    const Flow::Node& node = flow_.node(index);
+    if (node.pace != none || !(node.from_raw || node.from_first_need)) return false;
+    bool instant = !products_.empty() || takes_no_time(station.cycle);
+    for (const std::uint32_t product : products_)
+      instant = instant && takes_no_time(cycle_for(station, plant_.products[product].name));
+    for (std::size_t loop = 0; instant && loop < plant_.carriers.size(); ++loop)
+      instant = flow_.carrier_loops()[loop].take != index || takes_no_time(plant_.carriers[loop].way_back);
     for (const Flow::StockNeed need : flow_.stock_needs(index)) {
       const Stock& stock = plant_.stocks[need.stock];
       instant = instant && stock.order_up_to && takes_no_time(stock.lead_time);
     }
-    return instant && (made < 2 || takes_no_time(station.details->setup));
+    return instant && (products_.size() < 2 || takes_no_time(station.details->setup));
   }
 
   void count_links(std::uint32_t index, int change) {
@@ -172,6 +170,7 @@ class EndlessInstant {
 
   const Plant& plant_;
   const Flow& flow_;
+  std::set<std::uint32_t> products_;  // that come from raw
   std::vector<bool> endless_;
   std::vector<int> endless_choices_;
   std::vector<int> endless_takers_;
@@ -189,19 +188,20 @@ void check_values(const Plant& plant) {
   }
   std::int64_t machines = 0;
   for (const Station& station : plant.stations) {
-    at_place([&] { return place_of(plant, station); }, [&] { check_station(station, plant.mix); });
+    at_place([&] { return place_of(plant, station); }, [&] { check_station(station, plant); });
     machines += station.machines;
   }
   if (machines > limits::all_machines) {
     refuse("{}: there are {} machines; the limit is {}", plant.station_file, machines, limits::all_machines);
   }
   const auto in_table = [&](std::string_view section, const std::string& name, const auto& check) {
-    at_place([&] { return fmt::format("{}: {}.{}", plant.file, section, printable(name)); }, check);
+    at_place([&] { return place_of(plant, section, name); }, check);
   };
   for (const Stock& stock : plant.stocks) in_table("stocks", stock.name, [&] { check_stock(stock); });
   for (const Source& source : plant.sources) in_table("sources", source.name, [&] { check_source(source); });
+  check_shop_values(plant);
   for (const Crew& crew : plant.crews) {
-    if (crew.size == 0)
+    if (crew.size == 0 && crew.by_shift.empty())
       refuse("{}: crews.{}: it has no size; write such as size = 2", plant.file, printable(crew.name));
   }
 }
@@ -214,6 +214,7 @@ void check_flow(const Plant& plant, const Flow& flow) {
              [&] { check_links(plant, flow, index, position); });
   }
   check_starting_parts(plant, flow);
+  check_shop_flow(plant, flow);
   if (const std::uint32_t index = EndlessInstant(plant, flow).first(); index != none) {
     refuse(
         "{}: cycle is 0 and nothing holds the station back, so time would never pass; write a time above 0",

@@ -15,6 +15,13 @@ double capacity_per_hour(const Plant& plant, const Flow& flow, std::uint32_t ind
   const Station& station = plant.stations[index];
   double cycle = station.cycle.mean();
   for (const ProductCycle& own : station.details->product_cycles) cycle = std::max(cycle, own.cycle.mean());
+  if (flow.node(index).is_routed) {
+    const auto steps = flow.steps_at(index);
+    for (const std::uint32_t step : steps)
+      cycle += flow.steps()[step].described->cycle.mean() / static_cast<double>(steps.size());
+  }
+  if (flow.node(index).pace != none) cycle = std::max(cycle, plant.paces[flow.node(index).pace].takt);
+  if (!station.cycle && cycle == 0) return 0;  // it is on no route
   double rate = station.machines * hour / std::max(cycle, 1.0);
   if (station.mtbf) rate *= station.mtbf.mean() / (station.mtbf.mean() + station.mttr.mean());
   if (const std::uint32_t shift = flow.node(index).shift; shift != none)
@@ -87,9 +94,11 @@ std::vector<double> expected_rates(const Plant& plant, const Flow& flow) {
   for (std::uint32_t index = 0; index < flow.stations(); ++index)
     rates.push_back(capacity_per_hour(plant, flow, index));
   for (const Source& source : plant.sources) {
-    rates.push_back(source.every
-                        ? hour / source.every.mean()
-                        : static_cast<double>(source.at->size()) * hour / (plant.warmup + plant.length));
+    double parts = source.at ? static_cast<double>(source.at->size()) : 0;
+    if (source.book) {
+      for (const Order& order : source.book->orders) parts += order.quantity;
+    }
+    rates.push_back(source.every ? hour / source.every.mean() : parts * hour / (plant.warmup + plant.length));
   }
   // No station works faster than it is fed ...
   for (const std::uint32_t station : flow.order()) {

@@ -5,108 +5,125 @@
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/checks.hpp"
-#include "models/line/layout/name_index.hpp"
 
 namespace simwarp::line {
 namespace {
 
-bool is_raw(std::string_view name) { return name.size() == 3 && lower(name) == "raw"; }
+bool needs_picker(const Station& station) {
+  const auto& details = station.details;
+  return !details->pick.empty() || details->setup_matrix || details->matches_product ||
+         details->batch.most > 1 || details->makes > 1 || details->attend || !details->services.empty() ||
+         std::ranges::any_of(details->product_cycles, [](const ProductCycle& own) { return !own.cycle; });
+}
 
 }  // namespace
 
-/// Stations, sources and stocks share one index, in that order, since `from` may name any of them.
-class Flow::Names {
- public:
-  explicit Names(const Plant& plant) {
-    constexpr std::string_view reserved = "'raw' is the supply that is always there; choose another name";
-    supplies.reserve(plant.stations.size());
-    for (const Station& station : plant.stations) {
-      if (is_raw(station.name)) refuse("{}: {}", place_of(plant, station), reserved);
-      if (const std::uint32_t twin = supplies.add(station.name); twin != none) {
-        refuse("{}: the name {} is already used in {} {}; every station needs its own",
-               place_of(plant, station), quote(station.name), plant.stations_in_study ? "line" : "row",
-               plant.stations[twin].row);
-      }
-    }
-    const auto add = [&](std::string_view section, const std::string& name) {
-      if (is_raw(name)) refuse("{}: {}.{}: {}", plant.file, section, name, reserved);
-      if (supplies.add(name) != none) {
-        refuse("{}: {}: {} also names a station, source or stock; each needs its own name", plant.file,
-               section, quote(name));
-      }
-    };
-    for (const Source& source : plant.sources) add("sources", source.name);
-    for (const Stock& stock : plant.stocks) add("stocks", stock.name);
-    for (const Crew& crew : plant.crews) crews.add(crew.name);
-    for (const Shift& shift : plant.shifts) shifts.add(shift.name());
-  }
-
-  NameIndex supplies, crews, shifts;
-};
-
 Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()) {
   check_values(plant);
-  Names names(plant);
-  for (std::uint32_t index = 0; index < stations(); ++index) {
-    const Station& station = plant.stations[index];
-    const auto in_column = [&](std::string_view column, const auto& action) {
-      return at_place([&] { return fmt::format("{}, {}", place_of(plant, station), column); }, action);
-    };
-    const auto find = [&](std::string_view column, NameIndex& among, const std::string& name,
-                          std::string_view what) {
-      return name.empty() ? none : in_column(column, [&] { return among.find(name, what); });
-    };
-    Node& node = nodes_[index];
-    in_column("from", [&] { add_terms(plant, index, names); });
-    node.workers = find("workers", names.crews, station.details->workers.crew, "a crew");
-    node.repair_crew = find("repair_crew", names.crews, station.details->repair_crew.crew, "a crew");
-    node.shift = find("shift", names.shifts, station.details->shift, "a shift");
-    node.rework_at = find("rework_at", names.supplies, station.details->rework_at, "a station");
-    if (node.rework_at < stations()) nodes_[node.rework_at].gets_rework = true;
-  }
-  find_takers(plant.stations.size() + plant.sources.size());
+  PlantNames names(plant);
+  teams_ = Teams(plant, names);
+  resolve_steps(plant, names);
+  resolve_stations(plant, names);
+  resolve_study(plant, names);
+  link(plant, names);
   find_order(plant);
   find_products();
+  find_picked(plant);
   check_flow(plant, *this);
 }
 
-void Flow::add_terms(const Plant& plant, std::uint32_t station, Names& names) {
-  needs_.add_list();
-  stock_needs_.add_list();
-  inputs_.add_list();
-  const auto add_need = [&](std::uint32_t count, std::span<const std::uint32_t> supplies) {
-    needs_.add_to_last({count, choices_.size()});
-    choices_.add_list();
-    for (const std::uint32_t supply : supplies) {
-      choices_.add_to_last(supply);
-      inputs_.add_to_last(supply);
+void Flow::resolve_steps(const Plant& plant, PlantNames& names) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> by_station;
+  for (std::uint32_t product = 0; product < plant.products.size(); ++product) {
+    first_step_.push_back(static_cast<std::uint32_t>(steps_.size()));
+    for (const Step& step : plant.products[product].route) {
+      const auto in_column = [&](std::string_view column, const auto& action) {
+        return at_place([&] { return fmt::format("{}, {}", place_of(plant, step), column); }, action);
+      };
+      const std::uint32_t station = in_column("station", [&] { return names.station(step.station); });
+      by_station.emplace_back(station, steps_.size());
+      steps_.push_back({&step, product, station});
+      if (step.workers)
+        steps_.back().workers = in_column("workers", [&] { return teams_.add(*step.workers, names); });
+      nodes_[station].is_routed = true;
     }
-  };
-  const std::vector<Term>& from = plant.stations[station].details->from;
-  if (from.empty() && station > 0) {
-    const std::uint32_t row_above = station - 1;
-    add_need(1, {&row_above, 1});
-    return;
   }
-  // If a stock comes first, the main part is new, as it is from raw.
-  nodes_[station].from_raw = true;
-  const auto first_stock = static_cast<std::uint32_t>(plant.stations.size() + plant.sources.size());
-  for (const Term& term : from) {
-    std::vector<std::uint32_t> supplies;
-    for (const std::string& name : term.names) {
-      const std::uint32_t found =
-          is_raw(name) ? none : names.supplies.find(name, "a station, source or stock");
-      if (found < first_stock) {
-        supplies.push_back(found);
-      } else if (term.names.size() > 1) {
-        refuse("{} cannot be one of a choice; '|' chooses among stations and sources", quote(name));
-      } else if (found != none) {
-        stock_needs_.add_to_last({found - first_stock, term.count});
-      }
+  first_step_.push_back(static_cast<std::uint32_t>(steps_.size()));
+  if (!steps_.empty()) steps_at_ = Lists<std::uint32_t>(stations(), by_station);
+}
+
+void Flow::resolve_stations(const Plant& plant, PlantNames& names) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> by_pace;
+  for (std::uint32_t index = 0; index < stations(); ++index) {
+    const Station& station = plant.stations[index];
+    const auto& details = station.details;
+    const auto in_column = [&](std::string_view column, const auto& action) {
+      return at_place([&] { return fmt::format("{}, {}", place_of(plant, station), column); }, action);
+    };
+    Node& node = nodes_[index];
+    node.workers = in_column("workers", [&] { return teams_.add(details->workers, names); });
+    node.repair_crew = in_column("repair_crew", [&] { return teams_.add(details->repair_crew, names); });
+    node.shift = in_column("shift", [&] { return names.shift(details->shift); });
+    if (!details->rework_at.empty())
+      node.rework_at =
+          in_column("rework_at", [&] { return names.supplies.find(details->rework_at, "a station"); });
+    if (node.rework_at < stations()) nodes_[node.rework_at].gets_rework = true;
+    if (details->pace.empty()) continue;
+    node.pace = in_column("pace", [&] { return names.paces.find(details->pace, "a pace"); });
+    by_pace.emplace_back(node.pace, index);
+  }
+  paced_ = Lists<std::uint32_t>(plant.paces.size(), by_pace);
+  // A part that is on a paced line passes all its stations, whether or not its route names them.
+  for (std::uint32_t pace = 0; pace < paced_.size(); ++pace) {
+    const bool is_routed =
+        std::ranges::any_of(paced_[pace], [&](auto station) { return node(station).is_routed; });
+    for (const std::uint32_t station : paced_[pace]) nodes_[station].is_routed = is_routed;
+  }
+}
+
+void Flow::resolve_study(const Plant& plant, PlantNames& names) {
+  const auto in_table = [&](std::string_view section, const std::string& name, std::string_view key,
+                            const auto& action) {
+    return at_place([&] { return fmt::format("{}.{}", place_of(plant, section, name), key); }, action);
+  };
+  for (const Source& source : plant.sources)
+    source_shifts_.push_back(
+        in_table("sources", source.name, "shift", [&] { return names.shift(source.shift); }));
+  for (const Pace& pace : plant.paces)
+    pace_shifts_.push_back(in_table("paces", pace.name, "shift", [&] { return names.shift(pace.shift); }));
+  for (const Carrier& carrier : plant.carriers) {
+    carrier_loops_.push_back(
+        {in_table("carriers", carrier.name, "take", [&] { return names.station(carrier.take); }),
+         in_table("carriers", carrier.name, "free", [&] { return names.station(carrier.free); })});
+  }
+}
+
+// Stations that compete for a supply must all choose in the same way.
+void Flow::find_picked(const Plant& plant) {
+  std::vector<std::uint32_t> open;
+  const auto mark = [&](std::uint32_t station) {
+    if (!nodes_[station].is_picked) open.push_back(station);
+    nodes_[station].is_picked = true;
+  };
+  for (std::uint32_t station = 0; station < stations(); ++station) {
+    const Node& each = node(station);
+    if (each.pace != none || !(each.from_raw || each.from_first_need) ||
+        needs_picker(plant.stations[station]))
+      mark(station);
+  }
+  for (const CarrierLoop loop : carrier_loops_) {
+    mark(loop.take);
+    mark(loop.free);
+  }
+  std::vector<bool> seen(supplies());
+  while (!open.empty()) {
+    const std::uint32_t station = open.back();
+    open.pop_back();
+    for (const std::uint32_t supply : inputs(station)) {
+      if (seen[supply]) continue;
+      seen[supply] = true;
+      for (const Taker taker : takers(supply)) mark(taker.station);
     }
-    if (supplies.empty()) continue;
-    if (&term == from.data()) nodes_[station].from_raw = false;
-    add_need(term.count, supplies);
   }
 }
 
@@ -127,7 +144,7 @@ void Flow::find_order(const Plant& plant) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>>
       path;  // a station, and how many of its inputs are done
   for (std::uint32_t last = 0; last < stations(); ++last) {
-    if (!delivers(last)) continue;
+    if (seen[last] || !(delivers(last) || node(last).is_routed)) continue;
     seen[last] = true;
     path.emplace_back(last, 0);
     while (!path.empty()) {
@@ -167,14 +184,11 @@ void Flow::find_products() {
   while (!open.empty()) {
     const std::uint32_t station = open.back();
     open.pop_back();
-    if (nodes_[station].from_raw) continue;
-    for (const std::uint32_t supply : choices(needs(station).front())) mark(supply);
+    for (const std::uint32_t supply : main_inputs(station)) mark(supply);
   }
-}
-
-std::string place_of(const Plant& plant, const Station& station) {
-  return fmt::format("{}: {} {} ({})", plant.station_file, plant.stations_in_study ? "line" : "row",
-                     station.row, printable(station.name));
+  for (std::uint32_t supply = stations(); supply < supplies(); ++supply) {
+    if (releases_to_routes(supply)) mark(supply);
+  }
 }
 
 const Distribution& cycle_for(const Station& station, const std::string& product) {
@@ -185,6 +199,24 @@ const Distribution& cycle_for(const Station& station, const std::string& product
     if (own.product.size() == product.size() && lower(own.product) == lower(product)) return own.cycle;
   }
   return station.cycle;
+}
+
+ProductSet products_skipping(const Plant& plant, const Station& station) {
+  ProductSet skipping;
+  if (std::ranges::all_of(station.details->product_cycles,
+                          [](const ProductCycle& own) { return own.cycle.law() != nullptr; }))
+    return skipping;
+  for (std::size_t product = 0; product < plant.products.size(); ++product) {
+    const Distribution& cycle = cycle_for(station, plant.products[product].name);
+    skipping[product] = !cycle && &cycle != &station.cycle;
+  }
+  return skipping;
+}
+
+const Mix& mix_of(const Plant& plant, std::uint32_t supply) {
+  if (supply < plant.stations.size()) return plant.mix;
+  const Mix& own = plant.sources[supply - plant.stations.size()].mix;
+  return own.empty() ? plant.mix : own;
 }
 
 }  // namespace simwarp::line

@@ -1,15 +1,21 @@
 // A plant with its names resolved: who takes what from whom.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "models/line/layout/lists.hpp"
+#include "models/line/layout/plant_names.hpp"
+#include "models/line/layout/teams.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
+
+using ProductSet = std::bitset<limits::products>;
 
 /// A supply is a queue that parts are taken from. The stations' buffers come first, under the stations' own
 /// indices, and then the sources.
@@ -29,17 +35,36 @@ class Flow {
     std::uint32_t need;  // its id
   };
 
-  /// What a station refers to, as indices into the plant's lists, or `none`.
+  /// What a station refers to, as indices into the plant's lists or the teams, or `none`.
   struct Node {
     std::uint32_t workers = none;
     std::uint32_t repair_crew = none;
     std::uint32_t shift = none;
     std::uint32_t rework_at = none;
-    bool from_raw = false;  // the main part does; otherwise it comes from the first need
-    bool gets_rework = false;
+    std::uint32_t pace = none;
+    // The main part comes in one of these three ways, or only as rework.
+    bool from_raw : 1 = false;
+    bool from_first_need : 1 = false;
+    bool is_routed : 1 = false;
+
+    bool gets_rework : 1 = false;
+    bool is_picked : 1 = false;  // it needs more than a plain machine can do, or shares a supply with such
   };
 
-  /// Throws InputError for a plant that cannot be run.
+  /// The steps of all routes are numbered through, product by product.
+  struct RouteStep {
+    const Step* described;
+    std::uint32_t product, station;
+    std::uint32_t workers = none;
+    std::uint32_t first_need = 0, end_need = 0;    // among its station's
+    std::uint32_t first_stock = 0, end_stock = 0;  // likewise
+  };
+
+  struct CarrierLoop {
+    std::uint32_t take, free;
+  };
+
+  /// Points into the plant. Throws InputError for one that cannot be run.
   explicit Flow(const Plant& plant);
 
   std::uint32_t stations() const { return static_cast<std::uint32_t>(nodes_.size()); }
@@ -55,6 +80,32 @@ class Flow {
   /// The supplies of all the station's needs, in order.
   std::span<const std::uint32_t> inputs(std::uint32_t station) const { return inputs_[station]; }
   std::span<const Taker> takers(std::uint32_t supply) const { return takers_[supply]; }
+  /// The supplies of the main part, if it comes from any.
+  std::span<const std::uint32_t> main_inputs(std::uint32_t station) const {
+    return node(station).from_first_need ? choices(needs(station).front()) : std::span<const std::uint32_t>();
+  }
+
+  /// Where products skip stations: those that a need takes from a supply, or null for all.
+  const ProductSet* products_taken(Need need, std::uint32_t supply) const;
+  /// Those that skip all the stations behind a supply, and so leave from it; or null.
+  const ProductSet* products_leaving(std::uint32_t supply) const;
+
+  const std::vector<RouteStep>& steps() const { return steps_; }
+  std::uint32_t first_step(std::uint32_t product) const { return first_step_[product]; }
+  std::span<const std::uint32_t> steps_at(std::uint32_t station) const { return steps_at_[station]; }
+  /// The station at which a product's route ends.
+  std::uint32_t route_end(std::uint32_t product) const {
+    return steps_[first_step_[product + 1] - 1].station;
+  }
+  bool releases_to_routes(std::uint32_t supply) const {
+    return is_source(supply) && !steps_.empty() && takers(supply).empty();
+  }
+
+  const Teams& teams() const { return teams_; }
+  std::span<const std::uint32_t> paced_stations(std::uint32_t pace) const { return paced_[pace]; }
+  std::uint32_t shift_of_pace(std::uint32_t pace) const { return pace_shifts_[pace]; }
+  std::uint32_t shift_of_source(std::uint32_t supply) const { return source_shifts_[supply - stations()]; }
+  const std::vector<CarrierLoop>& carrier_loops() const { return carrier_loops_; }
 
   bool delivers(std::uint32_t station) const { return takers(station).empty(); }
   /// Whether a chain of main parts leads from here to a delivering station.
@@ -64,9 +115,13 @@ class Flow {
   const std::vector<std::uint32_t>& order() const { return order_; }
 
  private:
-  class Names;
+  class Linker;
 
-  void add_terms(const Plant& plant, std::uint32_t station, Names& names);
+  void resolve_steps(const Plant& plant, PlantNames& names);
+  void resolve_study(const Plant& plant, PlantNames& names);
+  void resolve_stations(const Plant& plant, PlantNames& names);
+  void link(const Plant& plant, PlantNames& names);
+  void find_picked(const Plant& plant);
   void find_takers(std::size_t supplies);
   void find_order(const Plant& plant);
   void find_products();
@@ -79,12 +134,23 @@ class Flow {
   Lists<Taker> takers_;
   std::vector<bool> carries_products_;
   std::vector<std::uint32_t> order_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, ProductSet> products_taken_;  // by need and supply
+  std::map<std::uint32_t, ProductSet> products_leaving_;
+  std::vector<RouteStep> steps_;
+  std::vector<std::uint32_t> first_step_;
+  Lists<std::uint32_t> steps_at_;  // only with routes
+  Teams teams_;
+  Lists<std::uint32_t> paced_;
+  std::vector<std::uint32_t> pace_shifts_, source_shifts_;
+  std::vector<CarrierLoop> carrier_loops_;
 };
 
-/// "line.csv: row 3 (weld)", to open a message.
-std::string place_of(const Plant& plant, const Station& station);
-
-/// The station's time for a product of the mix. It is empty if the station has none.
+/// The station's time for a product. It is empty if the station has none, or the product skips it.
 const Distribution& cycle_for(const Station& station, const std::string& product);
+
+ProductSet products_skipping(const Plant& plant, const Station& station);
+
+/// The mix that a source or a station that takes from raw runs through.
+const Mix& mix_of(const Plant& plant, std::uint32_t supply);
 
 }  // namespace simwarp::line

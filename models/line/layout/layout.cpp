@@ -1,6 +1,7 @@
 #include "models/line/layout/layout.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "models/line/layout/cut.hpp"
 
@@ -22,16 +23,41 @@ Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& se
     while (!open.empty()) {
       const std::uint32_t station = open.back();
       open.pop_back();
+      const auto join = [&](std::uint32_t other) {
+        if (std::exchange(placed.of_intake[other], section_of[first]) == none) open.push_back(other);
+      };
       for (const std::uint32_t supply : flow.inputs(station)) {
         if (std::exchange(placed.of_buffer[supply], section_of[first]) != none) continue;
-        for (const Flow::Taker taker : flow.takers(supply)) {
-          if (std::exchange(placed.of_intake[taker.station], section_of[first]) == none)
-            open.push_back(taker.station);
-        }
+        for (const Flow::Taker taker : flow.takers(supply)) join(taker.station);
+      }
+      if (const std::uint32_t pace = flow.node(station).pace; pace != none) {
+        const auto line = flow.paced_stations(pace);
+        std::ranges::for_each(station == line.front() ? line : line.first(1), join);
       }
     }
   }
   return placed;
+}
+
+Micros common_period(const Plant& plant, const Flow& flow) {
+  constexpr std::int64_t longest = 366 * 24 * 3'600'000'000LL;
+  std::int64_t period = 0;
+  const auto add = [&](const Shift& shift) {
+    const auto own = static_cast<std::int64_t>(shift.period());
+    if (shift.share_on() == 1 || (period > 0 && period % own == 0)) return;
+    const bool is_near = period > 0 && period / std::gcd(period, own) <= longest / own;
+    period = is_near ? std::lcm(period, own) : std::max(period, own);
+  };
+  const auto add_index = [&](std::uint32_t shift) {
+    if (shift != none) add(plant.shifts[shift]);
+  };
+  for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply)
+    add_index(flow.is_source(supply) ? flow.shift_of_source(supply) : flow.node(supply).shift);
+  for (std::uint32_t pace = 0; pace < plant.paces.size(); ++pace) add_index(flow.shift_of_pace(pace));
+  for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) {
+    for (const Teams::Staffing& each : flow.teams().staffing(crew)) add(*each.shift);
+  }
+  return static_cast<Micros>(period);
 }
 
 }  // namespace
@@ -50,43 +76,87 @@ Homes::Homes(std::uint32_t sections, const std::vector<std::uint32_t>& section_o
 }
 
 Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
-    : plant(described), flow(described), starting_before(flow.stations()), gate(flow.supplies(), none) {
-  const std::vector<std::uint32_t> section_of = cut_into_sections(plant, flow, stations_per_section);
+    : plant(described),
+      flow(described),
+      recipes(plant, flow),
+      orders(plant, flow, recipes),
+      period(common_period(plant, flow)),
+      products_may_wait(plant.wip_limit != unlimited && !plant.sources.empty()),
+      starting_before(flow.stations()),
+      gate(flow.supplies(), none) {
+  std::vector<std::uint32_t> section_of = cut_into_sections(plant, flow, stations_per_section);
   sections = *std::max_element(section_of.begin(), section_of.end()) + 1;
-  const Junctions junctions = place_junctions(flow, section_of);
+  Junctions junctions = place_junctions(flow, section_of);
+  for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+    if (flow.node(station).is_picked) section_of[station] = std::exchange(junctions.of_intake[station], none);
+    starting_before[station] = starting_products;
+    if (flow.carries_products(station) && !flow.delivers(station))
+      starting_products += plant.stations[station].start_with;
+    passes_at_once = passes_at_once || !flow.node(station).is_routed;
+  }
+  for (std::uint32_t step = 0; step < flow.steps().size(); ++step)
+    passes_at_once = passes_at_once || !recipes.of_step(step).travel;
+  passes_at_once = passes_at_once && sections > 1;
   cells = Homes(sections, section_of);
   intakes = Homes(sections, junctions.of_intake);
   buffers = Homes(sections, junctions.of_buffer);
 
-  // A crew or a stock lives with its last user, and the pallets with the last gate.
+  std::vector<std::uint32_t> source_sections;
+  for (std::uint32_t supply = flow.stations(); supply < flow.supplies(); ++supply)
+    source_sections.push_back(flow.releases_to_routes(supply) ? section_of[flow.steps().front().station]
+                                                              : buffers[supply].section);
+  sources = Homes(sections, source_sections);
+  place_resources();
+  if (sections > 1) traffic = expected_traffic();
+}
+
+// A crew or a stock lives with its last user, the pallets with the last gate, and carriers where they are
+// taken.
+void Layout::place_resources() {
   std::vector<std::uint32_t> pool_sections(plant.crews.size() + 1, 0);
   std::vector<std::uint32_t> stock_sections(plant.stocks.size(), 0);
+  const auto use_team = [&](std::uint32_t team, std::uint32_t station) {
+    if (team == none) return;
+    for (const std::uint32_t crew : flow.teams()[team].crews) pool_sections[crew] = cells[station].section;
+  };
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
-    const Flow::Node& node = flow.node(station);
-    if (node.workers != none) pool_sections[node.workers] = section_of[station];
-    if (node.repair_crew != none) pool_sections[node.repair_crew] = section_of[station];
+    use_team(flow.node(station).workers, station);
+    use_team(flow.node(station).repair_crew, station);
     for (const Flow::StockNeed need : flow.stock_needs(station))
-      stock_sections[need.stock] = section_of[station];
-    starting_before[station] = starting_products;
-    if (flow.carries_products(station) && !flow.delivers(station))
-      starting_products += plant.stations[station].start_with;
+      stock_sections[need.stock] = cells[station].section;
   }
+  for (const Flow::RouteStep& step : flow.steps()) use_team(step.workers, step.station);
   for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply) {
     if (!flow.carries_products(supply) || !(flow.is_source(supply) || flow.node(supply).from_raw)) continue;
     gate[supply] = gates++;
-    pool_sections.back() = flow.is_source(supply) ? buffers[supply].section : intakes[supply].section;
+    pool_sections.back() = flow.is_source(supply)
+                               ? sources[supply - flow.stations()].section
+                               : (flow.node(supply).is_picked ? cells : intakes)[supply].section;
   }
   if (plant.wip_limit == unlimited) pool_sections.back() = none;
+  for (const Flow::CarrierLoop loop : flow.carrier_loops()) pool_sections.push_back(cells[loop.take].section);
+
+  std::vector<std::uint32_t> roster_sections(plant.crews.size(), none);
+  for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) {
+    if (const std::uint32_t roster = flow.teams().roster_of(crew); roster != none)
+      roster_sections[roster] = std::exchange(pool_sections[crew], none);
+  }
   pools = Homes(sections, pool_sections);
+  rosters = Homes(sections, roster_sections);
   stocks = Homes(sections, stock_sections);
-  if (sections > 1) traffic = expected_traffic();
+}
+
+Address Layout::home_of_team(std::uint32_t team) const {
+  const std::uint32_t crew = flow.teams()[team].crews.front();
+  const std::uint32_t roster = flow.teams().roster_of(crew);
+  return roster != none ? rosters[roster] : pools[crew];
 }
 
 Graph Layout::expected_traffic() const {
   const std::vector<double> rates = expected_rates(plant, flow);
   Graph graph{std::vector<double>(sections), {}};
   const auto link = [&](Address from, Address to, double messages) {
-    if (to.section != none && from.section != to.section)
+    if (from.section != none && to.section != none && from.section != to.section)
       graph.edges.push_back({from.section, to.section, messages});
   };
   for (std::uint32_t index = 0; index < flow.stations(); ++index) {
@@ -97,14 +167,20 @@ Graph Layout::expected_traffic() const {
     graph.loads[cell.section] += rate;
     link(cell, intakes[index], 2 * rate);
     link(cell, buffers[index], 2 * rate);
-    if (node.workers != none) link(cell, pools[node.workers], 3 * rate);
+    if (node.workers != none) link(cell, home_of_team(node.workers), 3 * rate);
     if (node.repair_crew != none && station.mtbf) {
-      link(cell, pools[node.repair_crew], 3 * station.machines * hour / station.mtbf.mean());
+      link(cell, home_of_team(node.repair_crew), 3 * station.machines * hour / station.mtbf.mean());
     }
     if (node.rework_at != none) link(cell, intakes[node.rework_at], station.details->rework * rate);
     for (const Flow::StockNeed need : flow.stock_needs(index)) link(cell, stocks[need.stock], 2 * rate);
     if (flow.delivers(index)) link(cell, pools[pallet_pool()], rate);
     if (gate[index] != none) link(intakes[index], pools[pallet_pool()], 2 * rate);
+  }
+  for (std::uint32_t step = 1; step < flow.steps().size(); ++step) {
+    const std::uint32_t before = flow.steps()[step - 1].station;
+    if (flow.steps()[step - 1].product != flow.steps()[step].product) continue;
+    link(cells[before], cells[flow.steps()[step].station],
+         rates[before] / static_cast<double>(flow.steps_at(before).size()));
   }
   return graph;
 }

@@ -3,7 +3,7 @@
 // A station is two pieces: its cell, which holds the machines, and its intake, which collects their parts.
 // Intakes that compete for a supply live in one section together with all their supplies' buffers, so that
 // who gets which part is always settled in one place. Most often that is simply the section of the station
-// that takes.
+// that takes. A picked station has no intake; its cell lives there itself, and so does all of a paced line.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,8 @@
 
 #include "models/line/layout/flow.hpp"
 #include "models/line/layout/lists.hpp"
+#include "models/line/layout/order_plan.hpp"
+#include "models/line/layout/recipes.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
@@ -20,6 +22,7 @@ namespace simwarp::line {
 struct Address {
   std::uint32_t section = none;
   std::uint32_t slot = none;
+  bool operator==(const Address&) const = default;
 };
 
 /// All pieces of one kind: where each is, and which are in each section.
@@ -41,8 +44,14 @@ struct Layout {
   /// Keeps a reference to `described`. Throws InputError for a plant that cannot be run.
   Layout(const Plant& described, std::uint32_t stations_per_section);
 
-  /// The pools are the crews, and after them the pallets.
+  Layout(const Layout&) = delete;
+  Layout& operator=(const Layout&) = delete;
+
+  /// The pools are the crews, and after them the pallets and the carriers.
   std::uint32_t pallet_pool() const { return static_cast<std::uint32_t>(plant.crews.size()); }
+  std::uint32_t carrier_pool(std::uint32_t carrier) const { return pallet_pool() + 1 + carrier; }
+  /// The roster or the pool that a team is called from.
+  Address home_of_team(std::uint32_t team) const;
   bool needs_pallet(std::uint32_t supply) const {
     return plant.wip_limit != unlimited && flow.carries_products(supply);
   }
@@ -53,11 +62,17 @@ struct Layout {
 
   const Plant& plant;
   Flow flow;
+  Recipes recipes;
+  OrderPlan orders;
   std::uint32_t sections = 0;
-  Homes cells, intakes, buffers, pools, stocks;
+  Homes cells, intakes, buffers, sources, pools, rosters, stocks;
 
-  // Products are numbered without a shared counter: first those there at the start, and then in turns by
-  // gate.
+  Micros period = 0;               // after which all shifts that are used repeat; 0 without any
+  bool passes_at_once = false;     // parts may cross from one section to another in no time
+  bool products_may_wait = false;  // outside, for a pallet
+
+  // Products are numbered without a shared counter: first those of orders, then those there at the start, and
+  // then in turns by gate.
   std::vector<std::uint32_t> starting_before;  // for each station, the starting products of earlier rows
   std::vector<std::uint32_t> gate;             // for each supply that lets products in, its turn
   std::uint32_t starting_products = 0;
@@ -68,6 +83,7 @@ struct Layout {
   Graph traffic;
 
  private:
+  void place_resources();
   Graph expected_traffic() const;
 };
 

@@ -12,7 +12,7 @@ std::uint32_t NameIndex::add(std::string_view name) {
   return added ? none : entry->second;
 }
 
-std::uint32_t NameIndex::find(std::string_view name, std::string_view what) {
+std::uint32_t NameIndex::look_up(std::string_view name) {
   if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
   if (caseless_.empty()) {
     for (std::uint32_t index = 0; index < names_.size(); ++index) {
@@ -21,7 +21,11 @@ std::uint32_t NameIndex::find(std::string_view name, std::string_view what) {
     }
   }
   const auto found = caseless_.find(lower(name));
-  if (found != caseless_.end() && found->second != none) return found->second;
+  return found != caseless_.end() ? found->second : none;
+}
+
+std::uint32_t NameIndex::find(std::string_view name, std::string_view what) {
+  if (const std::uint32_t found = look_up(name); found != none) return found;
   for (const std::string_view known : names_) {
     if (is_slip_for(name, known)) refuse("{} is not {}; did you mean {}?", quote(name), what, quote(known));
   }

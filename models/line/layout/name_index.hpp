@@ -18,6 +18,8 @@ class NameIndex {
   /// Numbers the names from 0. Returns the number of an equal name that is already there, or `none`.
   std::uint32_t add(std::string_view name);
 
+  /// `none` for a name that is not there.
+  std::uint32_t look_up(std::string_view name);
   /// Refuses a name that is not there. `what` ends the sentence "... is not ".
   std::uint32_t find(std::string_view name, std::string_view what);
 

@@ -24,6 +24,9 @@ constexpr auto station_names = names_of("busy", "starved", "blocked", "down", "s
 constexpr auto stock_names = names_of("on_hand", "backlog", "cost_per_hour", "orders", "long_run_cost");
 constexpr auto crew_names = names_of("busy", "waiting");
 constexpr auto product_names = names_of("completed");
+constexpr auto more_total_names = names_of("on_time", "completed_per_day");
+constexpr auto more_station_names = names_of("service", "queue_mean", "queue_max", "availability",
+                                             "performance", "quality", "oee", "stopped_pace");
 constexpr std::size_t per_product = product_names.size() + lead_time_names.size();
 
 std::array<double, station_names.size()> numbers_of(const StationFigures& s) {
@@ -31,13 +34,22 @@ std::array<double, station_names.size()> numbers_of(const StationFigures& s) {
           s.off_shift, s.operations, s.scrapped, s.buffer_mean, s.buffer_max};
 }
 
+std::array<double, more_station_names.size()> more_numbers_of(const StationFigures& s) {
+  return {s.service,     s.queue_mean, s.queue_max, s.availability,
+          s.performance, s.quality,    s.oee,       s.stopped_pace};
+}
+
+template <std::size_t size>
+std::vector<Estimate> single_estimates(const std::array<double, size>& numbers) {
+  std::vector<Estimate> estimates(size);
+  for (std::size_t place = 0; place < size; ++place) estimates[place].add(numbers[place]);
+  return estimates;
+}
+
 }  // namespace
 
 std::vector<double> flatten(const Figures& figures) {
   std::vector<double> values;
-  values.reserve(station_names.size() * figures.stations.size() + stock_names.size() * figures.stocks.size() +
-                 crew_names.size() * figures.crews.size() + per_product * figures.products.size() +
-                 total_names.size() + lead_time_names.size() + balance_names.size());
   const auto add = [&](auto... more) { (values.push_back(static_cast<double>(more)), ...); };
   const auto add_lead_time = [&](const LeadTime& t) { add(t.mean, t.sd, t.min, t.max, t.p50, t.p95); };
   add(figures.throughput_per_hour, figures.completed, figures.wip, figures.measured);
@@ -52,6 +64,11 @@ std::vector<double> flatten(const Figures& figures) {
     add(product.completed);
     add_lead_time(product.lead_time);
   }
+  add(figures.on_time, figures.completed_per_day);
+  add_lead_time(figures.delivery_time);
+  for (const StationFigures& station : figures.stations) std::apply(add, more_numbers_of(station));
+  for (const std::vector<double>& topic : figures.topics)
+    values.insert(values.end(), topic.begin(), topic.end());
   return values;
 }
 
@@ -66,7 +83,27 @@ FigurePlaces::FigurePlaces(const Plant& plant, bool has_stations)
       stocks_(stations_ + (has_stations ? plant.stations.size() * station_names.size() : 0)),
       crews_(stocks_ + plant.stocks.size() * stock_names.size()),
       products_(crews_ + plant.crews.size() * crew_names.size()),
-      size_(products_ + plant.mix.products.size() * per_product) {}
+      more_(products_ + plant.products.size() * per_product),
+      size_(more_of_station(has_stations ? plant.stations.size() : 0).first) {
+  for (const Topic topic : all_topics) {
+    topics_.at(static_cast<std::size_t>(topic)) = size_;
+    size_ += rows_of(plant, topic) * form_of(topic).figures.size();
+  }
+}
+
+FigureGroup FigurePlaces::more_totals() const { return {more_total_names, more_}; }
+
+FigureGroup FigurePlaces::delivery_time() const { return {lead_time_names, more_ + more_total_names.size()}; }
+
+FigureGroup FigurePlaces::more_of_station(std::size_t index) const {
+  return {more_station_names,
+          delivery_time().first + lead_time_names.size() + index * more_station_names.size()};
+}
+
+FigureGroup FigurePlaces::row(Topic topic, std::size_t index) const {
+  const auto names = form_of(topic).figures;
+  return {names, topics_.at(static_cast<std::size_t>(topic)) + index * names.size()};
+}
 
 FigureGroup FigurePlaces::totals() const { return {total_names, 0}; }
 
@@ -98,15 +135,24 @@ FigureGroup FigurePlaces::product_lead_time(std::size_t index) const {
 
 std::vector<Estimate> PlantEstimates::of_station(std::size_t index) const {
   if (spool_ == nullptr) return {all(station(index)).begin(), all(station(index)).end()};
-  std::vector<Estimate> estimates(station_names.size());
-  if (spool_->size() == 0) return estimates;
-  const auto numbers = numbers_of(spool_->get(index));
-  for (std::size_t place = 0; place < numbers.size(); ++place) estimates[place].add(numbers[place]);
-  return estimates;
+  return spool_->size() == 0 ? std::vector<Estimate>(station_names.size())
+                             : single_estimates(numbers_of(spool_->get(index)));
+}
+
+std::vector<Estimate> PlantEstimates::more_estimates_of_station(std::size_t index) const {
+  if (spool_ == nullptr) return {all(more_of_station(index)).begin(), all(more_of_station(index)).end()};
+  return spool_->size() == 0 ? std::vector<Estimate>(more_station_names.size())
+                             : single_estimates(more_numbers_of(spool_->get(index)));
 }
 
 Estimate PlantEstimates::of_station(std::size_t index, std::string_view name) const {
+  if (std::ranges::count(more_station_names, name) > 0)
+    return more_estimates_of_station(index)[FigureGroup{more_station_names}.place_of(name)];
   return of_station(index)[FigureGroup{station_names}.place_of(name)];
+}
+
+Estimate PlantEstimates::of_scheduled_time(std::size_t station, std::string_view state) const {
+  return of_station(station, state).scaled(1 / (1 - of_station(station, "off_shift").mean()));
 }
 
 std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates& estimates,

@@ -9,8 +9,12 @@
 
 #include "models/line/figures.hpp"
 #include "models/line/plant.hpp"
+#include "models/line/topics.hpp"
 
 namespace simwarp::line {
+
+inline constexpr auto scheduled_states =
+    std::to_array<std::string_view>({"busy", "starved", "blocked", "down", "service", "setup", "no_worker"});
 
 /// The first is throughput_per_hour.
 std::vector<double> flatten(const Figures& figures);
@@ -23,7 +27,8 @@ struct FigureGroup {
   std::size_t place_of(std::string_view name) const;
 };
 
-/// Depends only on how many stations, stocks, crews and products the plant has.
+/// Depends only on how many stations, stocks, crews, products and rows of topics the plant has. Stored
+/// journals hold these lists, so a new figure goes at the end.
 class FigurePlaces {
  public:
   explicit FigurePlaces(const Plant& plant, bool has_stations = true);
@@ -39,9 +44,17 @@ class FigurePlaces {
   FigureGroup crew(std::size_t index) const;
   FigureGroup product(std::size_t index) const;
   FigureGroup product_lead_time(std::size_t index) const;
+  FigureGroup more_totals() const;  // on_time, completed_per_day
+  FigureGroup delivery_time() const;
+  FigureGroup more_of_station(std::size_t index) const;  // service, the queue before it, OEE, stopped_pace
+  FigureGroup row(Topic topic, std::size_t index) const;
+
+  /// Of the figures before more_totals().
+  std::size_t core_size() const { return more_; }
 
  private:
-  std::size_t stations_, stocks_, crews_, products_;  // where each kind starts
+  std::size_t stations_, stocks_, crews_, products_, more_;  // where each kind starts
+  std::array<std::size_t, all_topics.size()> topics_{};
   std::size_t size_;
 };
 
@@ -55,7 +68,13 @@ class PlantEstimates : public FigurePlaces {
 
   /// In the order of the names of station().
   std::vector<Estimate> of_station(std::size_t index) const;
+  /// In the order of the names of more_of_station().
+  std::vector<Estimate> more_estimates_of_station(std::size_t index) const;
+  /// Any of either.
   Estimate of_station(std::size_t index, std::string_view name) const;
+
+  /// A state's share of the time that the station is on shift.
+  Estimate of_scheduled_time(std::size_t station, std::string_view state) const;
 
   const Estimate& at(FigureGroup group, std::string_view name) const { return values_[group.place_of(name)]; }
   std::span<const Estimate> all(FigureGroup group) const {

@@ -34,6 +34,43 @@ void write_list(JsonWriter& json, std::string_view key, const std::vector<Named>
   json.end_array();
 }
 
+void write_station(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, std::size_t index) {
+  write_members(json.begin_object().member("name", plant.stations[index].name), estimates.station(index),
+                estimates.of_station(index));
+  write_members(json, estimates.more_of_station(index), estimates.more_estimates_of_station(index));
+  if (!plant.stations[index].details->shift.empty() && estimates.of_station(index, "off_shift").mean() > 0) {
+    json.key("of_scheduled_time").begin_object();
+    for (const std::string_view state : scheduled_states)
+      json.member(state, estimates.of_scheduled_time(index, state));
+    json.end_object();
+  }
+  json.end_object();
+}
+
+void write_causes(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, std::size_t pace) {
+  json.key("stations").begin_array();
+  for (const std::size_t station : stations_of_pace(plant, pace)) {
+    json.begin_object().member("name", plant.stations[station].name);
+    json.member("stopped", estimates.of_station(station, "stopped_pace")).end_object();
+  }
+  json.end_array();
+}
+
+void write_topic(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, Topic topic) {
+  json.key(form_of(topic).key).begin_array();
+  std::size_t row = 0;
+  for (const RowLabel& label : labels_of(plant, topic)) {
+    json.begin_object().member("name", label.name);
+    for (const auto& [key, text] : label.texts) json.member(key, text);
+    for (const auto& [key, number] : label.numbers) json.member(key, number);
+    write_members(json, estimates, estimates.row(topic, row));
+    if (topic == Topic::paces) write_causes(json, plant, estimates, row);
+    json.end_object();
+    ++row;
+  }
+  json.end_array();
+}
+
 /// Exact, and never with an exponent.
 std::string exact_seconds(Micros time) {
   const auto micros = static_cast<std::int64_t>(time);
@@ -47,31 +84,32 @@ std::string exact_seconds(Micros time) {
 
 void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
   write_members(json.begin_object(), estimates, estimates.totals());
+  write_members(json, estimates, estimates.more_totals());
   write_object(json, "lead_time", estimates, estimates.lead_time());
+  write_object(json, "delivery_time", estimates, estimates.delivery_time());
   write_object(json, "balance", estimates, estimates.balance());
   json.key("stations").begin_array();
-  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
-    write_members(json.begin_object().member("name", plant.stations[index].name), estimates.station(index),
-                  estimates.of_station(index));
-    json.end_object();
-  }
+  for (std::size_t index = 0; index < plant.stations.size(); ++index)
+    write_station(json, plant, estimates, index);
   json.end_array();
   write_list(json, "stocks", plant.stocks, estimates, &FigurePlaces::stock);
   write_list(json, "crews", plant.crews, estimates, &FigurePlaces::crew);
   json.key("products").begin_array();
-  for (std::size_t index = 0; index < plant.mix.products.size(); ++index) {
-    write_members(json.begin_object().member("name", plant.mix.products[index]), estimates,
+  for (std::size_t index = 0; index < plant.products.size(); ++index) {
+    write_members(json.begin_object().member("name", plant.products[index].name), estimates,
                   estimates.product(index));
     write_object(json, "lead_time", estimates, estimates.product_lead_time(index));
     json.end_object();
   }
-  json.end_array().end_object();
+  json.end_array();
+  for (const Topic topic : all_topics) write_topic(json, plant, estimates, topic);
+  json.end_object();
 }
 
 void write_parts_header(std::ostream& out) { out << "part,product,entered,left\n"; }
 
 void write_part(std::ostream& out, const Plant& plant, const FinishedProduct& part) {
-  const std::string product = plant.mix.products.empty() ? "" : csv_cell(plant.mix.products[part.product]);
+  const std::string product = plant.products.empty() ? "" : csv_cell(plant.products[part.product].name);
   out << fmt::format("{},{},{},{}\n", part.number, product, exact_seconds(part.entered),
                      exact_seconds(part.left));
 }

@@ -20,6 +20,8 @@ struct Replications {
 void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, Replications replications);
 
 void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& estimates);
+/// The part of that on orders, steps, paces, carriers and the calendar.
+void write_topics(std::ostream& out, const Plant& plant, const PlantEstimates& estimates);
 
 /// The value of "results".
 void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates);

@@ -9,27 +9,13 @@
 #include <ostream>
 
 #include "models/line/report/report.hpp"
+#include "models/line/report/shown.hpp"
 
 namespace simwarp::line {
 namespace {
 
-using TextRows = std::vector<std::vector<std::string>>;
-
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-/// Four digits, or as many as the interval supports. A whole number stays whole.
-std::string shown(const Estimate& estimate, double unit = 1) {
-  const double mean = estimate.mean() / unit;
-  const double half_width = estimate.ci95() / unit;
-  if (std::isnan(mean)) return "-";
-  const auto decimals_for = [](double size, int digits) {
-    return std::clamp(digits - 1 - static_cast<int>(std::floor(std::log10(size))), 0, 6);
-  };
-  if (half_width > 1e-6)
-    return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, half_width, decimals_for(half_width, 2));
-  return fmt::format("{:.{}f}", mean, mean == std::floor(mean) ? 0 : decimals_for(std::abs(mean), 4));
 }
 
 std::string replications_text(Replications count) {
@@ -53,23 +39,22 @@ std::string_view failure_clock_of(const Plant& plant) {
 }
 
 void write_lead_times(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
-  const double mean = estimates.at(estimates.lead_time(), "mean").mean() * second;
-  const auto [unit, unit_name] = mean >= 3 * hour     ? std::pair(hour, "h")
-                                 : mean >= 5 * minute ? std::pair(minute, "min")
-                                                      : std::pair(second, "s");
+  const double mean = estimates.at(estimates.lead_time(), "mean").mean();
+  const TimeUnit unit = unit_for(mean);
   TextRows rows{
-      {fmt::format("Lead time ({})", unit_name), "products", "mean", "sd", "min", "p50", "p95", "max"}};
-  const auto add_row = [&, per = unit / second](std::string_view label, FigureGroup count,
-                                                FigureGroup times) {
+      {fmt::format("Lead time ({})", unit.name), "products", "mean", "sd", "min", "p50", "p95", "max"}};
+  const auto add_row = [&](std::string_view label, FigureGroup count, FigureGroup times) {
     std::vector<std::string> row{"  " + printable(label), shown(estimates.at(count, "completed"))};
     for (std::size_t i = 2; i < rows.front().size(); ++i)
-      row.push_back(shown(estimates.at(times, rows.front()[i]), per));
+      row.push_back(shown(estimates.at(times, rows.front()[i]), unit.seconds));
     rows.push_back(std::move(row));
   };
   add_row("all", estimates.totals(), estimates.lead_time());
-  for (std::size_t index = 0; index < plant.mix.products.size(); ++index) {
-    add_row(plant.mix.products[index], estimates.product(index), estimates.product_lead_time(index));
+  for (std::size_t index = 0; index < plant.products.size(); ++index) {
+    add_row(plant.products[index].name, estimates.product(index), estimates.product_lead_time(index));
   }
+  if (estimates.at(estimates.delivery_time(), "mean").mean() > mean)
+    add_row("all, from release", estimates.totals(), estimates.delivery_time());
   write_table(out << '\n', rows);
 }
 
@@ -96,13 +81,16 @@ void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates&
                                       {"starved", true, true, 1},
                                       {"blocked", true, true, 1},
                                       {"down", true, true, 1},
+                                      {"service", true, false, 1},
                                       {"setup", true, false, 1},
                                       {"no_worker", true, false, 1},
                                       {"off_shift", true, false, 1},
                                       {"operations", false, true, 0},
                                       {"scrapped", false, false, 0},
-                                      {"buffer_mean", false, true, 2},
-                                      {"buffer_max", false, true, 0}}) {
+                                      {"queue_mean", false, plant.has_routes(), 2},
+                                      {"queue_max", false, plant.has_routes(), 0},
+                                      {"buffer_mean", false, !plant.has_routes(), 2},
+                                      {"buffer_max", false, !plant.has_routes(), 0}}) {
     const auto value = [&](std::size_t index) { return estimates.of_station(index, column.name).mean(); };
     if (!column.is_shown_if_zero &&
         std::none_of(stations.begin(), stations.end(), [&](auto s) { return value(s) > 0; })) {
@@ -124,11 +112,35 @@ void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates&
   }
 }
 
+void write_effectiveness(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  const std::vector<std::size_t> stations = stations_to_show(plant, estimates);
+  const auto has = [&](std::string_view figure) {
+    return std::ranges::any_of(stations,
+                               [&](auto index) { return estimates.of_station(index, figure).mean() > 0; });
+  };
+  const bool has_time_off = has("off_shift");
+  TextRows rows{{has_time_off ? "Of scheduled time" : "Effectiveness"}};
+  for (const std::size_t index : stations) rows.push_back({"  " + printable(plant.stations[index].name)});
+  const auto add_column = [&](std::string_view name, const auto& figure_of) {
+    rows.front().emplace_back(name);
+    for (std::size_t row = 0; row < stations.size(); ++row)
+      rows[row + 1].push_back(shown_share(figure_of(stations[row])));
+  };
+  for (const std::string_view state : scheduled_states) {
+    if (has_time_off && has(state))
+      add_column(state, [&](std::size_t index) { return estimates.of_scheduled_time(index, state); });
+  }
+  for (const std::string_view factor : {"availability", "performance", "quality", "oee"})
+    add_column(factor, [&](std::size_t index) { return estimates.of_station(index, factor); });
+  write_table(out << '\n', rows);
+}
+
 void write_resources(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
   TextRows crews{{"Crew", "size", "busy (%)", "requests waiting"}};
   for (std::size_t index = 0; index < plant.crews.size(); ++index) {
     const FigureGroup crew = estimates.crew(index);
-    crews.push_back({"  " + printable(plant.crews[index].name), std::to_string(plant.crews[index].size),
+    crews.push_back({"  " + printable(plant.crews[index].name),
+                     plant.crews[index].size > 0 ? std::to_string(plant.crews[index].size) : "by shift",
                      shown(estimates.at(crew, "busy"), 0.01), shown(estimates.at(crew, "waiting"))});
   }
   if (!plant.crews.empty()) write_table(out << '\n', crews);
@@ -175,9 +187,13 @@ void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& est
   }
   out << fmt::format("\nThroughput     {} an hour\n", shown(estimates.at(totals, "throughput_per_hour")));
   out << fmt::format("In the line    {} products on average (wip)\n", shown(estimates.at(totals, "wip")));
+  if (const Estimate& on_time = estimates.at(estimates.more_totals(), "on_time"); on_time.count() > 0)
+    out << fmt::format("On time        {}% of the orders\n", shown(on_time, 0.01));
   write_lead_times(out, plant, estimates);
   write_stations(out, plant, estimates);
+  write_effectiveness(out, plant, estimates);
   write_resources(out, plant, estimates);
+  write_topics(out, plant, estimates);
   write_balance(out, estimates);
 }
 

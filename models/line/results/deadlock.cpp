@@ -21,36 +21,36 @@ std::string describe_deadlock(const Plant& plant, Micros time, const std::vector
 std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
   const Plant& plant = layout.plant;
   std::vector<std::int64_t> kept(plant.crews.size());
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> by_crew;
+  std::vector<std::pair<std::uint32_t, const CrewWait*>> by_crew;
   for (const CrewWait& wait : state.crew_waits) {
-    if (!wait.holds_workers) continue;
-    kept[layout.flow.node(wait.station).workers] += plant.stations[wait.station].details->workers.count;
-    by_crew.emplace_back(wait.crew, wait.station);
+    kept[wait.kept_crew] += wait.kept;
+    by_crew.emplace_back(wait.crew, &wait);
   }
   if (by_crew.empty()) return {};
 
-  const Lists<std::uint32_t> keepers(plant.crews.size(), by_crew);
+  const Lists<const CrewWait*> keepers(plant.crews.size(), by_crew);
   std::vector<bool> serves(plant.crews.size());
   std::vector<std::uint32_t> open;
   for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) open.push_back(crew);
   while (!open.empty()) {
     const std::uint32_t crew = open.back();
     open.pop_back();
-    if (serves[crew] || kept[crew] + state.first_claims[crew] > plant.crews[crew].size) continue;
+    if (serves[crew] || kept[crew] + state.first_claims[crew] > layout.flow.teams().largest_size(crew))
+      continue;
     serves[crew] = true;
-    for (const std::uint32_t station : keepers[crew]) {
-      open.push_back(layout.flow.node(station).workers);
-      kept[open.back()] -= plant.stations[station].details->workers.count;
+    for (const CrewWait* wait : keepers[crew]) {
+      open.push_back(wait->kept_crew);
+      kept[wait->kept_crew] -= wait->kept;
     }
   }
 
   std::vector<std::string> waits;
   Micros last_wait = 0;
   for (const CrewWait& wait : state.crew_waits) {
-    if (serves[wait.crew] || !wait.holds_workers) continue;
+    if (serves[wait.crew]) continue;
     const Station& station = plant.stations[wait.station];
     std::string text = fmt::format("{} holds {} while it waits to be repaired by {}", station.name,
-                                   station.details->workers.crew, station.details->repair_crew.crew);
+                                   plant.crews[wait.kept_crew].name, plant.crews[wait.crew].name);
     if (waits.empty() || waits.back() != text) waits.push_back(std::move(text));
     last_wait = std::max(last_wait, wait.since);
   }
@@ -60,7 +60,8 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
 }
 
 /// Spreads "can still move" from the stations that are working. Those that it does not reach wait only for
-/// each other. The pallets count as one more station, which can move if any product can.
+/// each other. The pallets count as one more station, which can move if any product can. So do the
+/// routes, which can bring a station more parts if any moves on them, and each kind of carriers.
 class FlowDeadlock {
  public:
   FlowDeadlock(const Layout& layout, const LastState& state)
@@ -68,7 +69,8 @@ class FlowDeadlock {
         flow_(layout.flow),
         state_(state),
         pallets_(flow_.stations()),
-        moves_(pallets_ + 1),
+        routes_(pallets_ + 1),
+        moves_(routes_ + 1 + plant_.carriers.size()),
         lacking_(flow_.stations()),
         can_be_met_(state.needs_met) {
     for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
@@ -77,34 +79,83 @@ class FlowDeadlock {
       lacking_[station] += state.supplies[station].awaits_pallet ? 1U : 0U;
       if (state.stations[station].working) mark(station);
     }
+    link_waits();
     for (std::uint32_t supply = 0; supply < flow_.supplies(); ++supply) {
       const LastState::Supply& queue = state.supplies[supply];
-      if (queue.has_parts || (flow_.is_source(supply) && !queue.awaits_pallet)) feed_from(supply);
+      const bool brings_more = flow_.is_source(supply) && !queue.awaits_pallet;
+      if (queue.has_parts || brings_more) feed_from(supply, brings_more);
     }
     while (!open_.empty()) {
       const std::uint32_t node = open_.back();
       open_.pop_back();
-      node == pallets_ ? spread_from_pallets() : spread_from(node);
+      if (node < pallets_) spread_from(node);
+      if (node == pallets_) spread_from_pallets();
+      for (const std::uint32_t waiter : waiters_[node]) mark(waiter);
     }
   }
 
   std::string describe() const {
-    if (std::find(moves_.begin(), moves_.end() - 1, false) == moves_.end() - 1) return {};
+    if (std::find(moves_.begin(), moves_.begin() + pallets_, false) == moves_.begin() + pallets_) return {};
     const std::vector<bool> in_circle = circles();
     std::vector<std::string> waits;
     Micros last_wait = 0;
+    std::string remedy = in_circle[pallets_]
+                             ? "A higher wip_limit may end it."
+                             : "More buffer places, or parts in them at the start, may end it.";
     for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
-      if (!in_circle[station]) continue;
+      if (!in_circle[station] || awaited_by(station).empty()) continue;
       waits.push_back(plant_.stations[station].name + wait_of(station));
       last_wait = std::max(last_wait, state_.stations[station].last_wait);
+      if (own_waits_[station].empty() || in_circle[pallets_]) continue;
+      if (own_waits_[station].front().what == Wait::For::room)
+        remedy = "A larger buffer_before, or a wip_limit below it, may end it.";
     }
-    return describe_deadlock(plant_, last_wait, waits,
-                             in_circle[pallets_]
-                                 ? "A higher wip_limit may end it."
-                                 : "More buffer places, or parts in them at the start, may end it.");
+    if (std::find(in_circle.begin() + routes_ + 1, in_circle.end(), true) != in_circle.end())
+      remedy = "More carriers may end it.";
+    return waits.empty() ? "" : describe_deadlock(plant_, last_wait, waits, remedy);
   }
 
  private:
+  std::uint32_t node_of(const Wait& wait) const {
+    if (wait.what == Wait::For::carrier) return routes_ + 1 + wait.other;
+    return wait.what == Wait::For::routes ? routes_ : wait.other;
+  }
+
+  /// The waits that end if any one of the awaited can move.
+  void link_waits() {
+    std::vector<std::pair<std::uint32_t, Wait>> own;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> awaited;
+    for (const Wait& wait : state_.waits) {
+      own.emplace_back(wait.station, wait);
+      awaited.emplace_back(wait.station, node_of(wait));
+    }
+    std::ranges::sort(own, {},
+                      [](const auto& each) { return std::pair(each.second.what, each.second.other); });
+    std::vector<std::uint32_t> held(plant_.carriers.size());
+    for (const CarrierHeld& each : state_.carriers) {
+      ++held[each.carrier];
+      const std::uint32_t node = routes_ + 1 + each.carrier;
+      if (!each.is_supply) awaited.emplace_back(node, each.place);
+      for (const Flow::Taker taker :
+           each.is_supply ? flow_.takers(each.place) : std::span<const Flow::Taker>())
+        awaited.emplace_back(node, taker.station);
+    }
+    for (std::uint32_t carrier = 0; carrier < held.size(); ++carrier) {
+      // Some are on their way, or there are enough for the first claim.
+      const std::uint32_t wanted = std::max(1U, state_.first_claims[plant_.crews.size() + 1 + carrier]);
+      if (held[carrier] + wanted <= plant_.carriers[carrier].count) mark(routes_ + 1 + carrier);
+    }
+    if (state_.travelling > 0) {
+      mark(routes_);
+      mark(pallets_);
+    }
+    if (!flow_.steps().empty()) awaited.emplace_back(routes_, pallets_);
+    own_waits_ = Lists<Wait>(flow_.stations(), own);
+    awaited_ = Lists<std::uint32_t>(moves_.size(), awaited);
+    for (auto& [waiter, node] : awaited) std::swap(waiter, node);
+    waiters_ = Lists<std::uint32_t>(moves_.size(), awaited);
+  }
+
   void mark(std::uint32_t node) {
     if (!moves_[node]) open_.push_back(node);
     moves_[node] = true;
@@ -114,11 +165,14 @@ class FlowDeadlock {
     if (--lacking_[station] == 0 && state_.stations[station].collecting) mark(station);
   }
 
-  void feed_from(std::uint32_t supply) {
+  void feed_from(std::uint32_t supply, bool brings_more = true) {
+    if (flow_.releases_to_routes(supply)) mark(routes_);
     for (const Flow::Taker taker : flow_.takers(supply)) {
+      if (state_.needs_declined[taker.need] && !brings_more) continue;
       // A part that is wanted and still there is on a conveyor. It will be taken, whatever else the taker
       // lacks.
-      const bool wanted = state_.stations[taker.station].collecting && !state_.needs_met[taker.need];
+      const bool wanted = state_.stations[taker.station].collecting && !state_.needs_met[taker.need] &&
+                          !state_.needs_declined[taker.need];
       if (wanted && state_.supplies[supply].has_parts && is_blocked(supply)) mark(supply);
       if (can_be_met_[taker.need]) continue;
       can_be_met_[taker.need] = true;
@@ -143,6 +197,7 @@ class FlowDeadlock {
       if (is_blocked(supply)) mark(supply);
     }
     if (has_products(station)) mark(pallets_);
+    if (flow_.node(station).is_routed) mark(routes_);
     const std::uint32_t back_to = flow_.node(station).rework_at;
     const bool sends_back = back_to != none && plant_.stations[station].details->rework > 0;
     if (sends_back && state_.stations[back_to].collecting) mark(back_to);
@@ -157,7 +212,8 @@ class FlowDeadlock {
 
   /// Whom a node that cannot move waits for.
   std::vector<std::uint32_t> awaited_by(std::uint32_t node) const {
-    std::vector<std::uint32_t> awaited;
+    std::vector<std::uint32_t> awaited(awaited_[node].begin(), awaited_[node].end());
+    if (node > pallets_) return awaited;
     if (node == pallets_) {
       for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
         if (has_products(station)) awaited.push_back(station);
@@ -181,12 +237,12 @@ class FlowDeadlock {
     std::vector<bool> stuck = moves_;
     stuck.flip();
     std::vector<std::uint32_t> waiters(stuck.size());
-    for (std::uint32_t node = 0; node <= pallets_; ++node) {
+    for (std::uint32_t node = 0; node < stuck.size(); ++node) {
       if (!stuck[node]) continue;
       for (const std::uint32_t other : awaited_by(node)) ++waiters[other];
     }
     std::vector<std::uint32_t> open;
-    for (std::uint32_t node = 0; node <= pallets_; ++node) {
+    for (std::uint32_t node = 0; node < stuck.size(); ++node) {
       if (stuck[node] && waiters[node] == 0) open.push_back(node);
     }
     while (!open.empty()) {
@@ -201,6 +257,13 @@ class FlowDeadlock {
   }
 
   std::string wait_of(std::uint32_t station) const {
+    if (!own_waits_[station].empty()) {
+      const Wait& wait = own_waits_[station].front();
+      if (wait.what == Wait::For::routes) return " waits for parts to fill its batch";
+      if (wait.what == Wait::For::carrier) return " waits for a carrier " + plant_.carriers[wait.other].name;
+      return (wait.what == Wait::For::room ? " is blocked by " : " stands still for ") +
+             plant_.stations[wait.other].name;
+    }
     const bool blocked = state_.stations[station].blocked;
     const std::uint32_t other = awaited_by(station).front();
     if (other == pallets_) return " waits for a pallet";
@@ -210,7 +273,9 @@ class FlowDeadlock {
   const Plant& plant_;
   const Flow& flow_;
   const LastState& state_;
-  const std::uint32_t pallets_;
+  const std::uint32_t pallets_, routes_;  // after them come the carriers
+  Lists<Wait> own_waits_;
+  Lists<std::uint32_t> awaited_, waiters_;
   std::vector<bool> moves_;
   std::vector<std::uint32_t> lacking_;  // what the collecting machine lacks, and nothing that moves can give
   std::vector<bool> can_be_met_;

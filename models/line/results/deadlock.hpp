@@ -19,7 +19,10 @@ struct LastState {
 
   std::vector<Standing> stations;
   std::vector<Supply> supplies;
-  std::vector<bool> needs_met;
+  std::vector<bool> needs_met, needs_declined;
+  std::vector<Wait> waits;
+  std::vector<CarrierHeld> carriers;
+  std::int64_t travelling = 0;
   std::vector<CrewWait> crew_waits;
   std::vector<std::uint32_t> first_claims;  // for each crew; 0 if nobody waits
 };

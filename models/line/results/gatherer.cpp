@@ -23,7 +23,8 @@ void Gatherer::sign_up(Model& model) {
 Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin_width, Model& model)
     : layout_(layout), plant_(layout.plant), settings_(settings), bin_width_(bin_width) {
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
-          PoolRecord, InventoryRecord, SectionRecord, BinRecord>(model);
+          PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord, PaceStop, Wait, CarrierHeld,
+          NeedDeclined, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord>(model);
 }
 
 void Gatherer::prepare() {
@@ -31,21 +32,25 @@ void Gatherer::prepare() {
   last_.stations.resize(plant_.stations.size());
   last_.supplies.resize(layout_.flow.supplies());
   last_.needs_met.resize(layout_.flow.need_count());
-  last_.first_claims.resize(plant_.crews.size() + 1);
-  product_lead_times_.resize(plant_.mix.products.size());
+  last_.needs_declined.resize(layout_.flow.need_count());
+  last_.first_claims.resize(plant_.crews.size() + 1 + plant_.carriers.size());
+  topics_.emplace(layout_);
+  product_lead_times_.resize(plant_.products.size());
   left_in_bin_.resize(settings_.timeline_bins);
   arrivals_.resize(plant_.sources.size());
 }
 
 void Gatherer::take(const ProductLeft& record) {
+  topics_->take(record);
   if (bin_width_ > 0 && record.left > 0)
     ++left_in_bin_[static_cast<std::size_t>((record.left - 1) / bin_width_)];
   if (record.left <= plant_.warmup) return;
   const Part part = record.part;
-  lead_times_.add(record.left - part.entered);
-  if (!product_lead_times_.empty()) product_lead_times_[part.product].add(record.left - part.entered);
+  lead_times_.add(record.left - part.entered());
+  if (!product_lead_times_.empty()) product_lead_times_[part.product].add(record.left - part.entered());
   if (settings_.on_product) {
-    settings_.on_product({part.number, static_cast<std::uint32_t>(part.product), part.entered, record.left});
+    settings_.on_product(
+        {part.number, static_cast<std::uint32_t>(part.product), part.entered(), record.left});
   }
 }
 
@@ -63,6 +68,9 @@ void Gatherer::take(const CellRecord& record) {
   station.down = time_in(State::down);
   station.setup = time_in(State::setup);
   station.no_worker = time_in(State::no_worker);
+  station.service = time_in(State::service);
+  station.quality =
+      1 - static_cast<double>(record.scrapped + record.reworked) / static_cast<double>(record.worked);
   station.operations = static_cast<double>(record.operations);
   station.scrapped = static_cast<double>(record.scrapped);
   stations_.set(record.station, station);
@@ -78,6 +86,20 @@ void Gatherer::take(const BufferRecord& record) {
   station.buffer_mean = record.area;
   station.buffer_max = record.peak;
   stations_.set(record.supply, station);
+}
+
+void Gatherer::take(const QueueRecord& record) {
+  StationFigures station = stations_.get(record.station);
+  station.queue_mean = record.area;
+  station.queue_max = record.peak;
+  stations_.set(record.station, station);
+  queues_.push_back(record);
+}
+
+void Gatherer::take(const PaceStop& record) {
+  StationFigures station = stations_.get(record.station);
+  station.stopped_pace = record.stopped;
+  stations_.set(record.station, station);
 }
 
 void Gatherer::take(const KitRecord& record) {
@@ -96,7 +118,7 @@ void Gatherer::take(const CrewWait& record) { last_.crew_waits.push_back(record)
 
 void Gatherer::take(const PoolRecord& record) {
   last_.first_claims[record.pool] = record.first_claim;
-  pools_.push_back(record);
+  record.pool > layout_.pallet_pool() ? topics_->take(record) : pools_.push_back(record);
 }
 
 void Gatherer::take(const InventoryRecord& record) { inventories_.push_back(record); }
@@ -108,7 +130,8 @@ void Gatherer::take(const SectionRecord& record) {
   balance.out += record.balance.out;
   balance.scrapped += record.balance.scrapped;
   balance.built_in += record.balance.built_in;
-  balance.inside += record.balance.inside;
+  balance.inside += record.balance.inside + static_cast<std::uint64_t>(record.travelling);
+  last_.travelling += record.travelling;
 }
 
 void Gatherer::take(const BinRecord& record) {
@@ -129,10 +152,12 @@ Figures Gatherer::figures(Micros end) && {
   for (const Percentiles& times : product_lead_times_) {
     figures_.products.push_back({static_cast<double>(times.count()), lead_time_of(times)});
   }
+  std::move(*topics_).close(figures_, end);
   close_stations(end);
   close_resources();
   close_timeline(end);
   close_gantt();
+  warn_of_window();
   for (const std::uint32_t station : kits_with_products_) last_.stations[station].holds_products = true;
   figures_.deadlock = find_deadlock(layout_, last_);
   if (settings_.station_spool) *settings_.station_spool = std::move(stations_);
@@ -144,10 +169,17 @@ void Gatherer::close_stations(Micros end) {
     StationFigures station = stations_.get(index);
     const double machine_time = plant_.stations[index].machines * window_;
     for (double* share : {&station.busy, &station.starved, &station.blocked, &station.down, &station.setup,
-                          &station.no_worker}) {
+                          &station.no_worker, &station.service}) {
       *share /= machine_time;
     }
     station.buffer_mean /= window_;
+    station.queue_mean /= window_;
+    station.stopped_pace /= window_;
+    const double running = station.busy + station.starved + station.blocked;
+    station.availability =
+        running / (running + station.down + station.service + station.setup + station.no_worker);
+    station.performance = station.busy / running;
+    station.oee = station.busy == 0 ? 0 : station.availability * station.performance * station.quality;
     if (const std::uint32_t shift = layout_.flow.node(index).shift; shift != none) {
       const Micros on = plant_.shifts[shift].on_before(end) - plant_.shifts[shift].on_before(end - window_);
       station.off_shift = (window_ - on) / window_;
@@ -163,19 +195,37 @@ void Gatherer::close_stations(Micros end) {
         (is_source ? "the queue of " : "the buffer after ") + quote(layout_.name_of(buffer.supply)),
         buffer.parts, buffer.area,
         is_source ? static_cast<double>(arrivals_[buffer.supply - layout_.flow.stations()])
-                  : stations_.get(buffer.supply).operations);
+                  : stations_.get(buffer.supply).operations,
+        buffer.last_empty);
   }
+  std::ranges::sort(queues_, {}, &QueueRecord::station);
+  for (const QueueRecord& queue : queues_) {
+    warn_of_growth("the queue before " + quote(layout_.name_of(queue.station)), queue.parts, queue.area,
+                   queue.arrivals, queue.last_empty);
+  }
+}
+
+void Gatherer::warn_of_window() {
+  const Micros period = layout_.period;
+  if (period == 0 || std::fmod(window_, period) == 0) return;
+  figures_.warnings.push_back(fmt::format(
+      "the window of {} is no whole number of periods of the shifts ({}), so rates and shares depend on "
+      "where it "
+      "is cut; use such as --length {:g}h",
+      format_duration(window_), format_duration(period), std::ceil(window_ / period) * period / hour));
 }
 
 void Gatherer::close_resources() {
   figures_.crews.resize(plant_.crews.size());
   for (const PoolRecord& pool : pools_) {
     if (pool.pool != layout_.pallet_pool()) {
-      figures_.crews[pool.pool] = {pool.held_area / window_ / plant_.crews[pool.pool].size,
-                                   pool.waiting_area / window_};
+      const std::uint32_t size = plant_.crews[pool.pool].size;
+      figures_.crews[pool.pool] = {
+          size > 0 ? pool.held_area / window_ / size : pool.held_area / pool.present_area,
+          pool.waiting_area / window_};
     } else if (!plant_.sources.empty()) {
       warn_of_growth("the queue for pallets", pool.waiting, pool.waiting_area,
-                     static_cast<double>(pool.claims));
+                     static_cast<double>(pool.claims), pool.last_empty);
     }
   }
   figures_.stocks.resize(plant_.stocks.size());
@@ -200,8 +250,14 @@ void Gatherer::close_resources() {
 
 // A queue that grows steadily ends well above its mean. One that only wanders stays within about the square
 // root of the parts that passed, even at a load of 100%.
-void Gatherer::warn_of_growth(const std::string& queue, double at_end, double area, double passed) {
+void Gatherer::warn_of_growth(const std::string& queue, double at_end, double area, double passed,
+                              Micros last_empty) {
   constexpr std::size_t most_warnings = 20;
+  if (std::ranges::all_of(plant_.sources, [](const Source& each) { return each.book || each.is_endless; }) &&
+      !plant_.sources.empty())
+    return;  // an order book has an end
+  if (layout_.period > 0 && last_empty + layout_.period >= plant_.warmup + window_)
+    return;  // it drains every period
   const double mean = area / window_;
   if (at_end - mean > std::max(5.0, 1.5 * std::sqrt(passed)) && figures_.warnings.size() < most_warnings) {
     figures_.warnings.push_back(fmt::format(

@@ -4,12 +4,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <simwarp/simwarp.hpp>
 #include <vector>
 
 #include "models/line/floor/records.hpp"
 #include "models/line/results/deadlock.hpp"
 #include "models/line/results/lead_times.hpp"
+#include "models/line/results/topic_gatherer.hpp"
 #include "models/line/run.hpp"
 
 namespace simwarp::line {
@@ -41,12 +43,22 @@ class Gatherer {
   void take(const InventoryRecord& record);
   void take(const SectionRecord& record);
   void take(const BinRecord& record);
+  void take(const QueueRecord& record);
+  void take(const PaceStop& record);
+  void take(const Wait& record) { last_.waits.push_back(record); }
+  void take(const CarrierHeld& record) { last_.carriers.push_back(record); }
+  void take(const NeedDeclined& record) { last_.needs_declined[record.need] = true; }
+  template <class Record>
+  void take(const Record& record) {
+    topics_->take(record);
+  }
 
   void close_stations(Micros end);
   void close_resources();
   void close_timeline(Micros end);
   void close_gantt();
-  void warn_of_growth(const std::string& queue, double at_end, double area, double passed);
+  void warn_of_growth(const std::string& queue, double at_end, double area, double passed, Micros last_empty);
+  void warn_of_window();
 
   const Layout& layout_;
   const Plant& plant_;
@@ -57,6 +69,8 @@ class Gatherer {
   Figures figures_;  // until they are closed, shares and means are still times and areas
   Spool<StationFigures> stations_;
   LastState last_;
+  std::optional<TopicGatherer> topics_;
+  std::vector<QueueRecord> queues_;
   Percentiles lead_times_;
   std::vector<Percentiles> product_lead_times_;
   Area wip_area_ = 0;

@@ -1,0 +1,49 @@
+// Crews whose size goes by shift, or that stand in for each other. Calls are served in the order that they
+// came, as far as they want the same crew.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <simwarp/simwarp.hpp>
+#include <vector>
+
+#include "models/line/floor/level_account.hpp"
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+class Roster : public Process {
+ public:
+  Roster(Section& section, std::uint32_t index);
+
+  void enlist(const Demand& demand, std::uint32_t call);
+  void dismiss(const Demand& demand);
+  void report();
+
+ private:
+  struct Claim {
+    Address claimant;
+    std::uint32_t call;
+    const Team* team;
+    std::uint32_t crew = none;  // while it has people
+    std::uint64_t begun = 0;    // in the order of the first grants, from 1
+  };
+
+  struct People {
+    LevelAccount present, held, waiting;
+    bool is_reserved = false;  // in serve(), for an earlier claim
+  };
+
+  Task body() override;
+  void resize();
+  void serve();
+  void set_crew(Claim& claim, std::uint32_t crew);
+  void count(const Claim& claim, double sign);
+
+  Section& section_;
+  std::map<std::uint32_t, People> crews_;
+  std::vector<Claim> claims_;  // work that is paused keeps its place
+  std::uint64_t grants_ = 0;
+};
+
+}  // namespace simwarp::line

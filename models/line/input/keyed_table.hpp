@@ -1,0 +1,52 @@
+// Reads a table whose columns have known names, such as routes or orders, as spreadsheets save it and as
+// people type it.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/line/input/files.hpp"
+#include "models/line/input/table.hpp"
+
+namespace simwarp::line {
+
+/// The cell at `next`, which moves on. A distribution that was typed without quotes has been split at its
+/// commas, and is joined again in `joined`.
+std::string_view take_time_cell(Table::Row row, std::size_t& next, char separator, std::string& joined);
+
+class KeyedTable {
+ public:
+  struct Form {
+    std::span<const std::string_view> keys;
+    std::span<const std::string_view> required;
+    std::span<const std::string_view> by_meaning;  // keys for which another word will do
+    std::size_t most_rows;
+    std::string_view example;  // of a header
+  };
+
+  struct Cell {
+    std::string_view key;
+    std::string value;
+    Notation notation;
+  };
+
+  /// Errors, here and below, leave the file's name to the caller.
+  KeyedTable(const std::string& file, const Form& form, Files& files);
+
+  /// Calls `read` with the number and the filled cells of each row that is no comment or repeated header.
+  void for_each_row(const std::function<void(std::uint32_t, const std::vector<Cell>&)>& read) const;
+
+ private:
+  void read_header(const std::string& file, const Form& form, Files& files);
+
+  Table table_;
+  char separator_ = ',';
+  std::size_t header_ = 0;
+  std::size_t first_row_ = 0;
+  std::vector<Cell> columns_;  // with no key if it is none of ours
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,148 @@
+#include "models/line/input/named_fields.hpp"
+
+#include <algorithm>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/shift_keys.hpp"
+#include "models/line/input/study_keys.hpp"
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+template <class Named>
+Named* find_named(std::vector<Named>& all, std::string_view name) {
+  const auto found = std::ranges::find_if(all, [&](const Named& each) { return each.name == name; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+class FieldFinder {
+ public:
+  FieldFinder(Plant& plant, std::string_view value, Files& files)
+      : plant_(plant), files_(files), value_(value), setter_(plant, files) {}
+
+  void set(std::string_view field) {
+    const std::string_view bare = lower(field).starts_with("line.") ? field.substr(5) : field;
+    if (const auto key = known_key(bare, std::span(line_keys).first<4>()); !key.empty()) {
+      setter_.set_line(key, node());
+      return;
+    }
+    // Names may hold dots, so try each one as the divide.
+    for (std::size_t dot = field.find('.'); dot != std::string_view::npos; dot = field.find('.', dot + 1)) {
+      if (set_owned(trim(field.substr(0, dot)), field.substr(dot + 1))) return;
+    }
+    if (!keys_.empty())
+      refuse("there is no such field; there are {}{}", list_of(keys_),
+             hint_for(field.substr(field.rfind('.') + 1), keys_));
+    refuse(
+        "{} has no station, stock, crew, source, shift, product, pace or carrier {}; write such as "
+        "{}.buffer_after, or wip_limit or mix",
+        plant_.file, quote(field.substr(0, field.rfind('.'))),
+        plant_.stations.empty() ? "weld" : printable(plant_.stations[0].name));
+  }
+
+ private:
+  /// The value as it would stand in a study.
+  const toml::node& node() {
+    const bool is_toml = value_.starts_with('[') || value_.starts_with('{');
+    holder_ = is_toml ? parse_toml("value = " + value_) : toml::table{{"value", value_}};
+    return *holder_.get("value");
+  }
+
+  /// Which of `known` it is. If none, they are kept for the message.
+  std::string_view key_among(std::string_view typed, std::span<const std::string_view> known) {
+    const std::string_view key = known_key(typed, known);
+    if (key.empty()) keys_.insert(keys_.end(), known.begin(), known.end());
+    return key;
+  }
+
+  template <class Thing>
+  bool set_key(Thing* thing, std::string_view typed, std::span<const std::string_view> known) {
+    const std::string_view key = thing != nullptr ? key_among(typed, known) : "";
+    if (!key.empty()) setter_.set(*thing, key, node());
+    return !key.empty();
+  }
+
+  bool set_owned(std::string_view owner, std::string_view key) {
+    return set_station(find_named(plant_.stations, owner), key) ||
+           set_key(find_named(plant_.stocks, owner), key, stock_keys) ||
+           set_crew(find_named(plant_.crews, owner), key) ||
+           set_source(find_named(plant_.sources, owner), key) ||
+           set_key(find_named(plant_.paces, owner), key, pace_keys) ||
+           set_key(find_named(plant_.carriers, owner), key, carrier_keys) || set_shift(owner, key) ||
+           set_key(find_named(plant_.products, owner), key, product_keys) ||
+           set_steps(find_named(plant_.products, owner), key);
+  }
+
+  bool set_station(Station* station, std::string_view key) {
+    if (station == nullptr) return false;
+    const auto column = Column::named(key, {});
+    if (!column || column->key == "name") {
+      keys_.assign(station_keys.begin() + 1, station_keys.end());
+      return false;
+    }
+    FieldSetter(plant_.station_file, files_).set(*station, *column, value_);
+    return true;
+  }
+
+  bool set_crew(Crew* crew, std::string_view key) {
+    if (crew == nullptr || !lower(key).starts_with("size.")) return set_key(crew, key, crew_keys);
+    StudySetter::set_staffing(*crew, key.substr(5), value_);
+    return true;
+  }
+
+  bool set_source(Source* source, std::string_view key) {
+    if (source != nullptr && !known_key(key, std::span(source_keys).first<3>()).empty())
+      *source = {
+          .name = source->name, .mix = source->mix, .shift = source->shift};  // one way replaces another
+    return set_key(source, key, source_keys);
+  }
+
+  bool set_shift(std::string_view owner, std::string_view typed) {
+    const auto shift = std::ranges::find(plant_.shifts, owner, &Shift::name);
+    const std::string_view key = shift != plant_.shifts.end() ? key_among(typed, shift_keys) : "";
+    if (key.empty()) return false;
+    Shift::Pattern pattern = shift->pattern();
+    set_shift_key(pattern, key, node());
+    *shift = shift_of(shift->name(), pattern);
+    if (plant_.start) shift->start_at(*plant_.start);
+    return true;
+  }
+
+  /// STEP.KEY, where STEP is a step's name, or else its number, or else the station of one or more.
+  bool set_steps(Product* product, std::string_view field) {
+    const std::size_t dot = field.rfind('.');
+    if (product == nullptr || dot == std::string_view::npos) return false;
+    const std::string_view key = key_among(field.substr(dot + 1), std::span(step_keys).subspan<1>());
+    if (key.empty()) return false;
+    const std::string_view wanted = trim(field.substr(0, dot));
+    std::vector<Step>& route = product->route;
+    std::array<std::vector<Step*>, 3> found;
+    for (std::size_t index = 0; index < route.size(); ++index) {
+      if (route[index].name == wanted) found[0].push_back(&route[index]);
+      if (std::to_string(index + 1) == wanted) found[1].push_back(&route[index]);
+      if (route[index].station == wanted) found[2].push_back(&route[index]);
+    }
+    const auto steps = std::ranges::find_if(found, [](const auto& each) { return !each.empty(); });
+    if (steps == found.end())
+      refuse("{} has no step {}; write a step's name, its number or its station", quote(product->name),
+             quote(wanted));
+    for (Step* step : *steps) FieldSetter(plant_.route_file, files_).set(*step, key, value_);
+    return true;
+  }
+
+  Plant& plant_;
+  Files& files_;
+  std::string value_;
+  StudySetter setter_;
+  toml::table holder_;
+  std::vector<std::string_view> keys_;
+};
+
+}  // namespace
+
+void set_named_field(Plant& plant, std::string_view field, std::string_view value, Files& files) {
+  FieldFinder(plant, value, files).set(field);
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,157 @@
+#include "models/line/input/product_tables.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/fields.hpp"
+#include "models/line/input/keyed_table.hpp"
+#include "models/line/input/text.hpp"
+#include "models/line/input/timestamps.hpp"
+
+namespace simwarp::line {
+namespace {
+
+using Cells = std::vector<KeyedTable::Cell>;
+
+template <class Read>
+void read_cells(std::uint32_t row, const Cells& cells, const Read& read) {
+  for (const KeyedTable::Cell& cell : cells)
+    at_place([&] { return fmt::format("row {}, {}", row, cell.key); }, [&] { read(cell); });
+}
+
+void add_steps(const std::string& file, Plant& plant, Files& files) {
+  static constexpr auto required = std::to_array<std::string_view>({"product", "station"});
+  const KeyedTable table(file, {step_keys, required, required, limits::all_steps, "product,station,cycle"},
+                         files);
+  FieldSetter setter(file, files);
+  ProductNames products(plant);
+  std::uint32_t product = none;  // a row that names none goes on with the one above, as under a merged cell
+  table.for_each_row([&](std::uint32_t row, const Cells& cells) {
+    Step step{.row = row};
+    read_cells(row, cells, [&](const KeyedTable::Cell& cell) {
+      if (cell.key == "product") product = products[cell.value];
+      setter.set(step, cell.key, cell.value, cell.notation);
+    });
+    if (product == none) refuse("row {}: product is empty; write whose route this is", row);
+    if (step.station.empty()) refuse("row {}: station is empty; write where the step is done", row);
+    std::vector<Step>& route = plant.products[product].route;
+    if (route.size() == limits::route_steps)
+      refuse("row {}: the route has more than {} steps, which is the limit", row, limits::route_steps);
+    route.push_back(std::move(step));
+  });
+  if (product == none) refuse("it has no steps; add a row such as A,saw,2min");
+}
+
+class OrderReader {
+ public:
+  OrderReader(const std::string& file, Plant& plant, Files& files)
+      : plant_(plant),
+        files_(files),
+        products_(plant),
+        table_(file,
+               {keys, {}, std::span(keys).first(6), limits::orders, "order,product,quantity,release,due"},
+               files),
+        book_{file, {}} {}
+
+  OrderBook read() && {
+    std::vector<std::string> dates;
+    table_.for_each_row([&](std::uint32_t /*row*/, const Cells& cells) {
+      for (const KeyedTable::Cell& cell : cells) {
+        if ((cell.key == "release" || cell.key == "due") && looks_like_date(cell.value))
+          dates.push_back(cell.value);
+      }
+    });
+    date_order_ = date_order_of({dates.begin(), dates.end()});
+    table_.for_each_row([&](std::uint32_t row, const Cells& cells) { add(row, cells); });
+    if (book_.orders.empty()) refuse("it has no orders; add a row such as WO-1,A,400,0,8h");
+    return std::move(book_);
+  }
+
+ private:
+  static constexpr auto keys =
+      std::to_array<std::string_view>({"order", "product", "quantity", "release", "due", "priority", "step"});
+
+  void add(std::uint32_t row, const Cells& cells) {
+    if (is_summary_label(cells.front().value)) {
+      files_.warn(fmt::format("{}: row {} is left out as a row of totals", book_.file, row));
+      return;
+    }
+    Order order{.name = fmt::format("row {}", row), .row = row, .product = none};
+    read_cells(row, cells, [&](const KeyedTable::Cell& cell) { set(order, cell); });
+    if (order.product == none && plant_.products.size() > 1)
+      refuse("row {}: product is empty; write which one the order is for", row);
+    if (order.product == none) order.product = 0;
+    book_.orders.push_back(std::move(order));
+  }
+
+  void set(Order& order, const KeyedTable::Cell& cell) {
+    const auto& [key, value, notation] = cell;
+    if (key == "order") order.name = parse_name(value);
+    if (key == "product") order.product = products_[value];
+    if (key == "quantity")
+      order.quantity = static_cast<std::uint32_t>(parse_count(value, 1, limits::starting_parts, notation));
+    if (key == "priority") order.priority = parse_number(value, notation);
+    if (key == "step") order.step = parse_name(value);
+    if (key == "release") order.release = moment(cell, order.release_is_date);
+    if (key == "due") order.due = moment(cell, order.due_is_date);
+    // What is due on a day is on time until that day ends.
+    if (key == "due" && order.due_is_date && value.find(':') == std::string::npos) order.due += day;
+  }
+
+  Micros moment(const KeyedTable::Cell& cell, bool& is_date) const {
+    is_date = looks_like_date(cell.value);
+    if (!is_date) return parse_duration(cell.value, cell.notation);
+    if (!plant_.start) {
+      refuse(
+          "{} is a date, and the plant has no start; write such as start = 2026-03-02T06:00:00 under [line]",
+          quote(cell.value));
+    }
+    return parse_timestamp(cell.value, date_order_) - *plant_.start;
+  }
+
+  Plant& plant_;
+  Files& files_;
+  ProductNames products_;
+  KeyedTable table_;
+  OrderBook book_;
+  DateOrder date_order_ = DateOrder::unknown;
+};
+
+}  // namespace
+
+ProductNames::ProductNames(Plant& plant) : plant_(plant) {
+  for (std::uint32_t index = 0; index < plant.products.size(); ++index) {
+    exact_.emplace(plant.products[index].name, index);
+    caseless_.emplace(lower(plant.products[index].name), index);
+  }
+}
+
+std::uint32_t ProductNames::operator[](std::string_view name) {
+  if (const auto found = exact_.find(std::string(name)); found != exact_.end()) return found->second;
+  const auto found = caseless_.find(lower(name));
+  return found != caseless_.end() ? found->second : exactly(name);
+}
+
+std::uint32_t ProductNames::exactly(std::string_view name) {
+  const auto [entry, added] =
+      exact_.emplace(parse_name(name), static_cast<std::uint32_t>(plant_.products.size()));
+  if (!added) return entry->second;
+  if (plant_.products.size() == limits::products)
+    refuse("there are more than {} products, which is the limit", limits::products);
+  plant_.products.push_back({.name = entry->first});
+  caseless_.emplace(lower(name), entry->second);
+  return entry->second;
+}
+
+void read_routes(const std::string& file, Plant& plant, Files& files) {
+  plant.route_file = file;
+  for (Product& product : plant.products) product.route.clear();
+  at_place([&] { return printable(file); }, [&] { add_steps(file, plant, files); });
+}
+
+OrderBook read_orders(const std::string& file, Plant& plant, Files& files) {
+  return at_place([&] { return printable(file); }, [&] { return OrderReader(file, plant, files).read(); });
+}
+
+}  // namespace simwarp::line

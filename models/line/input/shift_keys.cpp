@@ -1,0 +1,81 @@
+#include "models/line/input/shift_keys.hpp"
+
+#include <array>
+#include <set>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/text.hpp"
+#include "models/line/input/values.hpp"
+
+namespace simwarp::line {
+namespace {
+
+/// [["6h", "14h"]], or as on a command line, "6:00-10:00 + 10:30-14:00".
+Shift::Periods read_on_periods(const toml::node& node) {
+  Shift::Periods on;
+  const auto add = [&](const std::vector<std::string>& pair) {
+    if (pair.size() != 2) refuse(R"(write pairs of start and end, such as [["6h", "14h"]])");
+    on.emplace_back(parse_time_of_day(pair[0]), parse_time_of_day(pair[1]));
+  };
+  if (const auto* list = node.as_array()) {
+    for (const toml::node& item : *list) {
+      std::vector<std::string> pair;
+      if (item.is_array()) {
+        for (const toml::node& time : *item.as_array()) pair.push_back(text_of(time));
+      }
+      add(pair);
+    }
+    return on;
+  }
+  const std::string text = text_of(node);
+  for (const std::string_view span : split(text, '+')) {
+    const std::vector<std::string_view> pair = split(span, '-');
+    add({pair.begin(), pair.end()});
+  }
+  return on;
+}
+
+int weekday_named(std::string_view name) {
+  static constexpr auto weekdays = std::to_array<std::string_view>(
+      {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"});
+  for (std::size_t index = 0; index < weekdays.size(); ++index) {
+    if (name.size() > 1 && weekdays[index].starts_with(lower(name))) return static_cast<int>(index);
+  }
+  refuse(R"({} is not a weekday; write such as "mon-fri" or ["sat", "sun"])", quote(name));
+}
+
+std::vector<int> read_weekdays(const toml::node& node) {
+  std::string text = text_of_list(node);
+  std::ranges::replace(text, '+', ',');
+  std::set<int> days;
+  for (const std::string_view item : split(text, ',')) {
+    const std::vector<std::string_view> ends = split(item, '-');
+    const int last = weekday_named(ends.back());
+    for (int weekday = weekday_named(ends.front()); weekday != last; weekday = (weekday + 1) % 7)
+      days.insert(weekday);
+    days.insert(last);
+  }
+  return {days.begin(), days.end()};
+}
+
+}  // namespace
+
+void set_shift_key(Shift::Pattern& pattern, std::string_view key, const toml::node& node) {
+  if (key == "period") pattern.period = parse_time_of_day(text_of(node));
+  if (key == "on") pattern.on = read_on_periods(node);
+  if (key == "days") pattern.days = read_weekdays(node);
+}
+
+Shift shift_of(std::string name, const Shift::Pattern& pattern) {
+  if (pattern.on.empty()) refuse(R"(the shift is never on; write such as on = [["6h", "14h"]])");
+  if (!pattern.days.empty() && pattern.period != day) refuse("with days, the period is a day; leave it out");
+  for (const auto& [start, end] : pattern.on) {
+    if (start >= pattern.period || end > pattern.period || start == end) {
+      refuse("{} to {} must be two different times within the period of {}", format_duration(start),
+             format_duration(end), format_duration(pattern.period));
+    }
+  }
+  return {std::move(name), pattern.period, pattern.on, pattern.days};
+}
+
+}  // namespace simwarp::line

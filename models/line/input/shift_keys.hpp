@@ -1,0 +1,18 @@
+// Reads the keys of a shift.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "models/line/input/toml_values.hpp"
+#include "models/line/shift.hpp"
+
+namespace simwarp::line {
+
+/// `key` is period, on or days.
+void set_shift_key(Shift::Pattern& pattern, std::string_view key, const toml::node& node);
+
+/// Refuses a pattern whose keys do not fit together.
+Shift shift_of(std::string name, const Shift::Pattern& pattern);
+
+}  // namespace simwarp::line

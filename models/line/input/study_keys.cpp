@@ -1,0 +1,179 @@
+#include "models/line/input/study_keys.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/product_tables.hpp"
+#include "models/line/input/text.hpp"
+#include "models/line/input/timestamps.hpp"
+
+namespace simwarp::line {
+namespace {
+
+std::uint64_t parse_seed(const std::string& text) {
+  std::uint64_t seed = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || stop != text.data() + text.size()) {
+    refuse("{} is not a whole number of 0 or more", quote(text));
+  }
+  return seed;
+}
+
+std::uint32_t count_in(const toml::node& node, std::int64_t most = limits::count) {
+  return static_cast<std::uint32_t>(parse_count(text_of(node), 1, most));
+}
+
+class MixReader {
+ public:
+  explicit MixReader(Plant& plant) : names_(plant), is_first_(plant.products.empty()) {}
+
+  /// "A" or "200*A".
+  void add_lot(std::string_view text) {
+    const std::size_t star = text.find_first_not_of("0123456789., ");
+    const bool is_counted = star > 0 && star != std::string_view::npos && text[star] == '*';
+    const std::int64_t count = is_counted ? parse_count(trim(text.substr(0, star)), 1, limits::count) : 1;
+    mix_.lots.push_back(
+        {index_of(trim(text.substr(is_counted ? star + 1 : 0))), static_cast<std::uint32_t>(count)});
+  }
+
+  void add_share(std::string_view name, std::string_view share) {
+    const std::uint32_t product = index_of(name);
+    if (std::ranges::find(mix_.shares, product, &Mix::Share::product) != mix_.shares.end())
+      refuse("{} is there twice", quote(name));
+    mix_.shares.push_back({product, parse_share(share)});
+  }
+
+  Mix finish() && {
+    if (mix_.lots.empty() == mix_.shares.empty())
+      refuse(
+          R"(write a sequence such as ["A", "A", "B"] or ["200*A", "120*B"], or shares such as {{ A = 0.7, B = 0.3 }})");
+    double sum = 0;
+    for (const Mix::Share& each : mix_.shares) sum += each.share;
+    if (mix_.lots.empty() && std::abs(sum - 1) > 0.0101)
+      refuse("the shares add up to {:.6g}; they must add up to 1", sum);
+    for (Mix::Share& each : mix_.shares) each.share /= sum;
+    return std::move(mix_);
+  }
+
+ private:
+  std::uint32_t index_of(std::string_view name) { return is_first_ ? names_.exactly(name) : names_[name]; }
+
+  ProductNames names_;
+  bool is_first_;
+  Mix mix_;
+};
+
+}  // namespace
+
+// Text is for a command line: "2*A + B", or "A:70% + B:30%".
+Mix StudySetter::read_mix(const toml::node& node) {
+  MixReader reader(plant_);
+  if (const auto* sequence = node.as_array()) {
+    for (const toml::node& lot : *sequence) reader.add_lot(text_of(lot));
+  } else if (const auto* shares = node.as_table()) {
+    for (const auto& [product, share] : *shares) reader.add_share(product.str(), text_of(share));
+  } else if (node.is_string()) {
+    const std::string text = text_of(node);
+    if (text.find(',') != std::string::npos)
+      refuse("{} has a comma; write a list, or such as 2*A + B", quote(text));
+    for (const std::string_view item : split(text, '+')) {
+      const std::vector<std::string_view> sides = split(item, ':');
+      sides.size() == 2 ? reader.add_share(sides[0], sides[1]) : reader.add_lot(item);
+    }
+  }
+  return std::move(reader).finish();
+}
+
+void StudySetter::set_start(Micros date) {
+  const Micros later = date - plant_.start.value_or(date);
+  plant_.start = date;
+  for (Shift& shift : plant_.shifts) shift.start_at(date);
+  for (Source& source : plant_.sources) {
+    if (!source.book) continue;
+    auto book = std::make_shared<OrderBook>(*source.book);
+    for (Order& order : book->orders) {
+      if (order.release_is_date) order.release -= later;
+      if (order.due_is_date) order.due -= later;
+    }
+    source.book = std::move(book);
+  }
+}
+
+void StudySetter::set_line(std::string_view key, const toml::node& node) {
+  if (key == "mix") {
+    plant_.mix = read_mix(node);
+    return;
+  }
+  const std::string value = text_of(node);
+  if (key == "stations") plant_.station_file = path_beside(plant_.file, value);
+  if (key == "routes") read_routes(path_beside(plant_.file, value), plant_, files_);
+  if (key == "start") set_start(parse_timestamp(value));
+  if (key == "warmup") plant_.warmup = parse_duration(value);
+  if (key == "length") plant_.length = parse_duration(value);
+  if (key == "seed") plant_.seed = parse_seed(value);
+  if (key == "wip_limit") plant_.wip_limit = parse_limit(value, 1);
+  if (key == "replications") plant_.replications = count_in(node, limits::replications);
+}
+
+MeasuredTimes StudySetter::read_arrivals(const toml::node& node) {
+  std::vector<Micros> times;
+  if (const auto* list = node.as_array()) {
+    for (const toml::node& time : *list) times.push_back(parse_duration(text_of(time)));
+  } else if (node.is_string()) {
+    times = *files_.measured_times(path_beside(plant_.file, text_of(node)), "");
+  } else {
+    refuse(R"(write a list such as [0, "10s"], or the name of a file in quotes)");
+  }
+  std::sort(times.begin(), times.end());
+  return std::make_shared<const std::vector<Micros>>(std::move(times));
+}
+
+void StudySetter::set(Source& source, std::string_view key, const toml::node& node) {
+  if (key == "every") source.every = fields_.time(text_of(node));
+  if (key == "at") source.at = read_arrivals(node);
+  if (key == "mix") source.mix = read_mix(node);
+  if (key == "shift") source.shift = parse_name(text_of(node));
+  if (key == "file")
+    source.book = std::make_shared<const OrderBook>(
+        read_orders(path_beside(plant_.file, text_of(node)), plant_, files_));
+}
+
+void StudySetter::set_staffing(Crew& crew, std::string_view shift, std::string_view size) {
+  const auto people = static_cast<std::uint32_t>(parse_count(size, 0, limits::count));
+  std::erase_if(crew.by_shift, [&](const Crew::Staffing& each) { return lower(each.shift) == lower(shift); });
+  crew.by_shift.push_back({parse_name(shift), people});
+  crew.size = 0;
+}
+
+void StudySetter::set(Crew& crew, std::string_view /*key*/, const toml::node& node) {
+  crew.by_shift.clear();
+  if (const auto* sizes = node.as_table()) {
+    for (const auto& [shift, size] : *sizes) set_staffing(crew, shift.str(), text_of(size));
+  } else {
+    crew.size = count_in(node);
+  }
+}
+
+void StudySetter::set(Stock& stock, std::string_view key, const toml::node& node) {
+  fields_.set(stock, key, text_of(node));
+}
+
+void StudySetter::set(Product& product, std::string_view /*key*/, const toml::node& node) {
+  product.priority = parse_number(text_of(node));
+}
+
+void StudySetter::set(Pace& pace, std::string_view key, const toml::node& node) {
+  if (key == "takt") pace.takt = parse_duration(text_of(node));
+  if (key == "shift") pace.shift = parse_name(text_of(node));
+}
+
+void StudySetter::set(Carrier& carrier, std::string_view key, const toml::node& node) {
+  if (key == "count") carrier.count = count_in(node);
+  if (key == "take") carrier.take = parse_name(text_of(node));
+  if (key == "free") carrier.free = parse_name(text_of(node));
+  if (key == "return") carrier.way_back = fields_.time(text_of(node));
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,47 @@
+// Sets the keys of a study's tables. The study's reader and `set_field` both go through here.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "models/line/input/fields.hpp"
+#include "models/line/input/toml_values.hpp"
+
+namespace simwarp::line {
+
+inline constexpr auto line_keys = std::to_array<std::string_view>(
+    {"wip_limit", "mix", "start", "routes", "stations", "warmup", "length", "replications", "seed"});
+inline constexpr auto source_keys = std::to_array<std::string_view>({"every", "at", "file", "mix", "shift"});
+inline constexpr auto crew_keys = std::to_array<std::string_view>({"size"});
+inline constexpr auto shift_keys = std::to_array<std::string_view>({"period", "on", "days"});
+inline constexpr auto product_keys = std::to_array<std::string_view>({"priority"});
+inline constexpr auto pace_keys = std::to_array<std::string_view>({"takt", "shift"});
+inline constexpr auto carrier_keys = std::to_array<std::string_view>({"count", "take", "free", "return"});
+
+class StudySetter {
+ public:
+  StudySetter(Plant& plant, Files& files) : plant_(plant), files_(files), fields_(plant.file, files) {}
+
+  FieldSetter& fields() { return fields_; }
+
+  void set_line(std::string_view key, const toml::node& node);
+  void set(Source& source, std::string_view key, const toml::node& node);
+  void set(Crew& crew, std::string_view key, const toml::node& node);
+  void set(Stock& stock, std::string_view key, const toml::node& node);
+  void set(Product& product, std::string_view key, const toml::node& node);
+  void set(Pace& pace, std::string_view key, const toml::node& node);
+  void set(Carrier& carrier, std::string_view key, const toml::node& node);
+
+  static void set_staffing(Crew& crew, std::string_view shift, std::string_view size);
+
+ private:
+  Mix read_mix(const toml::node& node);
+  MeasuredTimes read_arrivals(const toml::node& node);
+  void set_start(Micros date);
+
+  Plant& plant_;
+  Files& files_;
+  FieldSetter fields_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,54 @@
+#include "models/line/layout/plant_names.hpp"
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+
+bool is_raw(std::string_view name) { return name.size() == 3 && lower(name) == "raw"; }
+
+PlantNames::PlantNames(const Plant& plant) : stations(plant.stations.size()) {
+  constexpr std::string_view reserved = "'raw' is the supply that is always there; choose another name";
+  supplies.reserve(plant.stations.size());
+  for (const Station& station : plant.stations) {
+    if (is_raw(station.name)) refuse("{}: {}", place_of(plant, station), reserved);
+    if (const std::uint32_t twin = supplies.add(station.name); twin != none) {
+      refuse("{}: the name {} is already used in {} {}; every station needs its own",
+             place_of(plant, station), quote(station.name), plant.stations_in_study ? "line" : "row",
+             plant.stations[twin].row);
+    }
+  }
+  const auto add = [&](std::string_view section, const std::string& name) {
+    if (is_raw(name)) refuse("{}: {}.{}: {}", plant.file, section, name, reserved);
+    if (supplies.add(name) != none) {
+      refuse("{}: {}: {} also names a station, source or stock; each needs its own name", plant.file, section,
+             quote(name));
+    }
+  };
+  for (const Source& source : plant.sources) add("sources", source.name);
+  for (const Stock& stock : plant.stocks) add("stocks", stock.name);
+  for (const Crew& crew : plant.crews) crews.add(crew.name);
+  for (const Shift& shift : plant.shifts) shifts.add(shift.name());
+  for (const Pace& pace : plant.paces) paces.add(pace.name);
+}
+
+std::uint32_t PlantNames::station(std::string_view name) {
+  const std::uint32_t found = supplies.find(name, "a station");
+  if (found >= stations) refuse("{} is a source or a stock, and must be a station", quote(name));
+  return found;
+}
+
+std::string place_of(const Plant& plant, const Station& station) {
+  return fmt::format("{}: {} {} ({})", plant.station_file, plant.stations_in_study ? "line" : "row",
+                     station.row, printable(station.name));
+}
+
+std::string place_of(const Plant& plant, const Step& step) {
+  return fmt::format("{}: row {}", plant.route_file, step.row);
+}
+
+std::string place_of(const Plant& plant, std::string_view section, std::string_view name) {
+  return fmt::format("{}: {}.{}", plant.file, section, printable(name));
+}
+
+}  // namespace simwarp::line

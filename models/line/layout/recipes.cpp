@@ -1,0 +1,225 @@
+#include "models/line/layout/recipes.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "models/line/input/error.hpp"
+#include "models/line/input/text.hpp"
+#include "models/line/layout/product_reach.hpp"
+
+namespace simwarp::line {
+namespace {
+
+/// The first station that takes the parts of a supply as its main ones, or `none`.
+std::uint32_t main_taker(const Flow& flow, std::uint32_t supply) {
+  for (const Flow::Taker taker : flow.takers(supply)) {
+    if (flow.node(taker.station).from_first_need && flow.needs(taker.station).front().id == taker.need)
+      return taker.station;
+  }
+  return none;
+}
+
+void check_size(const Recipe& recipe, const Plant& plant, const Flow& flow) {
+  for (std::size_t loop = 0; loop < plant.carriers.size(); ++loop) {
+    const Carrier& carrier = plant.carriers[loop];
+    if (flow.carrier_loops()[loop].take == recipe.station && recipe.batch.most > carrier.count)
+      refuse("batch is {}, and each part needs one of only {} carriers {}", recipe.batch.most, carrier.count,
+             quote(carrier.name));
+  }
+  if (std::int64_t{recipe.batch.most} * recipe.makes > limits::batch)
+    refuse("batch times makes is over {}, which is the limit", limits::batch);
+}
+
+}  // namespace
+
+std::uint32_t step_named(const Product& product, std::string_view name, std::size_t latest) {
+  const std::string wanted = lower(name);
+  const std::vector<Step>& route = product.route;
+  const auto is_called = [&](const Step& step) {
+    return step.name.size() == wanted.size() && lower(step.name) == wanted;
+  };
+  auto place = static_cast<std::size_t>(std::ranges::find_if(route, is_called) - route.begin());
+  if (place < route.size() && std::ranges::count_if(route, is_called) > 1)
+    refuse("{} has several steps called {}; give each its own name", quote(product.name), quote(name));
+  for (std::size_t back = std::min(latest + 1, route.size()); place == route.size() && back-- > 0;) {
+    if (std::to_string(back + 1) == wanted || lower(route[back].station) == wanted) place = back;
+  }
+  if (place == route.size()) {
+    refuse("{} is no step of {}{}; write a step's name, its number or its station", quote(name),
+           quote(product.name), latest < route.size() ? " up to this one" : "");
+  }
+  return static_cast<std::uint32_t>(place);
+}
+
+Recipes::Recipes(const Plant& plant, const Flow& flow) : plant_(plant), flow_(flow), changeovers_(plant) {
+  for (const Flow::RouteStep& step : flow.steps()) changeovers_.state_for(*step.described, step.product);
+  if (std::ranges::any_of(plant.sources, [](const Source& source) { return source.book != nullptr; }))
+    find_yields();
+  for (std::uint32_t index = 0; index < flow.steps().size(); ++index)
+    at_place([&] { return place_of(plant, *flow.steps()[index].described); }, [&] { add_step(index); });
+  for (std::uint32_t product = 0; product < plant.products.size(); ++product) sum_up_route(product);
+
+  std::optional<ProductReach> reach;
+  for (std::uint32_t index = 0; index < flow.stations(); ++index) {
+    const Station& station = plant.stations[index];
+    const Flow::Node& node = flow.node(index);
+    at_place([&] { return place_of(plant, station); },
+             [&] {
+               if (node.is_routed) return check_matrices(index);
+               if (node.is_picked) add_station(index);
+               if (station.cycle && !station.details->setup_matrix) return;
+               if (!reach) reach.emplace(plant, flow);
+               check_products(index, reach->at(index));
+             });
+  }
+}
+
+Recipe Recipes::usual_at(std::uint32_t station) {
+  const auto& details = plant_.stations[station].details;
+  const Flow::Node& node = flow_.node(station);
+  return {.station = station,
+          .queue = node.pace != none ? flow_.paced_stations(node.pace).front() : station,
+          .workers = node.workers,
+          .batch = details->batch,
+          .batch_wait = details->batch_wait,
+          .makes = details->makes,
+          .attend = details->attend,
+          .setup = details->setup,
+          .matrix = changeovers_.add(details->setup_matrix),
+          .rework = details->rework,
+          .scrap = details->scrap};
+}
+
+void Recipes::add_step(std::uint32_t index) {
+  const Flow::RouteStep& resolved = flow_.steps()[index];
+  const Step& step = *resolved.described;
+  const Station& station = plant_.stations[resolved.station];
+  const Product& product = plant_.products[resolved.product];
+  Recipe& recipe = steps_.emplace_back(usual_at(resolved.station));
+  recipe.step = index;
+  const auto siblings = flow_.steps_at(resolved.station);
+  recipe.place = static_cast<std::uint32_t>(std::ranges::lower_bound(siblings, index) - siblings.begin());
+  recipe.first_need = resolved.first_need;
+  recipe.end_need = resolved.end_need;
+  recipe.stock_needs = flow_.stock_needs(resolved.station)
+                           .subspan(resolved.first_stock, resolved.end_stock - resolved.first_stock);
+  if (step.workers) recipe.workers = resolved.workers;
+  recipe.batch = step.batch.value_or(recipe.batch);
+  recipe.batch_wait = step.batch_wait.value_or(recipe.batch_wait);
+  recipe.makes = step.makes.value_or(recipe.makes);
+  if (step.attend) recipe.attend = step.attend;
+  recipe.travel = step.travel || station.details->travel == 0 ? step.travel
+                                                              : Distribution::fixed(station.details->travel);
+  if (step.setup || step.setup_matrix) {
+    recipe.setup = step.setup;
+    recipe.matrix = changeovers_.add(step.setup_matrix);
+  }
+  recipe.setup_state = changeovers_.state_for(step, resolved.product);
+  recipe.visit = step.visit;
+  recipe.rework = step.rework.value_or(recipe.rework);
+  recipe.scrap = step.scrap.value_or(recipe.scrap);
+
+  const Distribution& cycle = step.cycle ? step.cycle : cycle_for(station, product.name);
+  if (!cycle)
+    refuse("cycle is empty, here and at the station {}; write a time such as 50s", quote(station.name));
+  recipe.mean_cycle = {cycle.mean()};
+  check_size(recipe, plant_, flow_);
+  if (flow_.node(resolved.station).pace != none && (recipe.batch.most > 1 || recipe.makes > 1))
+    refuse("{} is paced and has one place, so batch and makes must be 1", quote(station.name));
+  const std::string& back_to = step.rework_at.empty() ? station.details->rework_at : step.rework_at;
+  if (back_to.empty() || (step.rework_at.empty() && recipe.rework == 0)) return;
+  recipe.rework_step =
+      at_place([] { return "rework_at"; },
+               [&] { return step_named(product, back_to, index - flow_.first_step(resolved.product)); });
+}
+
+void Recipes::sum_up_route(std::uint32_t product) {
+  if (plant_.products[product].route.empty()) return;
+  double work = 0;
+  double yield = yield_from(flow_.route_end(product));
+  for (std::uint32_t index = flow_.first_step(product + 1); index-- > flow_.first_step(product);) {
+    Recipe& recipe = steps_[index];
+    work += recipe.visit * (recipe.mean_cycle[0] + recipe.travel.mean());
+    recipe.work_left = {work};
+    recipe.yield = yield *= recipe.visit == 1 ? recipe.makes : 1;
+  }
+  if (whole(work) == 0 && std::ranges::any_of(plant_.sources, &Source::is_endless)) {
+    refuse("{}: the route of {} takes no time, so time would never pass; write a time above 0",
+           plant_.route_file, quote(plant_.products[product].name));
+  }
+}
+
+void Recipes::add_station(std::uint32_t index) {
+  const Station& station = plant_.stations[index];
+  Recipe& recipe = stations_[index] = usual_at(index);
+  recipe.end_need = static_cast<std::uint32_t>(flow_.needs(index).size());
+  recipe.stock_needs = flow_.stock_needs(index);
+  recipe.yield = recipe.makes * yield_from(index);
+  check_size(recipe, plant_, flow_);
+  if (flow_.node(index).from_raw && recipe.batch.most > 1 && products_skipping(plant_, station).any())
+    refuse(
+        "a product skips this batch station, so it needs a buffer before it; take from a source or a "
+        "station");
+  const bool goes_by_slack = std::ranges::count(station.details->pick, Pick::least_slack) > 0;
+  if (plant_.products.empty() || (!goes_by_slack && station.details->product_cycles.empty())) {
+    recipe.mean_cycle = recipe.work_left = {station.cycle.mean()};
+    return;
+  }
+  for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
+    recipe.mean_cycle.push_back(cycle_for(station, plant_.products[product].name).mean());
+    recipe.work_left.push_back(goes_by_slack ? work_from(index, product) : 0);
+  }
+}
+
+double Recipes::work_from(std::uint32_t station, std::uint32_t product) const {
+  double work = 0;
+  std::set<std::uint32_t> passed;
+  for (; station != none && passed.insert(station).second; station = main_taker(flow_, station)) {
+    work += cycle_for(plant_.stations[station], plant_.products[product].name).mean();
+    work += flow_.delivers(station) ? 0 : plant_.stations[station].details->travel;
+  }
+  return work;
+}
+
+void Recipes::find_yields() {
+  yields_.assign(flow_.supplies(), 1);
+  const auto find = [&](std::uint32_t supply) {
+    const std::uint32_t next = main_taker(flow_, supply);
+    if (next != none)
+      yields_[supply] =
+          yields_[next] * plant_.stations[next].details->makes / flow_.needs(next).front().count;
+  };
+  std::ranges::for_each(flow_.order().rbegin(), flow_.order().rend(), find);
+  for (std::uint32_t supply = flow_.stations(); supply < flow_.supplies(); ++supply) find(supply);
+}
+
+void Recipes::check_products(std::uint32_t index, const ProductSet& products) const {
+  const Station& station = plant_.stations[index];
+  const ProductSet worked = products & ~products_skipping(plant_, station);
+  for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
+    if (!worked[product]) continue;
+    const std::string& name = plant_.products[product].name;
+    if (!cycle_for(station, name)) refuse("there is no time for product {}; fill in cycle", quote(name));
+    if (!station.details->setup_matrix) continue;
+    changeovers_.require_row(of_station(index).matrix, product);
+    changeovers_.require_column(of_station(index).matrix, product);
+  }
+}
+
+void Recipes::check_matrices(std::uint32_t station) const {
+  std::set<std::uint32_t> states;
+  std::set<std::uint32_t> matrices;
+  for (const std::uint32_t index : flow_.steps_at(station)) {
+    const Recipe& recipe = steps_[index];
+    if (recipe.setup_state == none) continue;
+    states.insert(recipe.setup_state);
+    if (recipe.matrix == none) continue;
+    matrices.insert(recipe.matrix);
+    changeovers_.require_column(recipe.matrix, recipe.setup_state);
+  }
+  for (const std::uint32_t matrix : matrices) {
+    for (const std::uint32_t state : states) changeovers_.require_row(matrix, state);
+  }
+}
+
+}  // namespace simwarp::line

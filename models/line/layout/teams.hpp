@@ -1,0 +1,55 @@
+// Whom the stations call, with the names resolved.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "models/line/layout/plant_names.hpp"
+
+namespace simwarp::line {
+
+/// So many people, all from one of the crews: the first that has them free.
+struct Team {
+  std::uint32_t count;
+  std::vector<std::uint32_t> crews;
+  auto operator<=>(const Team&) const = default;
+};
+
+/// A crew that is always there, and that nobody has a choice about, is a plain pool. The others are on
+/// rosters: crews that stand in for each other share one.
+class Teams {
+ public:
+  struct Staffing {
+    const Shift* shift;
+    std::uint32_t size;
+  };
+
+  Teams() = default;
+  Teams(const Plant& plant, PlantNames& names);
+
+  /// `none` for a demand of nobody. Refuses one that can never be met.
+  std::uint32_t add(const CrewDemand& demand, PlantNames& names);
+
+  const Team& operator[](std::uint32_t team) const { return teams_[team]; }
+
+  /// A roster goes by the index of its first crew. It is `none` for a plain pool.
+  std::uint32_t roster_of(std::uint32_t crew) const { return roster_[crew]; }
+  const std::vector<Staffing>& staffing(std::uint32_t crew) const { return staffing_[crew]; }
+  bool goes_by_shift(std::uint32_t crew) const { return !staffing_[crew].empty(); }
+  std::uint32_t size_at(std::uint32_t crew, Micros time) const;
+  std::uint32_t largest_size(std::uint32_t crew) const { return largest_[crew]; }
+  /// The first instant after `time` at which the size may change.
+  Micros next_change(std::uint32_t crew, Micros time) const;
+
+ private:
+  void join(std::uint32_t crew, std::uint32_t other);
+
+  std::vector<Team> teams_;
+  std::map<Team, std::uint32_t> known_;
+  std::vector<std::vector<Staffing>> staffing_;
+  std::vector<std::uint32_t> largest_;
+  std::vector<std::uint32_t> roster_;
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,73 @@
+#include "models/line/shop/bay.hpp"
+
+#include <algorithm>
+
+#include "models/line/floor/handover.hpp"
+#include "models/line/shop/picker.hpp"
+
+namespace simwarp::line {
+
+double priority_of(const Layout& layout, Part part) {
+  if (part.of_order) return layout.orders.of_part(part.number).priority;
+  return layout.plant.products.empty() ? 0 : layout.plant.products[part.product].priority;
+}
+
+Micros due_date_of(const Layout& layout, Part part) {
+  return part.of_order ? layout.orders.of_part(part.number).described->due : never;
+}
+
+std::uint32_t Bay::join(Picker& taker, const std::vector<Pick>& rule) {
+  if (takers_.empty() || takers_.back() != &taker) takers_.push_back(&taker);
+  std::vector<Pick> order;
+  for (Pick pick : rule) {
+    if (pick == Pick::least_slack) pick = Pick::due;  // parts of a kind have the same work left
+    if ((pick == Pick::priority || pick == Pick::due) && std::ranges::count(order, pick) == 0)
+      order.push_back(pick);
+  }
+  auto view = std::ranges::find(views_, order, &View::order);
+  if (view == views_.end()) view = views_.insert(view, {order, {}});
+  return static_cast<std::uint32_t>(view - views_.begin());
+}
+
+Bay::Entry Bay::entry_for(const View& view, const Waiting& waiting) const {
+  const Layout& layout = section_.layout;
+  const Part part = waiting.part;
+  Entry entry{
+      buffer_ == nullptr ? step_of(layout, part) : static_cast<std::uint32_t>(part.product), {}, waiting};
+  for (std::size_t place = 0; place < view.order.size(); ++place)
+    entry.urgency.at(place) =
+        view.order[place] == Pick::priority ? -priority_of(layout, part) : due_date_of(layout, part);
+  return entry;
+}
+
+void Bay::put(Part part, std::uint64_t ticket) {
+  if (leaving_ != nullptr && (*leaving_)[part.product]) {
+    buffer_->take();
+    section_.count_out(part);
+    return;
+  }
+  for (View& view : views_) view.entries.insert(entry_for(view, {part, time(), ticket}));
+  for (Picker* taker : takers_) taker->wake();
+}
+
+Waiting Bay::take(std::uint32_t view, Place place) {
+  const Waiting waiting = place->waiting;
+  views_[view].entries.erase(place);
+  for (View& other : views_) {
+    if (&other != &views_[view]) other.entries.erase(entry_for(other, waiting));
+  }
+  if (buffer_ != nullptr) buffer_->take();
+  return waiting;
+}
+
+Bay::Lot Bay::lot_at(std::uint32_t view, Place first, std::uint32_t most) const {
+  Lot lot;
+  for (auto place = first;
+       place != views_[view].entries.end() && place->kind == first->kind && lot.parts < most; ++place) {
+    ++lot.parts;
+    lot.oldest = std::min(lot.oldest, place->waiting.since);
+  }
+  return lot;
+}
+
+}  // namespace simwarp::line

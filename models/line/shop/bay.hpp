@@ -1,0 +1,92 @@
+// Waiting parts among which machines choose. They are sorted by kind, which is their step or else their
+// product, and within a kind by each taker's rule. So a choice looks only at the first of each kind.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+class Picker;
+
+struct Waiting {
+  Part part;
+  Micros since;
+  std::uint64_t ticket = 0;
+};
+
+double priority_of(const Layout& layout, Part part);
+Micros due_date_of(const Layout& layout, Part part);
+
+class Bay {
+ public:
+  struct Entry {
+    bool operator<(const Entry& other) const {
+      return std::tie(kind, urgency, waiting.ticket) <
+             std::tie(other.kind, other.urgency, other.waiting.ticket);
+    }
+
+    std::uint32_t kind;
+    std::array<double, 2> urgency;
+    Waiting waiting;
+  };
+  using Place = std::set<Entry>::const_iterator;
+
+  /// `buffer` counts the parts, and is null before a station on the routes. `leaving` may be null.
+  Bay(Section& section, Buffer* buffer, const ProductSet* leaving)
+      : section_(section), buffer_(buffer), leaving_(leaving) {}
+
+  /// Before any part comes. Returns the taker's view.
+  std::uint32_t join(Picker& taker, const std::vector<Pick>& rule);
+
+  void put(Part part, std::uint64_t ticket);
+  void put(Part part) { put(part, section_.next_ticket()); }
+  Waiting take(std::uint32_t view, Place place);
+
+  std::size_t size() const { return views_.front().entries.size(); }
+  const Buffer* buffer() const { return buffer_; }
+
+  template <class Visit>
+  void for_first_of_each_kind(std::uint32_t view, Visit visit) const {
+    const std::set<Entry>& entries = views_[view].entries;
+    for (auto place = entries.begin(); place != entries.end();) {
+      visit(place);
+      const std::uint32_t kind = place->kind;
+      if (++place != entries.end() && place->kind == kind)
+        place = entries.lower_bound({kind + 1, {-never, -never}, {}});
+    }
+  }
+
+  struct Lot {
+    std::uint32_t parts = 0;
+    Micros oldest = never;
+  };
+  /// Up to `most` parts of one kind, from its first on.
+  Lot lot_at(std::uint32_t view, Place first, std::uint32_t most) const;
+
+  template <class Visit>
+  void for_each_part(Visit visit) const {
+    for (const Entry& entry : views_.front().entries) visit(entry.waiting.part);
+  }
+
+ private:
+  struct View {
+    std::vector<Pick> order;  // of priority and due, as far as they matter
+    std::set<Entry> entries;
+  };
+
+  Entry entry_for(const View& view, const Waiting& waiting) const;
+
+  Section& section_;
+  Buffer* buffer_;
+  const ProductSet* leaving_;
+  std::vector<View> views_;
+  std::vector<Picker*> takers_;
+};
+
+}  // namespace simwarp::line

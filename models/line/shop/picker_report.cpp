@@ -1,0 +1,73 @@
+// What a Picker waits for at the end of a run, in which to look for a deadlock.
+#include <algorithm>
+
+#include "models/line/floor/buffer.hpp"
+#include "models/line/floor/cell.hpp"
+#include "models/line/shop/paced_line.hpp"
+#include "models/line/shop/picker.hpp"
+
+namespace simwarp::line {
+
+std::uint64_t Picker::report(Standing& standing) {
+  std::uint64_t parts = feeders_->collected().parts + (queue_ ? queue_->report(standing) : 0);
+  const auto count = [&](Part part) {
+    ++parts;
+    standing.holds_products = standing.holds_products || part.is_product;
+    record_carriers(part, cell.index);
+  };
+  if (main_) count(main_->part);
+  for (std::uint32_t place = 0; place < reworks_.size(); ++place) count(reworks_[place].part);
+  record(KitRecord{cell.index, feeders_->collected().products > 0 || has_pallet_, awaits_pallet_});
+  tooling.report();
+
+  if (line == nullptr || main_) {
+    report_free_machines(standing);
+  } else if (const std::uint32_t awaited = line->awaited_station(); awaited == none) {
+    standing.working = true;
+  } else if (awaited != cell.index) {
+    record(Wait{cell.index, Wait::For::pace, awaited});
+  } else if (line->is_empty()) {
+    const auto lacking =
+        std::ranges::find_if(tooling.carriers_taken, [&](auto carrier) { return lacks_carrier(carrier); });
+    if (lacking != tooling.carriers_taken.end()) {
+      record(Wait{cell.index, Wait::For::carrier, *lacking});
+    } else if (!reworks_.empty() || (raw_ && !awaits_pallet_) ||
+               std::ranges::any_of(taps_, [](const Tap& tap) { return tap.bay->size() > 0; })) {
+      standing.working = true;  // at the next move
+    } else {
+      report_free_machines(standing);
+    }
+  }
+  report_needs(standing.collecting);
+  return parts;
+}
+
+void Picker::report_free_machines(Standing& standing) const {
+  if (line == nullptr && free_.empty()) return;
+  const bool is_out_of_use = line == nullptr && filling_ == nullptr && first_available() == nullptr;
+  if (is_out_of_use || alarm_at_ > time() || is_woken_) {
+    standing.working = true;
+  } else if (queue_ && !main_) {
+    record(Wait{cell.index, Wait::For::routes, none});
+  } else {
+    standing.collecting = true;
+  }
+}
+
+void Picker::report_needs(bool collects) const {
+  const Flow& flow = section_.layout.flow;
+  const auto needs = flow.needs(cell.index);
+  for (std::uint32_t index = 0; index < needs.size(); ++index) {
+    const bool lacks = main_ ? feeders_->lacks(index) : index == 0 && cell.node().from_first_need;
+    const auto has_more_coming = [&](std::uint32_t supply) {
+      return section_.buffer(supply)->has_travelling_parts();
+    };
+    if (!collects || !lacks) {
+      record(NeedMet{needs[index].id});
+    } else if (std::ranges::none_of(flow.choices(needs[index]), has_more_coming)) {
+      record(NeedDeclined{needs[index].id});
+    }
+  }
+}
+
+}  // namespace simwarp::line
