@@ -58,6 +58,7 @@ std::string study_text(const TaskList& list, const Assignment& assignment, const
                                  in_seconds(settings.warmup), in_seconds(settings.length),
                                  std::min<std::uint64_t>(settings.replications, line::limits::replications));
   if (!list.products.empty()) text += fmt::format("mix = {}\n", mix_text(list));
+  if (settings.pace) text += fmt::format("\n[paces.line]\ntakt = \"{}s\"\n", in_seconds(*settings.pace));
   const auto stations = list.by_station(assignment);
   for (std::size_t station = 0; station < stations.size(); ++station) {
     text += fmt::format("\n[[station]]\n# tasks: {}\nname = \"{}\"\n", names_of(list, stations[station]),
@@ -67,8 +68,11 @@ std::string study_text(const TaskList& list, const Assignment& assignment, const
                           list.products.empty() ? "cycle" : "cycle." + toml_string(list.products[product]),
                           time_text(list.time_of(stations[station], product)));
     }
-    if (station + 1 < stations.size())
+    if (settings.pace) {
+      text += "pace = \"line\"\n";
+    } else if (station + 1 < stations.size()) {
       text += fmt::format("buffer_after = {}\n", places_text(settings.buffer));
+    }
   }
   return text;
 }

@@ -8,7 +8,8 @@
 namespace simwarp::balancing {
 
 struct LineSettings {
-  std::uint32_t buffer = 0;  // places between two stations, or line::unlimited
+  std::uint32_t buffer = 0;    // places between two stations, or line::unlimited
+  std::optional<Micros> pace;  // the takt at which all parts move on together, without buffers
   Micros warmup = 0;
   Micros length = 0;
   std::uint64_t replications = 1;
@@ -19,7 +20,7 @@ std::string station_name(std::size_t station);
 
 std::string study_text(const TaskList& list, const Assignment& assignment, const LineSettings& settings);
 
-/// A station table has no place for a mix, nor for the settings other than the buffers.
+/// A station table has no place for a mix, nor for settings other than the buffers.
 std::string station_table_text(const TaskList& list, const Assignment& assignment,
                                const LineSettings& settings);
 

@@ -100,21 +100,26 @@ void write_candidates(std::ostream& out, const Answer& answer, const Problem& pr
   out << "\n\n";
 }
 
+std::string coupling_of(const LineSettings& settings) {
+  if (settings.pace) return "as a paced line";
+  if (settings.buffer == line::unlimited) return "with unlimited room between stations";
+  return fmt::format("with {} between stations", counted(settings.buffer, "buffer place"));
+}
+
 void write_rate(std::ostream& out, const Answer& answer) {
   const Performance& performance = answer.comparison.performances[answer.comparison.recommended];
   const Estimate& rate = performance.throughput_per_hour;
   if (rate.count() == 0) return;
-  const std::uint32_t buffer = answer.settings.buffer;
-  out << fmt::format("Simulated with {} between stations, it makes {} an hour, with a lead time of {} s.\n",
-                     buffer == line::unlimited ? "unlimited room" : counted(buffer, "buffer place"),
-                     to_text(rate), to_text(performance.lead_time));
+  out << fmt::format("Simulated {}, it makes {} an hour, with a lead time of {} s.\n",
+                     coupling_of(answer.settings), to_text(rate), to_text(performance.lead_time));
   const double wanted = line::hour / answer.takt();
   if (answer.goal.takt && answer.list.varies() &&
       rate.mean() + (rate.count() > 1 ? rate.ci95() : 0) < wanted) {
     out << fmt::format(
-        "That is short of the takt's {:.4g} an hour, as varying times block and starve the stations.\n"
-        "Try a larger --buffer, or --stations {}.\n",
-        wanted, answer.balances.value + 1);
+        "That is short of the takt's {:.4g} an hour, as {}.\n", wanted,
+        answer.settings.pace
+            ? "a station that overruns stops the line.\nTry a shorter --takt"
+            : "varying times block and starve the stations.\nTry a larger --buffer or a shorter --takt");
   }
 }
 

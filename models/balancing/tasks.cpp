@@ -9,20 +9,20 @@ namespace simwarp::balancing {
 namespace {
 
 double variance_of(const line::Distribution::Law& law) {
-  using Kind = line::Distribution::Kind;
+  using Family = line::Distribution::Kind;
   const double a = law.a;
   const double b = law.b;
   switch (law.kind) {
-    case Kind::fixed: return 0;
-    case Kind::exponential: return a * a;
-    case Kind::uniform: return (b - a) * (b - a) / 12;
-    case Kind::triangular: return ((b - a) * (b - a) + (law.c - a) * (law.c - b)) / 18;
-    case Kind::normal: return b * b - law.mean * (law.mean - a);  // cut off at 0
-    case Kind::lognormal: return law.mean * law.mean * std::expm1(b * b);
-    case Kind::gamma: return a * b * b;
-    case Kind::weibull: return b * b * std::tgamma(1 + 2 / a) - law.mean * law.mean;
-    case Kind::samples:
-    case Kind::replay: break;
+    case Family::fixed: return 0;
+    case Family::exponential: return a * a;
+    case Family::uniform: return (b - a) * (b - a) / 12;
+    case Family::triangular: return ((b - a) * (b - a) + (law.c - a) * (law.c - b)) / 18;
+    case Family::normal: return b * b - law.mean * (law.mean - a);  // cut off at 0
+    case Family::lognormal: return law.mean * law.mean * std::expm1(b * b);
+    case Family::gamma: return a * b * b;
+    case Family::weibull: return b * b * std::tgamma(1 + 2 / a) - law.mean * law.mean;
+    case Family::samples:
+    case Family::replay: break;
   }
   double squares = 0;
   for (const Micros value : *law.values) squares += (value - law.mean) * (value - law.mean);
@@ -65,11 +65,13 @@ Moments TaskList::time_of(const std::vector<TaskId>& chosen) const {
 Problem TaskList::problem() const {
   std::vector<double> means;
   for (TaskId task = 0; task < tasks.size(); ++task) means.push_back(time_of({task}).mean);
-  // Without this rounding, six tasks of normal(10s, 2s) would miss a takt of 60 s by microseconds.
+  // Without this rounding, six tasks of normal(10s, 2s) would miss a takt of 60 s by microseconds. A mean of
+  // whole milliseconds is one that the user typed, and stays.
   const double step = std::max(1.0, std::pow(10, std::floor(std::log10(std::ranges::max(means))) - 3));
   Problem problem{{}, predecessors};
   for (TaskId task = 0; task < tasks.size(); ++task) {
-    const double unit = is_constant(tasks[task]) ? 1 : step;
+    const bool is_exact = is_constant(tasks[task]) || std::llround(means[task]) % 1000 == 0;
+    const double unit = is_exact ? 1 : step;
     problem.times.push_back(std::llround(std::round(means[task] / unit) * unit));
   }
   return problem;

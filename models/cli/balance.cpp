@@ -30,6 +30,7 @@ class BalanceCommand {
   std::string plant_file_;
   std::string assignment_file_;
   std::uint32_t buffer_ = 0;
+  bool is_paced_ = false;
   std::size_t candidates_ = 5;
   std::optional<line::Micros> warmup_;
   std::optional<line::Micros> length_;
@@ -64,13 +65,21 @@ void BalanceCommand::add_flags(Flags& flags) {
   add("--mix", "MIX", mix_, some_text,
       "Shares such as A=60%,B=40%, or a sequence such as 2*A,B [equal shares]");
   add("--time-limit", "D", time_limit_, duration, "Wall time for the search [10s]");
-  add("--out", "FILE", plant_file_, some_text, "Write the plant: a study (.toml) or a station table (.csv)");
+  const auto plant_name = [some_text](std::string_view text) {
+    const std::string name = line::lower(some_text(text));
+    if (name.ends_with(".xlsx") || name.ends_with(".ods"))
+      throw InputError("the plant is written as text; end the name in .toml or .csv");
+    return text;
+  };
+  add("--out", "FILE", plant_file_, plant_name, "Write the plant: a study (.toml) or a station table (.csv)");
   add("--assignment", "FILE", assignment_file_, some_text, "Write a row for each task, as CSV");
   add("--buffer", "N", buffer_, places, "Places between two stations, or inf [0]");
+  flags.add("--paced", is_paced_, "All parts move on together, once the takt has passed and all are done");
   add("--candidates", "N", candidates_, count_up_to(100),
       "Where times vary, simulate this many balances [5]");
   add("--warmup", "D", warmup_, duration, "Simulated time that is not measured [enough to fill the line]");
-  add("--length", "D", length_, positive_duration, "Simulated time that is measured [2,000 takts]");
+  add("--length", "D", length_, positive_duration,
+      "Simulated time that is measured [2,000 takts, if times vary]");
 }
 
 const balancing::TaskList& BalanceCommand::load(Session& session) const {
@@ -79,8 +88,10 @@ const balancing::TaskList& BalanceCommand::load(Session& session) const {
   for (const std::string& warning : loaded.warnings) {
     if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';
   }
-  if (!plant_file_.empty() && !writes_study() && !loaded.list.products.empty())
-    line::refuse("--out {}: a mix needs a study; end the name in .toml", line::quote(plant_file_));
+  if (!plant_file_.empty() && !writes_study() && (is_paced_ || !loaded.list.products.empty())) {
+    line::refuse("--out {}: a {} needs a study; end the name in .toml", line::quote(plant_file_),
+                 is_paced_ ? "paced line" : "mix");
+  }
   return loaded.list;
 }
 
@@ -97,6 +108,7 @@ void BalanceCommand::work(Session& session) const {
   Plan& plan = session.plan();
   if (!plan.precision_of.empty() && plan.precision_of != "throughput_per_hour")
     throw InputError("--precision-of: balances are compared by throughput_per_hour alone");
+  if (is_paced_ && buffer_ > 0) throw InputError("a paced line has no buffers; give --paced or --buffer");
   const balancing::TaskList& list = load(session);
   balancing::Answer answer{list, goal_for(list)};
   std::ostream* plant = plant_file_.empty() ? nullptr : session.result_file(plant_file_);
@@ -111,7 +123,8 @@ void BalanceCommand::work(Session& session) const {
   cluster.broadcast(answer.balances);
 
   balancing::LineSettings& settings = answer.settings;
-  settings = balancing::usual_settings(list, answer.balances.candidates[0].assignment, buffer_);
+  settings = balancing::usual_settings(list, answer.balances.candidates[0].assignment, buffer_,
+                                       is_paced_ ? std::optional(answer.takt()) : std::nullopt);
   settings.warmup = warmup_.value_or(settings.warmup);
   settings.length = length_.value_or(settings.length);
   if (session.given("--replications")) settings.replications = plan.replications;

@@ -44,7 +44,10 @@ constexpr auto titles = std::to_array<Title>({
     {"immediate predecessor", Kind::after},
     {"preceded by", Kind::after},
     {"depends on", Kind::after},
-    {"before", Kind::before},
+    {"must follow", Kind::after},
+    {"prerequisites", Kind::after},
+    {"followed by", Kind::before},
+    {"immediate successors", Kind::before},
     {"successors", Kind::before},
     {"successor", Kind::before},
 });
@@ -71,7 +74,11 @@ TaskColumn column_titled(std::string_view header) {
   return column;
 }
 
-void refuse_if_misspelt(std::string_view header) {
+void refuse_if_unclear(std::string_view header) {
+  // Read the wrong way round, these would mirror the line without a word.
+  if (const std::string key = line::key_of(header); key == "before" || key.starts_with("precedence"))
+    refuse("the column {} could be read both ways; call it 'predecessors' or 'successors'",
+           line::quote(header));
   static constexpr std::array<std::string_view, 5> telling{"time", "duration", "predecessors", "successors",
                                                            "after"};
   const std::string_view meant = line::resembled(header.substr(0, header.find_first_of(".([")), telling);
@@ -112,7 +119,7 @@ std::vector<TaskColumn> task_columns(line::Table::Row header, const std::string&
   std::set<std::pair<Kind, std::string>> seen;
   for (std::size_t index = 0; index < header.size(); ++index) {
     TaskColumn& column = columns[index];
-    if (column.kind == Kind::notes) refuse_if_misspelt(header[index]);
+    if (column.kind == Kind::notes) refuse_if_unclear(header[index]);
     if (column.kind == Kind::name && rank_of_title(header[index]) > names_rank) column.kind = Kind::notes;
     if (!column.product.empty()) column.product = line::parse_name(column.product);
     if (column.kind != Kind::notes && !seen.emplace(column.kind, line::lower(column.product)).second)

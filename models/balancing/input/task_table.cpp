@@ -6,6 +6,7 @@
 #include "models/balancing/input/task_columns.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
+#include "models/line/input/keyed_table.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/times.hpp"
 
@@ -32,7 +33,7 @@ class TaskNames {
   }
 
   /// Names may hold the marks that part them, so each mark is tried only on what is no name as it stands.
-  void find_all(std::string_view text, std::vector<TaskId>& found, std::string_view marks = ";\n,+ ") const {
+  void find_all(std::string_view text, std::vector<TaskId>& found, std::string_view marks = ";\n,+& ") const {
     if (const auto task = find(text)) return found.push_back(*task);
     if (text.empty() || means_nothing(text) || (text == "0" && found.empty())) return;
     const std::size_t mark = marks.find_first_of(text);
@@ -136,14 +137,14 @@ class TaskTable {
     TaskRow gathered{row.number(), std::vector<std::string>(columns_.size())};
     std::size_t next = 0;
     for (std::size_t index = 0; index < columns_.size(); ++index) {
-      std::string cell(row[next++]);
-      // A distribution, or a list in the last column, that was typed without quotes has been split.
-      const auto goes_on = [&] {
-        if (columns_[index].holds_tasks()) return index + 1 == columns_.size();
-        return columns_[index].kind == Kind::time && cell.find('(') != std::string::npos &&
-               !cell.ends_with(')');
-      };
-      while (next < row.size() && goes_on()) cell.append(separator_ == ';' ? "; " : ", ").append(row[next++]);
+      std::string joined;
+      std::string cell(columns_[index].kind == Kind::time
+                           ? line::take_time_cell(row, next, separator_, joined)
+                           : row[next++]);
+      // A list in the last column that was typed without quotes has been split.
+      if (columns_[index].holds_tasks() && index + 1 == columns_.size()) {
+        while (next < row.size()) cell.append(separator_ == ';' ? "; " : ", ").append(row[next++]);
+      }
       if (columns_[index].kind != Kind::notes) gathered.cells[index] = std::move(cell);
     }
     // Past a last column of notes, more cells are more of the note, unless a list may have spilled over.

@@ -107,6 +107,12 @@ class BalanceCommand(unittest.TestCase):
         self.simwarp("balance wild.csv --takt 10 --buffer inf")
         self.assertNotIn("short of", self.output)
 
+    def test_a_paced_line_moves_at_its_takt(self):
+        [candidate] = self.simwarp("balance chain.csv --takt 10 --paced --out plant.toml")["candidates"]
+        self.assertEqual(candidate["throughput_per_hour"]["mean"], 360)  # on its own it would make 450
+        results = self.simwarp("line plant.toml")["results"]
+        self.assertEqual((results["throughput_per_hour"]["mean"], self.errors), (360, ""))
+
     def test_ranks_give_one_report_with_the_same_answer(self):
         alone = self.simwarp(MOWERS + " --out alone.toml")
         for mode in ("auto", "optimistic"):
@@ -149,6 +155,9 @@ class BalanceCommand(unittest.TestCase):
                 ("chain.csv --takt 5", "chain.csv: task 'a' takes 6 s, which is longer than the takt of 5 s"),
                 ("chain.csv --stations 5", "5 stations are more than the 4 tasks can fill"),
                 ("mowers.csv --takt 70", "a mix needs a study"),
+                ("chain.csv --takt 10 --paced", "a paced line needs a study"),
+                ("chain.csv --takt 10 --paced --buffer 1", "a paced line has no buffers"),
+                ("chain.csv --takt 10 --out plant.xlsx", "end the name in .toml or .csv"),
                 ("missing.csv --takt 5", "missing.csv: cannot read it")]:
             self.simwarp(f"balance {flags} --out plant.csv", status=2)
             self.assertIn(message, self.errors)

@@ -125,6 +125,11 @@ TEST(Tasks, TheTinyShiftOfANormalsMeanDoesNotCostAStation) {
             (std::vector<Ticks>{10'000'000, 1'234'567}));
 }
 
+TEST(Tasks, ATypedMeanIsNotRounded) {
+  EXPECT_EQ(load_text("task,time,sd\na,1234.5,2\nb,0.4,0.1\n").list.problem().times,
+            (std::vector<Ticks>{1'234'500'000, 400'000}));
+}
+
 TEST(TaskTable, IsRefusedWithThePlaceAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "tasks.csv: it is empty"},
@@ -132,6 +137,7 @@ TEST(TaskTable, IsRefusedWithThePlaceAndTheCause) {
       {"task,time,after\n", "it has no tasks"},
       {"task,after\na,\n", "row 1: the header has no column 'time'"},
       {"task,time,predecesors\na,1,\n", "'predecesors' is not a column, but resembles 'predecessors'"},
+      {"task,time,before\na,1,\n", "'before' could be read both ways"},
       {"task,time,duration\na,1,2\n", "'duration' says the same as one before it"},
       {"task,time,sd.B\na,1,2\n", "a column sd.B, but no time.B"},
       {"task,time,after\na,1,\nb,soon,a\n", "tasks.csv: row 3 (b), time: 'soon'"},
