@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <map>
+#include <span>
 
 #include "models/balancing/levelling.hpp"
+#include "models/balancing/screening.hpp"
 #include "models/balancing/solver/solver.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
@@ -12,20 +15,14 @@
 namespace simwarp::balancing {
 namespace {
 
-struct NamedAim {
-  std::string_view name;
-  Aim aim;
-};
+// Small buffers call for much regard to the spread of times, and large ones for little.
+constexpr auto aims =
+    std::to_array<Aim>({{0.1, 0}, {0.25, 0}, {0.5, 0}, {1, 0}, {2, 0}, {0, 0.05}, {0.25, 0.03}, {1, 0.05}});
 
-constexpr auto aims = std::to_array<NamedAim>({
-    {"even loads", {0, 0}},
-    {"even load + 1 sd", {1, 0}},
-    {"even load + 1 sd, lighter middle", {1, 0.05}},
-    {"even load + 2 sd", {2, 0}},
-    {"even loads, lighter middle", {0, 0.05}},
-    {"even load + 0.5 sd", {0.5, 0}},
-    {"even load + 2 sd, lighter middle", {2, 0.05}},
-});
+std::string name_of(const Aim& aim) {
+  return (aim.deviations > 0 ? fmt::format("even load + {} sd", aim.deviations) : "even loads") +
+         (aim.bowl > 0 ? ", lighter middle" : "");
+}
 
 Solution solve(const Problem& problem, const Goal& goal, double seconds) {
   const auto start = std::chrono::steady_clock::now();
@@ -43,6 +40,32 @@ Assignment with_shorter_takt(const Problem& problem, const Assignment& assignmen
   constexpr std::int64_t most_steps = 30'000'000;
   Effort effort([](std::int64_t steps) { return steps > most_steps || interrupted(); });
   return shortest_takt(problem, stations_in(assignment), effort, assignment).assignment;
+}
+
+/// Levels the first candidate for each aim in turn, and adds what is new.
+void add_variants(const TaskList& list, const Problem& problem, Ticks most_load, std::size_t attempts,
+                  std::vector<Candidate>& candidates) {
+  for (std::size_t attempt = 0; attempt < attempts && !interrupted(); ++attempt) {
+    const Aim& aim = aims[attempt % aims.size()];
+    Assignment other = level(list, problem, candidates[0].assignment, most_load, aim, attempt + 1);
+    if (std::ranges::count(candidates, other, &Candidate::assignment) == 0)
+      candidates.push_back({name_of(aim), std::move(other)});
+  }
+}
+
+/// The first stays, as the measure of what the others gain.
+void keep_most_promising(const TaskList& list, const Coupling& coupling, Micros takt, std::size_t most,
+                         std::vector<Candidate>& candidates) {
+  const Screening screening(list);
+  std::multimap<double, Candidate> by_interval;
+  for (Candidate& candidate : std::span(candidates).subspan(1)) {
+    const double interval = screening.interval_of(candidate.assignment, coupling, takt);
+    by_interval.emplace(interval, std::move(candidate));
+  }
+  candidates.resize(1);
+  for (auto& [interval, candidate] : by_interval) {
+    if (candidates.size() < most) candidates.push_back(std::move(candidate));
+  }
 }
 
 }  // namespace
@@ -63,29 +86,25 @@ void check_goal(const TaskList& list, const Goal& goal) {
                in_seconds(*goal.takt), too_long > 1 ? fmt::format(" ({} tasks are)", too_long) : "");
 }
 
-Balances find_balances(const TaskList& list, const Goal& goal, double seconds, std::size_t most_candidates) {
+Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling, double seconds,
+                       std::size_t most_candidates) {
   const Problem problem = list.problem();
   const Solution solution = solve(problem, goal, seconds);
   Assignment even = goal.takt ? with_shorter_takt(problem, solution.assignment) : solution.assignment;
-  even = level(list, problem, even, longest_load(problem, even), aims[0].aim, 0);
-  Balances balances{solution.value, solution.lower_bound, {{std::string(aims[0].name), even}}};
+  even = level(list, problem, even, longest_load(problem, even), Aim(), 0);
+  Balances balances{solution.value, solution.lower_bound, {{name_of(Aim()), even}}};
 
   // Where times vary, a station that is steady may well carry a little more than the shortest takt.
   const Ticks most_load = goal.takt ? static_cast<Ticks>(*goal.takt) : solution.value + solution.value / 20;
-  const std::size_t attempts = list.varies() ? std::max(2 * most_candidates, aims.size()) : 0;
-  for (std::size_t attempt = 1; attempt < attempts && !interrupted(); ++attempt) {
-    if (balances.candidates.size() == most_candidates) break;
-    const auto& [name, aim] = aims[attempt % aims.size()];
-    Assignment other = level(list, problem, even, most_load, aim, attempt);
-    if (std::ranges::count(balances.candidates, other, &Candidate::assignment) == 0)
-      balances.candidates.push_back({std::string(name), std::move(other)});
-  }
+  if (list.varies()) add_variants(list, problem, most_load, 6 * (most_candidates - 1), balances.candidates);
 
   if (!goal.takt) {  // an unfinished search can be beaten
     const auto takt_of = [&](const Candidate& each) { return longest_load(problem, each.assignment); };
-    std::swap(balances.candidates[0], *std::ranges::min_element(balances.candidates, {}, takt_of));
+    std::iter_swap(balances.candidates.begin(), std::ranges::min_element(balances.candidates, {}, takt_of));
     balances.value = takt_of(balances.candidates[0]);
   }
+  keep_most_promising(list, coupling, goal.takt.value_or(static_cast<Micros>(balances.value)),
+                      most_candidates, balances.candidates);
   return balances;
 }
 

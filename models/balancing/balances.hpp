@@ -30,7 +30,8 @@ struct Balances {
   std::int64_t value = 0;
   std::int64_t lower_bound = 0;
 
-  /// They differ, and have the same number of stations. The first has the shortest longest load.
+  /// They differ, and have the same number of stations. The first has the shortest longest load, and the
+  /// others promise most output.
   std::vector<Candidate> candidates;
 };
 
@@ -38,6 +39,7 @@ struct Balances {
 void check_goal(const TaskList& list, const Goal& goal);
 
 /// The search takes up to `seconds`, or until interrupt(). Times that do not vary get one candidate.
-Balances find_balances(const TaskList& list, const Goal& goal, double seconds, std::size_t most_candidates);
+Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling, double seconds,
+                       std::size_t most_candidates);
 
 }  // namespace simwarp::balancing

@@ -12,16 +12,16 @@ namespace simwarp::balancing {
 
 std::string balance_name(std::size_t candidate) { return fmt::format("balance {}", candidate + 1); }
 
-LineSettings usual_settings(const TaskList& list, const Assignment& assignment, std::uint32_t buffer,
-                            std::optional<Micros> pace) {
-  const Micros takt = pace.value_or(static_cast<Micros>(longest_load(list.problem(), assignment)));
+LineSettings usual_settings(const TaskList& list, const Assignment& assignment, const Coupling& coupling,
+                            Micros takt) {
+  if (!coupling.is_paced) takt = static_cast<Micros>(longest_load(list.problem(), assignment));
   const auto stations = static_cast<double>(stations_in(assignment));
   // A window of whole repeats of the sequence makes the products in their shares.
   const auto repeat = static_cast<double>(std::max<std::size_t>(list.sequence.size(), 1));
-  const double warmup = 100 + stations * (list.varies() ? 2 + std::min(buffer, 10U) : 1);
+  const double warmup = 100 + stations * (list.varies() ? 2 + std::min(coupling.buffer, 10U) : 1);
   const double length = repeat * std::ceil((list.varies() ? 2000 : 100) / repeat);
   const auto span = [&](double takts) { return std::min(takts * takt, line::limits::duration / 2); };
-  return {buffer, pace, span(warmup), span(length), list.varies() ? 10U : 1U};
+  return {coupling, takt, span(warmup), span(length), list.varies() ? 10U : 1U};
 }
 
 Comparison compare_studies(Experiment& experiment, const std::vector<std::string>& studies) {

@@ -26,8 +26,8 @@ struct Comparison {
 std::string balance_name(std::size_t candidate);
 
 /// A warm-up in which the line fills, and a window of some thousand parts.
-LineSettings usual_settings(const TaskList& list, const Assignment& assignment, std::uint32_t buffer,
-                            std::optional<Micros> pace);
+LineSettings usual_settings(const TaskList& list, const Assignment& assignment, const Coupling& coupling,
+                            Micros takt);
 
 /// Collective. It runs the very text that `simwarp line` would be given.
 Comparison compare_studies(Experiment& experiment, const std::vector<std::string>& studies);

@@ -62,7 +62,7 @@ class Leveller {
     const std::size_t tasks = assignment_.size();
     const std::size_t price =
         20 + 4 * list_.shares.size() + neighbours / tasks + tasks / stations_.size() / 4;
-    return std::min(5'000 * tasks, 30'000'000 / price);
+    return std::min(2'500 * tasks, 15'000'000 / price);
   }
 
   std::size_t pick(std::size_t count) {

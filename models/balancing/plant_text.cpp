@@ -58,7 +58,8 @@ std::string study_text(const TaskList& list, const Assignment& assignment, const
                                  in_seconds(settings.warmup), in_seconds(settings.length),
                                  std::min<std::uint64_t>(settings.replications, line::limits::replications));
   if (!list.products.empty()) text += fmt::format("mix = {}\n", mix_text(list));
-  if (settings.pace) text += fmt::format("\n[paces.line]\ntakt = \"{}s\"\n", in_seconds(*settings.pace));
+  if (settings.coupling.is_paced)
+    text += fmt::format("\n[paces.line]\ntakt = \"{}s\"\n", in_seconds(settings.takt));
   const auto stations = list.by_station(assignment);
   for (std::size_t station = 0; station < stations.size(); ++station) {
     text += fmt::format("\n[[station]]\n# tasks: {}\nname = \"{}\"\n", names_of(list, stations[station]),
@@ -68,10 +69,10 @@ std::string study_text(const TaskList& list, const Assignment& assignment, const
                           list.products.empty() ? "cycle" : "cycle." + toml_string(list.products[product]),
                           time_text(list.time_of(stations[station], product)));
     }
-    if (settings.pace) {
+    if (settings.coupling.is_paced) {
       text += "pace = \"line\"\n";
     } else if (station + 1 < stations.size()) {
-      text += fmt::format("buffer_after = {}\n", places_text(settings.buffer));
+      text += fmt::format("buffer_after = {}\n", places_text(settings.coupling.buffer));
     }
   }
   return text;
@@ -84,7 +85,7 @@ std::string station_table_text(const TaskList& list, const Assignment& assignmen
   for (std::size_t station = 0; station < stations.size(); ++station) {
     text += fmt::format("{}\n{},{},{}\n", csv_cell("# tasks: " + names_of(list, stations[station])),
                         station_name(station), csv_cell(time_text(list.time_of(stations[station], 0))),
-                        station + 1 < stations.size() ? places_text(settings.buffer) : "");
+                        station + 1 < stations.size() ? places_text(settings.coupling.buffer) : "");
   }
   return text;
 }

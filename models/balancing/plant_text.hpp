@@ -8,8 +8,8 @@
 namespace simwarp::balancing {
 
 struct LineSettings {
-  std::uint32_t buffer = 0;    // places between two stations, or line::unlimited
-  std::optional<Micros> pace;  // the takt at which all parts move on together, without buffers
+  Coupling coupling;
+  Micros takt = 0;  // of a paced line
   Micros warmup = 0;
   Micros length = 0;
   std::uint64_t replications = 1;

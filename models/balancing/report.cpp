@@ -101,9 +101,9 @@ void write_candidates(std::ostream& out, const Answer& answer, const Problem& pr
 }
 
 std::string coupling_of(const LineSettings& settings) {
-  if (settings.pace) return "as a paced line";
-  if (settings.buffer == line::unlimited) return "with unlimited room between stations";
-  return fmt::format("with {} between stations", counted(settings.buffer, "buffer place"));
+  if (settings.coupling.is_paced) return "as a paced line";
+  if (settings.coupling.buffer == line::unlimited) return "with unlimited room between stations";
+  return fmt::format("with {} between stations", counted(settings.coupling.buffer, "buffer place"));
 }
 
 void write_rate(std::ostream& out, const Answer& answer) {
@@ -117,7 +117,7 @@ void write_rate(std::ostream& out, const Answer& answer) {
       rate.mean() + (rate.count() > 1 ? rate.ci95() : 0) < wanted) {
     out << fmt::format(
         "That is short of the takt's {:.4g} an hour, as {}.\n", wanted,
-        answer.settings.pace
+        answer.settings.coupling.is_paced
             ? "a station that overruns stops the line.\nTry a shorter --takt"
             : "varying times block and starve the stations.\nTry a larger --buffer or a shorter --takt");
   }

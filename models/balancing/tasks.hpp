@@ -40,6 +40,12 @@ struct Goal {
   std::optional<std::uint32_t> stations;
 };
 
+/// How parts get from one station to the next.
+struct Coupling {
+  std::uint32_t buffer = 0;  // places between two stations, or line::unlimited
+  bool is_paced = false;     // all parts move on together, and there are no buffers
+};
+
 struct TaskList {
   /// Whether a station's time can differ from one part to the next.
   bool varies() const;

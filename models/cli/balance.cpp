@@ -29,8 +29,7 @@ class BalanceCommand {
   line::Micros time_limit_ = 10 * line::second;
   std::string plant_file_;
   std::string assignment_file_;
-  std::uint32_t buffer_ = 0;
-  bool is_paced_ = false;
+  balancing::Coupling coupling_;
   std::size_t candidates_ = 5;
   std::optional<line::Micros> warmup_;
   std::optional<line::Micros> length_;
@@ -73,8 +72,9 @@ void BalanceCommand::add_flags(Flags& flags) {
   };
   add("--out", "FILE", plant_file_, plant_name, "Write the plant: a study (.toml) or a station table (.csv)");
   add("--assignment", "FILE", assignment_file_, some_text, "Write a row for each task, as CSV");
-  add("--buffer", "N", buffer_, places, "Places between two stations, or inf [0]");
-  flags.add("--paced", is_paced_, "All parts move on together, once the takt has passed and all are done");
+  add("--buffer", "N", coupling_.buffer, places, "Places between two stations, or inf [0]");
+  flags.add("--paced", coupling_.is_paced,
+            "All parts move on together, once the takt has passed and all are done");
   add("--candidates", "N", candidates_, count_up_to(100),
       "Where times vary, simulate this many balances [5]");
   add("--warmup", "D", warmup_, duration, "Simulated time that is not measured [enough to fill the line]");
@@ -88,9 +88,9 @@ const balancing::TaskList& BalanceCommand::load(Session& session) const {
   for (const std::string& warning : loaded.warnings) {
     if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';
   }
-  if (!plant_file_.empty() && !writes_study() && (is_paced_ || !loaded.list.products.empty())) {
+  if (!plant_file_.empty() && !writes_study() && (coupling_.is_paced || !loaded.list.products.empty())) {
     line::refuse("--out {}: a {} needs a study; end the name in .toml", line::quote(plant_file_),
-                 is_paced_ ? "paced line" : "mix");
+                 coupling_.is_paced ? "paced line" : "mix");
   }
   return loaded.list;
 }
@@ -108,7 +108,8 @@ void BalanceCommand::work(Session& session) const {
   Plan& plan = session.plan();
   if (!plan.precision_of.empty() && plan.precision_of != "throughput_per_hour")
     throw InputError("--precision-of: balances are compared by throughput_per_hour alone");
-  if (is_paced_ && buffer_ > 0) throw InputError("a paced line has no buffers; give --paced or --buffer");
+  if (coupling_.is_paced && coupling_.buffer > 0)
+    throw InputError("a paced line has no buffers; give --paced or --buffer");
   const balancing::TaskList& list = load(session);
   balancing::Answer answer{list, goal_for(list)};
   std::ostream* plant = plant_file_.empty() ? nullptr : session.result_file(plant_file_);
@@ -118,13 +119,13 @@ void BalanceCommand::work(Session& session) const {
   cluster.together([&] {
     const double seconds = std::min(time_limit_ / line::second, plan.options.wall_limit);
     if (cluster.rank() == 0)
-      answer.balances = balancing::find_balances(list, answer.goal, seconds, candidates_);
+      answer.balances = balancing::find_balances(list, answer.goal, coupling_, seconds, candidates_);
   });
   cluster.broadcast(answer.balances);
 
   balancing::LineSettings& settings = answer.settings;
-  settings = balancing::usual_settings(list, answer.balances.candidates[0].assignment, buffer_,
-                                       is_paced_ ? std::optional(answer.takt()) : std::nullopt);
+  settings =
+      balancing::usual_settings(list, answer.balances.candidates[0].assignment, coupling_, answer.takt());
   settings.warmup = warmup_.value_or(settings.warmup);
   settings.length = length_.value_or(settings.length);
   if (session.given("--replications")) settings.replications = plan.replications;

@@ -13,13 +13,20 @@ using line::refuse;
 
 /// The files of the public data sets come under many names, so their first line decides too.
 TaskList read_any_kind(const std::string& file, line::Files& files) {
+  const std::string name = line::lower(file);
+  const auto has_end_mark = [](std::string_view text) {
+    return text.find("-1,-1") != std::string_view::npos;
+  };
+  if (name.ends_with(".in2")) {  // remarks may follow the mark, in the code page of DOS
+    if (const std::string bytes = line::read_bytes(file, limits::file_bytes); has_end_mark(bytes))
+      return read_in2(bytes);
+  }
   const std::string text = files.read(file, limits::file_bytes);
   const std::string_view start = line::trim(text);
   if (start.empty()) refuse("it is empty");
-  const std::string name = line::lower(file);
   const std::string_view first = line::trim(start.substr(0, start.find_first_of("\r\n")));
   if (name.ends_with(".alb") || line::key_of(first) == "<numberoftasks>") return read_alb(text, file, files);
-  if (name.ends_with(".in2") || (std::ranges::all_of(first, line::is_digit) && start.ends_with("-1,-1")))
+  if (name.ends_with(".in2") || (std::ranges::all_of(first, line::is_digit) && has_end_mark(text)))
     return read_in2(text);
   return read_task_table(text, file, files);
 }

@@ -101,6 +101,7 @@ class NumberedTasks {
 }  // namespace
 
 TaskList read_in2(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   NumberedTasks tasks;
   for_each_line(text, [&](std::string_view content) {
     if (tasks.has_count() && tasks.has_all_times()) return tasks.read_precedence(content);

@@ -21,6 +21,8 @@ struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 
+}  // namespace
+
 std::string read_bytes(const std::string& path, std::size_t most_bytes) {
   const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
   struct stat status {};
@@ -39,6 +41,8 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes) {
   if (std::ferror(file.get()) != 0) refuse("cannot read it: {}", std::strerror(errno));
   return bytes;
 }
+
+namespace {
 
 void check_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;

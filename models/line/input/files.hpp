@@ -43,4 +43,7 @@ class Files {
 /// The path of `name`, which `file` mentions.
 std::string path_beside(const std::string& file, std::string_view name);
 
+/// The file as it is, for a format that need not be UTF-8 throughout.
+std::string read_bytes(const std::string& path, std::size_t most_bytes);
+
 }  // namespace simwarp::line

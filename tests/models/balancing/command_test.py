@@ -1,6 +1,7 @@
 """Runs `simwarp balance`, and the plants that it writes. The program's path is the first argument."""
 import csv
 import json
+import math
 import os
 import random
 import shlex
@@ -84,8 +85,15 @@ class BalanceCommand(unittest.TestCase):
 
     def test_common_random_numbers_narrow_the_differences(self):
         candidates = self.simwarp(MOWERS + " --replications 30")["candidates"]
-        self.assertLess(sum(each["difference"]["ci95"] for each in candidates),
-                        0.7 * sum(each["throughput_per_hour"]["ci95"] for each in candidates))
+        best, *others = sorted(candidates, key=lambda each: -each["throughput_per_hour"]["mean"])
+        if_independent = [math.hypot(*(one["throughput_per_hour"]["ci95"] for one in (best, each))) for each in others]
+        self.assertLess(sum(each["difference"]["ci95"] for each in others), 0.7 * sum(if_independent))
+
+    def test_the_balances_that_are_simulated_suit_the_buffers(self):
+        for buffer in (0, 5):
+            few, many = (max(each["throughput_per_hour"]["mean"] for each in self.simwarp(
+                f"{MOWERS} --buffer {buffer} --candidates {count}")["candidates"]) for count in (2, 8))
+            self.assertGreater(few, 0.985 * many)
 
     def test_simulation_prefers_a_balance_that_evens_out_each_product(self):
         # Every split into pairs has equal mean loads, but a and b together take 18 s for A and 2 s for B.
@@ -159,7 +167,7 @@ class BalanceCommand(unittest.TestCase):
                 ("chain.csv --takt 10 --paced --buffer 1", "a paced line has no buffers"),
                 ("chain.csv --takt 10 --out plant.xlsx", "end the name in .toml or .csv"),
                 ("missing.csv --takt 5", "missing.csv: cannot read it")]:
-            self.simwarp(f"balance {flags} --out plant.csv", status=2)
+            self.simwarp(f"balance --out plant.csv {flags}", status=2)
             self.assertIn(message, self.errors)
             self.assertFalse((self.folder / "plant.csv").exists())
         self.simwarp("balance chain.csv --takt 10 --out chain.csv", status=2)

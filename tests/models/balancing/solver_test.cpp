@@ -5,9 +5,11 @@
 #include <simwarp/simwarp.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "models/balancing/levelling.hpp"
+#include "models/balancing/screening.hpp"
 #include "models/balancing/solver/search.hpp"
 
 namespace simwarp::balancing {
@@ -154,6 +156,20 @@ TEST(Packing, TheRelaxationReachesItsOptimum) {
   EXPECT_NEAR(relaxation_weighting(times, 10, 0, INT32_MAX, effort)->stations(), 9, 1e-5);
 }
 
+/// The solver starts from the tasks in the order of their numbers, which must not give the answer away.
+Problem renumbered(const Problem& problem, Random& random) {
+  std::vector<TaskId> numbers;
+  for (TaskId task = 0; task < problem.times.size(); ++task)
+    numbers.insert(numbers.begin() + random.randint(0, task), task);
+  Problem result = problem;
+  for (TaskId task = 0; task < numbers.size(); ++task) {
+    result.times[numbers[task]] = problem.times[task];
+    result.predecessors[numbers[task]] = problem.predecessors[task];
+    for (TaskId& earlier : result.predecessors[numbers[task]]) earlier = numbers[earlier];
+  }
+  return result;
+}
+
 /// Stations that are full to the brim, cut into tasks, with precedences that this balance keeps.
 Problem planted_problem(Random& random, std::int64_t stations, Ticks takt) {
   Problem problem;
@@ -165,7 +181,7 @@ Problem planted_problem(Random& random, std::int64_t stations, Ticks takt) {
       if (earlier >= 12) predecessors.push_back(static_cast<TaskId>(earlier - random.randint(1, 12)));
     }
   }
-  return problem;
+  return renumbered(problem, random);
 }
 
 TEST(Solver, FindsABalanceWithNoIdleTimeAmongOverAHundredTasks) {
@@ -227,6 +243,26 @@ TEST(Levelling, GivesLessWorkToTheStationThatVaries) {
   EXPECT_EQ(loads_of(problem, level(list, problem, start, 60, {0, 0}, 1)), (std::vector<Ticks>{40, 40}));
   const Assignment wary = level(list, problem, start, 60, {1, 0}, 1);
   EXPECT_EQ(loads_of(problem, wary)[wary[0]], 30);
+}
+
+TEST(Screening, BuffersSmoothLotsAndAPaceWaitsForItsSlowestStation) {
+  // Product A takes 9 and then 1, and B takes 1 and then 9.
+  const TaskList list{.tasks = {{"", {{9}, {1}}}, {"", {{1}, {9}}}},
+                      .predecessors = {{}, {0}},
+                      .shares = {0.5, 0.5},
+                      .sequence = {0, 0, 1, 1}};
+  const Screening screening(list);
+  // In each repeat the stations hold A and B, A and A, B and A, and B and B.
+  EXPECT_NEAR(screening.interval_of({0, 1}, {.buffer = 0}, 0), (9 + 9 + 1 + 9) / 4.0, 0.01);
+  EXPECT_NEAR(screening.interval_of({0, 1}, {.is_paced = true}, 5), (9 + 9 + 5 + 9) / 4.0, 1e-9);
+  EXPECT_NEAR(screening.interval_of({0, 1}, {.buffer = line::unlimited}, 0), 5, 0.01);
+}
+
+TEST(Screening, TwoStationsWithoutABufferTakeTheLongerOfTheirTimes) {
+  const TaskList list = list_with_spread({{1000, 1000}, {{}, {0}}}, {300, 300});
+  // The mean of the larger of two like lognormals.
+  const double expected = 1000 * (1 + std::erf(std::sqrt(std::log(1.09)) / 2));
+  EXPECT_NEAR(Screening(list).interval_of({0, 1}, {}, 0), expected, 10);
 }
 
 }  // namespace

@@ -173,8 +173,10 @@ TEST(NumberedFiles, AreKnownByTheirNameOrTheirContent) {
   EXPECT_EQ(summary_of(alb_text, "x.alb"), expected);
   EXPECT_EQ(summary_of(alb_text, "x.txt"), expected);
   EXPECT_EQ(summary_of("3\r\n6\r\n2\r\n5\r\n1,2\r\n3,2\r\n-1,-1\r\nA remark\x1a", "X.IN2"), expected);
+  EXPECT_EQ(summary_of("3\n6\n2\n5\n1,2\n3,2\n-1,-1\ngel\x94scht:\n1,3\n", "x.in2"), expected);
+  EXPECT_EQ(summary_of("\xEF\xBB\xBF 3\n6\n2\n5\n1,2\n3,2\n-1,-1\n", "x.in2"), expected);
   EXPECT_EQ(summary_of(" 3\n6\n2\n5\n\n1, 2\n3 2\n", "x.in2"), expected);
-  EXPECT_EQ(summary_of("3\n6\n2\n5\n1,2\n3,2\n-1,-1\n", "x.txt"), expected);
+  EXPECT_EQ(summary_of("3\n6\n2\n5\n1,2\n3,2\n-1,-1\nA remark\n", "x.txt"), expected);
 }
 
 TEST(NumberedFiles, AnAlbFileBringsItsGoalAndWarnsOfWhatIsIgnored) {
