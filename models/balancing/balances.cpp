@@ -24,28 +24,38 @@ std::string name_of(const Aim& aim) {
          (aim.bowl > 0 ? ", lighter middle" : "");
 }
 
-Solution solve(const Problem& problem, const Goal& goal, double seconds) {
-  const auto start = std::chrono::steady_clock::now();
-  Effort effort([&](std::int64_t /*steps*/) {
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    return taken.count() >= seconds || interrupted();
-  });
+class Deadline {
+ public:
+  explicit Deadline(double seconds) : seconds_(seconds) {}
+
+  bool has_passed() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count() >= seconds_ || interrupted();
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+  double seconds_;
+};
+
+Solution solve(const Problem& problem, const Goal& goal, const Deadline& deadline) {
+  Effort effort([&](std::int64_t /*steps*/) { return deadline.has_passed(); });
   return goal.takt ? fewest_stations(problem, static_cast<Ticks>(*goal.takt), effort)
                    : shortest_takt(problem, *goal.stations, effort);
 }
 
 /// The search fills each station to the brim and leaves the idle time to the last. This shares it out, in a
 /// set number of steps and not of seconds, so that a proven answer is the same every time.
-Assignment with_shorter_takt(const Problem& problem, const Assignment& assignment) {
+Assignment with_shorter_takt(const Problem& problem, const Assignment& assignment, const Deadline& deadline) {
   constexpr std::int64_t most_steps = 30'000'000;
-  Effort effort([](std::int64_t steps) { return steps > most_steps || interrupted(); });
+  Effort effort([&](std::int64_t steps) { return steps > most_steps || deadline.has_passed(); });
   return shortest_takt(problem, stations_in(assignment), effort, assignment).assignment;
 }
 
 /// Levels the first candidate for each aim in turn, and adds what is new.
 void add_variants(const TaskList& list, const Problem& problem, Ticks most_load, std::size_t attempts,
-                  std::vector<Candidate>& candidates) {
-  for (std::size_t attempt = 0; attempt < attempts && !interrupted(); ++attempt) {
+                  const Deadline& deadline, std::vector<Candidate>& candidates) {
+  for (std::size_t attempt = 0; attempt < attempts && !deadline.has_passed(); ++attempt) {
     const Aim& aim = aims[attempt % aims.size()];
     Assignment other = level(list, problem, candidates[0].assignment, most_load, aim, attempt + 1);
     if (std::ranges::count(candidates, other, &Candidate::assignment) == 0)
@@ -86,17 +96,21 @@ void check_goal(const TaskList& list, const Goal& goal) {
                in_seconds(*goal.takt), too_long > 1 ? fmt::format(" ({} tasks are)", too_long) : "");
 }
 
-Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling, double seconds,
-                       std::size_t most_candidates) {
+Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling,
+                       const Allowance& allowance) {
+  const Deadline deadline(allowance.all_seconds);
   const Problem problem = list.problem();
-  const Solution solution = solve(problem, goal, seconds);
-  Assignment even = goal.takt ? with_shorter_takt(problem, solution.assignment) : solution.assignment;
+  const Solution solution =
+      solve(problem, goal, Deadline(std::min(allowance.search_seconds, allowance.all_seconds)));
+  Assignment even =
+      goal.takt ? with_shorter_takt(problem, solution.assignment, deadline) : solution.assignment;
   even = level(list, problem, even, longest_load(problem, even), Aim(), 0);
   Balances balances{solution.value, solution.lower_bound, {{name_of(Aim()), even}}};
 
   // Where times vary, a station that is steady may well carry a little more than the shortest takt.
   const Ticks most_load = goal.takt ? static_cast<Ticks>(*goal.takt) : solution.value + solution.value / 20;
-  if (list.varies()) add_variants(list, problem, most_load, 6 * (most_candidates - 1), balances.candidates);
+  if (list.varies())
+    add_variants(list, problem, most_load, 6 * (allowance.candidates - 1), deadline, balances.candidates);
 
   if (!goal.takt) {  // an unfinished search can be beaten
     const auto takt_of = [&](const Candidate& each) { return longest_load(problem, each.assignment); };
@@ -104,7 +118,7 @@ Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& c
     balances.value = takt_of(balances.candidates[0]);
   }
   keep_most_promising(list, coupling, goal.takt.value_or(static_cast<Micros>(balances.value)),
-                      most_candidates, balances.candidates);
+                      allowance.candidates, balances.candidates);
   return balances;
 }
 

@@ -35,11 +35,17 @@ struct Balances {
   std::vector<Candidate> candidates;
 };
 
+struct Allowance {
+  double search_seconds = 0;
+  double all_seconds = 0;  // with the levelling
+  std::size_t candidates = 1;
+};
+
 /// Throws InputError if no balance can meet the goal.
 void check_goal(const TaskList& list, const Goal& goal);
 
-/// The search takes up to `seconds`, or until interrupt(). Times that do not vary get one candidate.
-Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling, double seconds,
-                       std::size_t most_candidates);
+/// It ends early after interrupt(). Times that do not vary get one candidate.
+Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling,
+                       const Allowance& allowance);
 
 }  // namespace simwarp::balancing

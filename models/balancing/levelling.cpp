@@ -31,10 +31,17 @@ class Leveller {
     for (TaskId task = 0; task < start.size(); ++task) enter(task, start[task]);
   }
 
-  Assignment run() {
-    const std::size_t steps = steps_to_take();
-    const double cooling = std::pow(1e-4, 1 / static_cast<double>(steps));
+  Assignment anneal() {
     temperature_ = task_share_ * task_share_;
+    may_overload_ = true;
+    return run(steps_to_take());
+  }
+
+  Assignment descend() { return run(steps_to_take() / 4); }
+
+ private:
+  Assignment run(std::size_t steps) {
+    const double cooling = std::pow(1e-4, 1 / static_cast<double>(steps));
     Assignment best = assignment_;
     double least_cost = 0;
     for (std::size_t step = 0; step < steps; ++step, temperature_ *= cooling) {
@@ -47,7 +54,6 @@ class Leveller {
     return best;
   }
 
- private:
   struct Station {
     std::vector<TaskId> tasks{};
     Ticks load = 0;
@@ -62,7 +68,7 @@ class Leveller {
     const std::size_t tasks = assignment_.size();
     const std::size_t price =
         20 + 4 * list_.shares.size() + neighbours / tasks + tasks / stations_.size() / 4;
-    return std::min(2'500 * tasks, 15'000'000 / price);
+    return std::min(2'000 * tasks, 12'000'000 / price);
   }
 
   std::size_t pick(std::size_t count) {
@@ -132,7 +138,7 @@ class Leveller {
       move(*other, from);
     }
     const double rise = cost_of(stations_[from]) + cost_of(stations_[to]) - before;
-    if (rise <= 0 || rise < temperature_ * random_.negexp(1)) {
+    if ((may_overload_ || overloaded_ == 0) && (rise <= 0 || rise < temperature_ * random_.negexp(1))) {
       cost_ += rise;
       moved_since_best_.push_back(task);
       if (other) moved_since_best_.push_back(*other);
@@ -153,6 +159,7 @@ class Leveller {
   double mean_load_ = 0;
   double task_share_ = 0;  // of a station's load, for a task of mean length
   double temperature_ = 0;
+  bool may_overload_ = false;
   double cost_ = 0;  // less that of the start
   int overloaded_ = 0;
   std::vector<TaskId> moved_since_best_;
@@ -162,7 +169,9 @@ class Leveller {
 
 Assignment level(const TaskList& list, const Problem& problem, const Assignment& start, Ticks most_load,
                  const Aim& aim, std::uint64_t seed) {
-  return Leveller(list, problem, start, most_load, aim, seed).run();
+  // On a long, tight line the annealing may never get rid of all its overloads at once.
+  const Assignment annealed = Leveller(list, problem, start, most_load, aim, seed).anneal();
+  return Leveller(list, problem, annealed, most_load, aim, seed).descend();
 }
 
 }  // namespace simwarp::balancing

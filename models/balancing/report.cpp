@@ -150,7 +150,9 @@ void write_text(std::ostream& out, const Answer& answer) {
   out << fmt::format("{} with {} s of work{}; efficiency {:.1f}%.\n\n",
                      counted(std::ssize(problem.times), "task"), ticks_text(work_of(problem)),
                      answer.list.varies() ? " on average" : "", 100 * efficiency_of(answer, problem));
-  if (answer.balances.candidates.size() > 1) write_candidates(out, answer, problem);
+  const auto was_run = [](const Performance& each) { return each.throughput_per_hour.count() > 0; };
+  if (std::ranges::count_if(answer.comparison.performances, was_run) > 1)
+    write_candidates(out, answer, problem);
   write_stations(out, answer, problem);
   out << '\n';
   write_rate(out, answer);

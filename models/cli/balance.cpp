@@ -117,9 +117,9 @@ void BalanceCommand::work(Session& session) const {
 
   // One rank searches, as the clock would end each rank's search at another point.
   cluster.together([&] {
-    const double seconds = std::min(time_limit_ / line::second, plan.options.wall_limit);
+    const balancing::Allowance allowance{time_limit_ / line::second, plan.options.wall_limit, candidates_};
     if (cluster.rank() == 0)
-      answer.balances = balancing::find_balances(list, answer.goal, coupling_, seconds, candidates_);
+      answer.balances = balancing::find_balances(list, answer.goal, coupling_, allowance);
   });
   cluster.broadcast(answer.balances);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 
 #include "models/balancing/solver/search.hpp"
@@ -18,20 +19,14 @@ class Prober {
         effort_(effort) {}
 
   /// Round 0 only looks at the bounds. Each later one takes twice the steps of the last.
-  Attempt probe(Ticks takt, std::int64_t stations, std::uint32_t round) const {
+  Attempt probe(Ticks takt, std::int64_t stations, std::uint32_t round) {
     constexpr std::array thrifts{0.02, 0.2, 0.002};
     const std::int64_t steps = std::int64_t{50'000} << std::min(round, 30U);
-    const std::int64_t tasks = graphs_[0].size();
-    effort_.spend(tasks * (tasks / 8 + 50));
-
-    std::vector<Weighting> weightings = strongest_weightings(problem_.times, takt);
-    if (auto better = relaxation_weighting(problem_.times, takt, weightings[0].stations(), steps, effort_))
-      weightings.insert(weightings.begin(), std::move(*better));
-    const std::array bounds{Bounds(graphs_[0], takt, weightings), Bounds(graphs_[1], takt, weightings)};
-    if (least_stations(bounds) > stations) return {Verdict::cannot_fit, {}};
+    if (bounds_.empty() || bounds_[0].takt() != takt || bounds_steps_ != steps) find_bounds(takt, steps);
+    if (least_stations() > stations) return {Verdict::cannot_fit, {}};
     if (round == 0) return {};
 
-    for (const Bounds& from_one_end : bounds) {
+    for (const Bounds& from_one_end : bounds_) {
       Attempt attempt =
           search_for_balance(from_one_end, stations, thrifts[round % thrifts.size()], steps, effort_);
       if (attempt.verdict != Verdict::open) return attempt;
@@ -40,19 +35,32 @@ class Prober {
   }
 
  private:
-  std::int64_t least_stations(const std::array<Bounds, 2>& bounds) const {
+  void find_bounds(Ticks takt, std::int64_t steps) {
+    const std::int64_t tasks = graphs_[0].size();
+    effort_.spend(tasks * (tasks / 8 + 50));
+    std::vector<Weighting> weightings = strongest_weightings(problem_.times, takt);
+    if (auto better = relaxation_weighting(problem_.times, takt, weightings[0].stations(), steps, effort_))
+      weightings.insert(weightings.begin(), std::move(*better));
+    bounds_.clear();
+    for (const TaskGraph& graph : graphs_) bounds_.emplace_back(graph, takt, weightings);
+    bounds_steps_ = steps;
+  }
+
+  std::int64_t least_stations() const {
     TaskSet all(graphs_[0].size());
     std::vector<std::int64_t> through(graphs_[0].size(), -1);  // each task's own station is counted twice
     for (TaskId task = 0; task < through.size(); ++task) {
       all.insert(task);
-      for (const Bounds& each : bounds) through[each.graph().in_problem[task]] += each.stations_from(task);
+      for (const Bounds& each : bounds_) through[each.graph().in_problem[task]] += each.stations_from(task);
     }
-    return std::max({std::ranges::max(through), bounds[0].stations_for(all), bounds[1].stations_for(all)});
+    return std::max({std::ranges::max(through), bounds_[0].stations_for(all), bounds_[1].stations_for(all)});
   }
 
   const Problem& problem_;
   std::array<TaskGraph, 2> graphs_;
   Effort& effort_;
+  std::vector<Bounds> bounds_;  // from each end, kept while the takt and the steps stay
+  std::int64_t bounds_steps_ = 0;
 };
 
 /// Bisects between the bound and the best balance, in rounds of growing effort. A question that stays open
@@ -74,18 +82,28 @@ void close_gap(Solution& best, const Effort& effort, const Probe& probe, const V
   }
 }
 
-/// Opens a new station whenever the next task does not fit.
-Assignment cut_into_stations(const Problem& problem, const std::vector<TaskId>& order, Ticks takt) {
-  Assignment assignment(order.size());
+/// Takes the longest task that is ready and fits, and opens a new station when there is none.
+Assignment fill_greedily(const Problem& problem, Ticks takt) {
+  const auto successors = successors_from(problem.predecessors);
+  std::multimap<Ticks, TaskId, std::greater<>> ready;
+  std::vector<std::size_t> waits_for;
+  for (TaskId task = 0; task < problem.times.size(); ++task) {
+    if (waits_for.emplace_back(problem.predecessors[task].size()) == 0)
+      ready.emplace(problem.times[task], task);
+  }
+  Assignment assignment(problem.times.size());
   std::uint32_t station = 0;
-  Ticks load = 0;
-  for (const TaskId task : order) {
-    load += problem.times[task];
-    if (load > takt) {
+  for (Ticks room = takt; !ready.empty();) {
+    if (ready.lower_bound(room) == ready.end()) {
       ++station;
-      load = problem.times[task];
+      room = takt;
     }
+    const TaskId task = ready.extract(ready.lower_bound(room)).mapped();
     assignment[task] = station;
+    room -= problem.times[task];
+    for (const TaskId later : successors[task]) {
+      if (--waits_for[later] == 0) ready.emplace(problem.times[later], later);
+    }
   }
   return assignment;
 }
@@ -121,11 +139,11 @@ struct CoarseProblem : Problem {
 Solution fewest_stations(const Problem& problem, Ticks takt, Effort& effort) {
   const CoarseProblem coarse(problem);
   takt = std::min(takt / coarse.unit, coarse.work);
-  Solution best{cut_into_stations(coarse, precedence_order(coarse.predecessors), takt)};
+  Solution best{fill_greedily(coarse, takt)};
   best.value = stations_in(best.assignment);
   best.lower_bound = divide_up(coarse.work, takt);
 
-  const Prober prober(coarse, effort);
+  Prober prober(coarse, effort);
   const auto probe = [&](std::int64_t stations, std::uint32_t round) {
     return prober.probe(takt, stations, round);
   };
@@ -143,16 +161,16 @@ Solution shortest_takt(const Problem& problem, std::uint32_t stations, Effort& e
   best.lower_bound = std::max(std::ranges::max(coarse.times), divide_up(coarse.work, stations));
   for (Ticks low = best.lower_bound; low < best.value;) {
     const Ticks takt = std::midpoint(low, best.value - 1);
-    Assignment cut = cut_into_stations(coarse, order, takt);
-    if (stations_in(cut) > stations) {
+    Assignment filled = fill_greedily(coarse, takt);
+    if (stations_in(filled) > stations) {
       low = takt + 1;
     } else {
-      best.value = takt_of(cut);
-      best.assignment = std::move(cut);
+      best.value = takt_of(filled);
+      best.assignment = std::move(filled);
     }
   }
 
-  const Prober prober(coarse, effort);
+  Prober prober(coarse, effort);
   const auto probe = [&](Ticks takt, std::uint32_t round) { return prober.probe(takt, stations, round); };
   close_gap(best, effort, probe, takt_of);
   while (stations_in(best.assignment) < stations) add_station(coarse, order, best.assignment);

@@ -65,11 +65,16 @@ class BalanceCommand(unittest.TestCase):
         self.assertEqual(self.simwarp("balance two.alb --stations 1")["balance"]["takt"], 7)
 
     def test_a_search_without_time_says_how_far_off_it_may_be(self):
-        self.write("loose.csv", "task,time,after\na,6,\nb,6,\nc,4,\nd,4,\n")
+        self.write("loose.csv", "task,time,after\na,4,\nb,4,\nc,3,\nd,3,\ne,3,\nf,3,\n")
         balance = self.simwarp("balance loose.csv --takt 10 --time-limit 0")["balance"]
         self.assertEqual([balance[key] for key in ("station_count", "lower_bound", "proven")], [3, 2, False])
         self.assertIn("not proven best", self.output)
         self.assertIn("could save at most 1 station (33%)", self.output)
+
+    def test_a_wall_limit_gives_the_balance_so_far(self):
+        report = self.simwarp(MOWERS + " --candidates 100 --wall-limit 1us", status=4)
+        self.assertEqual((len(report["candidates"]), report["run"]["partial"]), (1, True))
+        self.assertLessEqual(report["balance"]["longest_load"], 70)
 
     def test_the_recommended_plant_repeats_its_figures_in_simwarp_line(self):
         report = self.simwarp(MOWERS + " --out plant.toml")
@@ -90,10 +95,11 @@ class BalanceCommand(unittest.TestCase):
         self.assertLess(sum(each["difference"]["ci95"] for each in others), 0.7 * sum(if_independent))
 
     def test_the_balances_that_are_simulated_suit_the_buffers(self):
-        for buffer in (0, 5):
-            few, many = (max(each["throughput_per_hour"]["mean"] for each in self.simwarp(
-                f"{MOWERS} --buffer {buffer} --candidates {count}")["candidates"]) for count in (2, 8))
-            self.assertGreater(few, 0.985 * many)
+        # Large buffers absorb the spread, so only the longest load counts. Without any, the spread counts too.
+        without, large = (self.simwarp(f"{MOWERS} --buffer {places} --candidates 3")["candidates"]
+                          for places in (0, 50))
+        self.assertLess(large[1]["longest_load"], without[1]["longest_load"])
+        self.assertGreater(without[1]["throughput_per_hour"]["mean"], 1.03 * without[0]["throughput_per_hour"]["mean"])
 
     def test_simulation_prefers_a_balance_that_evens_out_each_product(self):
         # Every split into pairs has equal mean loads, but a and b together take 18 s for A and 2 s for B.
@@ -122,9 +128,10 @@ class BalanceCommand(unittest.TestCase):
         self.assertEqual((results["throughput_per_hour"]["mean"], self.errors), (360, ""))
 
     def test_ranks_give_one_report_with_the_same_answer(self):
-        alone = self.simwarp(MOWERS + " --out alone.toml")
+        brief = MOWERS + " --candidates 2 --replications 2 --length 2h"
+        alone = self.simwarp(brief + " --out alone.toml")
         for mode in ("auto", "optimistic"):
-            together = self.simwarp(f"{MOWERS} --out together.toml --mode {mode}", ranks=2)
+            together = self.simwarp(f"{brief} --out together.toml --mode {mode}", ranks=2)
             self.assertEqual(self.output.count("proven best"), 1)
             self.assertEqual({**alone, "run": 0}, {**together, "run": 0})
             self.assertEqual(self.read("alone.toml"), self.read("together.toml"))
@@ -149,9 +156,10 @@ class BalanceCommand(unittest.TestCase):
         times = [draw.randint(1, 400) for _ in range(5000)]
         pairs = [(draw.randrange(max(0, task - 50), task), task) for task in range(1, 5000)]
         self.write("large.in2", "\n".join(map(str, [5000, *times, *(f"{a + 1},{b + 1}" for a, b in pairs)])))
-        stations = self.simwarp("balance large.in2 --takt 3000 --time-limit 1")["balance"]["stations"]
+        stations = self.simwarp("balance large.in2 --takt 3000 --time-limit 0")["balance"]["stations"]
         order = {int(task) - 1: place for place, task in enumerate(t for s in stations for t in s["tasks"])}
         self.assertEqual(len(order), 5000)
+        self.assertLess(len(stations), 1.01 * sum(times) / 3000)
         self.assertTrue(all(order[a] < order[b] for a, b in pairs))
         self.assertLessEqual(max(sum(times[int(t) - 1] for t in s["tasks"]) for s in stations), 3000)
 

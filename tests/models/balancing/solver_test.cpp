@@ -245,6 +245,22 @@ TEST(Levelling, GivesLessWorkToTheStationThatVaries) {
   EXPECT_EQ(loads_of(problem, wary)[wary[0]], 30);
 }
 
+TEST(Levelling, EvensOutALongLineWithNoIdleTime) {
+  // Only swaps fit. Every other station has the two tasks that vary, and should give one away.
+  Problem problem{std::vector<Ticks>(2000, 10), std::vector<std::vector<TaskId>>(2000)};
+  std::vector<double> deviations;
+  Assignment start;
+  for (TaskId task = 0; task < 2000; ++task) {
+    deviations.push_back(task % 4 < 2 ? 20 : 0);
+    start.push_back(task / 2);
+    problem.times[task] = task % 2 == 0 ? 1 + task / 4 % 9 : 19 - task / 4 % 9;
+  }
+  const Assignment even = level(list_with_spread(problem, deviations), problem, start, 20, {1, 0}, 1);
+  int still_together = 0;
+  for (TaskId task = 0; task < 2000; task += 4) still_together += even[task] == even[task + 1] ? 1 : 0;
+  EXPECT_LT(still_together, 250);
+}
+
 TEST(Screening, BuffersSmoothLotsAndAPaceWaitsForItsSlowestStation) {
   // Product A takes 9 and then 1, and B takes 1 and then 9.
   const TaskList list{.tasks = {{"", {{9}, {1}}}, {"", {{1}, {9}}}},
