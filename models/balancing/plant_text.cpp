@@ -5,6 +5,7 @@
 
 #include <simwarp/experiments.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include "models/line/input/text.hpp"
@@ -32,6 +33,7 @@ std::string toml_string(std::string_view text) {
 
 std::string mix_text(const TaskList& list) {
   std::vector<std::string> terms;
+  terms.reserve(std::max(list.sequence.size(), list.products.size()));
   for (const std::size_t product : list.sequence) terms.push_back(toml_string(list.products[product]));
   if (!terms.empty()) return fmt::format("[{}]", fmt::join(terms, ", "));
   for (std::size_t product = 0; product < list.products.size(); ++product)

@@ -2,18 +2,16 @@
 import csv
 import json
 import math
-import os
 import random
-import shlex
 import shutil
-import subprocess
 import sys
-import tempfile
 import tomllib
 import unittest
 from pathlib import Path
 
-PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+sys.path.append(str(Path(__file__).resolve().parents[1] / "experiments"))
+from plant_case import PlantCase  # noqa: E402
+
 EXAMPLE = Path(__file__).resolve().parents[3] / "models/plants/mower-tasks.csv"
 MOWERS = "balance mowers.csv --takt 70 --mix push=60%,driven=40% --buffer 1 --length 10h"
 
@@ -21,9 +19,9 @@ MOWERS = "balance mowers.csv --takt 70 --mix push=60%,driven=40% --buffer 1 --le
 CHAIN = "task,time,after\na,6,\nb,6,a\nc,4,b\nd,4,c\n"
 
 
-class BalanceCommand(unittest.TestCase):
+class BalanceCommand(PlantCase):
     def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        super().setUp()
         self.write("chain.csv", CHAIN)
         shutil.copy(EXAMPLE, self.folder / "mowers.csv")
 
@@ -32,14 +30,6 @@ class BalanceCommand(unittest.TestCase):
 
     def read(self, name):
         return (self.folder / name).read_text()
-
-    def simwarp(self, command, ranks=1, status=0):
-        launcher = [os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks)] if ranks > 1 else []
-        done = subprocess.run([*launcher, PROGRAM, *shlex.split(command), "--json", "out.json"], text=True,
-                              cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=200)
-        self.assertEqual(done.returncode, status, done.stderr)
-        self.output, self.errors = done.stdout, done.stderr
-        return json.loads(self.read("out.json")) if status in (0, 4) else None
 
     def test_a_takt_gives_the_fewest_stations_with_even_loads(self):
         report = self.simwarp("balance chain.csv --takt 10s --assignment tasks.csv")

@@ -228,9 +228,8 @@ TEST(Levelling, KeepsTheStationsThePrecedencesAndTheTakt) {
     const Ticks takt = random_takt(random, problem);
     Effort effort = endless_effort();
     const Solution start = fewest_stations(problem, takt, effort);
-    std::vector<double> deviations;
-    for (const Ticks time : problem.times)
-      deviations.push_back(random.uniform01() * static_cast<double>(time));
+    std::vector<double> deviations(problem.times.begin(), problem.times.end());
+    for (double& deviation : deviations) deviation *= random.uniform01();
     const TaskList list = list_with_spread(problem, deviations);
     expect_valid(problem, level(list, problem, start.assignment, takt, {2, 0.05}, seed), start.value, takt);
   }

@@ -47,8 +47,7 @@ TEST(TaskTable, IsReadAsPeopleSaveAndTypeIt) {
            "task,time,after\n1,30,\n2,1.5,1\n3,90,\"1,2\"\n",
            "task,time,after\n1,30,-\n2,1.5,1\n3,90,1,2\n",
            "\xEF\xBB\xBFOur line\r\n\r\nTask;Time;Predecessors\r\n1;30;none\r\n2;1,5;1\r\n3;90;1,2\r\n;;\r\n",
-           "ID\tTask\tDuration (min)\tPredecessor(s)\n1\tcut\t0.5\t0\n2\tbend\t1.5s\t1\n3\tweld\t1.5\t1 2 "
-           "2\n",
+           "ID\tTask\tDuration (min)\tPredecessor(s)\n1\tx\t0.5\t0\n2\ty\t1.5s\t1\n3\tz\t1.5\t1 2 2\n",
            "task,time,after\n-,min,-\n1,0.5,\n2,0.025,1\n3,1.5,2+1\nTotal,2.025,\n",
            "task,successors,time,notes\n# first\n1,2; 3,30,x\n,,,a note\n2,3,1500ms,\n3,,0:01:30,\n",
        }) {
