@@ -37,7 +37,10 @@ void Scheduler::end_body(Process& process) {
 // In Simula main sets the processes up, holds for the length of the run, and ends it by returning.
 bool Scheduler::seems_to_mean_its_end() const {
   const std::vector<Effect>& effects = context.run->outbox.effects;
-  return roster_.size() == 1 || ended_at >= context.run->end ||
+  const auto is_under_way = [this](const Ref<Process>& process) {
+    return &*process != &main_ && (!process->idle() || process->phase_ == Process::Phase::waiting);
+  };
+  return std::ranges::none_of(roster_, is_under_way) || ended_at >= context.run->end ||
          std::ranges::count(effects, Effect::Kind::stop, &Effect::kind) > 0 ||
          (context.run->end == forever && ended_at > 0 && !main_.has_started_others_late);
 }

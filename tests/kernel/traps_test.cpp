@@ -64,6 +64,16 @@ TEST(Traps, SimulasWayOfEndingARunIsNone) {
   EXPECT_EQ(warnings_of(model_with(stopping, 100)), "");
 }
 
+TEST(Traps, AProcessThatIsMerelyPassiveLosesNothing) {
+  const auto rest = []() -> Task { co_await passivate(); };
+  const auto main = [rest]() -> Task {
+    co_await hold(1);
+    spawn(rest());
+    co_await hold(1);
+  };
+  EXPECT_EQ(warnings_of(model_with(main, 100)), "");
+}
+
 TEST(Traps, AStreamThatIsMadeAgain) {
   const auto draw_from = [](std::string second) {
     return model_with([second]() -> Task {

@@ -136,7 +136,9 @@ Task Machine::work(State state, Micros span) {
     if (team_ == none) {
       co_await hold(until - begun);
     } else if (end == begun || is_attended()) {
-      co_await workers_->hold_until(shift != nullptr ? std::min(until, shift->next_break(begun)) : until);
+      // Not within the co_await, where GCC 12 evaluates the temporaries of both arms.
+      const Micros pause = shift != nullptr ? std::min(until, shift->next_break(begun)) : until;
+      co_await workers_->hold_until(pause);
     } else {
       co_await get_workers(team_);
       enter(state);

@@ -44,7 +44,9 @@ std::vector<std::uint32_t> cut_into_sections(const Plant& plant, const Flow& flo
   std::vector<std::uint32_t> section(flow.stations());
   if (most_stations == 0) {
     for (std::uint32_t index = 0; index < flow.stations(); ++index) {
-      size[index] = std::min<std::uint64_t>(plant.stations[index].machines, limit / 2);
+      // Routes go to and fro, so most moves would cross a border: such stations stay together for longer.
+      if (!flow.node(index).is_routed)
+        size[index] = std::min<std::uint64_t>(plant.stations[index].machines, limit / 2);
     }
     if (std::accumulate(size.begin(), size.end(), std::uint64_t{0}) <= largest_whole_plant) return section;
   }

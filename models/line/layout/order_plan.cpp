@@ -52,14 +52,12 @@ OrderPlan::OrderPlan(const Plant& plant, const Flow& flow, const Recipes& recipe
       refuse("{}: the orders add up to {} parts; the limit is {}", book->file, parts_,
              limits::starting_parts);
   }
+  order_of_part_.reserve(parts_);
+  for (std::uint32_t index = 0; index < orders_.size(); ++index)
+    order_of_part_.insert(order_of_part_.end(), orders_[index].parts, index);
   std::ranges::stable_sort(by_source, {},
                            [&](const auto& entry) { return orders_[entry.second].described->release; });
   by_release_ = Lists<std::uint32_t>(plant.sources.size(), by_source);
-}
-
-std::uint32_t OrderPlan::index_of_part(std::uint64_t number) const {
-  return static_cast<std::uint32_t>(std::ranges::upper_bound(orders_, number, {}, &PlannedOrder::first_part) -
-                                    orders_.begin() - 1);
 }
 
 }  // namespace simwarp::line

@@ -30,12 +30,13 @@ class OrderPlan {
   /// Source by source, as in the files.
   const std::vector<PlannedOrder>& all() const { return orders_; }
   std::span<const std::uint32_t> by_release(std::uint32_t source) const { return by_release_[source]; }
-  std::uint32_t index_of_part(std::uint64_t number) const;
+  std::uint32_t index_of_part(std::uint64_t number) const { return order_of_part_[number - 1]; }
   const PlannedOrder& of_part(std::uint64_t number) const { return orders_[index_of_part(number)]; }
   std::uint64_t parts() const { return parts_; }
 
  private:
   std::vector<PlannedOrder> orders_;
+  std::vector<std::uint32_t> order_of_part_;
   Lists<std::uint32_t> by_release_;
   std::uint64_t parts_ = 0;
 };

@@ -115,6 +115,7 @@ void Recipes::add_step(std::uint32_t index) {
     recipe.matrix = changeovers_.add(step.setup_matrix);
   }
   recipe.setup_state = changeovers_.state_for(step, resolved.product);
+  recipe.has_own_cycle = static_cast<bool>(step.cycle);
   recipe.visit = step.visit;
   recipe.rework = step.rework.value_or(recipe.rework);
   recipe.scrap = step.scrap.value_or(recipe.scrap);

@@ -20,6 +20,7 @@ struct Recipe {
   std::uint32_t first_need = 0, end_need = 0;  // among its station's
   std::span<const Flow::StockNeed> stock_needs;
   std::uint32_t workers = none;
+  bool has_own_cycle = false;  // or else its station's
   BatchSize batch;
   Micros batch_wait = never;
   std::uint32_t makes = 1;

@@ -6,6 +6,7 @@
 #include "models/line/shop/picker.hpp"
 
 namespace simwarp::line {
+namespace {
 
 double priority_of(const Layout& layout, Part part) {
   if (part.of_order) return layout.orders.of_part(part.number).priority;
@@ -15,6 +16,8 @@ double priority_of(const Layout& layout, Part part) {
 Micros due_date_of(const Layout& layout, Part part) {
   return part.of_order ? layout.orders.of_part(part.number).described->due : never;
 }
+
+}  // namespace
 
 std::uint32_t Bay::join(Picker& taker, const std::vector<Pick>& rule) {
   if (takers_.empty() || takers_.back() != &taker) takers_.push_back(&taker);
@@ -32,8 +35,9 @@ std::uint32_t Bay::join(Picker& taker, const std::vector<Pick>& rule) {
 Bay::Entry Bay::entry_for(const View& view, const Waiting& waiting) const {
   const Layout& layout = section_.layout;
   const Part part = waiting.part;
-  Entry entry{
-      buffer_ == nullptr ? step_of(layout, part) : static_cast<std::uint32_t>(part.product), {}, waiting};
+  Entry entry{0, {}, waiting};
+  if (has_kinds_)
+    entry.kind = buffer_ == nullptr ? step_of(layout, part) : static_cast<std::uint32_t>(part.product);
   for (std::size_t place = 0; place < view.order.size(); ++place)
     entry.urgency.at(place) =
         view.order[place] == Pick::priority ? -priority_of(layout, part) : due_date_of(layout, part);
@@ -46,7 +50,7 @@ void Bay::put(Part part, std::uint64_t ticket) {
     section_.count_out(part);
     return;
   }
-  for (View& view : views_) view.entries.insert(entry_for(view, {part, time(), ticket}));
+  for (View& view : views_) view.entries.insert(view.entries.end(), entry_for(view, {part, time(), ticket}));
   for (Picker* taker : takers_) taker->wake();
 }
 

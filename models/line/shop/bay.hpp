@@ -20,9 +20,6 @@ struct Waiting {
   std::uint64_t ticket = 0;
 };
 
-double priority_of(const Layout& layout, Part part);
-Micros due_date_of(const Layout& layout, Part part);
-
 class Bay {
  public:
   struct Entry {
@@ -41,12 +38,20 @@ class Bay {
   Bay(Section& section, Buffer* buffer, const ProductSet* leaving)
       : section_(section), buffer_(buffer), leaving_(leaving) {}
 
+  /// Before any part comes: no choice here depends on a part's step, so all are of one kind.
+  void ignore_kinds() { has_kinds_ = false; }
+
   /// Before any part comes. Returns the taker's view.
   std::uint32_t join(Picker& taker, const std::vector<Pick>& rule);
 
   void put(Part part, std::uint64_t ticket);
   void put(Part part) { put(part, section_.next_ticket()); }
   Waiting take(std::uint32_t view, Place place);
+
+  /// By `priority` or `due`, which must be in the view's rule. The lowest goes first.
+  double urgency(std::uint32_t view, Place place, Pick pick) const {
+    return place->urgency[views_[view].order[0] == pick ? 0 : 1];
+  }
 
   std::size_t size() const { return views_.front().entries.size(); }
   const Buffer* buffer() const { return buffer_; }
@@ -56,6 +61,7 @@ class Bay {
     const std::set<Entry>& entries = views_[view].entries;
     for (auto place = entries.begin(); place != entries.end();) {
       visit(place);
+      if (!has_kinds_) return;
       const std::uint32_t kind = place->kind;
       if (++place != entries.end() && place->kind == kind)
         place = entries.lower_bound({kind + 1, {-never, -never}, {}});
@@ -87,6 +93,7 @@ class Bay {
   const ProductSet* leaving_;
   std::vector<View> views_;
   std::vector<Picker*> takers_;
+  bool has_kinds_ = true;
 };
 
 }  // namespace simwarp::line

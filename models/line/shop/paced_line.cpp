@@ -27,7 +27,8 @@ Task PacedLine::body() {
   for (;;) {
     move();
     section_.settle();
-    co_await hold(shift_ != nullptr ? shift_->finish(time(), takt) - time() : takt);
+    const Micros until_next = shift_ != nullptr ? shift_->finish(time(), takt) - time() : takt;
+    co_await hold(until_next);
     stood_since_ = time();
     while (unfinished_ > 0) co_await passivate();
     blame(last_to_finish_);

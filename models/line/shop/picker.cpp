@@ -25,14 +25,25 @@ std::unique_ptr<Machine> Picker::make_machine(std::uint32_t slot) {
 
 void Picker::connect() {
   const Flow::Node& node = cell.node();
-  if (node.is_routed) {
-    queue_ = std::make_unique<Queue>(section_, cell.index);
-    taps_.push_back({&queue_->bay, queue_->bay.join(*this, rule_), nullptr});
-  }
+  if (node.is_routed) open_queue();
   if (node.from_first_need)
     taps_ = tap_supplies(*this, section_.layout.flow.needs(cell.index).front(), rule_);
   if (node.from_raw) raw_ = std::make_unique<Gate>(section_, cell.index);
   feeders_.emplace(*this);
+}
+
+void Picker::open_queue() {
+  bool changes_over = false;
+  for (const std::uint32_t step : section_.layout.flow.steps_at(cell.index)) {
+    const Recipe& recipe = section_.layout.recipes.of_step(step);
+    has_batch_steps_ = has_batch_steps_ || recipe.batch.most > 1;
+    changes_over = changes_over || recipe.setup_state != none;
+  }
+  if (!changes_over) std::erase(rule_, Pick::same_product);
+  queue_ = std::make_unique<Queue>(section_, cell.index);
+  const auto goes_by_part = [](Pick pick) { return pick == Pick::priority || pick == Pick::due; };
+  if (!has_batch_steps_ && std::ranges::all_of(rule_, goes_by_part)) queue_->bay.ignore_kinds();
+  taps_.push_back({&queue_->bay, queue_->bay.join(*this, rule_), nullptr});
 }
 
 void Picker::set_free(Machine& freed) {

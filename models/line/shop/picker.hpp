@@ -56,6 +56,8 @@ class Picker {
  private:
   using Rank = std::array<double, 6>;
 
+  void open_queue();
+
   /// Null for a part that only passes through.
   const Recipe* recipe_for(Part part) const;
   ShopMachine* first_available() const;
@@ -71,7 +73,7 @@ class Picker {
   bool take_raw(bool tops_up);
   bool take_pallet(bool may_wait);
   bool can_begin_batch(const Tap& tap, Bay::Place first, const ShopMachine& machine);
-  Rank rank_of(const Waiting& waiting, const ShopMachine& machine) const;
+  Rank rank_of(const Tap& tap, Bay::Place first, const ShopMachine& machine) const;
   ShopMachine* machine_set_up_for(Part part, ShopMachine* usual) const;
   void set_alarm(Micros moment);
   bool lacks_carrier(std::uint32_t carrier) const;
@@ -80,7 +82,7 @@ class Picker {
   void report_needs(bool collects) const;
 
   Section& section_;
-  const std::vector<Pick>& rule_;
+  std::vector<Pick> rule_;
   const Recipe* own_recipe_ = nullptr;   // off the routes
   std::unique_ptr<ProductSet> passing_;  // products that skip it, and still come onto its machine
   std::vector<ShopMachine*> machines_;
@@ -97,6 +99,7 @@ class Picker {
   ShopMachine* filling_ = nullptr;  // it has some of its batch
   Micros start_by_ = never;         // with whatever it has
   Micros alarm_at_ = 0;
+  bool has_batch_steps_ = false;
   bool is_woken_ = false;
   bool takes_at_move_ = false;
   bool awaits_pallet_ = false;

@@ -17,11 +17,11 @@ bool Picker::take_main(ShopMachine*& machine, bool tops_up) {
     tap.bay->for_first_of_each_kind(tap.view, [&](Bay::Place first) {
       const Part part = first->waiting.part;
       if (!tap.offers(part.product)) return;
-      if (queue_ &&
+      if (has_batch_steps_ &&
           !(is_empty ? can_begin_batch(tap, first, *machine) : first->kind == machine->recipe->step))
         return;
       if (tops_up && !feeders_->are_ready(*machine->recipe, part.product)) return;
-      const Rank rank = rank_of(first->waiting, *machine);
+      const Rank rank = rank_of(tap, first, *machine);
       if (from != nullptr && best_rank < rank) return;
       from = &tap;
       best = first;
@@ -30,7 +30,7 @@ bool Picker::take_main(ShopMachine*& machine, bool tops_up) {
   }
   if (from == nullptr) return false;
   if (const Recipe* recipe = recipe_for(best->waiting.part); is_empty && recipe != nullptr) {
-    if (queue_ && recipe->batch_wait != never) {
+    if (has_batch_steps_ && recipe->batch_wait != never) {
       const Micros oldest = from->bay->lot_at(from->view, best, recipe->batch.least).oldest;
       start_by_ = std::max(oldest, machine->free_since) + recipe->batch_wait;
     }
@@ -53,7 +53,8 @@ bool Picker::can_begin_batch(const Tap& tap, Bay::Place first, const ShopMachine
   return false;
 }
 
-Picker::Rank Picker::rank_of(const Waiting& waiting, const ShopMachine& machine) const {
+Picker::Rank Picker::rank_of(const Tap& tap, Bay::Place first, const ShopMachine& machine) const {
+  const Waiting& waiting = first->waiting;
   Rank rank{};
   rank.back() = static_cast<double>(waiting.ticket);
   if (rule_.empty()) return rank;
@@ -61,15 +62,17 @@ Picker::Rank Picker::rank_of(const Waiting& waiting, const ShopMachine& machine)
   const Part part = waiting.part;
   const Recipe& recipe =
       own_recipe_ != nullptr ? *own_recipe_ : layout.recipes.of_step(step_of(layout, part));
-  const std::size_t product = recipe.mean_cycle.size() > 1 ? part.product : 0;
+  const std::size_t product = own_recipe_ != nullptr && recipe.mean_cycle.size() > 1 ? part.product : 0;
   for (std::size_t place = 0; place < rule_.size(); ++place) {
     double& value = rank.at(place);
     switch (rule_[place]) {
       case Pick::fifo: break;
-      case Pick::priority: value = -priority_of(layout, part); break;
-      case Pick::due: value = due_date_of(layout, part); break;
+      case Pick::priority:
+      case Pick::due: value = tap.bay->urgency(tap.view, first, rule_[place]); break;
       case Pick::shortest: value = recipe.mean_cycle[product]; break;
-      case Pick::least_slack: value = due_date_of(layout, part) - recipe.work_left[product]; break;
+      case Pick::least_slack:
+        value = tap.bay->urgency(tap.view, first, Pick::due) - recipe.work_left[product];
+        break;
       case Pick::same_product: value = machine.must_change_over(recipe, part) ? 1 : 0; break;
     }
   }

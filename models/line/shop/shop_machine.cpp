@@ -124,8 +124,7 @@ Micros ShopMachine::draw_attended() {
 
 // A batch of several products takes as long as its slowest.
 Micros ShopMachine::draw_cycle() {
-  if (recipe->step != none && cell().section.layout.flow.steps()[recipe->step].described->cycle)
-    return tooling_.steps[recipe->place].cycle.draw();
+  if (recipe->has_own_cycle) return tooling_.steps[recipe->place].cycle.draw();
   const auto mean = [&](const Waiting& each) {
     return recipe->mean_cycle[recipe->mean_cycle.size() > 1 ? each.part.product : 0];
   };

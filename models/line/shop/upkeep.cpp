@@ -14,48 +14,42 @@ Upkeep::Upkeep(ShopMachine& machine, Tooling& tooling, std::uint32_t number)
   const double used_up =
       station.details->staggers_services ? static_cast<double>(number) / station.machines : 0;
   for (const Service& service : station.details->services) {
-    plans_.push_back({&service,
-                      service.every > 0 ? service.every - std::floor(used_up * service.every) : never,
-                      static_cast<std::uint64_t>(used_up * service.after)});
+    Due& due = dues_.emplace_back();
+    if (service.every > 0) due.time = service.every - std::floor(used_up * service.every);
+    if (service.after > 0) due.parts = service.after - static_cast<std::uint64_t>(used_up * service.after);
   }
+  find_soonest();
   schedule(this);
 }
 
-std::uint32_t Upkeep::first_due() const {
-  for (std::uint32_t index = 0; index < plans_.size(); ++index) {
-    const Plan& plan = plans_[index];
-    if (plan.due <= time() || (plan.service->after > 0 && plan.parts >= plan.service->after)) return index;
-  }
-  return none;
-}
-
-void Upkeep::count(std::uint32_t parts) {
-  for (Plan& plan : plans_) plan.parts += parts;
+void Upkeep::find_soonest() {
+  soonest_ = {std::ranges::min(dues_, {}, &Due::time).time, std::ranges::min(dues_, {}, &Due::parts).parts};
 }
 
 void Upkeep::look() {
-  if (!is_serving_ && first_due() != none) reschedule(*this);
+  if (!is_serving_ && is_due(soonest_)) reschedule(*this);
 }
 
 Task Upkeep::body() {
   Section& section = machine_.cell().section;
   const std::uint32_t team = machine_.cell().node().repair_crew;
   for (;;) {
-    const std::uint32_t index = first_due();
-    const Micros next = std::ranges::min(plans_, {}, &Plan::due).due;
-    if (index == none && next != never) {
-      co_await hold(next - time());
+    if (!is_due(soonest_) && soonest_.time != never) {
+      co_await hold(soonest_.time - time());
       continue;
     }
-    if (index == none || !machine_.can_be_serviced()) {
+    if (!is_due(soonest_) || !machine_.can_be_serviced()) {
       co_await passivate();
       continue;
     }
+    const auto due = std::ranges::find_if(dues_, [this](Due each) { return is_due(each); });
+    const auto index = static_cast<std::size_t>(due - dues_.begin());
+    const Service& service = machine_.cell().station().details->services[index];
     // Those that it has missed meanwhile are this one.
-    Plan& plan = plans_[index];
-    if (plan.due != never)
-      plan.due += (std::floor((time() - plan.due) / plan.service->every) + 1) * plan.service->every;
-    plan.parts = 0;
+    if (service.every > 0)
+      due->time += (std::floor((time() - due->time) / service.every) + 1) * service.every;
+    if (service.after > 0) due->parts = parts_ + service.after;
+    find_soonest();
     is_serving_ = true;
     machine_.begin_service();
     if (team != none) co_await crew_.summon(team);

@@ -18,26 +18,28 @@ class Upkeep : public Process {
   Upkeep(ShopMachine& machine, Tooling& tooling, std::uint32_t number);
 
   /// No operation may begin.
-  bool holds_up() const { return is_serving_ || first_due() != none; }
-  void count(std::uint32_t parts);
+  bool holds_up() const { return is_serving_ || is_due(soonest_); }
+  void count(std::uint32_t parts) { parts_ += parts; }
   /// The machine has finished an operation or a repair.
   void look();
 
  private:
-  struct Plan {
-    const Service* service;
-    Micros due;
-    std::uint64_t parts;  // since the last
+  struct Due {
+    Micros time = never;
+    std::uint64_t parts = UINT64_MAX;
   };
 
   Task body() override;
-  std::uint32_t first_due() const;
+  bool is_due(Due due) const { return due.time <= time() || due.parts <= parts_; }
+  void find_soonest();
 
+  Due soonest_;
+  std::uint64_t parts_ = 0;
+  bool is_serving_ = false;
   ShopMachine& machine_;
   Tooling& tooling_;
   CrewCall crew_;
-  std::vector<Plan> plans_;
-  bool is_serving_ = false;
+  std::vector<Due> dues_;  // for each service
 };
 
 }  // namespace simwarp::line

@@ -1,5 +1,5 @@
 simwarp_gtest(line_test simwarp_line simwarp_test_support)
-target_sources(line_test PRIVATE plant_files.cpp random_plant.cpp parser_checks.cpp)
+target_sources(line_test PRIVATE plant_files.cpp random_plant.cpp random_shop.cpp parser_checks.cpp)
 target_compile_definitions(line_test PRIVATE PLANTS="${PROJECT_SOURCE_DIR}/models/plants")
 set_target_properties(line_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

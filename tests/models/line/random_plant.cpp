@@ -18,8 +18,7 @@ class PlantMaker {
     plant_.file = plant_.station_file = "random";
     plant_.warmup = pick(0, 2) * 50 * second;
     plant_.length = 1000 * second;
-    if (chance(0.5))
-      plant_.mix = chance(0.5) ? Mix{{"A", "B"}, {0, 0, 1}, {}} : Mix{{"A", "B"}, {}, {0.6, 0.4}};
+    if (chance(0.5)) set("mix", chance(0.5) ? "2*A + B" : "A:60% + B:40%");
     const int stations = pick(2, 12);
     for (int index = 0; index < stations; ++index) add_station(index, stations);
     const bool has_one_end = untaken_.size() == 1;
@@ -55,7 +54,7 @@ class PlantMaker {
   }
 
   std::string crew() {
-    return (chance(0.2) ? "2*" : "") + shared_or_new(plant_.crews, "crew", Crew{"", 2U + pick(0, 2)});
+    return (chance(0.2) ? "2*" : "") + shared_or_new(plant_.crews, "crew", Crew{.size = 2U + pick(0, 2)});
   }
 
   std::string source() {

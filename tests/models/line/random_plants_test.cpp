@@ -7,6 +7,7 @@
 #include "models/line/report/estimates.hpp"
 #include "models/line/run.hpp"
 #include "tests/models/line/random_plant.hpp"
+#include "tests/models/line/random_shop.hpp"
 #include "tests/support/network.hpp"
 #include "tests/support/soak.hpp"
 
@@ -14,6 +15,11 @@ namespace simwarp::line::testing {
 namespace {
 
 using simwarp::testing::seeds;
+
+// The tests vary their settings by the seed's low bits, so the kind goes by a factor that they do not use.
+Plant any_plant(std::uint64_t seed) {
+  return seed % 5 < 2 ? random_plant(seed, Ties::many) : random_shop(seed + seed / 5);
+}
 
 RunSettings cut_into(std::uint64_t stations) {
   return {.stations_per_lp = static_cast<std::uint32_t>(stations)};
@@ -33,11 +39,14 @@ void expect_equal_figures(const Figures& got, const Figures& wanted, double roun
 
 void expect_sound_station(const Station& station, const StationFigures& got, double window) {
   SCOPED_TRACE(station.name);
-  EXPECT_NEAR(got.busy + got.starved + got.blocked + got.down + got.setup + got.no_worker + got.off_shift, 1,
-              1e-12);
+  EXPECT_NEAR(got.busy + got.starved + got.blocked + got.down + got.setup + got.no_worker + got.off_shift +
+                  got.service,
+              1, 1e-12);
   EXPECT_LE(got.buffer_max, station.buffer_after);
   EXPECT_LE(got.buffer_mean, got.buffer_max + 1e-9);
-  if (station.cycle.law()->kind == Distribution::Kind::fixed && station.details->product_cycles.empty()) {
+  EXPECT_LE(got.queue_max, station.details->buffer_before);
+  if (station.cycle && station.cycle.law()->kind == Distribution::Kind::fixed &&
+      station.details->product_cycles.empty()) {
     // No work is lost or done twice, whatever interrupts it. Each machine may straddle an edge of the window.
     const double cycle = station.cycle.mean() / second;
     EXPECT_NEAR(got.busy * window * station.machines, got.operations * cycle,
@@ -47,9 +56,9 @@ void expect_sound_station(const Station& station, const StationFigures& got, dou
 
 TEST(RandomPlants, ConservePartsAndAccountForAllTime) {
   Balance all;
-  for (const std::uint64_t seed : seeds(600)) {
+  for (const std::uint64_t seed : seeds(1000)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_plant(seed, Ties::many);
+    const Plant plant = any_plant(seed);
     const Figures figures = run_plant(plant, cut_into(seed % 4), {.seed = seed}).figures;
     const Balance& parts = figures.balance;
     EXPECT_EQ(parts.in, parts.out + parts.scrapped + parts.built_in + parts.inside);
@@ -66,6 +75,37 @@ TEST(RandomPlants, ConservePartsAndAccountForAllTime) {
   EXPECT_GT(std::min({all.out, all.scrapped, all.built_in}), 100U);
 }
 
+TEST(RandomPlants, NobodyWorksInTwoPlacesOrWhileAway) {
+  double worked = 0;
+  for (const std::uint64_t seed : seeds(400)) {
+    SCOPED_TRACE(seed);
+    const Plant plant = random_shop(seed);
+    const Figures figures = run_plant(plant, cut_into(seed % 3), {.seed = seed}).figures;
+    double needed = 0;
+    for (std::size_t i = 0; i < plant.stations.size(); ++i) {
+      const Station& station = plant.stations[i];
+      const StationFigures& got = figures.stations[i];
+      needed += station.machines * station.details->workers.count *
+                (got.setup + (station.details->attend ? 0 : got.busy));
+    }
+    double held = 0;
+    for (std::size_t i = 0; i < plant.crews.size(); ++i) {
+      double present = plant.crews[i].size;
+      for (const Crew::Staffing& staffing : plant.crews[i].by_shift) {
+        const Shift& shift = *std::ranges::find(plant.shifts, staffing.shift, &Shift::name);
+        present += staffing.size *
+                   (shift.on_before(plant.warmup + plant.length) - shift.on_before(plant.warmup)) /
+                   plant.length;
+      }
+      EXPECT_LE(figures.crews[i].busy, 1 + 1e-12);
+      held += figures.crews[i].busy * present;
+    }
+    EXPECT_LE(needed, held + 1e-9);
+    worked += needed;
+  }
+  EXPECT_GT(worked, 10);
+}
+
 TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
   for (const std::uint64_t seed : seeds(800)) {
     SCOPED_TRACE(seed);
@@ -77,9 +117,9 @@ TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
 
 TEST(RandomPlants, SimulatedRanksGiveTheSequentialFigures) {
   std::uint64_t rolled_back = 0;
-  for (const std::uint64_t seed : seeds(60)) {
+  for (const std::uint64_t seed : seeds(100)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_plant(seed, Ties::many);
+    const Plant plant = any_plant(seed);
     const RunSettings settings = cut_into(1 + seed % 2);
     const PlantRun wanted = run_plant(plant, settings, {.seed = seed});
     PreparedRun run(plant, settings);
@@ -98,7 +138,7 @@ TEST(RandomPlants, RealRanksGiveTheSequentialFigures) {
   std::uint64_t rolled_back = 0;
   for (const std::uint64_t seed : seeds(30)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_plant(seed, Ties::many);
+    const Plant plant = any_plant(seed);
     const PlantRun got = run_plant(plant, cut_into(1), {.mode = Mode::optimistic, .seed = seed}, world);
     const PlantRun wanted = run_plant(plant, cut_into(1), {.mode = Mode::sequential, .seed = seed});
     EXPECT_EQ(got.results.digest, wanted.results.digest);
@@ -111,16 +151,16 @@ TEST(RandomPlants, RealRanksGiveTheSequentialFigures) {
 TEST(RandomPlants, KeepAllTheirStateInsideTheirLps) {
   for (const std::uint64_t seed : seeds(30)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_plant(seed, Ties::many);
+    const Plant plant = any_plant(seed);
     expect_equal_figures(run_plant(plant, cut_into(2), {.check_rollback = true}).figures,
                          run_plant(plant, cut_into(2), {.system_allocator = true}).figures);
   }
 }
 
 TEST(RandomPlants, StoppedEarlyTheyEqualAShorterRun) {
-  for (const std::uint64_t seed : seeds(60)) {
+  for (const std::uint64_t seed : seeds(100)) {
     SCOPED_TRACE(seed);
-    Plant plant = random_plant(seed, Ties::many);
+    Plant plant = any_plant(seed);
     Options options;
     options.on_progress = [&](Time now) {
       if (now > plant.warmup) interrupt();
@@ -134,9 +174,9 @@ TEST(RandomPlants, StoppedEarlyTheyEqualAShorterRun) {
 
 TEST(RandomPlants, ADeadlockIsReportedIfAndOnlyIfStationsStopForGood) {
   int deadlocks = 0;
-  for (const std::uint64_t seed : seeds(600)) {
+  for (const std::uint64_t seed : seeds(1000)) {
     SCOPED_TRACE(seed);
-    Plant plant = random_plant(seed, Ties::many);
+    Plant plant = any_plant(seed);
     plant.warmup = 0;
     plant.length = static_cast<double>(20 + seed % 300) * second;
     const Figures early = run_plant(plant).figures;
@@ -158,7 +198,7 @@ TEST(RandomPlants, ADeadlockIsReportedIfAndOnlyIfStationsStopForGood) {
 TEST(RandomPlants, ChartsAgreeWithTheFiguresAndChangeNone) {
   for (const std::uint64_t seed : seeds(100)) {
     SCOPED_TRACE(seed);
-    Plant plant = random_plant(seed, Ties::many);
+    Plant plant = any_plant(seed);
     plant.warmup = 0;
     RunSettings settings{.stations_per_lp = 3,
                          .histogram_bins = 20,
@@ -183,7 +223,8 @@ TEST(RandomPlants, ChartsAgreeWithTheFiguresAndChangeNone) {
           (interval.end - interval.start) / got.measured / plant.stations[1].machines;
     }
     const StationFigures& s = got.stations[1];
-    const std::array wanted{s.off_shift, s.down, s.blocked, s.starved, s.no_worker, s.setup, s.busy};
+    const std::array wanted{s.off_shift, s.down,  s.blocked, s.starved,
+                            s.no_worker, s.setup, s.busy,    s.service};
     for (std::size_t state = 0; state < state_count; ++state)
       EXPECT_NEAR(shares.at(state), wanted.at(state), 1e-9);
   }

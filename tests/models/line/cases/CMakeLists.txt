@@ -5,3 +5,7 @@ foreach(group serial plant files experiments)
   simwarp_add_test(line_cases_${group}
     ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:simwarp_program> ${group})
 endforeach()
+foreach(group routes orders people batches paced questions)
+  simwarp_add_test(line_cases_${group} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check
+    $<TARGET_FILE:simwarp_program> --cases ${CMAKE_CURRENT_SOURCE_DIR}/shop-cases.toml ${group})
+endforeach()
