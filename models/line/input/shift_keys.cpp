@@ -58,6 +58,12 @@ std::vector<int> read_weekdays(const toml::node& node) {
   return {days.begin(), days.end()};
 }
 
+std::string as_typed(Micros time) {
+  std::string text = format_duration(time);
+  std::erase(text, ' ');
+  return text;
+}
+
 }  // namespace
 
 void set_shift_key(Shift::Pattern& pattern, std::string_view key, const toml::node& node) {
@@ -71,8 +77,8 @@ Shift shift_of(std::string name, const Shift::Pattern& pattern) {
   if (!pattern.days.empty() && pattern.period != day) refuse("with days, the period is a day; leave it out");
   for (const auto& [start, end] : pattern.on) {
     if (start >= pattern.period || end > pattern.period || start == end) {
-      refuse("{} to {} must be two different times within the period of {}", format_duration(start),
-             format_duration(end), format_duration(pattern.period));
+      refuse("{} to {} must be two different times within the period of {}", as_typed(start), as_typed(end),
+             format_duration(pattern.period));
     }
   }
   return {std::move(name), pattern.period, pattern.on, pattern.days};

@@ -9,6 +9,8 @@ foreach(ranks 2 3 4)
 endforeach()
 
 if(SIMWARP_PROGRAM)
-  simwarp_add_test(line_command
-    ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py $<TARGET_FILE:simwarp_program>)
+  foreach(subject command shop)
+    simwarp_add_test(line_${subject}
+      ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py $<TARGET_FILE:simwarp_program>)
+  endforeach()
 endif()

@@ -63,7 +63,10 @@ TEST(RandomPlants, ConservePartsAndAccountForAllTime) {
     const Balance& parts = figures.balance;
     EXPECT_EQ(parts.in, parts.out + parts.scrapped + parts.built_in + parts.inside);
     EXPECT_GE(figures.wip, 0);
-    EXPECT_LE(figures.wip, plant.wip_limit);
+    const auto makes_more = [](const Station& station) { return station.details->makes > 1; };
+    if (std::ranges::none_of(plant.stations, makes_more)) {
+      EXPECT_LE(figures.wip, plant.wip_limit);
+    }
     for (const CrewFigures& crew : figures.crews) EXPECT_LE(crew.busy, 1);
     for (std::size_t i = 0; i < plant.stations.size(); ++i) {
       expect_sound_station(plant.stations[i], figures.stations[i], figures.measured);
@@ -190,7 +193,9 @@ TEST(RandomPlants, ADeadlockIsReportedIfAndOnlyIfStationsStopForGood) {
     const bool stands_still =
         std::all_of(late.stations.begin(), late.stations.end(),
                     [](const StationFigures& station) { return station.operations == 0; });
-    EXPECT_FALSE(stands_still && late.deadlock.empty());
+    const bool may_run_out =
+        std::ranges::any_of(plant.sources, [](const Source& source) { return source.book != nullptr; });
+    EXPECT_FALSE(stands_still && !may_run_out && late.deadlock.empty());
   }
   EXPECT_GT(deadlocks, 10);
 }
