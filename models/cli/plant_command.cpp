@@ -7,6 +7,7 @@
 
 #include "models/line/experiments/page/page.hpp"
 #include "models/line/experiments/reports.hpp"
+#include "models/line/experiments/workbook/workbook.hpp"
 #include "models/line/input/values.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/load.hpp"
@@ -79,6 +80,11 @@ PlantCommand::PlantCommand(std::string summary) : program_{std::move(summary)} {
   flags().add(
       "--html", "FILE", [this](std::string_view path) { html_file_ = path; },
       "Write a report with charts, which works offline");
+  const auto take_xlsx = [this](std::string_view path) {
+    line::require_workbook_writer();
+    xlsx_file_ = path;
+  };
+  flags().add("--xlsx", "FILE", take_xlsx, "Write the results as a workbook, with a sheet for each table");
   flags().add(
       "--parts", "FILE", [this](std::string_view path) { parts_file_ = path; },
       "Write a row for each finished product of the first run, as CSV");
@@ -157,6 +163,7 @@ void PlantCommand::work(Session& session, std::string_view name,
     };
   }
   std::ostream* html = html_file_ ? session.result_file(*html_file_) : nullptr;
+  std::ostream* xlsx = xlsx_file_ ? session.result_file(*xlsx_file_) : nullptr;
   if (html_file_) line::watch_for_page(watching);
 
   line::ScenarioRunner runner(session.experiment(), std::move(watching));
@@ -174,6 +181,10 @@ void PlantCommand::work(Session& session, std::string_view name,
   if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
   if (std::ostream* csv = session.csv())
     line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
+  if (xlsx != nullptr) {
+    line::write_workbook(*xlsx, findings, session.plan().options.seed,
+                         session.experiment().ledger().stopped_at.has_value());
+  }
   if (html != nullptr) line::write_page(*html, findings, runner, name);
 }
 

@@ -46,6 +46,7 @@ class PlantCommand {
   std::uint32_t stations_per_lp_ = 0;
   std::optional<std::string> parts_file_;
   std::optional<std::string> html_file_;
+  std::optional<std::string> xlsx_file_;
   std::vector<std::string> varied_;
   Sweep sweep_;
   double effort_ = 1;

@@ -12,7 +12,18 @@ set_source_files_properties(${page_text} PROPERTIES
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 simwarp_model_library(simwarp_line_experiments ${sources} ${page_text})
-target_link_libraries(simwarp_line_experiments PUBLIC simwarp_line)
+target_link_libraries(simwarp_line_experiments PUBLIC simwarp_line PRIVATE nlohmann_json::nlohmann_json)
+
+find_path(XLSXWRITER_INCLUDE_DIR xlsxwriter.h)
+find_library(XLSXWRITER_LIBRARY xlsxwriter)
+if(XLSXWRITER_INCLUDE_DIR AND XLSXWRITER_LIBRARY)
+  target_include_directories(simwarp_line_experiments SYSTEM PRIVATE ${XLSXWRITER_INCLUDE_DIR})
+  target_link_libraries(simwarp_line_experiments PRIVATE ${XLSXWRITER_LIBRARY})
+  target_compile_definitions(simwarp_line_experiments PRIVATE SIMWARP_HAS_XLSXWRITER)
+else()
+  message(WARNING "libxlsxwriter was not found, so this build will refuse --xlsx. It still reads workbooks.")
+endif()
+
 # None of it is hot.
 set_target_properties(simwarp_line_experiments PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(simwarp_line_experiments PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/line/input/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/from.hpp"
 #include "models/line/input/text.hpp"
@@ -32,6 +33,7 @@ double parse_cost(std::string_view value) {
 
 std::string parse_name(std::string_view text) {
   text = trim(text);
+  check_cell(text);
   if (text.empty()) refuse("the name is empty");
   if (text.size() > limits::name_bytes)
     refuse("{} is too long; the limit is {} bytes", quote(text), limits::name_bytes);
@@ -92,6 +94,7 @@ void FieldSetter::set(Station& station, const Column& column, std::string_view v
   if (value.size() > limits::value_bytes) {
     refuse("{} is too long; the limit is {} bytes", quote(value), limits::value_bytes);
   }
+  check_cell(value);
   const std::string_view key = column.key;
   const Notation& notation = column.notation;
   const auto count = [&](std::int64_t min, std::int64_t max) {

@@ -12,7 +12,9 @@
 #include <memory>
 
 #include "models/line/input/error.hpp"
+#include "models/line/input/event_log.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -54,40 +56,114 @@ void check_utf8(std::string_view text) {
   }
 }
 
+bool has_workbook_extension(std::string_view lowered_path) {
+  return lowered_path.ends_with(".xlsx") || lowered_path.ends_with(".xlsm") || lowered_path.ends_with(".ods");
+}
+
+/// The file and the sheet of "plant.xlsx#routes".
+std::pair<std::string, std::string> file_and_sheet(std::string_view path) {
+  const std::string lowered = lower(path);
+  for (std::size_t at = path.find('#', path.rfind('/') + 1); at != std::string_view::npos;
+       at = path.find('#', at + 1)) {
+    const std::string_view file = std::string_view(lowered).substr(0, at);
+    if (has_workbook_extension(file) || file.ends_with(".xls"))
+      return {std::string(path.substr(0, at)), std::string(trim(path.substr(at + 1)))};
+  }
+  return {std::string(path), ""};
+}
+
 }  // namespace
 
-std::string Files::read(const std::string& path, std::size_t most_bytes) {
-  std::string text = read_bytes(path, most_bytes);
-  bytes_ += text.size();
+// Exports often have the wrong extension, so the first bytes decide.
+Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::string& text) {
+  if (const auto known = workbooks_.find(file); known != workbooks_.end()) return known->second.get();
+  text = read_bytes(file, most_bytes);
+  if (text.starts_with("\xD0\xCF\x11\xE0")) {
+    refuse(
+        "it is an old .xls workbook, or one that is locked with a password; save it as .xlsx or .ods, "
+        "without a password");
+  }
+  if (!text.starts_with("PK\x03\x04")) return nullptr;
+  count(text.size());
+  auto workbook = std::make_shared<Workbook>(std::exchange(text, {}));
+  paths_.push_back(file);
+  return (workbooks_[file] = std::move(workbook)).get();
+}
+
+void Files::count(std::size_t bytes) {
+  bytes_ += bytes;
   if (bytes_ > limits::input_bytes) {
     refuse("with it the plant's files pass {} MB, which is the limit", limits::input_bytes >> 20U);
   }
+}
+
+std::string Files::read(const std::string& path, std::size_t most_bytes, std::string_view usual_sheet) {
+  const auto [file, sheet] = file_and_sheet(path);
+  std::string text;
+  if (Workbook* workbook = open(file, most_bytes, text)) {
+    text =
+        (sheet.empty() ? workbook->unnamed_sheet(usual_sheet) : workbook->sheet(sheet)).as_table(most_bytes);
+  } else {
+    if (!sheet.empty())
+      refuse("it is no workbook, whatever its name says, so it has no sheet {}", quote(sheet));
+    paths_.push_back(file);
+  }
+  count(text.size());
   check_utf8(text);
-  paths_.push_back(path);
   fingerprint_ = XXH3_64bits_withSeed(text.data(), text.size(), fingerprint_);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
 }
 
+std::vector<std::string> Files::sheet_names(const std::string& path) {
+  std::string text;
+  const Workbook* workbook = open(file_and_sheet(path).first, limits::table_bytes, text);
+  return workbook == nullptr ? std::vector<std::string>() : workbook->sheet_names();
+}
+
+TimeTable& Files::time_table(const std::string& path) {
+  if (!time_tables_.contains(path)) time_tables_.try_emplace(path, read(path, limits::table_bytes, ""));
+  return time_tables_.at(path);
+}
+
+MeasuredTimes Files::keep(const std::string& path, const TimeQuery& query, TimeColumn found) {
+  for (const std::string& warning : found.warnings) {
+    const std::string placed = fmt::format(
+        "{}{}: {}", printable(path), query.has_clauses() ? " (" + printable(query.text) + ")" : "", warning);
+    if (warned_.insert(placed).second) warn(placed);
+  }
+  return std::make_shared<const std::vector<Micros>>(std::move(found.times));
+}
+
 MeasuredTimes Files::measured_times(const std::string& path, const std::string& column, Micros unit) {
-  MeasuredTimes& times = times_[{path, column, unit}];
+  return measured_times(path, column.empty() ? TimeQuery() : TimeQuery({column}), unit);
+}
+
+MeasuredTimes Files::measured_times(const std::string& path, const TimeQuery& query, Micros unit) {
+  MeasuredTimes& times = times_[{path, query.text, unit}];
   if (times) return times;
   const auto read_times = [&] {
-    if (column.empty()) return read_time_list(read(path, limits::table_bytes), unit);
-    if (!wide_tables_.contains(path)) wide_tables_.emplace(path, TimeTable(read(path, limits::table_bytes)));
-    return wide_tables_.at(path).column(column, unit);
+    if (query.text.empty()) return read_time_list(read(path, limits::table_bytes, ""), unit);
+    return durations_in(time_table(path), query, unit);
   };
-  TimeColumn found = at_place([&] { return printable(path); }, read_times);
-  for (const std::string& warning : found.warnings) {
-    const std::string placed = printable(path) + ": " + warning;
-    if (warnings_.empty() || warnings_.back() != placed) warn(placed);
-  }
-  times = std::make_shared<const std::vector<Micros>>(std::move(found.times));
+  times = keep(path, query, at_place([&] { return printable(path); }, read_times));
   return times;
 }
 
+MeasuredTimes Files::arrival_times(const std::string& path, std::string_view column,
+                                   const std::optional<Timestamp>& start) {
+  const TimeQuery query = TimeQuery::parse(column);
+  TimeColumn found =
+      at_place([&] { return printable(path); }, [&] { return arrivals_in(time_table(path), query, start); });
+  std::sort(found.times.begin(), found.times.end());
+  return keep(path, query, std::move(found));
+}
+
+bool is_workbook(std::string_view path) { return has_workbook_extension(lower(file_and_sheet(path).first)); }
+
 std::string path_beside(const std::string& file, std::string_view name) {
   if (name.starts_with('/')) return std::string(name);
+  if (name.starts_with('#') && is_workbook(file)) return file_and_sheet(file).first.append(name);
   return file.substr(0, file.rfind('/') + 1).append(name);
 }
 

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -11,17 +14,33 @@
 
 #include "models/line/distribution.hpp"
 #include "models/line/input/measured_times.hpp"
+#include "models/line/input/time_query.hpp"
+#include "models/line/input/timestamps.hpp"
 
 namespace simwarp::line {
 
+class Workbook;
+
 class Files {
  public:
-  /// The whole file as UTF-8, without a byte-order mark.
-  std::string read(const std::string& path, std::size_t most_bytes);
+  /// The whole file as UTF-8, without a byte-order mark. Of a workbook it is one sheet, as the text of a
+  /// table with the sheet's row numbers: the one named, as in `plant.xlsx#routes`, or else `usual_sheet`, or
+  /// else the only one that is filled.
+  std::string read(const std::string& path, std::size_t most_bytes,
+                   std::string_view usual_sheet = "stations");
+
+  /// In the workbook's order. A file that turns out to be text has none.
+  std::vector<std::string> sheet_names(const std::string& path);
 
   /// The durations in a file, or in its column of that name. `unit` is for bare numbers under a header with
   /// none.
   MeasuredTimes measured_times(const std::string& path, const std::string& column, Micros unit = second);
+  MeasuredTimes measured_times(const std::string& path, const TimeQuery& query, Micros unit = second);
+
+  /// Sorted. `column` may be empty where there is no doubt, and may have conditions, as in "time, event =
+  /// in". Dates count from `start`, and are refused without one.
+  MeasuredTimes arrival_times(const std::string& path, std::string_view column,
+                              const std::optional<Timestamp>& start);
 
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -32,15 +51,26 @@ class Files {
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
+  /// Null if the file is no workbook; `text` then holds its bytes.
+  Workbook* open(const std::string& file, std::size_t most_bytes, std::string& text);
+  void count(std::size_t bytes);
+  TimeTable& time_table(const std::string& path);
+  MeasuredTimes keep(const std::string& path, const TimeQuery& query, TimeColumn found);
+
+  std::map<std::string, std::shared_ptr<Workbook>> workbooks_;
   std::map<std::tuple<std::string, std::string, Micros>, MeasuredTimes> times_;
-  std::map<std::string, TimeTable> wide_tables_;
+  std::map<std::string, TimeTable> time_tables_;
+  std::set<std::string> warned_;
   std::vector<std::string> paths_;
   std::vector<std::string> warnings_;
   std::uint64_t fingerprint_ = 0;
   std::size_t bytes_ = 0;
 };
 
-/// The path of `name`, which `file` mentions.
+/// Whether it ends in .xlsx, .xlsm or .ods, with or without a `#sheet` after that.
+bool is_workbook(std::string_view path);
+
+/// The path of `name`, which `file` mentions. In a workbook, `#times` is another of its sheets.
 std::string path_beside(const std::string& file, std::string_view name);
 
 }  // namespace simwarp::line

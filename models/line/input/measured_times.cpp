@@ -4,81 +4,74 @@
 #include <optional>
 
 #include "models/line/input/error.hpp"
-#include "models/line/input/table.hpp"
+#include "models/line/input/guessed_column.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
 namespace {
 
-/// The unit of "time (min)", "time_ms" or "minutes". A column that is only called "h" or "d" names none.
-Notation with_unit_of(std::string_view header, Notation notation) {
-  if (strip_unit(header, notation) != header) return notation;
-  const std::string_view last_word = header.substr(header.find_last_of(" _") + 1);
-  if (last_word == "s" || last_word.size() > (last_word == header ? 3U : 1U))
-    notation.unit = unit_named(last_word).value_or(notation.unit);
+/// Words under a header are more of it if they have words beside them, and no times.
+bool continues_header(Table::Row row, std::size_t column) {
+  const auto is_word = [&](std::size_t at) {
+    return !row[at].empty() && !starts_like_number(row[at]) && !is_missing_value(row[at]);
+  };
+  const bool has_left = column > 1 && !row[column - 1].empty();
+  return is_word(column) && !is_duration(row[column + 1]) && !(column > 0 && is_duration(row[column - 1])) &&
+         (has_left || (column > 0 && is_word(column + 1)));
+}
+
+/// Moves `place` past a row of units and further rows of the header, and gives the column's notation.
+Notation pass_header(const Table& table, ColumnPlace& place, Notation notation, TimeColumn& found) {
+  if (place.first_row == 0) return notation;
+  const Table::Row header = table[place.first_row - 1];
+  const std::string_view title = header[place.column];
+  notation = with_unit_of(title, notation);
+  // In a list, the last row of words is taken for the header, though it may be the units under it.
+  if (!header.above(place.column).empty() && (header.size() == 1 || units_row(header, notation)))
+    notation = with_unit_in(title, notation).value_or(notation);
+  for (const std::size_t end = std::min(table.size(), place.first_row + 3); place.first_row < end;
+       ++place.first_row) {
+    const Table::Row row = table[place.first_row];
+    const std::string_view cell = row[place.column];
+    const auto with_unit = with_unit_in(cell, notation);
+    if (cell.empty() || is_missing_value(cell)) {
+      if (!units_row(row, notation)) break;
+    } else if (with_unit && (row.size() == 1 || units_row(row, notation))) {
+      notation = *with_unit;
+    } else if (continues_header(row, place.column)) {
+      found.warnings.push_back(
+          fmt::format("row {} ({}) is taken for a part of the header", row.number(), quote(cell)));
+    } else {
+      break;
+    }
+  }
   return notation;
 }
 
-bool starts_like_number(std::string_view cell) {
-  const std::size_t first = cell.find_first_not_of("+-.");
-  return first != std::string_view::npos && is_digit(cell[first]);
-}
-
-bool is_duration(std::string_view cell) {
-  if (!starts_like_number(cell) || cell.ends_with(',')) return false;
-  try {
-    parse_duration(cell, {.trusts_comma = true});
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-bool is_one_of(std::string_view cell, std::span<const std::string_view> words) {
-  if (cell.ends_with(':')) cell.remove_suffix(1);
-  return std::find(words.begin(), words.end(), lower(cell)) != words.end();
-}
-
-/// What programs write where a value is missing. At the top of a list it must not pass for a header.
-bool is_missing_value(std::string_view cell) {
-  static constexpr std::array<std::string_view, 11> words{"nan",  "inf", "infinity", "na",   "n/a",   "null",
-                                                          "none", "-",   "?",        "#n/a", "#name?"};
-  return is_one_of(cell, words) || (cell.starts_with('#') && cell.ends_with('!'));
-}
-
-// Commas come late, so that a single column keeps them as decimal marks.
-constexpr std::array<char, 4> separators_of_times{'\t', ';', ',', '|'};
-
-struct ColumnPlace {
-  char separator;
-  std::size_t first_row;  // of the values; the header, if there is one, is the row before
-  std::size_t column;
-  std::size_t width;  // of the header
-};
-
-TimeColumn read_column(const Table& table, Notation usual, Micros unit, const ColumnPlace& place) {
+TimeColumn read_column(const Table& table, Notation usual, Micros unit, ColumnPlace place) {
   usual.unit = unit;
-  const Notation notation =
-      with_unit_of(place.first_row > 0 ? table[place.first_row - 1][place.column] : "", usual);
   TimeColumn found;
+  const Notation notation = pass_header(table, place, usual, found);
+  bool has_totals = false;
+  LeftOut dashes;
   for (std::size_t index = place.first_row; index < table.size(); ++index) {
     const Table::Row row = table[index];
     const std::string_view cell = row[place.column];
-    if (row.size() > place.width && place.separator == ',' && is_duration(row[row.size() - 1])) {
-      refuse("row {} has more cells than the header; put a value with a decimal comma in quotes",
-             row.number());
-    }
+    check_width(row, place);
     if (cell.empty()) continue;
-    if (place.column > 0 && is_summary_label(row[0])) {
-      if (found.warnings.empty()) {
-        found.warnings.push_back(
-            fmt::format("rows of totals, such as row {} ({}), are left out", row.number(), row[0]));
+    if (is_row_of_totals(row, place.column)) {
+      if (!std::exchange(has_totals, true)) {
+        found.warnings.push_back(fmt::format("rows of totals, such as row {} ({}), are left out",
+                                             row.number(), row.filled_cells().front()));
       }
-      continue;
+    } else if (is_dash(cell)) {
+      dashes.add(row);
+    } else {
+      found.times.push_back(at_place([&] { return fmt::format("row {}", row.number()); },
+                                     [&] { return parse_duration(cell, notation); }));
     }
-    found.times.push_back(at_place([&] { return fmt::format("row {}", row.number()); },
-                                   [&] { return parse_duration(cell, notation); }));
   }
+  dashes.report(found, "a dash for a time");
   return found;
 }
 
@@ -111,7 +104,7 @@ std::size_t first_value_row(const Table& top, std::size_t column) {
   return first;
 }
 
-ColumnPlace find_only_column(std::string_view text, char separator) {
+ColumnPlace find_only_column(std::string_view text, char separator, TimesFor purpose, TimeColumn& notes) {
   const Table top = Table::preview(text, separator);
   const std::vector<std::size_t> columns = columns_of_durations(top).first;
   const std::size_t column = columns.empty() ? 0 : columns.back();
@@ -119,53 +112,16 @@ ColumnPlace find_only_column(std::string_view text, char separator) {
   if (first == top.size()) return {separator, first, column, 0};
   const Table::Row header = top[first > 0 ? first - 1 : 0];
   if (columns.size() > 1) {
-    refuse("it has several columns of numbers ({}); name one, as in samples(file, column)",
-           list_of(header.filled_cells(), 8));
+    refuse("it has several columns of numbers ({}); {}", list_of(header.filled_cells(), 8),
+           how_to_name_column(purpose));
   }
   // Under "car,time", the row "1,5" is two cells.
   if (separator != ',' && first > 0 && header.size() == 1 && header[0].find(',') != std::string_view::npos) {
-    return find_only_column(text, ',');
+    return find_only_column(text, ',', purpose, notes);
   }
-  return {separator, first, column, first > 0 ? header.size() : column + 1};
-}
-
-std::optional<ColumnPlace> find_column(const Table& top, char separator, std::string_view name) {
-  const std::string key = key_of(name);
-  std::optional<ColumnPlace> found;
-  for (std::size_t index = 0; index < top.size(); ++index) {
-    const Table::Row row = top[index];
-    std::vector<std::size_t> exact;
-    std::vector<std::size_t> alike;
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      if (row[column].size() > limits::name_bytes) continue;
-      Notation ignored;
-      if (row[column] == name) exact.push_back(column);
-      if (key_of(row[column]) == key || key_of(strip_unit(row[column], ignored)) == key)
-        alike.push_back(column);
-    }
-    const std::vector<std::size_t>& matches = exact.empty() ? alike : exact;
-    // Further down, a number is a value and no column's name.
-    if (matches.empty() && row.size() > 1 && is_duration(name)) break;
-    if (matches.empty()) continue;
-    if (matches.size() > 1) refuse("row {} has two columns called {}; rename one", row.number(), quote(name));
-    found = ColumnPlace{separator, index + 1, matches.front(), row.size()};
-    if (row.size() > 1) break;  // a row of one cell may be a title
-  }
-  return found;
-}
-
-[[noreturn]] void refuse_missing_column(const std::map<char, Table>& previews, std::string_view name) {
-  std::string columns = "none";
-  std::size_t widest = 0;
-  for (const auto& [separator, top] : previews) {
-    for (std::size_t index = 0; index < top.size(); ++index) {
-      const std::vector<std::string_view> cells = top[index].filled_cells();
-      if (cells.size() <= widest || starts_like_number(cells.back())) continue;
-      widest = cells.size();
-      columns = list_of(cells);
-    }
-  }
-  refuse("it has no column {}; it has {}", quote(name), columns);
+  const ColumnPlace place{separator, first, column, first > 0 ? header.size() : column + 1};
+  if (!columns.empty()) check_guessed_column(top, place, purpose, notes.warnings);
+  return place;
 }
 
 }  // namespace
@@ -176,7 +132,20 @@ bool is_summary_label(std::string_view cell) {
   return is_one_of(cell, words);
 }
 
-TimeColumn read_time_list(std::string_view text, Micros unit) {
+bool is_row_of_totals(Table::Row row, std::size_t column) {
+  std::size_t first = 0;
+  while (first < column && row[first].empty()) ++first;
+  return first < column && is_summary_label(row[first]);
+}
+
+void LeftOut::report(TimeColumn& found, std::string_view fault) const {
+  if (rows_ == 1) found.warnings.push_back(fmt::format("1 row with {} is left out (row {})", fault, first_));
+  if (rows_ > 1)
+    found.warnings.push_back(
+        fmt::format("{} rows with {} are left out (the first is row {})", rows_, fault, first_));
+}
+
+TimeColumn read_time_list(std::string_view text, Micros unit, TimesFor purpose) {
   char best = separators_of_times.front();
   int most = 0;
   for (const char separator : separators_of_times) {
@@ -186,15 +155,19 @@ TimeColumn read_time_list(std::string_view text, Micros unit) {
       most = count;
     }
   }
-  const ColumnPlace place = find_only_column(text, best);
+  TimeColumn notes;
+  const ColumnPlace place = find_only_column(text, best, purpose, notes);
   const Table table = Table::read(text, place.separator, limits::measured_times);
   TimeColumn found = read_column(table, table.notation(), unit, place);
   if (found.times.empty()) refuse("it holds no times; write one duration a row, such as 90 or 1.5min");
+  found.warnings.insert(found.warnings.end(), notes.warnings.begin(), notes.warnings.end());
   if (place.first_row > 1) {
     const Table::Row header = table[place.first_row - 1];
-    found.warnings.push_back(
-        fmt::format("row {} ({}) is taken for the header, and what is above it for a title", header.number(),
-                    quote(header[place.column])));
+    if (place.first_row > 2 || !with_unit_in(header[place.column], {})) {
+      found.warnings.push_back(
+          fmt::format("row {} ({}) is taken for the header, and what is above it for a title",
+                      header.number(), quote(header[place.column])));
+    }
   }
   return found;
 }
@@ -203,19 +176,53 @@ TimeTable::TimeTable(std::string text) : text_(std::move(text)) {
   for (const char separator : separators_of_times) previews_[separator] = Table::preview(text_, separator);
 }
 
-TimeColumn TimeTable::column(std::string_view name, Micros unit) {
+std::optional<ColumnPlace> TimeTable::find(std::string_view name) const {
   std::optional<ColumnPlace> place;
   for (const char separator : separators_of_times) {
-    const auto candidate = find_column(previews_[separator], separator, name);
+    const auto candidate = find_column(previews_.at(separator), separator, name);
     if (candidate && (!place || candidate->width > place->width)) place = candidate;
   }
-  if (!place) refuse_missing_column(previews_, name);
-  auto& [table, notation] = tables_[place->separator];
-  if (table.size() == 0) {
-    table = Table::read(text_, place->separator, limits::measured_times);
-    notation = table.notation();
+  return place;
+}
+
+Table::Row TimeTable::header_at(const ColumnPlace& place) const {
+  return previews_.at(place.separator)[place.first_row - 1];
+}
+
+std::optional<std::pair<char, Table::Row>> TimeTable::likely_header() const {
+  std::optional<std::pair<char, Table::Row>> header;
+  std::size_t widest = 0;
+  for (const auto& [separator, top] : previews_) {
+    for (std::size_t index = 0; index < top.size(); ++index) {
+      const std::vector<std::string_view> cells = top[index].filled_cells();
+      if (cells.size() <= widest || starts_like_number(cells.back())) continue;
+      widest = cells.size();
+      header.emplace(separator, top[index]);
+    }
   }
-  TimeColumn found = read_column(table, notation, unit, *place);
+  return header;
+}
+
+void TimeTable::refuse_missing(std::string_view name, std::string_view advice) const {
+  const auto header = likely_header();
+  refuse("it has no column {}; it has {}{}", quote(name),
+         header ? list_of(header->second.filled_cells()) : "none", advice);
+}
+
+TimeTable::Split& TimeTable::split_at(char separator) {
+  Split& split = splits_[separator];
+  if (split.table.size() == 0) {
+    split.table = Table::read(text_, separator, limits::measured_times);
+    split.notation = split.table.notation();
+  }
+  return split;
+}
+
+TimeColumn TimeTable::column(std::string_view name, Micros unit) {
+  const auto place = find(name);
+  if (!place) refuse_missing(name);
+  const Split& split = split_at(place->separator);
+  TimeColumn found = read_column(split.table, split.notation, unit, *place);
   if (found.times.empty()) refuse("its column {} holds no times", quote(name));
   return found;
 }

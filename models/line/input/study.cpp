@@ -256,18 +256,21 @@ class StudyReader {
   void read_source(const std::string& name, const std::string& path, const toml::node& table) {
     Source& source = plant_.sources.emplace_back();
     source.name = name;
-    for_each_key(table, path, StudyKeys{"every", "at"}, [&](std::string_view key, const toml::node& node) {
-      if (key == "every") source.every = setter_.time(text_of(node));
-      if (key == "at") source.at = read_arrivals(node);
-    });
+    const toml::node* column = table.as_table()->get("column");
+    for_each_key(table, path, StudyKeys{"every", "at", "column"},
+                 [&](std::string_view key, const toml::node& node) {
+                   if (key == "every") source.every = setter_.time(text_of(node));
+                   if (key == "at")
+                     source.at = read_arrivals(node, column == nullptr ? "" : text_of(*column));
+                 });
   }
 
-  MeasuredTimes read_arrivals(const toml::node& node) {
+  MeasuredTimes read_arrivals(const toml::node& node, const std::string& column) {
     std::vector<Micros> times;
     if (const auto* list = node.as_array()) {
       for (const toml::node& time : *list) times.push_back(parse_duration(text_of(time)));
     } else if (node.is_string()) {
-      times = *files_.measured_times(path_beside(plant_.file, text_of(node)), "");
+      return files_.arrival_times(path_beside(plant_.file, text_of(node)), column, std::nullopt);
     } else {
       refuse(R"(write a list such as [0, "10s"], or the name of a file in quotes)");
     }

@@ -23,31 +23,6 @@ bool is_unit_of_no_time(std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-/// "min", "[min]", "(in min)", "min." or "min/part".
-std::optional<Notation> with_unit_in(std::string_view cell, Notation notation) {
-  if (cell.size() > limits::name_bytes) return std::nullopt;
-  if ((cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')')))
-    cell = trim(cell.substr(1, cell.size() - 2));
-  const std::string lowered = lower(cell);
-  std::string_view word = lowered;
-  if (word.starts_with("in ")) word.remove_prefix(3);
-  if (word.ends_with('.') || word.ends_with(':')) word.remove_suffix(1);
-  if (is_unit_of_no_time(word)) return notation;
-  if (word == "%" || word == "percent" || word == "per cent") {
-    notation.percent = true;
-    return notation;
-  }
-  for (const std::string_view per : {"/", " per "}) {
-    const std::size_t at = word.find(per);
-    if (at != std::string_view::npos && is_unit_of_no_time(trim(word.substr(at + per.size()))))
-      word = word.substr(0, at);
-  }
-  const auto unit = unit_named(word);
-  if (!unit) return std::nullopt;
-  notation.unit = *unit;
-  return notation;
-}
-
 }  // namespace
 
 /// Feeds libcsv in blocks, and checks the limits between them: no exception may pass through its C frames.
@@ -173,6 +148,15 @@ std::string_view Table::Row::operator[](std::size_t column) const {
   return column < size_ ? table_->cell(first_ + column) : std::string_view();
 }
 
+std::string_view Table::Row::above(std::size_t column) const {
+  if (table_ == nullptr) return {};
+  const std::vector<RowStart>& rows = table_->rows_;
+  const auto own =
+      std::partition_point(rows.begin(), rows.end(), [&](RowStart row) { return row.number < number_; });
+  return own == rows.begin() ? std::string_view()
+                             : (*table_)[static_cast<std::size_t>(own - rows.begin()) - 1][column];
+}
+
 std::vector<std::string_view> Table::Row::filled_cells() const {
   std::vector<std::string_view> cells;
   for (std::size_t column = 0; column < size_; ++column) {
@@ -189,20 +173,67 @@ Notation Table::notation() const {
     points = points || mark == '.';
     commas = commas || mark == ',';
   }
+  const bool comma_groups = !commas && shows_points();
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
   if (!points && !commas) (separator_ == ';' ? commas : points) = true;
-  return {.trusts_point = !commas || (points && separator_ == ','), .trusts_comma = !points};
+  const bool trusts_comma = !points;
+  return {.trusts_point = !commas || (points && separator_ == ','),
+          .trusts_comma = trusts_comma,
+          .comma_groups = comma_groups && !trusts_comma};
+}
+
+bool Table::shows_points() const {
+  if (text_.find(',') == std::string::npos) return false;  // nothing depends on it
+  for (std::size_t index = 0; index < size(); ++index) {
+    const Row row = (*this)[index];
+    // Where the separator allows decimal commas, a station called 1.1 must not speak against them.
+    std::size_t first = 0;
+    while (row[first].empty()) ++first;
+    if (separator_ != ',' && first + 1 < row.size()) ++first;
+    for (std::size_t column = first; column < row.size(); ++column) {
+      if (shows_decimal_point(row[column])) return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Notation> with_unit_in(std::string_view cell, Notation notation) {
+  if (cell.size() > limits::name_bytes) return std::nullopt;
+  if ((cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')')))
+    cell = trim(cell.substr(1, cell.size() - 2));
+  const std::string lowered = lower(cell);
+  std::string_view word = lowered;
+  if (word.starts_with("in ")) word.remove_prefix(3);
+  if (word.ends_with('.') || word.ends_with(':')) word.remove_suffix(1);
+  if (is_unit_of_no_time(word)) return notation;
+  if (word == "%" || word == "percent" || word == "per cent") {
+    notation.percent = true;
+    return notation;
+  }
+  for (const std::string_view per : {"/", " per "}) {
+    const std::size_t at = word.find(per);
+    if (at != std::string_view::npos && is_unit_of_no_time(trim(word.substr(at + per.size()))))
+      word = word.substr(0, at);
+  }
+  const auto unit = unit_named(word);
+  if (!unit) return std::nullopt;
+  notation.unit = *unit;
+  return notation;
 }
 
 std::optional<std::vector<Notation>> units_row(Table::Row row, const Notation& usual) {
   // A row of one bare word, such as `d` or `parts`, in the first column is more likely a name.
   if (row.size() == 1 && !row[0].starts_with('[') && !row[0].starts_with('(')) return std::nullopt;
   std::vector<Notation> notations;
+  bool has_unit = false;
   for (std::size_t column = 0; column < row.size(); ++column) {
     const auto notation = with_unit_in(row[column], usual);
-    if (!notation) return std::nullopt;
-    notations.push_back(*notation);
+    // A header's cell may be merged with the one below it.
+    if (!notation && row[column] != row.above(column)) return std::nullopt;
+    has_unit = has_unit || (notation && !row[column].empty());
+    notations.push_back(notation.value_or(usual));
   }
+  if (!has_unit) return std::nullopt;
   return notations;
 }
 

@@ -19,6 +19,9 @@ class Table {
  public:
   class Row {
    public:
+    /// One without cells.
+    Row() = default;
+
     /// As a spreadsheet counts: from 1, empty rows included.
     std::uint32_t number() const { return number_; }
     /// Up to the last cell that is not empty.
@@ -26,13 +29,15 @@ class Table {
     /// Empty past the end.
     std::string_view operator[](std::size_t column) const;
     std::vector<std::string_view> filled_cells() const;
+    /// The cell of the nearest row above that holds anything.
+    std::string_view above(std::size_t column) const;
 
    private:
     friend class Table;
     Row(const Table* table, std::uint32_t number, std::uint32_t first, std::uint32_t size)
         : table_(table), number_(number), first_(first), size_(size) {}
-    const Table* table_;
-    std::uint32_t number_, first_, size_;
+    const Table* table_ = nullptr;
+    std::uint32_t number_ = 0, first_ = 0, size_ = 0;
   };
 
   /// Refuses more than `most_rows` rows, and a quote that is never closed.
@@ -53,12 +58,16 @@ class Table {
   };
 
   std::string_view cell(std::size_t index) const;
+  bool shows_points() const;
 
   char separator_ = ',';
   std::string text_;
   std::vector<std::uint32_t> cell_ends_;
   std::vector<RowStart> rows_;
 };
+
+/// If the cell is a unit, such as `min`, `[s]`, `(in h)`, `min/part`, `%`, `pcs` or `-`: `notation` with it.
+std::optional<Notation> with_unit_in(std::string_view cell, Notation notation);
 
 /// If the row holds nothing but units, such as `-,min,[s],%,parts`: `usual` with each cell's unit, up to the
 /// last cell that is filled. A cell that names no unit of time and no `%` leaves `usual` as it is.

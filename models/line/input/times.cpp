@@ -38,12 +38,12 @@ const TimeForm& form_named(std::string_view typed) {
 }
 
 /// Splits at semicolons if there are any, and else at commas. Where that gives more than `wanted` pieces,
-/// commas between digits are decimal marks: "5,5s, 1,2s".
+/// commas between digits belong to numbers: "5,5s, 1,2s" or "6,000, 500".
 std::vector<std::string_view> split_arguments(std::string_view text, std::size_t wanted,
                                               const Notation& notation) {
   if (text.find(';') != std::string_view::npos) return split(text, ';');
   std::vector<std::string_view> pieces = split(text, ',');
-  if (pieces.size() <= wanted || !notation.trusts_comma) return pieces;
+  if (pieces.size() <= wanted || !(notation.trusts_comma || notation.comma_groups)) return pieces;
   pieces.clear();
   std::size_t start = 0;
   for (std::size_t i = 0; i <= text.size(); ++i) {
@@ -55,18 +55,11 @@ std::vector<std::string_view> split_arguments(std::string_view text, std::size_t
   return pieces;
 }
 
-std::string_view without_quotes(std::string_view text) {
-  const bool quoted =
-      text.size() > 1 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
-  return quoted ? text.substr(1, text.size() - 2) : text;
-}
-
 /// The arguments in the order of the form's parameters. Named ones take their places, and the others what is
 /// left.
 std::vector<std::string_view> arguments_of(const TimeForm& form, std::string_view text,
                                            const Notation& notation) {
   const std::vector<std::string_view> parameters = split(form.parameters, ',');
-  const bool names_file = parameters.front() == "file";
   std::vector<std::string_view> arguments(parameters.size());
   std::vector<std::string_view> unnamed;
   bool fits = true;
@@ -76,7 +69,7 @@ std::vector<std::string_view> arguments_of(const TimeForm& form, std::string_vie
                            ? parameters.end()
                            : std::find(parameters.begin(), parameters.end(), key_of(piece.substr(0, equals)));
     if (named == parameters.end()) {
-      fits = fits && !piece.empty() && (names_file || equals == std::string_view::npos);
+      fits = fits && !piece.empty() && equals == std::string_view::npos;
       unnamed.push_back(piece);
     } else {
       std::string_view& argument = arguments[static_cast<std::size_t>(named - parameters.begin())];
@@ -88,10 +81,42 @@ std::vector<std::string_view> arguments_of(const TimeForm& form, std::string_vie
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (arguments[i].empty() && next != unnamed.end()) arguments[i] = *next++;
     arguments[i] = without_quotes(arguments[i]);
-    fits = fits && (!arguments[i].empty() || parameters[i] == "column");
+    fits = fits && !arguments[i].empty();
   }
   if (!fits || next != unnamed.end()) refuse("write {}({})", form.name, form.parameters);
   return arguments;
+}
+
+/// The arguments of `samples` and `replay`: a file, then a column or a difference, and clauses.
+MeasuredTimes times_named_by(const TimeForm& form, std::string_view text, const Notation& notation,
+                             const std::string& file, Files& files) {
+  const auto refuse_form = [&] {
+    refuse("write {0}(file, column), or for an event log such as {0}(file, end - start, station = press)",
+           form.name);
+  };
+  const std::string masked = with_quotes_masked(text);
+  std::string_view name;
+  std::optional<std::string_view> column;
+  std::vector<std::string_view> unnamed;
+  for (const std::string_view in_mask : split_arguments(masked, 2, notation)) {
+    if (in_mask.empty()) refuse_form();
+    const std::string_view piece =
+        text.substr(static_cast<std::size_t>(in_mask.data() - masked.data()), in_mask.size());
+    const std::size_t equals = in_mask.find('=');
+    const std::string key = equals == std::string_view::npos ? "" : key_of(piece.substr(0, equals));
+    if ((key == "file" && !name.empty()) || (key == "column" && column)) refuse_form();
+    if (key == "file") name = trim(piece.substr(equals + 1));
+    if (key == "column") column = trim(piece.substr(equals + 1));
+    if (key != "file" && key != "column") unnamed.push_back(piece);
+  }
+  if (name.empty() && !unnamed.empty()) {
+    name = unnamed.front();
+    unnamed.erase(unnamed.begin());
+  }
+  name = without_quotes(name);
+  if (name.empty()) refuse_form();
+  if (column && !column->empty()) unnamed.insert(unnamed.begin(), *column);
+  return files.measured_times(path_beside(file, name), TimeQuery(unnamed), notation.unit);
 }
 
 Distribution with_mean_and_sd(std::string_view name, Micros mean, Micros sd) {
@@ -142,11 +167,10 @@ Distribution parse_time(std::string_view text, Plain plain, const Notation& nota
   const auto parse_call = [&] {
     const TimeForm& form = form_named(trim(text.substr(0, open)));
     if (!text.ends_with(')')) refuse("it must end with ')', as in {}({})", form.name, form.parameters);
-    const auto arguments = arguments_of(form, text.substr(open + 1, text.size() - open - 2), notation);
+    const std::string_view inside = text.substr(open + 1, text.size() - open - 2);
     if (form.name != "samples" && form.name != "replay")
-      return distribution_of(form.name, arguments, notation);
-    MeasuredTimes times =
-        files.measured_times(path_beside(file, arguments[0]), std::string(arguments[1]), notation.unit);
+      return distribution_of(form.name, arguments_of(form, inside, notation), notation);
+    MeasuredTimes times = times_named_by(form, inside, notation, file, files);
     return form.name == "samples" ? Distribution::samples(std::move(times))
                                   : Distribution::replay(std::move(times));
   };

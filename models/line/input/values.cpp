@@ -7,6 +7,7 @@
 #include <cmath>
 #include <string>
 
+#include "models/line/input/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 
@@ -36,6 +37,8 @@ std::string with_decimal_point(std::string_view digits, std::string_view text, c
   }
   if (is_grouped(digits.substr(0, last), other)) {
     std::erase(plain, other);
+  } else if (mark == ',' && notation.comma_groups && is_grouped(digits, mark)) {
+    std::erase(plain, mark);
   } else if (is_grouped(digits, mark) && !(mark == '.' ? notation.trusts_point : notation.trusts_comma)) {
     refuse("{} is ambiguous, as '{}' may mark decimals or thousands; write {}{} or {}0", quote(text), mark,
            digits.substr(0, last), digits.substr(last + 1), digits);
@@ -83,6 +86,7 @@ std::optional<double> take_number(std::string_view& rest, std::string_view text,
 
 std::optional<double> only_number(std::string_view text, const Notation& notation) {
   std::string_view rest = trim(text);
+  check_cell(rest);
   const auto value = take_number(rest, text, notation);
   return rest.empty() ? value : std::nullopt;
 }
@@ -111,6 +115,16 @@ char decimal_mark_in(std::string_view text) {
   return rest.empty() || rest == "%" || unit_named(rest) ? digits[last] : '\0';
 }
 
+bool shows_decimal_point(std::string_view text) {
+  if (const std::size_t open = text.find('('); open != std::string_view::npos && text.ends_with(')')) {
+    const std::vector<std::string_view> arguments = split(text.substr(open + 1, text.size() - open - 2), ',');
+    return std::any_of(arguments.begin(), arguments.end(), [](std::string_view argument) {
+      return decimal_mark_in(trim(argument.substr(argument.find('=') + 1))) == '.';
+    });
+  }
+  return decimal_mark_in(text) == '.' || (text.find(',') != text.rfind(',') && is_grouped(text, ','));
+}
+
 double parse_number(std::string_view text, const Notation& notation) {
   const auto value = only_number(text, notation);
   if (!value) refuse("{} is not a number; write one such as 2 or 0.5", quote(text));
@@ -128,6 +142,7 @@ std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t m
 }
 
 std::uint32_t parse_limit(std::string_view text, std::int64_t min, const Notation& notation) {
+  check_cell(text);
   const std::string word = lower(trim(text));
   if (word == "inf" || word == "infinite" || word == "infinity" || word == "unlimited" || word == "∞")
     return unlimited;
@@ -140,6 +155,7 @@ std::uint32_t parse_limit(std::string_view text, std::int64_t min, const Notatio
 
 double parse_share(std::string_view text, const Notation& notation) {
   std::string_view rest = trim(text);
+  check_cell(rest);
   const auto value = take_number(rest, text, notation);
   const double share = value.value_or(-1) / (rest == "%" || notation.percent ? 100 : 1);
   if (share < 0 || share > 1 || !(rest.empty() || rest == "%")) {
@@ -150,6 +166,7 @@ double parse_share(std::string_view text, const Notation& notation) {
 
 Micros parse_duration(std::string_view text, const Notation& notation) {
   text = trim(text);
+  check_cell(text);
   const double span = microseconds_of(text, notation);
   if (span > limits::duration)
     refuse("{} is too long; the limit is {}d", quote(text), limits::duration / day);

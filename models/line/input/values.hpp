@@ -15,12 +15,16 @@ struct Notation {
   // "5,5" and "0.125" speak for themselves. "1.234" and "1,234" are refused unless their mark is trusted.
   bool trusts_point = true;
   bool trusts_comma = false;
-  Micros unit = second;  // of a duration that names none
-  bool percent = false;  // a share without a sign is in per cent
+  Micros unit = second;       // of a duration that names none
+  bool percent = false;       // a share without a sign is in per cent
+  bool comma_groups = false;  // the file's decimals are points, so "1,234" is over a thousand
 };
 
 /// The decimal mark that `text` proves to be in use ('.' or ','), or 0.
 char decimal_mark_in(std::string_view text);
+
+/// Whether `text` shows that commas are not the decimal mark: "50.5", "exp(2.5min)" or "1,234,567".
+bool shows_decimal_point(std::string_view text);
 
 double parse_number(std::string_view text, const Notation& notation = {});
 std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t max,

@@ -1,0 +1,47 @@
+// Turns the typed values of a workbook into the text that a table would hold.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "models/line/units.hpp"
+
+namespace simwarp::line {
+
+/// What a number format says about the meaning of a number. How it rounds is left aside.
+struct CellFormat {
+  enum class Kind : std::uint8_t { number, percentage, time, date };
+
+  /// Of a code such as `0.0%`, `[h]:mm` or `0 "min"`.
+  static CellFormat of_code(std::string_view code);
+  /// Of the formats that .xlsx knows by number.
+  static CellFormat built_in(std::uint32_t id);
+  /// Of a plain number that is shown as this text, such as "5 min" or "010".
+  static CellFormat shown_as(std::string_view text);
+
+  Kind kind = Kind::number;
+  std::string unit{};      // of time, or %, which follows the number
+  std::size_t digits = 0;  // to which zeros in front fill a whole number
+};
+
+/// Times and dates are in days. `day_zero` is where dates count from, in days since 1970.
+std::string text_of_cell(double value, const CellFormat& format, int day_zero = 0);
+
+/// As h:mm:ss, which no column's unit can change.
+std::string text_of_span(Micros span);
+
+/// Refuses a workbook in which this is not a number.
+double stored_number(std::string_view text);
+
+/// Such as "B7". Both count from 0.
+std::string cell_address(std::uint64_t row, std::uint64_t column);
+
+/// What stands for a cell with this error, or with none for a formula that was never calculated. A table can
+/// then be read as long as nothing uses the cell.
+std::string faulty_cell(std::string_view address, std::string_view error);
+bool is_faulty_cell(std::string_view text);
+/// Refuses such a cell, and says how to mend it.
+void check_cell(std::string_view text);
+
+}  // namespace simwarp::line

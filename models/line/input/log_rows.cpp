@@ -1,0 +1,176 @@
+#include "models/line/input/log_rows.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "models/line/input/cells.hpp"
+#include "models/line/input/error.hpp"
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+/// #N/A is what a look-up gives for a scan that is missing. Other errors are faults of the workbook.
+bool is_gap_in_log(std::string_view cell) {
+  if (cell.empty()) return true;
+  if (is_digit(cell.front())) return false;
+  if (is_faulty_cell(cell)) return cell.ends_with("#N/A>");
+  return is_missing_value(cell) && (!cell.starts_with('#') || lower(cell) == "#n/a");
+}
+
+template <class Read>
+auto at_log_cell(Table::Row row, std::string_view title, const Read& read) {
+  return at_place(
+      [&] { return fmt::format("row {}{}{}", row.number(), title.empty() ? "" : ", ", printable(title)); },
+      read);
+}
+
+}  // namespace
+
+LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<RowCondition>& conditions,
+                 Micros unit)
+    : split_(source.split_at(place.separator)),
+      place_(place),
+      header_(place.first_row > 0 ? split_.table[place.first_row - 1] : Table::Row()) {
+  const Table& table = split_.table;
+  Notation usual = split_.notation;
+  usual.unit = unit;
+  for (std::size_t index = 0; index < std::max(header_.size(), place.column + 1); ++index)
+    notations_.push_back(with_unit_of(header_[index], usual));
+  if (place_.first_row < table.size() && units_row(table[place_.first_row], usual)) {
+    const Table::Row units = table[place_.first_row++];
+    for (std::size_t index = 0; index < notations_.size(); ++index)
+      notations_[index] = with_unit_in(units[index], notations_[index]).value_or(notations_[index]);
+  }
+  std::vector<std::size_t> columns(conditions.size());
+  for (std::size_t index = 0; index < conditions.size(); ++index)
+    columns[index] = column(conditions[index].column);
+  for (const std::uint32_t index : candidates(conditions)) {
+    const Table::Row row = table[index];
+    bool matches = index >= place_.first_row && is_record(row);
+    for (std::size_t each = 0; matches && each < columns.size(); ++each)
+      matches = conditions[each].holds_for(row[columns[each]]);
+    if (!matches) continue;
+    check_width(row, place_);
+    rows_.push_back(row);
+  }
+  if (rows_.empty()) refuse_no_match(conditions);
+}
+
+std::size_t LogRows::column(std::string_view name) const {
+  const auto found = column_called(header_, name);
+  if (!found) refuse("it has no column {}; it has {}", quote(name), list_of(header_.filled_cells()));
+  return *found;
+}
+
+// An index spares each of a thousand stations a pass over the whole log.
+std::vector<std::uint32_t> LogRows::candidates(const std::vector<RowCondition>& conditions) const {
+  const Table& table = split_.table;
+  std::optional<std::size_t> fewest;
+  std::vector<const std::vector<std::uint32_t>*> best;
+  for (const RowCondition& condition : conditions) {
+    if (condition.is_negated) continue;
+    const std::size_t of = column(condition.column);
+    auto& rows_by_value = split_.rows_by_value[of];
+    for (std::uint32_t index = 0, end = rows_by_value.empty() ? static_cast<std::uint32_t>(table.size()) : 0;
+         index < end; ++index) {
+      const std::string_view cell = table[index][of];
+      if (index >= place_.first_row && !is_gap_in_log(cell))
+        at_log_cell(table[index], header_[of], [&] { check_cell(cell); });
+      rows_by_value[lower(cell)].push_back(index);
+    }
+    std::size_t count = 0;
+    std::vector<const std::vector<std::uint32_t>*> lists;
+    for (const RowCondition::Value& value : condition.values) {
+      for (auto entry = rows_by_value.lower_bound(value.text);
+           entry != rows_by_value.end() &&
+           (value.is_prefix ? entry->first.starts_with(value.text) : entry->first == value.text);
+           ++entry) {
+        count += lists.emplace_back(&entry->second)->size();
+      }
+    }
+    if (fewest && *fewest <= count) continue;
+    fewest = count;
+    best = std::move(lists);
+  }
+  std::vector<std::uint32_t> indices(fewest ? 0 : table.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  for (const auto* list : best) indices.insert(indices.end(), list->begin(), list->end());
+  if (best.size() > 1) std::sort(indices.begin(), indices.end());
+  indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
+  return indices;
+}
+
+bool LogRows::is_record(Table::Row row) const {
+  const std::string_view title = header_[place_.column];
+  return (title.empty() || row[place_.column] != title) && !is_row_of_totals(row, place_.column);
+}
+
+void LogRows::refuse_no_match(const std::vector<RowCondition>& conditions) {
+  for (std::size_t index = place_.first_row; index < split_.table.size(); ++index) {
+    if (is_record(split_.table[index])) rows_.push_back(split_.table[index]);
+  }
+  std::vector<std::string_view> met;
+  for (const RowCondition& condition : conditions) {
+    if (rows_.empty()) break;
+    const std::size_t of = column(condition.column);
+    const auto fails = [&](Table::Row row) { return !condition.holds_for(row[of]); };
+    if (std::all_of(rows_.begin(), rows_.end(), fails)) {
+      refuse("no row{} has {}; there are {}", met.empty() ? "" : " with " + list_of(met),
+             printable(condition.text), values_in(of));
+    }
+    std::erase_if(rows_, fails);
+    met.emplace_back(condition.text);
+  }
+  refuse("it has no rows under its header");
+}
+
+std::string LogRows::values_in(std::size_t column) const {
+  std::vector<std::string_view> values;
+  for (const Table::Row row : rows_) {
+    if (!row[column].empty()) values.push_back(row[column]);
+  }
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values.empty() ? "only empty cells" : list_of(values);
+}
+
+DateOrder LogRows::date_order(std::initializer_list<std::size_t> columns) const {
+  std::vector<std::string_view> proofs;
+  for (const std::size_t of : columns) {
+    const auto [entry, is_new] = split_.proofs_of_date_order.try_emplace(of);
+    std::vector<std::string_view>& own = entry->second;
+    DateOrder known = DateOrder::unknown;
+    for (std::size_t index = place_.first_row; is_new && own.size() < 2 && index < split_.table.size();
+         ++index) {
+      const std::string_view cell = split_.table[index][of];
+      const DateOrder order = date_order_in(cell);
+      if (order != DateOrder::unknown && std::exchange(known, order) != order) own.push_back(cell);
+    }
+    proofs.insert(proofs.end(), own.begin(), own.end());
+  }
+  return date_order_of(proofs);
+}
+
+std::optional<LogMoment> LogRows::moment(Table::Row row, std::size_t column, DateOrder order) const {
+  using Kind = LogMoment::Kind;
+  const std::string_view cell = row[column];
+  if (is_gap_in_log(cell)) return std::nullopt;
+  return at_log_cell(row, header_[column], [&]() -> LogMoment {
+    check_cell(cell);
+    if (looks_like_date(cell) || !starts_like_number(cell)) return {read_timestamp(cell, order), Kind::date};
+    // A bare 06:30 may be minutes and seconds on a stopwatch, and is refused as ambiguous below.
+    const bool is_plain = cell.find(':') == cell.rfind(':') && is_digit(cell.back());
+    if (const auto time = clock_time_in(cell); time && !is_plain)
+      return {{*time, std::nullopt}, Kind::time_of_day};
+    return {{parse_duration(cell, notations_.at(column)), std::nullopt}, Kind::number};
+  });
+}
+
+std::optional<Micros> LogRows::duration(Table::Row row, std::size_t column) const {
+  if (is_gap_in_log(row[column])) return std::nullopt;
+  return at_log_cell(row, header_[column],
+                     [&] { return parse_duration(row[column], notations_.at(column)); });
+}
+
+}  // namespace simwarp::line
