@@ -16,6 +16,8 @@ dependencies:
   - nlohmann_json
   - xxhash
   - tomlplusplus
+  - libzip
+  - expat
   - gtest
   - gmock
   - python >=3.11

@@ -88,7 +88,7 @@ LoadedPlant load_plant(const std::string& file) {
     const std::string& table = plant.station_file;
     plant.stations =
         at_place([&] { return printable(table); },
-                 [&] { return read_station_table(files.read(table, limits::table_bytes), table, files); });
+                 [&] { return read_station_table(files.read(table, limits::table_bytes, "stations"), table, files); });
   }
   loaded.warnings = files.warnings();
   for (std::string& warning : check_plant(plant)) loaded.warnings.push_back(std::move(warning));

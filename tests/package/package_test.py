@@ -73,7 +73,7 @@ class Installed(Outside):
                                prefix / "share/simwarp/plants/five-stations.csv")
         self.assertGreater(line["results"]["completed"]["mean"], 0)
 
-        hidden = ["CLI11", "nlohmann_json", "tomlplusplus", "GTest"]
+        hidden = ["CLI11", "nlohmann_json", "tomlplusplus", "EXPAT", "GTest"]
         self.build_and_run_starter(prefix / "share/simwarp/starter", f"-DCMAKE_PREFIX_PATH={prefix}",
                                    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in hidden),
                                    "--no-warn-unused-cli", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
@@ -106,7 +106,7 @@ class Fetched(Outside):
             # Unoptimised and in large batches only to be quick.
             "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
             "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_tomlplusplus=ON",
-            "--no-warn-unused-cli")
+            "-DCMAKE_DISABLE_FIND_PACKAGE_EXPAT=ON", "--no-warn-unused-cli")
         fetched = self.folder / "build/_deps/simwarp-build"
         self.assertEqual([path.name for path in fetched.rglob("*.a")], ["libsimwarp.a"])
         self.assertFalse((fetched / "tests").exists())
@@ -118,7 +118,7 @@ class Debian(Outside):
         self.call(CACHE["CMAKE_CPACK_COMMAND"], "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         [package] = self.folder.glob("simwarp_*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends")
-        for needed in ("libboost-serialization-dev", "libstdc++6", "mpi"):
+        for needed in ("libboost-serialization-dev", "libstdc++6", "mpi", "libzip", "libexpat1"):
             self.assertIn(needed, depends)
         self.call("dpkg-deb", "--extract", package, "root")
         for pattern in ("include/simwarp/simwarp.hpp", "lib/**/libsimwarp.a", "lib/**/simwarp-config.cmake"):

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
+#include "models/line/input/guessed_column.hpp"
 #include "models/line/input/log_rows.hpp"
 #include "models/line/input/text.hpp"
 
@@ -271,13 +272,15 @@ std::optional<ColumnPlace> only_column_of_dates(const TimeTable& table) {
   const char separator = header ? header->first : '\t';
   const Table& top = table.preview(separator);
   std::optional<ColumnPlace> found;
+  std::optional<std::size_t> first_row;
   bool has_rivals = false;
   for (std::size_t index = 0; index < top.size(); ++index) {
     const Table::Row row = top[index];
+    if (header && row.number() == header->second.number()) first_row = index + 1;
     if (header && row.number() <= header->second.number()) continue;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const bool is_date = looks_like_date(row[column]);
-      if (is_date && !found) found = ColumnPlace{separator, index, column, limits::columns};
+      if (is_date && !found) found = ColumnPlace{separator, first_row.value_or(index), column, limits::columns};
       has_rivals = has_rivals || (is_date ? found->column != column : is_duration(row[column]));
     }
   }
@@ -310,6 +313,7 @@ TimeColumn arrivals_in(TimeTable& table, const TimeQuery& query, const std::opti
   const auto place = query.times.empty() ? only_column_of_dates(table) : table.find(query.times);
   if (!place && query.times.empty()) return read_time_list(table.text(), second, TimesFor::arrivals);
   if (!place) table.refuse_missing(query.times);
+  if (query.times.empty()) check_guessed_column(table.preview(place->separator), *place, TimesFor::arrivals);
   if (!query.has_clauses() && !has_dates_under(table, *place)) return table.column(query.times);
 
   const LogRows log(table, *place, query.conditions, second);

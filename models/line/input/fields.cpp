@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/from.hpp"
 #include "models/line/input/text.hpp"

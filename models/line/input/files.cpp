@@ -14,7 +14,7 @@
 #include "models/line/input/error.hpp"
 #include "models/line/input/event_log.hpp"
 #include "models/line/input/text.hpp"
-#include "models/line/input/workbook.hpp"
+#include "models/line/input/workbook/workbook.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -90,6 +90,10 @@ Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::stri
   return (workbooks_[file] = std::move(workbook)).get();
 }
 
+void Files::warn(std::string warning) {
+  if (warned_.insert(warning).second) warnings_.push_back(std::move(warning));
+}
+
 void Files::count(std::size_t bytes) {
   bytes_ += bytes;
   if (bytes_ > limits::input_bytes) {
@@ -115,22 +119,22 @@ std::string Files::read(const std::string& path, std::size_t most_bytes, std::st
   return text;
 }
 
-std::vector<std::string> Files::sheet_names(const std::string& path) {
+std::optional<std::string> Files::filled_sheet(const std::string& path, std::string_view name) {
+  const std::string file = file_and_sheet(path).first;
   std::string text;
-  const Workbook* workbook = open(file_and_sheet(path).first, limits::table_bytes, text);
-  return workbook == nullptr ? std::vector<std::string>() : workbook->sheet_names();
+  Workbook* workbook = open(file, limits::table_bytes, text);
+  if (workbook == nullptr || !workbook->has_filled(name)) return std::nullopt;
+  return fmt::format("{}#{}", file, name);
 }
 
 TimeTable& Files::time_table(const std::string& path) {
-  if (!time_tables_.contains(path)) time_tables_.try_emplace(path, read(path, limits::table_bytes, ""));
+  if (!time_tables_.contains(path)) time_tables_.try_emplace(path, read(path, limits::table_bytes));
   return time_tables_.at(path);
 }
 
 MeasuredTimes Files::keep(const std::string& path, const TimeQuery& query, TimeColumn found) {
   for (const std::string& warning : found.warnings) {
-    const std::string placed = fmt::format(
-        "{}{}: {}", printable(path), query.has_clauses() ? " (" + printable(query.text) + ")" : "", warning);
-    if (warned_.insert(placed).second) warn(placed);
+    warn(fmt::format("{}{}: {}", printable(path), query.has_clauses() ? " (" + printable(query.text) + ")" : "", warning));
   }
   return std::make_shared<const std::vector<Micros>>(std::move(found.times));
 }
@@ -143,7 +147,7 @@ MeasuredTimes Files::measured_times(const std::string& path, const TimeQuery& qu
   MeasuredTimes& times = times_[{path, query.text, unit}];
   if (times) return times;
   const auto read_times = [&] {
-    if (query.text.empty()) return read_time_list(read(path, limits::table_bytes, ""), unit);
+    if (query.text.empty()) return read_time_list(read(path, limits::table_bytes), unit);
     return durations_in(time_table(path), query, unit);
   };
   times = keep(path, query, at_place([&] { return printable(path); }, read_times));

@@ -27,10 +27,10 @@ class Files {
   /// table with the sheet's row numbers: the one named, as in `plant.xlsx#routes`, or else `usual_sheet`, or
   /// else the only one that is filled.
   std::string read(const std::string& path, std::size_t most_bytes,
-                   std::string_view usual_sheet = "stations");
+                   std::string_view usual_sheet = {});
 
-  /// In the workbook's order. A file that turns out to be text has none.
-  std::vector<std::string> sheet_names(const std::string& path);
+  /// Such as `plant.xlsx#routes`, if the file of `path` has a sheet of that name with anything on it.
+  std::optional<std::string> filled_sheet(const std::string& path, std::string_view name);
 
   /// The durations in a file, or in its column of that name. `unit` is for bare numbers under a header with
   /// none.
@@ -42,7 +42,8 @@ class Files {
   MeasuredTimes arrival_times(const std::string& path, std::string_view column,
                               const std::optional<Timestamp>& start);
 
-  void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+  /// A warning that was given before is dropped.
+  void warn(std::string warning);
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   const std::vector<std::string>& paths() const { return paths_; }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 

@@ -104,7 +104,7 @@ std::size_t first_value_row(const Table& top, std::size_t column) {
   return first;
 }
 
-ColumnPlace find_only_column(std::string_view text, char separator, TimesFor purpose, TimeColumn& notes) {
+ColumnPlace find_only_column(std::string_view text, char separator, TimesFor purpose) {
   const Table top = Table::preview(text, separator);
   const std::vector<std::size_t> columns = columns_of_durations(top).first;
   const std::size_t column = columns.empty() ? 0 : columns.back();
@@ -117,10 +117,10 @@ ColumnPlace find_only_column(std::string_view text, char separator, TimesFor pur
   }
   // Under "car,time", the row "1,5" is two cells.
   if (separator != ',' && first > 0 && header.size() == 1 && header[0].find(',') != std::string_view::npos) {
-    return find_only_column(text, ',', purpose, notes);
+    return find_only_column(text, ',', purpose);
   }
   const ColumnPlace place{separator, first, column, first > 0 ? header.size() : column + 1};
-  if (!columns.empty()) check_guessed_column(top, place, purpose, notes.warnings);
+  if (!columns.empty()) check_guessed_column(top, place, purpose);
   return place;
 }
 
@@ -155,12 +155,10 @@ TimeColumn read_time_list(std::string_view text, Micros unit, TimesFor purpose) 
       most = count;
     }
   }
-  TimeColumn notes;
-  const ColumnPlace place = find_only_column(text, best, purpose, notes);
+  const ColumnPlace place = find_only_column(text, best, purpose);
   const Table table = Table::read(text, place.separator, limits::measured_times);
   TimeColumn found = read_column(table, table.notation(), unit, place);
   if (found.times.empty()) refuse("it holds no times; write one duration a row, such as 90 or 1.5min");
-  found.warnings.insert(found.warnings.end(), notes.warnings.begin(), notes.warnings.end());
   if (place.first_row > 1) {
     const Table::Row header = table[place.first_row - 1];
     if (place.first_row > 2 || !with_unit_in(header[place.column], {})) {

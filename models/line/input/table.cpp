@@ -109,6 +109,7 @@ class Table::Builder {
 };
 
 Table Table::read(std::string_view text, char separator, std::size_t most_rows) {
+  const bool is_sheet = text.ends_with(end_of_sheet);
   Builder builder(separator);
   while (!text.empty()) {
     builder.feed(text);
@@ -116,7 +117,9 @@ Table Table::read(std::string_view text, char separator, std::size_t most_rows) 
   }
   if (!builder.finish()) refuse("row {} opens a quote (\") that is never closed", builder.row_number());
   builder.check_limits(most_rows);
-  return builder.take();
+  Table table = builder.take();
+  table.is_sheet_ = is_sheet;
+  return table;
 }
 
 Table Table::preview(std::string_view text, char separator) {
@@ -173,13 +176,15 @@ Notation Table::notation() const {
     points = points || mark == '.';
     commas = commas || mark == ',';
   }
+  if (is_sheet_) return {.trusts_point = true, .trusts_comma = commas};
   const bool comma_groups = !commas && shows_points();
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
   if (!points && !commas) (separator_ == ';' ? commas : points) = true;
   const bool trusts_comma = !points;
   return {.trusts_point = !commas || (points && separator_ == ','),
           .trusts_comma = trusts_comma,
-          .comma_groups = comma_groups && !trusts_comma};
+          .comma_groups = comma_groups && !trusts_comma,
+          .comma_groups_counts = !commas && separator_ == ','};
 }
 
 bool Table::shows_points() const {

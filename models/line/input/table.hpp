@@ -14,6 +14,10 @@ namespace simwarp::line {
 
 inline constexpr std::array<char, 4> separators{',', ';', '\t', '|'};
 
+/// The empty row that ends the text of a workbook's sheet. Its numbers were stored as such and are written with
+/// points, which says nothing of what the user means by a comma.
+inline constexpr std::string_view end_of_sheet = "\f\n";
+
 /// The rows that hold anything, with trimmed cells, stored end to end so that a million rows stay small.
 class Table {
  public:
@@ -61,6 +65,7 @@ class Table {
   bool shows_points() const;
 
   char separator_ = ',';
+  bool is_sheet_ = false;
   std::string text_;
   std::vector<std::uint32_t> cell_ends_;
   std::vector<RowStart> rows_;

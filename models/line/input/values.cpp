@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string>
 
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 
@@ -133,7 +133,9 @@ double parse_number(std::string_view text, const Notation& notation) {
 
 std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t max,
                          const Notation& notation) {
-  const auto value = only_number(text, notation);
+  Notation of_counts = notation;
+  of_counts.comma_groups = notation.comma_groups || notation.comma_groups_counts;
+  const auto value = only_number(text, of_counts);
   if (!value || *value != std::floor(*value) || *value < static_cast<double>(min) ||
       *value > static_cast<double>(max)) {
     refuse("{} is not a whole number from {} to {}", quote(text), min, max);

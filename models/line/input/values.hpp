@@ -18,6 +18,7 @@ struct Notation {
   Micros unit = second;       // of a duration that names none
   bool percent = false;       // a share without a sign is in per cent
   bool comma_groups = false;  // the file's decimals are points, so "1,234" is over a thousand
+  bool comma_groups_counts = false;  // at least in a whole number
 };
 
 /// The decimal mark that `text` proves to be in use ('.' or ','), or 0.

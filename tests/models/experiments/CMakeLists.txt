@@ -7,3 +7,8 @@ if(SIMWARP_PROGRAM)
   endforeach()
   set_tests_properties(experiment_page PROPERTIES SKIP_RETURN_CODE 77)
 endif()
+
+if(SIMWARP_PROGRAM AND XLSXWRITER_LIBRARY)
+  simwarp_add_test(experiment_workbook
+    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/workbook_test.py $<TARGET_FILE:simwarp_program>)
+endif()

@@ -1,4 +1,4 @@
-#include "models/line/input/workbook.hpp"
+#include "models/line/input/workbook/workbook.hpp"
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
@@ -22,26 +22,25 @@ Workbook::Workbook(std::string bytes) : archive_(std::move(bytes)) {
   sheets_.resize(entries_.size());
 }
 
-std::vector<std::string> Workbook::sheet_names() const {
-  std::vector<std::string> names;
-  names.reserve(entries_.size());
-  for (const SheetEntry& entry : entries_) names.push_back(entry.name);
-  return names;
+bool Workbook::has_filled(std::string_view name) {
+  const auto index = find(name);
+  return index && parsed(*index).is_filled();
 }
 
 const Sheet& Workbook::sheet(std::string_view name) {
   const auto index = find(name);
   if (!index) {
-    const std::vector<std::string> names = sheet_names();
-    refuse("the workbook has no sheet {}; it has {}", quote(name),
-           list_of(std::vector<std::string_view>(names.begin(), names.end())));
+    std::vector<std::string_view> names;
+    names.reserve(entries_.size());
+    for (const SheetEntry& entry : entries_) names.emplace_back(entry.name);
+    refuse("the workbook has no sheet {}; it has {}", quote(name), list_of(names));
   }
   if (!parsed(*index).is_filled()) refuse("the sheet is empty");
   return parsed(*index);
 }
 
 const Sheet& Workbook::unnamed_sheet(std::string_view usual) {
-  if (const auto index = find(usual); index && parsed(*index).is_filled()) return parsed(*index);
+  if (has_filled(usual)) return sheet(usual);
   std::vector<std::string_view> filled;
   const Sheet* last = nullptr;
   for (const bool hidden : {false, true}) {

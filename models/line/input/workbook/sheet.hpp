@@ -12,15 +12,14 @@ namespace simwarp::line {
 /// that nobody uses costs little and does no harm. Rows and columns count from 0.
 class Sheet {
  public:
-  enum class Content : std::uint8_t { text, number };
-
   /// Rows come from top to bottom, and their cells from left to right.
   void begin_row(std::uint64_t row, std::uint32_t repeats = 1);
-  void add(std::uint64_t column, std::string_view text, Content content, std::uint32_t repeats = 1);
+  void add(std::uint64_t column, std::string_view text, std::uint32_t repeats = 1);
   /// The cell reaches down to `last_row`, and so has its value in those rows too, unless they are empty.
   void merge_down(std::uint64_t row, std::uint64_t column, std::uint64_t last_row);
 
-  bool is_filled() const { return !cells_.empty() || !fault_.empty(); }
+  bool is_past_limits() const { return !fault_.empty(); }
+  bool is_filled() const { return !cells_.empty() || is_past_limits(); }
   std::size_t stored_bytes() const { return text_.size() + cells_.size() * sizeof(Cell); }
 
   /// With a line for every row. Tabs separate, since a comma could be taken for a decimal mark.
@@ -30,8 +29,7 @@ class Sheet {
   struct Cell {
     std::uint32_t text_end;
     std::uint16_t column;
-    std::uint16_t repeats : 15;
-    std::uint16_t is_number : 1;
+    std::uint16_t repeats;
   };
   struct Row {
     std::uint32_t index, repeats, first_cell;
@@ -52,7 +50,6 @@ class Sheet {
   std::uint64_t next_column_ = 0;
   std::uint64_t unfolded_cells_ = 0;
   std::uint64_t unfolded_bytes_ = 0;
-  bool has_comma_in_typed_number_ = false;
   std::string fault_;
 };
 

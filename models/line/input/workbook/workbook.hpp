@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "models/line/input/archive.hpp"
-#include "models/line/input/sheet.hpp"
+#include "models/line/input/workbook/archive.hpp"
+#include "models/line/input/workbook/sheet.hpp"
 
 namespace simwarp::line {
 
@@ -29,9 +29,8 @@ class Workbook {
   /// The contents tell the format.
   explicit Workbook(std::string bytes);
 
-  std::vector<std::string> sheet_names() const;
-
-  /// In any letter case.
+  /// Names may be in any letter case.
+  bool has_filled(std::string_view name);
   const Sheet& sheet(std::string_view name);
   /// The sheet called `usual`, or else the only one that is filled.
   const Sheet& unnamed_sheet(std::string_view usual);

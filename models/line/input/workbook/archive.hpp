@@ -34,6 +34,7 @@ class XmlReader {
   virtual void open(std::string_view element, const XmlAttributes& attributes) = 0;
   virtual void close(std::string_view /*element*/) {}
   virtual void text(std::string_view /*piece*/) {}
+  virtual bool has_enough() const { return false; }
 };
 
 class Archive {

@@ -1,34 +1,19 @@
-#include "models/line/input/sheet.hpp"
+#include "models/line/input/workbook/sheet.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "models/line/input/archive.hpp"
+#include "models/line/input/workbook/archive.hpp"
 #include "models/line/input/error.hpp"
+#include "models/line/input/table.hpp"
 #include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
+#include "models/line/units.hpp"
 
 namespace simwarp::line {
 namespace {
 
 std::string sheet_too_large(std::size_t most_bytes) {
   return fmt::format("as text the sheet is larger than {} MB, which is the limit", most_bytes >> 20U);
-}
-
-/// "1,5" or "1,250 min", typed as text.
-bool is_number_with_comma(std::string_view text) {
-  const std::size_t end = std::min(text.find_first_not_of("0123456789.,"), text.size());
-  const std::string_view unit = trim(text.substr(end));
-  return is_digit(text.front()) && text.substr(0, end).find(',') != std::string_view::npos &&
-         (unit.empty() || unit == "%" || unit_named(unit));
-}
-
-/// "12.5%" becomes "125e-1%".
-std::string without_decimal_point(std::string number) {
-  const std::size_t point = number.find('.');
-  const std::size_t end = std::min(number.find_first_not_of("-0123456789."), number.size());
-  if (point >= end || number[end] == 'e') return number;
-  return number.insert(end, fmt::format("e-{}", end - point - 1)).erase(point, 1);
 }
 
 }  // namespace
@@ -55,7 +40,7 @@ bool Sheet::is_within_limits(std::uint64_t end_column, std::size_t bytes, std::u
   return fault_.empty();
 }
 
-void Sheet::add(std::uint64_t column, std::string_view text, Content content, std::uint32_t repeats) {
+void Sheet::add(std::uint64_t column, std::string_view text, std::uint32_t repeats) {
   text = trim(text);
   if (text.empty() || repeats == 0 || !fault_.empty()) return;
   if (column < next_column_ || row_repeats_ == 0)
@@ -67,8 +52,7 @@ void Sheet::add(std::uint64_t column, std::string_view text, Content content, st
   next_column_ = column + repeats;
   text_ += text;
   cells_.push_back({static_cast<std::uint32_t>(text_.size()), static_cast<std::uint16_t>(column),
-                    static_cast<std::uint16_t>(repeats & 0x7FFFU), content == Content::number});
-  if (content == Content::text && is_number_with_comma(text)) has_comma_in_typed_number_ = true;
+                    static_cast<std::uint16_t>(repeats)});
 }
 
 void Sheet::merge_down(std::uint64_t row, std::uint64_t column, std::uint64_t last_row) {
@@ -78,8 +62,6 @@ void Sheet::merge_down(std::uint64_t row, std::uint64_t column, std::uint64_t la
 std::string Sheet::written(std::size_t cell) const {
   const std::size_t start = cell == 0 ? 0 : cells_[cell - 1].text_end;
   std::string text = text_.substr(start, cells_[cell].text_end - start);
-  // A stored number says nothing of the user's decimal mark, so it must not decide what "1,250" means.
-  if (cells_[cell].is_number != 0) return has_comma_in_typed_number_ ? without_decimal_point(text) : text;
   if (text.find_first_of(",;|\"\t\r\n") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
@@ -121,7 +103,7 @@ std::string Sheet::as_table(std::size_t most_bytes) const {
     for (std::uint32_t repeat = 1; repeat < row.repeats; ++repeat) table.append(table, start, size);
     lines = std::uint64_t{row.index} + row.repeats;
   }
-  return table;
+  return table.append(end_of_sheet);
 }
 
 }  // namespace simwarp::line

@@ -11,7 +11,7 @@ namespace simwarp::line {
 
 /// What a number format says about the meaning of a number. How it rounds is left aside.
 struct CellFormat {
-  enum class Kind : std::uint8_t { number, percentage, time, date };
+  enum class Kind : std::uint8_t { number, percentage, time, date, date_and_time };
 
   /// Of a code such as `0.0%`, `[h]:mm` or `0 "min"`.
   static CellFormat of_code(std::string_view code);
@@ -25,11 +25,12 @@ struct CellFormat {
   std::size_t digits = 0;  // to which zeros in front fill a whole number
 };
 
-/// Times and dates are in days. `day_zero` is where dates count from, in days since 1970.
-std::string text_of_cell(double value, const CellFormat& format, int day_zero = 0);
+/// Where dates count from, in days since 1970.
+inline constexpr int usual_day_zero = -25'569;    // 1899-12-30
+inline constexpr int day_zero_of_1904 = -24'107;
 
-/// As h:mm:ss, which no column's unit can change.
-std::string text_of_span(Micros span);
+/// Times and dates are in days.
+std::string text_of_cell(double value, const CellFormat& format, int day_zero = usual_day_zero);
 
 /// Refuses a workbook in which this is not a number.
 double stored_number(std::string_view text);

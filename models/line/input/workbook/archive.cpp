@@ -1,4 +1,4 @@
-#include "models/line/input/archive.hpp"
+#include "models/line/input/workbook/archive.hpp"
 
 #include <expat.h>
 #include <zip.h>
@@ -152,7 +152,7 @@ void Archive::read(const std::string& part, XmlReader& reader) {
     if (static_cast<std::uint64_t>(size) > left) fail("it is longer than the archive says");
     left -= static_cast<std::uint64_t>(size);
     stream.feed({block.data(), static_cast<std::size_t>(size)});
-    if (size == 0) return;
+    if (size == 0 || reader.has_enough()) return;
   }
 }
 

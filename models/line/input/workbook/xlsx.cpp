@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <map>
 
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
-#include "models/line/input/workbook.hpp"
+#include "models/line/input/workbook/workbook.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -19,7 +19,7 @@ struct XlsxCommons {
   std::string strings;  // end to end
   std::vector<std::uint32_t> string_ends;
   std::vector<CellFormat> formats;  // by style
-  int day_zero = -25'569;           // 1899-12-30
+  int day_zero = usual_day_zero;
   bool awaits_calculation = false;
 };
 
@@ -202,6 +202,8 @@ class XlsxCells : public XmlReader {
     ++column_;
   }
 
+  bool has_enough() const override { return sheet_.is_past_limits(); }
+
   Sheet take() { return std::move(sheet_); }
 
  private:
@@ -219,7 +221,7 @@ class XlsxCells : public XmlReader {
     return std::string_view(commons_.strings).substr(start, commons_.string_ends[place] - start);
   }
 
-  void add_text(std::string_view text) { sheet_.add(column_, text, Sheet::Content::text); }
+  void add_text(std::string_view text) { sheet_.add(column_, text); }
   void add_fault(std::string_view error) {
     add_text(faulty_cell(cell_address(row_number_ - 1, column_), error));
   }
@@ -237,7 +239,7 @@ class XlsxCells : public XmlReader {
     if (!std::isfinite(number)) return add_fault("#NUM!");
     const CellFormat plain;
     const CellFormat& format = style_ < commons_.formats.size() ? commons_.formats[style_] : plain;
-    sheet_.add(column_, text_of_cell(number, format, commons_.day_zero), Sheet::Content::number);
+    sheet_.add(column_, text_of_cell(number, format, commons_.day_zero));
   }
 
   const XlsxCommons& commons_;
@@ -269,7 +271,7 @@ class XlsxContents : public XmlReader {
     const auto is_set = [&](std::string_view flag) {
       return attributes.get(flag) == "1" || attributes.get(flag) == "true";
     };
-    if (element == "workbookPr" && is_set("date1904")) commons_->day_zero = -24'107;
+    if (element == "workbookPr" && is_set("date1904")) commons_->day_zero = day_zero_of_1904;
     if (element == "calcPr") commons_->awaits_calculation = is_set("fullCalcOnLoad");
     if (element != "sheet") return;
     const std::string part = relations_.worksheet(std::string(attributes.get("id")));

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <set>
 
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
-#include "models/line/input/workbook.hpp"
+#include "models/line/input/workbook/workbook.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -130,8 +130,8 @@ class OdsContents : public XmlReader {
   }
 
   void add_cell(const OdsCell& cell) {
-    const auto add = [&](std::string_view text, Sheet::Content content = Sheet::Content::text) {
-      sheet_->add(column_, text, content, cell.repeats);
+    const auto add = [&](std::string_view text) {
+      sheet_->add(column_, text, cell.repeats);
     };
     const auto add_fault = [&](std::string_view error) {
       add(faulty_cell(cell_address(row_, column_), error));
@@ -145,14 +145,18 @@ class OdsContents : public XmlReader {
     if (cell.is_formula && cell.type != "string" && cell.value.empty() && !cell.has_paragraph)
       return add_fault("");
     if (cell.value.empty()) return add(shown);
-    if (cell.type == "string" || cell.type == "date") return add(cell.value);
+    if (cell.type == "string") return add(cell.value);
+    if (cell.type == "date") {
+      const bool shows_midnight = cell.value.find(':') == std::string::npos && shown.find(':') != std::string::npos;
+      return add(shows_midnight ? cell.value + " 00:00:00" : cell.value);
+    }
     if (cell.type == "boolean") return add(cell.value == "true" ? "TRUE" : "FALSE");
-    if (cell.type == "time") return add(text_of_span(span_of_ods(cell.value)));
+    if (cell.type == "time") return add(text_of_cell(span_of_ods(cell.value) / day, {CellFormat::Kind::time}));
     const double number = stored_number(cell.value);
     if (!std::isfinite(number)) return add_fault("#NUM!");
     const CellFormat format =
         cell.type == "percentage" ? CellFormat{CellFormat::Kind::percentage} : CellFormat::shown_as(shown);
-    add(text_of_cell(number, format), Sheet::Content::number);
+    add(text_of_cell(number, format));
   }
 
   // So that a short tag cannot unfold to much text.

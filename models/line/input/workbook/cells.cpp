@@ -1,11 +1,11 @@
-#include "models/line/input/cells.hpp"
+#include "models/line/input/workbook/cells.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <chrono>
 #include <cmath>
 
-#include "models/line/input/archive.hpp"
+#include "models/line/input/workbook/archive.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/values.hpp"
@@ -46,13 +46,26 @@ FormatPieces pieces_of_format(std::string_view code) {
 std::string unit_or_nothing(std::string_view text) {
   text = trim(text);
   if (text.ends_with('.')) text.remove_suffix(1);
-  return text == "%" || unit_named(text) ? std::string(text) : std::string();
+  // "m" is kept so that it is refused as ambiguous, and not dropped.
+  return text == "%" || text == "m" || unit_named(text) ? std::string(text) : std::string();
 }
 
 /// Spreadsheets keep 15 digits, and what lies beyond is the noise of their arithmetic.
 std::string fifteen_digits(double value) { return fmt::format("{:.15g}", value == 0 ? 0 : value); }
 
-std::string text_of_date(double days_since_1970) {
+/// As h:mm:ss, which no column's unit can change.
+std::string text_of_span(Micros span) {
+  const auto micros = static_cast<std::int64_t>(std::round(std::min(std::abs(span), 1e18)));
+  const std::int64_t seconds = micros / 1'000'000;
+  std::string text = fmt::format("{}{}:{:02}:{:02}.{:06}", span < 0 && micros > 0 ? "-" : "", seconds / 3600,
+                                 seconds / 60 % 60, seconds % 60, micros % 1'000'000);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+/// Midnight is written only if it is shown, since what is due on a day has until that day ends.
+std::string text_of_date(double days_since_1970, bool shows_time) {
   // A double of days holds a present date only to about a microsecond.
   const Micros moment = std::round(days_since_1970 * (day / 1000)) * 1000;
   const double days = std::floor(moment / day);
@@ -60,7 +73,7 @@ std::string text_of_date(double days_since_1970) {
   std::string text = fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
                                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
   const Micros time = moment - days * day;
-  if (time > 0) text += (time < 10 * hour ? " 0" : " ") + text_of_span(time);
+  if (time > 0 || shows_time) text += (time < 10 * hour ? " 0" : " ") + text_of_span(time);
   return text;
 }
 
@@ -71,7 +84,7 @@ CellFormat CellFormat::of_code(std::string_view code) {
   const auto has = [&symbols = symbols](const char* any) {
     return symbols.find_first_of(any) != std::string::npos;
   };
-  if (has("yd") || (has("m") && !has("hs"))) return {Kind::date};
+  if (has("yd") || (has("m") && !has("hs"))) return {has("hs") ? Kind::date_and_time : Kind::date};
   if (has("hs")) return {Kind::time};
   if (has("%")) return {Kind::percentage};
   const bool only_zeros = symbols.find_first_not_of('0') == std::string::npos;
@@ -82,7 +95,8 @@ CellFormat CellFormat::built_in(std::uint32_t id) {
   const auto within = [id](std::uint32_t first, std::uint32_t last) { return first <= id && id <= last; };
   if (within(9, 10)) return {Kind::percentage};
   if (within(18, 21) || within(32, 33) || within(45, 47)) return {Kind::time};
-  if (within(14, 22) || within(27, 36) || within(50, 58)) return {Kind::date};
+  if (id == 22) return {Kind::date_and_time};
+  if (within(14, 17) || within(27, 36) || within(50, 58)) return {Kind::date};
   return {};
 }
 
@@ -106,17 +120,7 @@ std::string text_of_cell(double value, const CellFormat& format, int day_zero) {
   }
   if (std::abs(value) > last_day) return fifteen_digits(value) + 'd';
   const bool is_span = value < (format.kind == Kind::time ? longest_span : 1);
-  return is_span ? text_of_span(value * day) : text_of_date(value + day_zero);
-}
-
-std::string text_of_span(Micros span) {
-  const auto micros = static_cast<std::int64_t>(std::round(std::min(std::abs(span), 1e18)));
-  const std::int64_t seconds = micros / 1'000'000;
-  std::string text = fmt::format("{}{}:{:02}:{:02}.{:06}", span < 0 && micros > 0 ? "-" : "", seconds / 3600,
-                                 seconds / 60 % 60, seconds % 60, micros % 1'000'000);
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return text;
+  return is_span ? text_of_span(value * day) : text_of_date(value + day_zero, format.kind != Kind::date);
 }
 
 double stored_number(std::string_view text) {
