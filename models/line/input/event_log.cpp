@@ -300,6 +300,7 @@ bool has_dates_under(const TimeTable& table, const ColumnPlace& place) {
 TimeColumn durations_in(TimeTable& table, const TimeQuery& query, Micros unit) {
   if (!query.per.empty()) return spans_between_events(table, query, unit);
   const auto place = table.find(query.times);
+  if (place) check_not_a_group(table.preview(place->separator), *place);
   if (place && !query.has_clauses()) return table.column(query.times, unit);
   TimeColumn found = place
                          ? durations_of_column(LogRows(table, *place, query.conditions, unit), place->column)

@@ -31,6 +31,7 @@ LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<
                  Micros unit)
     : split_(source.split_at(place.separator)),
       place_(place),
+      header_end_(place.first_row),
       header_(place.first_row > 0 ? split_.table[place.first_row - 1] : Table::Row()) {
   const Table& table = split_.table;
   Notation usual = split_.notation;
@@ -58,7 +59,9 @@ LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<
 }
 
 std::size_t LogRows::column(std::string_view name) const {
-  const auto found = column_called(header_, name);
+  auto found = column_called(header_, name);
+  for (std::size_t up = 2; !found && up <= std::min(header_end_, most_header_rows); ++up)
+    found = column_called(split_.table[header_end_ - up], name);
   if (!found) refuse("it has no column {}; it has {}", quote(name), list_of(header_.filled_cells()));
   return *found;
 }

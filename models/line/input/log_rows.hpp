@@ -46,7 +46,8 @@ class LogRows {
 
   TimeTable::Split& split_;
   ColumnPlace place_;
-  Table::Row header_;
+  std::size_t header_end_;
+  Table::Row header_;  // its last row, if it has several
   std::vector<Notation> notations_;  // by column
   std::vector<Table::Row> rows_;
 };

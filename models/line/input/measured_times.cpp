@@ -29,7 +29,7 @@ Notation pass_header(const Table& table, ColumnPlace& place, Notation notation, 
   // In a list, the last row of words is taken for the header, though it may be the units under it.
   if (!header.above(place.column).empty() && (header.size() == 1 || units_row(header, notation)))
     notation = with_unit_in(title, notation).value_or(notation);
-  for (const std::size_t end = std::min(table.size(), place.first_row + 3); place.first_row < end;
+  for (const std::size_t end = std::min(table.size(), place.first_row + most_header_rows); place.first_row < end;
        ++place.first_row) {
     const Table::Row row = table[place.first_row];
     const std::string_view cell = row[place.column];

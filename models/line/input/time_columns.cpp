@@ -25,7 +25,6 @@ std::optional<ColumnPlace> find_plain_column(const Table& top, char separator, s
 
 std::optional<ColumnPlace> find_column_under(const Table& top, const ColumnPlace& group,
                                              std::string_view name) {
-  constexpr std::size_t most_header_rows = 3;
   const Table::Row header = top[group.first_row - 1];
   const std::string key = key_of(name);
   for (std::size_t index = group.first_row; index < std::min(top.size(), group.first_row + most_header_rows);
@@ -102,6 +101,21 @@ std::optional<ColumnPlace> find_column(const Table& top, char separator, std::st
   if (slash == std::string_view::npos || slash == 0 || slash + 1 == name.size()) return std::nullopt;
   const auto group = find_plain_column(top, separator, trim(name.substr(0, slash)));
   return group ? find_column_under(top, *group, trim(name.substr(slash + 1))) : std::nullopt;
+}
+
+void check_not_a_group(const Table& top, const ColumnPlace& place) {
+  const Table::Row header = top[place.first_row - 1];
+  const std::size_t column = place.column;
+  if (!header[column + 1].empty()) return;
+  const auto is_title = [](std::string_view cell) {
+    return !starts_like_number(cell) && !is_missing_value(cell) && !with_unit_in(cell, {});
+  };
+  for (std::size_t index = place.first_row; index < std::min(top.size(), place.first_row + most_header_rows); ++index) {
+    const Table::Row row = top[index];
+    if (!is_title(row[column]) || !is_title(row[column + 1])) continue;
+    refuse("{0} stands above several columns; write such as {1}/{2} or {1}/{3}", quote(header[column]),
+           printable(header[column]), printable(row[column]), printable(row[column + 1]));
+  }
 }
 
 void check_width(Table::Row row, const ColumnPlace& place) {

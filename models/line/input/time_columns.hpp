@@ -13,6 +13,8 @@ namespace simwarp::line {
 // Commas come late, so that a single column keeps them as decimal marks.
 inline constexpr std::array<char, 4> separators_of_times{'\t', ';', ',', '|'};
 
+inline constexpr std::size_t most_header_rows = 3;
+
 struct ColumnPlace {
   char separator;
   std::size_t first_row;  // of the values; the header, if there is one, is the row before
@@ -38,6 +40,9 @@ std::optional<std::size_t> column_called(Table::Row row, std::string_view name);
 /// Looks for the header in the first rows of a table. `weld/manual` is the column `manual` of a second
 /// header row, among those under `weld`.
 std::optional<ColumnPlace> find_column(const Table& top, char separator, std::string_view name);
+
+/// Refuses a name such as that `weld`, which is not one column's.
+void check_not_a_group(const Table& top, const ColumnPlace& place);
 
 /// Refuses a row that an unquoted decimal comma has made too long.
 void check_width(Table::Row row, const ColumnPlace& place);

@@ -35,7 +35,7 @@ class Workbook(PlantCase):
         results = self.simwarp("line odd.csv --length 1h --replications 3 --xlsx out.xlsx")["results"]
         sheets = self.sheets()
         self.assertEqual([row["name"] for row in sheets["stations"]], names)
-        self.assertAlmostEqual(sheets["stations"][1]["working"], results["stations"][1]["working"]["mean"], 12)
+        self.assertAlmostEqual(sheets["stations"][1]["busy"], results["stations"][1]["busy"]["mean"], 12)
         [completed] = [row for row in sheets["totals"] if row["figure"] == "completed"]
         self.assertAlmostEqual(completed["value"], results["completed"]["mean"], 9)
         self.assertAlmostEqual(completed["ci95"], results["completed"]["ci95"], 9)

@@ -84,6 +84,12 @@ TEST(EventLog, EventsOnRowsOfTheirOwnArePairedByPart) {
   EXPECT_THAT(loaded.warnings, Contains(AllOf(HasSubstr("1 row with 'entry' but no 'exit'"), HasSubstr("row 5"))));
 }
 
+TEST(EventLog, AHeaderOfTwoRowsNamesAColumnByBoth) {
+  const std::string log = "trial,weld,\n,hand,robot\nT1,40,30\nT2,44,-\nT3,-,32\ncount,2,2\n";
+  EXPECT_THAT(logged_seconds("weld/robot, trial = T*", log), ElementsAre(30, 32));
+  EXPECT_THAT(refusal_of_log("weld, trial = T*", log), HasSubstr("weld/hand or weld/robot"));
+}
+
 TEST(EventLog, ArrivalsAreNeverTakenFromAColumnByGuessing) {
   for (const char* file : {"order,qty\nA,400\nB,250\n", "order,weight\nA,1\nB,2\n", "A,1\nB,2\n",
                            "order,due\nA,2026-03-02 14:00\n", "order,setup time\nA,5min\n",
