@@ -19,7 +19,7 @@ struct LoadedPlant {
   std::uint64_t fingerprint = 0;  // of the contents of every file that was read
 };
 
-/// Reads a study (.toml) or a station table (any other name), and checks it.
+/// Reads a study (.toml), a workbook (.xlsx or .ods) or a station table (any other name), and checks it.
 LoadedPlant load_plant(const std::string& file);
 
 struct NotesOnInput {
@@ -27,9 +27,9 @@ struct NotesOnInput {
   std::vector<std::string> warnings;
 };
 
-/// Sets `weld.buffer_after`, `weld.cycle.A`, `bolts.reorder_at`, `welders.size`, `orders.every` or
-/// `wip_limit` to a value written as in a file. Whether the plant still makes sense as a whole is for
-/// `check_plant` to say.
+/// Sets a field such as `weld.buffer_after`, `weld.cycle.A`, `A.3.cycle`, `welders.size.late`, `day.on` or
+/// `mix` to a value written as in a file. Whether the plant still makes sense as a whole is for `check_plant`
+/// to say. Products are only ever added.
 /// Returns the files that the value names, and the warnings about them.
 NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value);
 

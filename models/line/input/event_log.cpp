@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/guessed_column.hpp"
 #include "models/line/input/log_rows.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -280,7 +280,8 @@ std::optional<ColumnPlace> only_column_of_dates(const TimeTable& table) {
     if (header && row.number() <= header->second.number()) continue;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const bool is_date = looks_like_date(row[column]);
-      if (is_date && !found) found = ColumnPlace{separator, first_row.value_or(index), column, limits::columns};
+      if (is_date && !found)
+        found = ColumnPlace{separator, first_row.value_or(index), column, limits::columns};
       has_rivals = has_rivals || (is_date ? found->column != column : is_duration(row[column]));
     }
   }

@@ -134,7 +134,8 @@ TimeTable& Files::time_table(const std::string& path) {
 
 MeasuredTimes Files::keep(const std::string& path, const TimeQuery& query, TimeColumn found) {
   for (const std::string& warning : found.warnings) {
-    warn(fmt::format("{}{}: {}", printable(path), query.has_clauses() ? " (" + printable(query.text) + ")" : "", warning));
+    warn(fmt::format("{}{}: {}", printable(path),
+                     query.has_clauses() ? " (" + printable(query.text) + ")" : "", warning));
   }
   return std::make_shared<const std::vector<Micros>>(std::move(found.times));
 }
@@ -164,6 +165,8 @@ MeasuredTimes Files::arrival_times(const std::string& path, std::string_view col
 }
 
 bool is_workbook(std::string_view path) { return has_workbook_extension(lower(file_and_sheet(path).first)); }
+
+bool names_sheet(std::string_view path) { return !file_and_sheet(path).second.empty(); }
 
 std::string path_beside(const std::string& file, std::string_view name) {
   if (name.starts_with('/')) return std::string(name);

@@ -26,8 +26,7 @@ class Files {
   /// The whole file as UTF-8, without a byte-order mark. Of a workbook it is one sheet, as the text of a
   /// table with the sheet's row numbers: the one named, as in `plant.xlsx#routes`, or else `usual_sheet`, or
   /// else the only one that is filled.
-  std::string read(const std::string& path, std::size_t most_bytes,
-                   std::string_view usual_sheet = {});
+  std::string read(const std::string& path, std::size_t most_bytes, std::string_view usual_sheet = {});
 
   /// Such as `plant.xlsx#routes`, if the file of `path` has a sheet of that name with anything on it.
   std::optional<std::string> filled_sheet(const std::string& path, std::string_view name);
@@ -70,6 +69,7 @@ class Files {
 
 /// Whether it ends in .xlsx, .xlsm or .ods, with or without a `#sheet` after that.
 bool is_workbook(std::string_view path);
+bool names_sheet(std::string_view path);
 
 /// The path of `name`, which `file` mentions. In a workbook, `#times` is another of its sheets.
 std::string path_beside(const std::string& file, std::string_view name);

@@ -18,7 +18,9 @@ bool header_has_word(std::string_view header, std::initializer_list<std::string_
     spaced += std::string_view("_-./()[]:").find(c) == std::string_view::npos ? c : ' ';
   }
   const std::vector<std::string_view> own = split(spaced, ' ');
-  return std::any_of(own.begin(), own.end(), [&](std::string_view word) { return is_one_of(word, {words.begin(), words.size()}); });
+  return std::any_of(own.begin(), own.end(), [&](std::string_view word) {
+    return is_one_of(word, {words.begin(), words.size()});
+  });
 }
 
 /// What the first rows say about the guessed column and those beside it.
@@ -49,8 +51,8 @@ struct GuessEvidence {
 
   bool is_of_quantities() const {
     return !has_unit && !header_has_word(title, {"time", "times", "cycle"}) &&
-           header_has_word(title, {"qty", "quantity", "quantities", "amount", "count", "pcs", "pieces", "units",
-                                   "size", "priority", "menge", "anzahl", "stückzahl"});
+           header_has_word(title, {"qty", "quantity", "quantities", "amount", "count", "pcs", "pieces",
+                                   "units", "size", "priority", "menge", "anzahl", "stückzahl"});
   }
 
   /// "time" will do, but not "due time" or "setup time".
@@ -63,7 +65,8 @@ struct GuessEvidence {
         {"at", "t", "time", "times", "timestamp", "when", "date", "datetime", "zeit", "zeitstempel"});
     Notation ignored;
     std::string_view name = strip_unit(title, ignored);
-    if (const std::size_t gap = name.find_last_of(" _"); gap != std::string_view::npos && unit_named(name.substr(gap + 1)))
+    if (const std::size_t gap = name.find_last_of(" _");
+        gap != std::string_view::npos && unit_named(name.substr(gap + 1)))
       name = name.substr(0, gap);
     return !has_other_dates && is_one_of(key_of(name), plain);
   }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -110,7 +110,8 @@ void check_not_a_group(const Table& top, const ColumnPlace& place) {
   const auto is_title = [](std::string_view cell) {
     return !starts_like_number(cell) && !is_missing_value(cell) && !with_unit_in(cell, {});
   };
-  for (std::size_t index = place.first_row; index < std::min(top.size(), place.first_row + most_header_rows); ++index) {
+  for (std::size_t index = place.first_row; index < std::min(top.size(), place.first_row + most_header_rows);
+       ++index) {
     const Table::Row row = top[index];
     if (!is_title(row[column]) || !is_title(row[column + 1])) continue;
     refuse("{0} stands above several columns; write such as {1}/{2} or {1}/{3}", quote(header[column]),

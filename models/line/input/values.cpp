@@ -7,9 +7,9 @@
 #include <cmath>
 #include <string>
 
-#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -15,9 +15,9 @@ struct Notation {
   // "5,5" and "0.125" speak for themselves. "1.234" and "1,234" are refused unless their mark is trusted.
   bool trusts_point = true;
   bool trusts_comma = false;
-  Micros unit = second;       // of a duration that names none
-  bool percent = false;       // a share without a sign is in per cent
-  bool comma_groups = false;  // the file's decimals are points, so "1,234" is over a thousand
+  Micros unit = second;              // of a duration that names none
+  bool percent = false;              // a share without a sign is in per cent
+  bool comma_groups = false;         // the file's decimals are points, so "1,234" is over a thousand
   bool comma_groups_counts = false;  // at least in a whole number
 };
 

@@ -49,18 +49,22 @@ TEST(EventLog, TheDifferenceOfTwoColumnsIsTakenInTheRowsThatMatch) {
   EXPECT_THAT(logged_seconds("end - start, station = press", log), ElementsAre(4, 5.5));
   EXPECT_THAT(logged_seconds("End-Start, station = press*, status != scrap", log), ElementsAre(4, 7));
   EXPECT_THAT(logged_seconds("end - start, station = weld | 'press 2'", log), ElementsAre(56, 7));
-  EXPECT_THAT(refusal_of_log("end - start, station = drill", log), AllOf(HasSubstr("drill"), HasSubstr("weld")));
+  EXPECT_THAT(refusal_of_log("end - start, station = drill", log),
+              AllOf(HasSubstr("drill"), HasSubstr("weld")));
   EXPECT_THAT(refusal_of_log("start - end", log), HasSubstr("did you mean end - start?"));
   EXPECT_THAT(refusal_of_log("end - begin", log), HasSubstr("no column 'begin'"));
 }
 
 TEST(EventLog, TimestampsMayBeWrittenInManyWays) {
-  for (const char* row : {"02.03.2026 23:59:30;03.03.2026 00:01:00", "3/2/2026 11:59:00 AM;3/2/2026 12:00:30 PM",
-                          "2026-03-29T01:59:30+01:00;2026-03-29T03:01:00+02:00", "23:59:30;00:01:00",
-                          "2 Mar 2026 06:00;2 Mar 2026 06:01:30", "10,5;100,5"}) {
-    EXPECT_THAT(logged_seconds("end - start", std::string("Export\n\nStart;End\n") + row), ElementsAre(90)) << row;
+  for (const char* row :
+       {"02.03.2026 23:59:30;03.03.2026 00:01:00", "3/2/2026 11:59:00 AM;3/2/2026 12:00:30 PM",
+        "2026-03-29T01:59:30+01:00;2026-03-29T03:01:00+02:00", "23:59:30;00:01:00",
+        "2 Mar 2026 06:00;2 Mar 2026 06:01:30", "10,5;100,5"}) {
+    EXPECT_THAT(logged_seconds("end - start", std::string("Export\n\nStart;End\n") + row), ElementsAre(90))
+        << row;
   }
-  EXPECT_THAT(refusal_of_log("end - start", "start,end\n3/2/2026 23:00,3/3/2026 01:00\n"), HasSubstr("ambiguous"));
+  EXPECT_THAT(refusal_of_log("end - start", "start,end\n3/2/2026 23:00,3/3/2026 01:00\n"),
+              HasSubstr("ambiguous"));
 }
 
 TEST(EventLog, RowsWithGapsAreLeftOutAndCounted) {
@@ -81,7 +85,8 @@ TEST(EventLog, EventsOnRowsOfTheirOwnArePairedByPart) {
                                       "c,Entry,2026-03-02 06:00:20\n"
                                       "a,Exit,2026-03-02 06:00:30\n");
   EXPECT_THAT(in_seconds(*loaded.plant.stations[0].cycle.law()->values), ElementsAre(30, 40));
-  EXPECT_THAT(loaded.warnings, Contains(AllOf(HasSubstr("1 row with 'entry' but no 'exit'"), HasSubstr("row 5"))));
+  EXPECT_THAT(loaded.warnings,
+              Contains(AllOf(HasSubstr("1 row with 'entry' but no 'exit'"), HasSubstr("row 5"))));
 }
 
 TEST(EventLog, AHeaderOfTwoRowsNamesAColumnByBoth) {
@@ -98,12 +103,14 @@ TEST(EventLog, ArrivalsAreNeverTakenFromAColumnByGuessing) {
                 AllOf(HasSubstr("in.csv"), HasSubstr("several columns"), HasSubstr("column = ")))
         << file;
   }
-  for (const char* file : {"120\n60\n", "whatever\n60\n120\n", "job,arrival\nA,60\nB,120\n", "job,time (min)\nA,1\nB,2\n"})
+  for (const char* file :
+       {"120\n60\n", "whatever\n60\n120\n", "job,arrival\nA,60\nB,120\n", "job,time (min)\nA,1\nB,2\n"})
     EXPECT_THAT(arrival_seconds(jobs_from_file, file), ElementsAre(60, 120)) << file;
 }
 
 TEST(EventLog, ASourceNamesItsColumnAndCountsDatesFromTheStart) {
-  const std::string log = "qty,gate,seen\n9,in,2026-03-02 06:02\n8,out,2026-03-02 06:03\n7,in,2026-03-02 06:01\n";
+  const std::string log =
+      "qty,gate,seen\n9,in,2026-03-02 06:02\n8,out,2026-03-02 06:03\n7,in,2026-03-02 06:01\n";
   const std::string source = jobs_from_file + "column = 'seen, gate = in'\n";
   EXPECT_THAT(arrival_seconds("start = 2026-03-02T06:00:00\n" + source, log), ElementsAre(60, 120));
   EXPECT_THAT(refusal_of(fed_by_jobs, source, {{"in.csv", log}}), HasSubstr("start = "));
@@ -112,7 +119,10 @@ TEST(EventLog, ASourceNamesItsColumnAndCountsDatesFromTheStart) {
   const ScratchFolder folder;
   folder.write("in.csv", log);
   folder.write("line.csv", fed_by_jobs);
-  Plant plant = load_plant(folder.write("s.toml", "[line]\nstations = 'line.csv'\nstart = 2026-03-02T06:00:00\n" + source)).plant;
+  Plant plant =
+      load_plant(
+          folder.write("s.toml", "[line]\nstations = 'line.csv'\nstart = 2026-03-02T06:00:00\n" + source))
+          .plant;
   set_field(plant, "start", "2026-03-02 05:59");
   EXPECT_THAT(in_seconds(*plant.sources[0].at), ElementsAre(120, 180));
   set_field(plant, "jobs.column", "seen, gate = out");
@@ -122,7 +132,8 @@ TEST(EventLog, ASourceNamesItsColumnAndCountsDatesFromTheStart) {
 TEST(LineInput, ACommaGroupsThousandsWhereDecimalsArePoints) {
   EXPECT_EQ(load_files("name,cycle\na,50.5\nb,\"1,200\"\n").plant.stations[1].cycle.mean(), 1200 * second);
   EXPECT_EQ(load_files("name;cycle\na;50,5\nb;1,200\n").plant.stations[1].cycle.mean(), 1.2 * second);
-  EXPECT_EQ(load_files("name,cycle,buffer_after\na,50,\"6,000\"\nb,50\n").plant.stations[0].buffer_after, 6000U);
+  EXPECT_EQ(load_files("name,cycle,buffer_after\na,50,\"6,000\"\nb,50\n").plant.stations[0].buffer_after,
+            6000U);
   EXPECT_THAT(refusal_of("name\tcycle\tbuffer_after\na\t50\t6,000\nb\t50\n"), HasSubstr("ambiguous"));
 }
 

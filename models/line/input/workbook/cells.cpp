@@ -5,10 +5,10 @@
 #include <chrono>
 #include <cmath>
 
-#include "models/line/input/workbook/archive.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/values.hpp"
+#include "models/line/input/workbook/archive.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -26,7 +26,7 @@ struct CellFormat {
 };
 
 /// Where dates count from, in days since 1970.
-inline constexpr int usual_day_zero = -25'569;    // 1899-12-30
+inline constexpr int usual_day_zero = -25'569;  // 1899-12-30
 inline constexpr int day_zero_of_1904 = -24'107;
 
 /// Times and dates are in days.

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <set>
 
-#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/workbook/workbook.hpp"
 
 namespace simwarp::line {
@@ -130,9 +130,7 @@ class OdsContents : public XmlReader {
   }
 
   void add_cell(const OdsCell& cell) {
-    const auto add = [&](std::string_view text) {
-      sheet_->add(column_, text, cell.repeats);
-    };
+    const auto add = [&](std::string_view text) { sheet_->add(column_, text, cell.repeats); };
     const auto add_fault = [&](std::string_view error) {
       add(faulty_cell(cell_address(row_, column_), error));
     };
@@ -147,11 +145,13 @@ class OdsContents : public XmlReader {
     if (cell.value.empty()) return add(shown);
     if (cell.type == "string") return add(cell.value);
     if (cell.type == "date") {
-      const bool shows_midnight = cell.value.find(':') == std::string::npos && shown.find(':') != std::string::npos;
+      const bool shows_midnight =
+          cell.value.find(':') == std::string::npos && shown.find(':') != std::string::npos;
       return add(shows_midnight ? cell.value + " 00:00:00" : cell.value);
     }
     if (cell.type == "boolean") return add(cell.value == "true" ? "TRUE" : "FALSE");
-    if (cell.type == "time") return add(text_of_cell(span_of_ods(cell.value) / day, {CellFormat::Kind::time}));
+    if (cell.type == "time")
+      return add(text_of_cell(span_of_ods(cell.value) / day, {CellFormat::Kind::time}));
     const double number = stored_number(cell.value);
     if (!std::isfinite(number)) return add_fault("#NUM!");
     const CellFormat format =

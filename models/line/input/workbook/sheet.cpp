@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "models/line/input/workbook/archive.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/table.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/archive.hpp"
 #include "models/line/units.hpp"
 
 namespace simwarp::line {

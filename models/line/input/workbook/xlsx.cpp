@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <map>
 
-#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 #include "models/line/input/workbook/workbook.hpp"
 
 namespace simwarp::line {
