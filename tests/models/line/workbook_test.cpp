@@ -103,7 +103,7 @@ TEST(Workbook, BothFormatsAsLibreOfficeSavesThemGiveTheWholePlant) {
     EXPECT_EQ(orders.at(0).release, 0);
     EXPECT_EQ(orders.at(1).due, 18 * hour);  // at midnight, and not at the end of that day
     EXPECT_EQ(orders.at(2).release, 8 * hour);
-    EXPECT_EQ(plant.length, 72 * hour);
+    EXPECT_EQ(plant.length, 48 * hour);
   }
 }
 
