@@ -1,6 +1,7 @@
 #include "models/line/input/event_log.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "models/line/input/error.hpp"
@@ -296,6 +297,16 @@ bool has_dates_under(const TimeTable& table, const ColumnPlace& place) {
   return false;
 }
 
+/// Dates that have lost their format in a spreadsheet are numbers such as 46083.25035.
+TimeColumn with_warning_of_day_numbers(TimeColumn found) {
+  const auto is_in_range = [](Micros time) { return time > 30'000 * second && time < 60'000 * second; };
+  const auto is_fine = [](Micros time) { return std::fmod(time, second / 1000) != 0; };
+  if (std::ranges::all_of(found.times, is_in_range) && std::ranges::any_of(found.times, is_fine))
+    found.warnings.emplace_back(
+        "its numbers are taken for seconds; if they are a spreadsheet's dates, format them so");
+  return found;
+}
+
 }  // namespace
 
 TimeColumn durations_in(TimeTable& table, const TimeQuery& query, Micros unit) {
@@ -313,10 +324,12 @@ TimeColumn durations_in(TimeTable& table, const TimeQuery& query, Micros unit) {
 TimeColumn arrivals_in(TimeTable& table, const TimeQuery& query, const std::optional<Timestamp>& start) {
   if (!query.per.empty()) refuse("arrivals are the times in one column, so 'per' has no meaning here");
   const auto place = query.times.empty() ? only_column_of_dates(table) : table.find(query.times);
-  if (!place && query.times.empty()) return read_time_list(table.text(), second, TimesFor::arrivals);
+  if (!place && query.times.empty())
+    return with_warning_of_day_numbers(read_time_list(table.text(), second, TimesFor::arrivals));
   if (!place) table.refuse_missing(query.times);
   if (query.times.empty()) check_guessed_column(table.preview(place->separator), *place, TimesFor::arrivals);
-  if (!query.has_clauses() && !has_dates_under(table, *place)) return table.column(query.times);
+  if (!query.has_clauses() && !has_dates_under(table, *place))
+    return with_warning_of_day_numbers(table.column(query.times));
 
   const LogRows log(table, *place, query.conditions, second);
   const DateOrder order = log.date_order({place->column});

@@ -18,6 +18,12 @@ bool is_gap_in_log(std::string_view cell) {
   return is_missing_value(cell) && (!cell.starts_with('#') || lower(cell) == "#n/a");
 }
 
+/// Such as 46083.25035, which is what becomes of a timestamp that has lost its format in a spreadsheet.
+bool looks_like_day_number(std::string_view cell) {
+  return cell.size() > 9 && cell.find_first_not_of("0123456789") == 5 && (cell[5] == '.' || cell[5] == ',') &&
+         is_digit(cell.back()) && cell[0] >= '3' && cell[0] <= '5';
+}
+
 template <class Read>
 auto at_log_cell(Table::Row row, std::string_view title, const Read& read) {
   return at_place(
@@ -35,13 +41,17 @@ LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<
       header_(place.first_row > 0 ? split_.table[place.first_row - 1] : Table::Row()) {
   const Table& table = split_.table;
   Notation usual = split_.notation;
-  usual.unit = unit;
+  usual.unit = 0;
   for (std::size_t index = 0; index < std::max(header_.size(), place.column + 1); ++index)
     notations_.push_back(with_unit_of(header_[index], usual));
   if (place_.first_row < table.size() && units_row(table[place_.first_row], usual)) {
     const Table::Row units = table[place_.first_row++];
     for (std::size_t index = 0; index < notations_.size(); ++index)
       notations_[index] = with_unit_in(units[index], notations_[index]).value_or(notations_[index]);
+  }
+  for (Notation& notation : notations_) {
+    has_unit_.push_back(notation.unit > 0);
+    if (!has_unit_.back()) notation.unit = unit;
   }
   std::vector<std::size_t> columns(conditions.size());
   for (std::size_t index = 0; index < conditions.size(); ++index)
@@ -166,6 +176,10 @@ std::optional<LogMoment> LogRows::moment(Table::Row row, std::size_t column, Dat
     const bool is_plain = cell.find(':') == cell.rfind(':') && is_digit(cell.back());
     if (const auto time = clock_time_in(cell); time && !is_plain)
       return {{*time, std::nullopt}, Kind::time_of_day};
+    if (!has_unit_.at(column) && looks_like_day_number(cell)) {
+      refuse("{} may be a date as a spreadsheet counts it; format it as a date, or add (s) to the header",
+             quote(cell));
+    }
     return {{parse_duration(cell, notations_.at(column)), std::nullopt}, Kind::number};
   });
 }

@@ -49,6 +49,7 @@ class LogRows {
   std::size_t header_end_;
   Table::Row header_;                // its last row, if it has several
   std::vector<Notation> notations_;  // by column
+  std::vector<bool> has_unit_;       // of its own
   std::vector<Table::Row> rows_;
 };
 

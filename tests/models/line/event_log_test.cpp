@@ -67,6 +67,25 @@ TEST(EventLog, TimestampsMayBeWrittenInManyWays) {
               HasSubstr("ambiguous"));
 }
 
+TEST(EventLog, ADateThatHasLostItsFormatDoesNotPassForSeconds) {
+  EXPECT_THAT(refusal_of_log("end - start", "start,end\n46083.25,46083.28125\n"), HasSubstr("may be a date"));
+  EXPECT_THAT(logged_seconds("end - start", "start (s),end (s)\n46083.25,46083.28125\n"),
+              ElementsAre(0.03125));
+  EXPECT_THAT(load_files(fed_by_jobs, jobs_from_file, {{"in.csv", "46083.28125\n"}}).warnings,
+              Contains(HasSubstr("spreadsheet's dates")));
+}
+
+TEST(EventLog, ZonesCountOnlyWhereTheStartHasOneToo) {
+  const std::string log = "2026-03-02 06:01:00+01\n";
+  EXPECT_THAT(arrival_seconds("start = 2026-03-02T06:00:00\n" + jobs_from_file, log), ElementsAre(60));
+  EXPECT_THAT(arrival_seconds("start = 2026-03-02T07:00:00+02:00\n" + jobs_from_file, log), ElementsAre(60));
+  const Plant plant =
+      load_files(fed_by_jobs, "start = 2026-03-02T06:00:00\n[sources.jobs]\nfile = 'in.csv'\n",
+                 {{"in.csv", "order,release\nA," + log}})
+          .plant;
+  EXPECT_EQ(plant.sources[0].book->orders.at(0).release, minute);
+}
+
 TEST(EventLog, RowsWithGapsAreLeftOutAndCounted) {
   const LoadedPlant loaded =
       load_log("end - start", "start,end\n06:00:00,06:00:09\n06:01:00,\nNULL,06:02:00\n06:03:00,#N/A\n");

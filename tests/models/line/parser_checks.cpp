@@ -3,6 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "models/line/input/event_log.hpp"
 #include "models/line/input/from.hpp"
 #include "models/line/input/measured_times.hpp"
 #include "models/line/input/station_table.hpp"
@@ -55,6 +56,11 @@ int try_every_parser(std::string_view text) {
            for (const Micros span : read_time_list(text).times) require_duration(span);
          }) +
          accepts([&] { require_sound(!TimeTable(std::string(text)).column("cycle").times.empty()); }) +
+         accepts([&] {
+           TimeTable log{std::string(text)};  // whose first line is a title, and the query
+           const TimeQuery query = TimeQuery::parse(text.substr(0, text.find('\n')));
+           for (const Micros span : durations_in(log, query, second).times) require_duration(span);
+         }) +
          accepts([&] {
            table.stations = read_station_table(text, file, files);
            check_plant(table);
