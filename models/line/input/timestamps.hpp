@@ -38,9 +38,6 @@ struct Timestamp {
 /// zone (Z, +01, +01:00). Refuses 3/2/2026 if the order is unknown.
 Timestamp read_timestamp(std::string_view text, DateOrder order = DateOrder::unknown);
 
-/// Microseconds since 1970-01-01: in UTC if the text has a zone, and else on its own clock.
-Micros parse_timestamp(std::string_view text, DateOrder order = DateOrder::unknown);
-
 /// A time of day without a date, such as 06:00, 6:00:30.5 or 6:00 PM; nothing if it is not one.
 std::optional<Micros> clock_time_in(std::string_view text);
 
