@@ -70,6 +70,9 @@ class OrderReader {
     date_order_ = date_order_of({dates.begin(), dates.end()});
     table_.for_each_row([&](std::uint32_t row, const Cells& cells) { add(row, cells); });
     if (book_.orders.empty()) refuse("it has no orders; add a row such as WO-1,A,400,0,8h");
+    if (has_quantities_ && first_without_quantity_ > 0)
+      files_.warn(fmt::format("{}: row {}: quantity is empty, and is taken as 1", book_.file,
+                              first_without_quantity_));
     return std::move(book_);
   }
 
@@ -87,6 +90,9 @@ class OrderReader {
     if (order.product == none && plant_.products.size() > 1)
       refuse("row {}: product is empty; write which one the order is for", row);
     if (order.product == none) order.product = 0;
+    const bool has_quantity = std::ranges::count(cells, "quantity", &KeyedTable::Cell::key) > 0;
+    has_quantities_ = has_quantities_ || has_quantity;
+    if (!has_quantity && first_without_quantity_ == 0) first_without_quantity_ = row;
     book_.orders.push_back(std::move(order));
   }
 
@@ -104,9 +110,25 @@ class OrderReader {
     if (key == "due" && order.due_is_date && value.find(':') == std::string::npos) order.due += day;
   }
 
+  /// A spreadsheet shows a date that has lost its format as the days since 1900.
+  void refuse_day_number(const KeyedTable::Cell& cell) const {
+    constexpr double days_before_1970 = 25569;
+    if (!plant_.start || cell.notation.unit != second ||
+        cell.value.find_first_not_of("0123456789.,") != std::string::npos)
+      return;
+    const double days_from_start =
+        parse_number(cell.value, cell.notation) - days_before_1970 - *plant_.start / day;
+    if (days_from_start > -366 && days_from_start < 3 * 366)
+      refuse("{0} may be a date that has lost its format; write the date, or {1}s for seconds",
+             quote(cell.value), cell.value);
+  }
+
   Micros moment(const KeyedTable::Cell& cell, bool& is_date) const {
     is_date = looks_like_date(cell.value);
-    if (!is_date) return parse_duration(cell.value, cell.notation);
+    if (!is_date) {
+      refuse_day_number(cell);
+      return parse_duration(cell.value, cell.notation);
+    }
     if (!plant_.start) {
       refuse(
           "{} is a date, and the plant has no start; write such as start = 2026-03-02T06:00:00 under [line]",
@@ -121,6 +143,8 @@ class OrderReader {
   KeyedTable table_;
   OrderBook book_;
   DateOrder date_order_ = DateOrder::unknown;
+  bool has_quantities_ = false;
+  std::uint32_t first_without_quantity_ = 0;
 };
 
 }  // namespace

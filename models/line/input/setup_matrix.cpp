@@ -20,6 +20,11 @@ struct MatrixPlace {
 
 bool is_any(std::string_view name) { return name == "*" || lower(name) == "any"; }
 
+/// Every time begins with a digit or has brackets.
+bool is_remark(std::string_view cell) {
+  return cell.find_first_of(".0123456789") != 0 && !cell.ends_with(')');
+}
+
 /// The header is the row whose names come again, most often, at the left of the rows below it.
 MatrixPlace find_matrix(std::string_view text) {
   MatrixPlace best;
@@ -65,6 +70,9 @@ SetupMatrix matrix_in(const std::string& file, Micros unit, Files& files) {
                add_new_name(matrix.after, header[column]);
            });
   FieldSetter setter(file, files);
+  std::set<std::string> products{"*"};
+  for (std::size_t index = place.header + 1; index < table.size(); ++index)
+    products.insert(lower(table[index][place.corner]));
   std::string joined;
   for (std::size_t index = place.header + 1; index < table.size(); ++index) {
     const Table::Row row = table[index];
@@ -74,7 +82,8 @@ SetupMatrix matrix_in(const std::string& file, Micros unit, Files& files) {
     std::size_t next = place.corner + 1;
     for (const std::string& after : matrix.after) {
       const std::string_view cell = take_time_cell(row, next, place.separator, joined);
-      const bool is_blank = cell.empty() || cell == "-" || lower(cell) == "x";
+      const bool is_blank = cell.empty() || cell == "-" || lower(cell) == "x" ||
+                            (!products.contains(lower(after)) && is_remark(cell));
       matrix.times.push_back(at_place(
           [&] {
             return fmt::format("row {} ({}), {}", row.number(), printable(matrix.before.back()),

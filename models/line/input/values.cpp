@@ -185,14 +185,18 @@ Micros parse_time_of_day(std::string_view text) {
 std::optional<Micros> unit_named(std::string_view name) { return microseconds_in(trim(name)); }
 
 std::string_view strip_unit(std::string_view header, Notation& notation) {
-  const std::size_t open = header.find_last_of("([");
-  const bool bracketed = open != std::string_view::npos && (header.ends_with(')') || header.ends_with(']'));
   if (header.ends_with('%')) {
     notation.percent = true;
     return trim(header.substr(0, header.size() - 1));
   }
-  if (!bracketed) return header;
-  const std::string_view name = trim(header.substr(open + 1, header.size() - open - 2));
+  using Brackets = std::pair<std::string_view, std::string_view>;
+  static constexpr auto all = std::to_array<Brackets>({{"(", ")"}, {"[", "]"}, {"（", "）"}});
+  const auto brackets =
+      std::ranges::find_if(all, [&](Brackets each) { return header.ends_with(each.second); });
+  const std::size_t open = brackets == all.end() ? std::string_view::npos : header.rfind(brackets->first);
+  if (open == std::string_view::npos) return header;
+  const std::size_t first = open + brackets->first.size();
+  const std::string_view name = trim(header.substr(first, header.size() - brackets->second.size() - first));
   if (name == "%") {
     notation.percent = true;
   } else if (const auto unit = unit_named(name)) {

@@ -124,6 +124,16 @@ class Machines(ShopCase):
             self.assert_says(self.line("name\nlathe\n", status=2, routes=routes, orders=orders), *words)
         self.assert_says(self.line("name,cycle,pick\ns,1,priorty\n", status=2), "row 2", "pick", "'priority'")
 
+    def test_a_matrix_may_have_remarks_and_a_unit_in_any_brackets(self):
+        for matrix in ("from (min),A,B,note\nA,,1,ask first\nB,2,,\n", "Setups\n\nfrom（min）;A;B\nA;-;1\nB;2;-\n"):
+            got = self.line("name,cycle,setup\ns,10,matrix(change.csv)\n", "mix = ['A', 'B']\n", "210", change=matrix)
+            self.assertEqual(got["completed"], 3)
+
+    def test_a_date_that_has_lost_its_format_is_not_taken_for_seconds(self):
+        told = self.line("name,cycle,from\ns,1,orders\n", "start = 2026-03-02T06:00:00\n", status=2,
+                         orders="order,product,due\nWO,A,46084.25\n")
+        self.assert_says(told, "row 2", "due", "lost its format")
+
 
 class Examples(ShopCase):
     def test_they_run_without_warnings_and_alike_under_time_warp(self):
