@@ -19,7 +19,7 @@ struct LoadedPlant {
   std::uint64_t fingerprint = 0;  // of the contents of every file that was read
 };
 
-/// Reads a study (.toml) or a station table (any other name), and checks it.
+/// Reads a study (.toml), a workbook (.xlsx or .ods) or a station table (any other name), and checks it.
 LoadedPlant load_plant(const std::string& file);
 
 struct NotesOnInput {

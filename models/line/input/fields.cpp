@@ -7,6 +7,7 @@
 #include "models/line/input/setup_matrix.hpp"
 #include "models/line/input/synonyms.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -79,7 +80,8 @@ Micros parse_wait(std::string_view value, const Notation& notation) {
   return lower(value) == "inf" ? never : parse_duration(value, notation);
 }
 
-void check_length(std::string_view value) {
+void check_value(std::string_view value) {
+  check_cell(value);
   if (value.size() > limits::value_bytes)
     refuse("{} is too long; the limit is {} bytes", quote(value), limits::value_bytes);
 }
@@ -100,6 +102,7 @@ bool holds_times(std::string_view key) {
 
 std::string parse_name(std::string_view text) {
   text = trim(text);
+  check_cell(text);
   if (text.empty()) refuse("the name is empty");
   if (text.size() > limits::name_bytes)
     refuse("{} is too long; the limit is {} bytes", quote(text), limits::name_bytes);
@@ -193,7 +196,7 @@ void FieldSetter::set_setup(Distribution& plain, SharedMatrix& matrix, std::stri
 }
 
 void FieldSetter::set(Station& station, const Column& column, std::string_view value) {
-  check_length(value);
+  check_value(value);
   const std::string_view key = column.key;
   const Notation& notation = column.notation;
   const auto count = [&](std::int64_t min, std::int64_t max) {
@@ -233,7 +236,7 @@ void FieldSetter::set(Station& station, const Column& column, std::string_view v
 }
 
 void FieldSetter::set(Step& step, std::string_view key, std::string_view value, const Notation& notation) {
-  check_length(value);
+  check_value(value);
   if (key == "station") step.station = parse_name(value);
   if (key == "step") step.name = parse_name(value);
   if (key == "cycle") step.cycle = time(value, Plain::fixed, notation);

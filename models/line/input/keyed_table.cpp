@@ -43,7 +43,7 @@ std::string_view take_time_cell(Table::Row row, std::size_t& next, char separato
 }
 
 KeyedTable::KeyedTable(const std::string& file, const Form& form, Files& files) {
-  const std::string text = files.read(file, limits::table_bytes);
+  const std::string text = files.read(file, limits::table_bytes, form.sheet);
   std::size_t most_known = 0;
   for (const char separator : separators) {
     const Table top = Table::preview(text, separator);

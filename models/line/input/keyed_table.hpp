@@ -25,6 +25,7 @@ class KeyedTable {
     std::span<const std::string_view> by_meaning;  // keys for which another word will do
     std::size_t most_rows;
     std::string_view example;  // of a header
+    std::string_view sheet;    // that is read of a workbook, unless another is named
   };
 
   struct Cell {

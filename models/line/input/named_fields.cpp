@@ -92,9 +92,11 @@ class FieldFinder {
   }
 
   bool set_source(Source* source, std::string_view key) {
-    if (source != nullptr && !known_key(key, std::span(source_keys).first<3>()).empty())
+    if (source != nullptr && !known_key(key, std::span(source_keys).first<3>()).empty()) {
+      // One way replaces another.
       *source = {
-          .name = source->name, .mix = source->mix, .shift = source->shift};  // one way replaces another
+          .name = source->name, .mix = source->mix, .shift = source->shift, .at_column = source->at_column};
+    }
     return set_key(source, key, source_keys);
   }
 

@@ -126,7 +126,7 @@ class StudyReader {
         for_each_key(table, path, keys,
                      [&](auto key, const toml::node& node) { setter_.set(thing, key, node); });
       };
-      if (section == "sources") read_keys(plant_.sources.emplace_back(Source{.name = name}), source_keys);
+      if (section == "sources") read_keys(add_source(name, path, table), source_keys);
       if (section == "crews") read_keys(plant_.crews.emplace_back(Crew{.name = name}), crew_keys);
       if (section == "stocks") read_keys(plant_.stocks.emplace_back(Stock{.name = name}), stock_keys);
       if (section == "paces") read_keys(plant_.paces.emplace_back(Pace{.name = name}), pace_keys);
@@ -134,6 +134,15 @@ class StudyReader {
       if (section == "products") read_keys(plant_.products[ProductNames(plant_)[name]], product_keys);
       if (section == "shifts") read_shift(name, path, table);
     }
+  }
+
+  /// Its column must be known before its file is read.
+  Source& add_source(const std::string& name, const std::string& path, const toml::table& table) {
+    Source& source = plant_.sources.emplace_back(Source{.name = name});
+    for_each_key(table, path, source_keys, [&](std::string_view key, const toml::node& node) {
+      if (key == "column") source.at_column = text_of(node);
+    });
+    return source;
   }
 
   void read_shift(const std::string& name, const std::string& path, const toml::node& table) {

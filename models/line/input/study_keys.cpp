@@ -86,11 +86,13 @@ Mix StudySetter::read_mix(const toml::node& node) {
   return std::move(reader).finish();
 }
 
-void StudySetter::set_start(Micros date) {
-  const Micros later = date - plant_.start.value_or(date);
-  plant_.start = date;
-  for (Shift& shift : plant_.shifts) shift.start_at(date);
+void StudySetter::set_start(const Timestamp& date) {
+  const Micros later = date.on_clock - plant_.start.value_or(date.on_clock);
+  plant_.start = date.on_clock;
+  if (date.zone) plant_.start_zone = date.zone;
+  for (Shift& shift : plant_.shifts) shift.start_at(date.on_clock);
   for (Source& source : plant_.sources) {
+    if (!source.at_file.empty()) read_arrival_file(source);
     if (!source.book) continue;
     auto book = std::make_shared<OrderBook>(*source.book);
     for (Order& order : book->orders) {
@@ -109,7 +111,7 @@ void StudySetter::set_line(std::string_view key, const toml::node& node) {
   const std::string value = text_of(node);
   if (key == "stations") plant_.station_file = path_beside(plant_.file, value);
   if (key == "routes") read_routes(path_beside(plant_.file, value), plant_, files_);
-  if (key == "start") set_start(parse_timestamp(value));
+  if (key == "start") set_start(read_timestamp(value));
   if (key == "warmup") plant_.warmup = parse_duration(value);
   if (key == "length") plant_.length = parse_duration(value);
   if (key == "seed") plant_.seed = parse_seed(value);
@@ -117,22 +119,30 @@ void StudySetter::set_line(std::string_view key, const toml::node& node) {
   if (key == "replications") plant_.replications = count_in(node, limits::replications);
 }
 
-MeasuredTimes StudySetter::read_arrivals(const toml::node& node) {
-  std::vector<Micros> times;
-  if (const auto* list = node.as_array()) {
-    for (const toml::node& time : *list) times.push_back(parse_duration(text_of(time)));
-  } else if (node.is_string()) {
-    times = *files_.measured_times(path_beside(plant_.file, text_of(node)), "");
-  } else {
-    refuse(R"(write a list such as [0, "10s"], or the name of a file in quotes)");
+void StudySetter::set_arrivals(Source& source, const toml::node& node) {
+  if (node.is_string()) {
+    source.at_file = path_beside(plant_.file, text_of(node));
+    return read_arrival_file(source);
   }
+  if (!node.is_array()) refuse(R"(write a list such as [0, "10s"], or the name of a file in quotes)");
+  std::vector<Micros> times;
+  for (const toml::node& time : *node.as_array()) times.push_back(parse_duration(text_of(time)));
   std::sort(times.begin(), times.end());
-  return std::make_shared<const std::vector<Micros>>(std::move(times));
+  source.at = std::make_shared<const std::vector<Micros>>(std::move(times));
+}
+
+void StudySetter::read_arrival_file(Source& source) {
+  const auto start = plant_.start ? std::optional(Timestamp{*plant_.start, plant_.start_zone}) : std::nullopt;
+  source.at = files_.arrival_times(source.at_file, source.at_column, start);
 }
 
 void StudySetter::set(Source& source, std::string_view key, const toml::node& node) {
   if (key == "every") source.every = fields_.time(text_of(node));
-  if (key == "at") source.at = read_arrivals(node);
+  if (key == "at") set_arrivals(source, node);
+  if (key == "column") {
+    if (source.at_file.empty()) refuse(R"(it needs at = "FILE", whose column of arrivals it names)");
+    if (std::exchange(source.at_column, text_of(node)) != text_of(node)) read_arrival_file(source);
+  }
   if (key == "mix") source.mix = read_mix(node);
   if (key == "shift") source.shift = parse_name(text_of(node));
   if (key == "file")

@@ -9,6 +9,7 @@
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/cells.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -36,6 +37,8 @@ std::string with_decimal_point(std::string_view digits, std::string_view text, c
   }
   if (is_grouped(digits.substr(0, last), other)) {
     std::erase(plain, other);
+  } else if (mark == ',' && notation.comma_groups && is_grouped(digits, mark)) {
+    std::erase(plain, mark);
   } else if (is_grouped(digits, mark) && !(mark == '.' ? notation.trusts_point : notation.trusts_comma)) {
     refuse("{} is ambiguous, as '{}' may mark decimals or thousands; write {}{} or {}0", quote(text), mark,
            digits.substr(0, last), digits.substr(last + 1), digits);
@@ -83,6 +86,7 @@ std::optional<double> take_number(std::string_view& rest, std::string_view text,
 
 std::optional<double> only_number(std::string_view text, const Notation& notation) {
   std::string_view rest = trim(text);
+  check_cell(rest);
   const auto value = take_number(rest, text, notation);
   return rest.empty() ? value : std::nullopt;
 }
@@ -111,6 +115,16 @@ char decimal_mark_in(std::string_view text) {
   return rest.empty() || rest == "%" || unit_named(rest) ? digits[last] : '\0';
 }
 
+bool shows_decimal_point(std::string_view text) {
+  if (const std::size_t open = text.find('('); open != std::string_view::npos && text.ends_with(')')) {
+    const std::vector<std::string_view> arguments = split(text.substr(open + 1, text.size() - open - 2), ',');
+    return std::any_of(arguments.begin(), arguments.end(), [](std::string_view argument) {
+      return decimal_mark_in(trim(argument.substr(argument.find('=') + 1))) == '.';
+    });
+  }
+  return decimal_mark_in(text) == '.' || (text.find(',') != text.rfind(',') && is_grouped(text, ','));
+}
+
 double parse_number(std::string_view text, const Notation& notation) {
   const auto value = only_number(text, notation);
   if (!value) refuse("{} is not a number; write one such as 2 or 0.5", quote(text));
@@ -119,7 +133,9 @@ double parse_number(std::string_view text, const Notation& notation) {
 
 std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t max,
                          const Notation& notation) {
-  const auto value = only_number(text, notation);
+  Notation of_counts = notation;
+  of_counts.comma_groups = notation.comma_groups || notation.comma_groups_counts;
+  const auto value = only_number(text, of_counts);
   if (!value || *value != std::floor(*value) || *value < static_cast<double>(min) ||
       *value > static_cast<double>(max)) {
     refuse("{} is not a whole number from {} to {}", quote(text), min, max);
@@ -128,6 +144,7 @@ std::int64_t parse_count(std::string_view text, std::int64_t min, std::int64_t m
 }
 
 std::uint32_t parse_limit(std::string_view text, std::int64_t min, const Notation& notation) {
+  check_cell(text);
   const std::string word = lower(trim(text));
   if (word == "inf" || word == "infinite" || word == "infinity" || word == "unlimited" || word == "∞")
     return unlimited;
@@ -140,6 +157,7 @@ std::uint32_t parse_limit(std::string_view text, std::int64_t min, const Notatio
 
 double parse_share(std::string_view text, const Notation& notation) {
   std::string_view rest = trim(text);
+  check_cell(rest);
   const auto value = take_number(rest, text, notation);
   const double share = value.value_or(-1) / (rest == "%" || notation.percent ? 100 : 1);
   if (share < 0 || share > 1 || !(rest.empty() || rest == "%")) {
@@ -150,6 +168,7 @@ double parse_share(std::string_view text, const Notation& notation) {
 
 Micros parse_duration(std::string_view text, const Notation& notation) {
   text = trim(text);
+  check_cell(text);
   const double span = microseconds_of(text, notation);
   if (span > limits::duration)
     refuse("{} is too long; the limit is {}d", quote(text), limits::duration / day);
@@ -166,14 +185,18 @@ Micros parse_time_of_day(std::string_view text) {
 std::optional<Micros> unit_named(std::string_view name) { return microseconds_in(trim(name)); }
 
 std::string_view strip_unit(std::string_view header, Notation& notation) {
-  const std::size_t open = header.find_last_of("([");
-  const bool bracketed = open != std::string_view::npos && (header.ends_with(')') || header.ends_with(']'));
   if (header.ends_with('%')) {
     notation.percent = true;
     return trim(header.substr(0, header.size() - 1));
   }
-  if (!bracketed) return header;
-  const std::string_view name = trim(header.substr(open + 1, header.size() - open - 2));
+  using Brackets = std::pair<std::string_view, std::string_view>;
+  static constexpr auto all = std::to_array<Brackets>({{"(", ")"}, {"[", "]"}, {"（", "）"}});
+  const auto brackets =
+      std::ranges::find_if(all, [&](Brackets each) { return header.ends_with(each.second); });
+  const std::size_t open = brackets == all.end() ? std::string_view::npos : header.rfind(brackets->first);
+  if (open == std::string_view::npos) return header;
+  const std::size_t first = open + brackets->first.size();
+  const std::string_view name = trim(header.substr(first, header.size() - brackets->second.size() - first));
   if (name == "%") {
     notation.percent = true;
   } else if (const auto unit = unit_named(name)) {
