@@ -6,7 +6,9 @@
 #include "models/balancing/input/load_tasks.hpp"
 #include "models/balancing/report.hpp"
 #include "models/cli/command.hpp"
+#include "models/line/experiments/workbook/workbook.hpp"
 #include "models/line/input/error.hpp"
+#include "models/line/input/files.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/values.hpp"
 
@@ -29,6 +31,7 @@ class BalanceCommand {
   line::Micros time_limit_ = 10 * line::second;
   std::string plant_file_;
   std::string assignment_file_;
+  std::string xlsx_file_;
   balancing::Coupling coupling_;
   std::size_t candidates_ = 5;
   std::optional<line::Micros> warmup_;
@@ -65,13 +68,17 @@ void BalanceCommand::add_flags(Flags& flags) {
       "Shares such as A=60%,B=40%, or a sequence such as 2*A,B [equal shares]");
   add("--time-limit", "D", time_limit_, duration, "Wall time for the search [10s]");
   const auto plant_name = [some_text](std::string_view text) {
-    const std::string name = line::lower(some_text(text));
-    if (name.ends_with(".xlsx") || name.ends_with(".ods"))
+    if (line::is_workbook(some_text(text)))
       throw InputError("the plant is written as text; end the name in .toml or .csv");
     return text;
   };
   add("--out", "FILE", plant_file_, plant_name, "Write the plant: a study (.toml) or a station table (.csv)");
   add("--assignment", "FILE", assignment_file_, some_text, "Write a row for each task, as CSV");
+  const auto workbook_name = [some_text](std::string_view text) {
+    line::require_workbook_writer();
+    return some_text(text);
+  };
+  add("--xlsx", "FILE", xlsx_file_, workbook_name, "Write the results as a workbook");
   add("--buffer", "N", coupling_.buffer, places, "Places between two stations, or inf [0]");
   flags.add("--paced", coupling_.is_paced,
             "All parts move on together, once the takt has passed and all are done");
@@ -114,6 +121,7 @@ void BalanceCommand::work(Session& session) const {
   balancing::Answer answer{list, goal_for(list)};
   std::ostream* plant = plant_file_.empty() ? nullptr : session.result_file(plant_file_);
   std::ostream* assignment = assignment_file_.empty() ? nullptr : session.result_file(assignment_file_);
+  std::ostream* xlsx = xlsx_file_.empty() ? nullptr : session.result_file(xlsx_file_);
 
   // One rank searches, as the clock would end each rank's search at another point.
   cluster.together([&] {
@@ -142,6 +150,13 @@ void BalanceCommand::work(Session& session) const {
   if (JsonWriter* json = session.json()) balancing::write_json(*json, answer);
   if (std::ostream* csv = session.csv()) balancing::write_figures_csv(*csv, answer);
   if (assignment != nullptr) balancing::write_assignment_csv(*assignment, answer);
+  if (xlsx != nullptr) {
+    line::write_workbook(*xlsx, [&](JsonWriter& json) {
+      if (session.experiment().ledger().stopped_at) json.member("partial", true);
+      balancing::write_json(json, answer);
+      json.member("unit_of_time", "seconds");
+    });
+  }
   if (plant != nullptr) {
     *plant << (writes_study() ? studies[answer.comparison.recommended]
                               : balancing::station_table_text(list, answer.recommended(), settings));

@@ -21,7 +21,7 @@ TaskList read_any_kind(const std::string& file, line::Files& files) {
     if (const std::string bytes = line::read_bytes(file, limits::file_bytes); has_end_mark(bytes))
       return read_in2(bytes);
   }
-  const std::string text = files.read(file, limits::file_bytes);
+  const std::string text = files.read(file, limits::file_bytes, "tasks");
   const std::string_view start = line::trim(text);
   if (start.empty()) refuse("it is empty");
   const std::string_view first = line::trim(start.substr(0, start.find_first_of("\r\n")));

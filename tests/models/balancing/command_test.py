@@ -7,6 +7,7 @@ import shutil
 import sys
 import tomllib
 import unittest
+import zipfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "experiments"))
@@ -53,6 +54,22 @@ class BalanceCommand(PlantCase):
         self.write("two.alb", "<number of tasks>\n2\n<cycle time>\n5\n<task times>\n1 4\n2 3\n<end>\n")
         self.assertEqual(self.simwarp("balance two.alb")["balance"]["station_count"], 2)
         self.assertEqual(self.simwarp("balance two.alb --stations 1")["balance"]["takt"], 7)
+
+    def test_tasks_come_from_their_sheet_of_a_workbook(self):
+        def sheet(name, text):
+            rows = ("".join(f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>" for cell in row.split(","))
+                    for row in text.splitlines())
+            cells = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+            return f'<table:table table:name="{name}">{cells}</table:table>'
+
+        spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+                          for name in ("office", "table", "text"))
+        with zipfile.ZipFile(self.folder / "book.ods", "w") as book:
+            book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            sheets = sheet("stations", "task,time,after\nx,5,") + sheet("Tasks", CHAIN)
+            book.writestr("content.xml", f"<office:spreadsheet {spaces}>{sheets}</office:spreadsheet>")
+        self.assertEqual(self.simwarp("balance book.ods#stations --stations 1")["balance"]["takt"], 5)
+        self.assertEqual(self.simwarp("balance book.ods --stations 2")["balance"]["takt"], 12)
 
     def test_a_search_without_time_says_how_far_off_it_may_be(self):
         self.write("loose.csv", "task,time,after\na,4,\nb,4,\nc,3,\nd,3,\ne,3,\nf,3,\n")
@@ -170,6 +187,13 @@ class BalanceCommand(PlantCase):
             self.assertFalse((self.folder / "plant.csv").exists())
         self.simwarp("balance chain.csv --takt 10 --out chain.csv", status=2)
         self.assertEqual(self.read("chain.csv"), CHAIN)
+
+
+class WrittenWorkbook(PlantCase):
+    def test_it_has_a_sheet_of_each_stations_tasks(self):
+        self.simwarp(f"balance '{EXAMPLE}' --takt 70 --candidates 1 --replications 1 --xlsx out.xlsx")
+        with zipfile.ZipFile(self.folder / "out.xlsx") as results:
+            self.assertIn(b'name="balance.stations.tasks"', results.read("xl/workbook.xml"))
 
 
 if __name__ == "__main__":
