@@ -50,6 +50,7 @@ struct Mix {
   /// Those that can come, some perhaps several times.
   std::vector<std::uint32_t> products() const {
     std::vector<std::uint32_t> all;
+    all.reserve(lots.size() + shares.size());
     for (const Lot& lot : lots) all.push_back(lot.product);
     for (const Share& each : shares) {
       if (each.share > 0) all.push_back(each.product);
