@@ -18,6 +18,7 @@ struct Command {
 int choose(int argc, char** argv, std::span<const Command> commands);
 
 int line_main(int argc, char** argv);
+int compare_main(int argc, char** argv);
 int sweep_main(int argc, char** argv);
 int bottleneck_main(int argc, char** argv);
 int optimize_main(int argc, char** argv);

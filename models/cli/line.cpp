@@ -1,4 +1,4 @@
-// simwarp line, sweep, bottleneck and optimize
+// simwarp line, compare, sweep, bottleneck and optimize
 #include "models/cli/command.hpp"
 #include "models/cli/plant_command.hpp"
 #include "models/line/input/values.hpp"
@@ -53,6 +53,14 @@ int line_main(int argc, char** argv) {
   return command.run(argc, argv, line::replicate_plant);
 }
 
+int compare_main(int argc, char** argv) {
+  PlantCommand command("Simulate several plants on the same random numbers, and compare each with the first.",
+                       PlantCommand::Files::several);
+  return command.run(argc, argv, [&](line::ScenarioRunner& runner) {
+    return line::compare_plants(runner, command.plants());
+  });
+}
+
 int sweep_main(int argc, char** argv) {
   PlantCommand command("Simulate every combination of the given values, on the same random numbers.");
   command.add_sweep();
@@ -61,12 +69,13 @@ int sweep_main(int argc, char** argv) {
 }
 
 int bottleneck_main(int argc, char** argv) {
-  PlantCommand command("Rank the stations by what a 10% shorter cycle gains.");
+  PlantCommand command(
+      "Rank the levers by what they gain: 10% off a time, or one more place, worker or pallet.");
   std::int64_t candidates = 100;
   command.flags().add(
       "--candidates", "N",
       [&](std::string_view text) { candidates = line::parse_count(text, 1, line::limits::count); },
-      "Try at most this many, those that wait least [100]");
+      "Try at most this many cycles, and as many other levers [100]");
   return command.run(
       argc, argv, [&](line::ScenarioRunner& runner) { return line::rank_bottlenecks(runner, candidates); });
 }

@@ -4,9 +4,10 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <set>
 
-#include "models/line/experiments/page/page.hpp"
 #include "models/line/experiments/reports.hpp"
+#include "models/line/input/text.hpp"
 #include "models/line/input/values.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/load.hpp"
@@ -14,16 +15,6 @@
 
 namespace simwarp::cli {
 namespace {
-
-struct LaidOutPlant {
-  LaidOutPlant(line::LoadedPlant read, std::uint32_t stations_per_lp)
-      : loaded(std::move(read)), layout(loaded.plant, stations_per_lp) {}
-  LaidOutPlant(const LaidOutPlant&) = delete;
-  LaidOutPlant& operator=(const LaidOutPlant&) = delete;
-
-  line::LoadedPlant loaded;
-  line::Layout layout;
-};
 
 void warn(const Session& session, const std::string& warning) {
   if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';
@@ -46,10 +37,20 @@ std::size_t place_of_figure(const line::Plant& plant, const std::string& name) {
       name);
 }
 
+line::Stretch parse_stretch(std::string_view text) {
+  const std::size_t dots = text.find("..");
+  if (dots == std::string_view::npos) throw InputError("it is written FROM..TO, such as 8h..10h");
+  const line::Stretch stretch{line::parse_duration(line::trim(text.substr(0, dots))),
+                              line::parse_duration(line::trim(text.substr(dots + 2)))};
+  if (stretch.to <= stretch.from) throw InputError("it must end after it begins");
+  return stretch;
+}
+
 void report_warmup(Session& session, const line::ChosenWarmup& warmup) {
-  session.text() << fmt::format("MSER chose a warm-up of {}, from pilot runs.{}\n",
-                                line::format_duration(warmup.time),
-                                warmup.settled ? "" : " The plant had not settled by then, and may never.");
+  session.text() << fmt::format(
+      "MSER chose a warm-up of {}, from pilot runs{}.{}\n", line::format_duration(warmup.time),
+      warmup.period > 0 ? " in whole periods of " + line::format_duration(warmup.period) : "",
+      warmup.settled ? "" : " The plant had not settled by then, and may never.");
   if (JsonWriter* json = session.json()) {
     json->key("warmup").begin_object().member("time", warmup.time / line::second);
     json->member("settled", warmup.settled).end_object();
@@ -58,19 +59,24 @@ void report_warmup(Session& session, const line::ChosenWarmup& warmup) {
 
 }  // namespace
 
-PlantCommand::PlantCommand(std::string summary) : program_{std::move(summary)} {
+PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::move(summary)}, files_(files) {
   const auto take_warmup = [this](std::string_view text) {
     automatic_warmup_ = text == "auto";
-    warmup_ = automatic_warmup_ ? 0 : line::parse_duration(text);
+    request_.warmup = automatic_warmup_ ? 0 : line::parse_duration(text);
   };
   const auto take_length = [this](std::string_view text) {
-    length_ = line::parse_duration(text);
-    if (*length_ == 0) throw InputError("it must be above 0");
+    request_.length = line::parse_duration(text);
+    if (*request_.length == 0) throw InputError("it must be above 0");
   };
   const auto take_cut = [this](std::string_view text) {
-    stations_per_lp_ = static_cast<std::uint32_t>(line::parse_count(text, 1, line::limits::count));
+    request_.stations_per_lp = static_cast<std::uint32_t>(line::parse_count(text, 1, line::limits::count));
   };
-  flags().add("FILE", file_, "A station table (.csv) or a study (.toml)");
+  if (files == Files::one) {
+    flags().add("FILE", request_.files.emplace_back(), "A station table (.csv) or a study (.toml)");
+  } else {
+    flags().add("FILE", request_.files, "Station tables (.csv) or studies (.toml); the first is the base");
+  }
+  flags().add("--set", set_, "FIELD=VALUE, such as weld.machines=2, in place of what the file says");
   flags().add("--warmup", "D", take_warmup,
               "Time that is not measured, such as 8h, or auto [0, or the study's]");
   flags().add("--length", "D", take_length, "Time that is measured [40h, or the study's]");
@@ -79,6 +85,9 @@ PlantCommand::PlantCommand(std::string summary) : program_{std::move(summary)} {
   flags().add(
       "--html", "FILE", [this](std::string_view path) { html_file_ = path; },
       "Write a report with charts, which works offline");
+  flags().add_for_report(
+      "--gantt", "FROM..TO", [this](std::string_view text) { gantt_ = parse_stretch(text); },
+      "The stretch in the page's Gantt chart, from time 0, such as 8h..10h [a short one]");
   flags().add(
       "--parts", "FILE", [this](std::string_view path) { parts_file_ = path; },
       "Write a row for each finished product of the first run, as CSV");
@@ -104,42 +113,58 @@ int PlantCommand::run(int argc, char** argv,
   return simwarp::run(argc, argv, program_);
 }
 
-// The study fills in what the flags leave open, in the plan too.
-const line::Layout& PlantCommand::load(Session& session) {
+void PlantCommand::check_flags(const Session& session) const {
   if (!required_.empty() && !session.given(required_))
     throw InputError(required_ + " is required; see --help");
+  if (files_ == Files::several && request_.files.size() < 2)
+    throw InputError(
+        "it takes at least two files to compare; --vary on simwarp sweep compares variants of one");
+  if (gantt_ && !html_file_) throw InputError("--gantt needs --html FILE, which holds the chart");
+}
+
+// The study fills in what the flags leave open, in the plan too.
+const line::Layout& PlantCommand::load(Session& session) {
+  check_flags(session);
   sweep_ = Sweep::parse(varied_);
-  const auto& [loaded, layout] = session.cluster().load_shared([this] {
-    line::LoadedPlant read = line::load_plant(file_);
-    read.plant.warmup = warmup_.value_or(read.plant.warmup);
-    read.plant.length = length_.value_or(read.plant.length);
-    return LaidOutPlant(std::move(read), stations_per_lp_);
-  });
-  const line::Plant& plant = loaded.plant;
+  request_.assigned = parse_assignments(set_);
+  request_.has_seed = session.given("--seed");
+  request_.has_replications = session.given("--replications");
+  const PlantInput& input = session.cluster().load_shared([this] { return PlantInput(request_); });
+  const line::Plant& plant = input.layout.plant;
   Plan& plan = session.plan();
   if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
   if (plant.replications && !session.given("--replications")) plan.replications = *plant.replications;
   plan.precision_place = place_of_figure(plant, plan.precision_of);
-  for (const std::string& path : loaded.files) session.depends_on(path);
-  plan.input += fmt::format("plant {:016x}\n", loaded.fingerprint);
-  for (const std::string& warning : loaded.warnings) warn(session, warning);
+  std::uint64_t fingerprint = 0;
+  std::set<std::string_view> warned;  // plants may share a table
+  for (const line::LoadedPlant& loaded : input.loaded) {
+    plants_.push_back(&loaded.plant);
+    for (const std::string& path : loaded.files) session.depends_on(path);
+    fingerprint = 31 * fingerprint + loaded.fingerprint;
+    for (const std::string& warning : loaded.warnings) {
+      if (warned.insert(warning).second) warn(session, warning);
+    }
+  }
+  plan.input += fmt::format("plant {:016x}\n", fingerprint);
   if (!varied_.empty()) {
     const line::NotesOnInput notes = line::check_sweep(plant, sweep_);
     for (const std::string& path : notes.files) session.depends_on(path);
     for (const std::string& warning : notes.warnings) warn(session, warning);
   }
-  return layout;
+  return input.layout;
 }
 
 // Paired runs need one warm-up. The first and last scenarios of a sweep stand for all of it.
 line::ChosenWarmup PlantCommand::choose_warmup(line::ScenarioRunner& runner) const {
-  line::ChosenWarmup chosen = line::choose_warmup(runner, sweep_.name(0), line::change_in_sweep(sweep_, 0));
-  if (const std::size_t last = sweep_.size() - 1; last > 0) {
-    const line::ChosenWarmup other =
-        line::choose_warmup(runner, sweep_.name(last), line::change_in_sweep(sweep_, last));
-    chosen = {std::max(chosen.time, other.time), chosen.settled && other.settled};
+  std::vector<line::Variant> variants;
+  if (files_ == Files::several) {
+    for (const line::Plant* plant : plants_)
+      variants.push_back(line::variant_of_file(*plant, variants.size()));
+  } else {
+    variants.push_back(line::variant_in_sweep(sweep_, 0));
+    if (sweep_.size() > 1) variants.push_back(line::variant_in_sweep(sweep_, sweep_.size() - 1));
   }
-  runner.experiment().announce("");
+  const line::ChosenWarmup chosen = line::choose_warmup(runner, variants);
   runner.set_warmup(chosen.time);
   return chosen;
 }
@@ -147,7 +172,7 @@ line::ChosenWarmup PlantCommand::choose_warmup(line::ScenarioRunner& runner) con
 void PlantCommand::work(Session& session, std::string_view name,
                         const std::function<line::Findings(line::ScenarioRunner&)>& question) {
   const line::Layout& layout = load(session);
-  line::RunSettings watching{.stations_per_lp = stations_per_lp_, .layout = &layout};
+  line::RunSettings watching{.stations_per_lp = request_.stations_per_lp, .layout = &layout};
   if (parts_file_) {
     // All ranks allocate alike, or their LPs could not move. Only the first is given products.
     std::ostream* parts = session.result_file(*parts_file_);
@@ -161,8 +186,13 @@ void PlantCommand::work(Session& session, std::string_view name,
 
   line::ScenarioRunner runner(session.experiment(), std::move(watching));
   const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(runner) : line::ChosenWarmup();
-  const line::Findings findings = question(runner);
+  if (const line::Micros end = runner.plant().warmup + runner.plant().length; gantt_ && gantt_->from >= end) {
+    line::refuse("--gantt begins at {}, but the run ends at {}", line::format_duration(gantt_->from),
+                 line::format_duration(end));
+  }
+  line::Findings findings = question(runner);
   if (session.cluster().rank() != 0) return;
+  findings.assigned = request_.assigned;
 
   line::write_findings(session.text(), findings, session.plan().options.seed);
   if (automatic_warmup_) report_warmup(session, warmup);
@@ -174,7 +204,7 @@ void PlantCommand::work(Session& session, std::string_view name,
   if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
   if (std::ostream* csv = session.csv())
     line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
-  if (html != nullptr) line::write_page(*html, findings, runner, name);
+  if (html != nullptr) line::write_page(*html, findings, runner, name, gantt_);
 }
 
 }  // namespace simwarp::cli

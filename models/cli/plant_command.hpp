@@ -6,17 +6,24 @@
 #include <simwarp/experiments.hpp>
 #include <string>
 
+#include "models/cli/plant_input.hpp"
+#include "models/line/experiments/page/page.hpp"
 #include "models/line/experiments/questions.hpp"
 
 namespace simwarp::cli {
 
 class PlantCommand {
  public:
-  explicit PlantCommand(std::string summary);
+  enum class Files : std::uint8_t { one, several };
+
+  explicit PlantCommand(std::string summary, Files files = Files::one);
   PlantCommand(const PlantCommand&) = delete;
   PlantCommand& operator=(const PlantCommand&) = delete;
 
   Flags& flags() { return program_.flags; }
+
+  /// One for each file, once the question is put.
+  const std::vector<const line::Plant*>& plants() const { return plants_; }
 
   /// Adds --vary.
   void add_sweep();
@@ -33,17 +40,19 @@ class PlantCommand {
 
  private:
   const line::Layout& load(Session& session);
+  void check_flags(const Session& session) const;
   line::ChosenWarmup choose_warmup(line::ScenarioRunner& runner) const;
   void work(Session& session, std::string_view name,
             const std::function<line::Findings(line::ScenarioRunner&)>& question);
 
   Program program_;
   std::string required_;
-  std::string file_;
-  std::optional<line::Micros> warmup_;
+  Files files_;
+  PlantRequest request_;
+  std::vector<std::string> set_;
+  std::vector<const line::Plant*> plants_;
   bool automatic_warmup_ = false;
-  std::optional<line::Micros> length_;
-  std::uint32_t stations_per_lp_ = 0;
+  std::optional<line::Stretch> gantt_;
   std::optional<std::string> parts_file_;
   std::optional<std::string> html_file_;
   std::vector<std::string> varied_;

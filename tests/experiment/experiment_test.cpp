@@ -55,6 +55,28 @@ TEST(Experiment, ScenariosShareRandomNumbersSoDifferencesArePaired) {
   EXPECT_LT(found[1].differences[0].ci95(), 1e-12);
 }
 
+Scenario with_figures(std::string name, std::vector<double> values, std::size_t noisy) {
+  return {std::move(name), [values = std::move(values), noisy](std::uint64_t) {
+            Trial trial = model_of<OneDraw>(1, 0.0);
+            trial.measure = [&values, noisy](const Results&, Measurements& figures) {
+              const double noise = figures.values[0];
+              figures = {values, {}};
+              figures.values[noisy] += noise;
+            };
+            return trial;
+          }};
+}
+
+TEST(Experiment, FiguresWithoutNamesArePairedAndWatchedThroughTheirCounterparts) {
+  std::vector<Scenario> scenarios{with_figures("first", {1, 1000}, 1), with_figures("other", {7, 5, 10}, 2)};
+  scenarios[1].counterparts = {Scenario::unpaired, 0, 1};
+  const Estimates other = Experiment({.precision = 0.01, .precision_place = 1}).compare(scenarios)[1];
+  EXPECT_EQ(other.differences[0].count(), 0U);
+  EXPECT_EQ(other.differences[1].mean(), 4);
+  EXPECT_NEAR(other.differences[2].mean(), -990, 1e-9);
+  EXPECT_LE(other.values[2].ci95(), 0.01 * other.values[2].mean());
+}
+
 TEST(Experiment, PrecisionAddsAboutAsManyRunsAsItTakes) {
   const Estimates found = Experiment({.precision = 0.01}).replicate(drawing(10));
   EXPECT_LE(found.values[0].ci95(), 0.01 * found.values[0].mean());

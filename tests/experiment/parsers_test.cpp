@@ -49,6 +49,20 @@ TEST(Vary, ListsRangesStepsUnitsAndBracketsMix) {
   EXPECT_EQ(parse_axis("=1+1.machines=1,2").name, "=1+1.machines");
 }
 
+TEST(Vary, ListsAndTablesInBracketsStayOneValue) {
+  const Axis axis = parse_axis("mix=[A, B],{ A = 0.5, B = 0.5 }");
+  EXPECT_EQ(axis.name, "mix");
+  EXPECT_EQ(axis.values, (std::vector<std::string>{"[A, B]", "{ A = 0.5, B = 0.5 }"}));
+}
+
+TEST(Assignment, IsDividedAtTheLastEqualsSignOutsideBrackets) {
+  const Assignment parsed = parse_assignment("a=b.cycle = normal(5s, sd=1s)");
+  EXPECT_EQ(parsed.name, "a=b.cycle");
+  EXPECT_EQ(parsed.value, "normal(5s, sd=1s)");
+  EXPECT_THROW(parse_assignment("cycle"), InputError);
+  EXPECT_THROW(parse_assignment(" =5"), InputError);
+}
+
 TEST(Vary, NonsenseAndHugeSweepsAreRefused) {
   for (const char* text : {"a", "=1", "a=", "a=1,,2", "a=3..1", "a=1..3:0", "a=1s..3min", "a=exp(1",
                            "a=1...3", "a=0.01..0.05", "a=0..999999999999"}) {

@@ -122,7 +122,7 @@ struct Experiment::State {
     if (plan.precision == 0 || shared.ledger.stopped_at) return 0;
     std::uint64_t wanted = 0;
     cluster.together([&] {
-      if (cluster.rank() == 0) wanted = detail::replications_wanted(plan, summaries.all(), done);
+      if (cluster.rank() == 0) wanted = detail::replications_wanted(plan, summaries, done);
     });
     cluster.broadcast(wanted);
     if (wanted > done && done >= detail::most_for_precision) shared.ledger.precision_missed = true;
@@ -173,7 +173,7 @@ std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenario
   require_distinct_names(scenarios);
   const Plan& plan = state_->plan;
   const std::size_t count = scenarios.size();
-  detail::Summaries summaries(count);
+  detail::Summaries summaries(scenarios);
   std::uint64_t target = std::max(plan.replications, plan.precision > 0 ? detail::least_for_precision : 1);
   for (std::uint64_t done = 0; done < target; target = state_->next_target(summaries, done)) {
     state_->carry_out({

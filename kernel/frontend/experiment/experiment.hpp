@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +29,11 @@ struct Scenario {
   /// The first run of a call always takes place on the first rank. With this it is also never taken from the
   /// journal, so its records can go to a file.
   bool watched = false;
+
+  /// For figures without names that are not in the first scenario's order: for each, the place of the first
+  /// scenario's figure that it is compared with, or `unpaired`. If empty, they are paired place by place.
+  std::vector<std::size_t> counterparts;
+  static constexpr std::size_t unpaired = std::numeric_limits<std::size_t>::max();
 };
 
 enum class Progress : std::uint8_t { off, lines, terminal };
@@ -44,7 +50,8 @@ struct Plan {
   /// That figure, as `figure` or `subject.figure`. Empty stands for the first plain figure or mean.
   std::string precision_of;
 
-  /// The same for figures without names. A scenario that has fewer is judged by its first.
+  /// The same for figures without names, as a place among the first scenario's. A scenario that has no
+  /// counterpart of it is judged by its first figure.
   std::size_t precision_place = 0;
 
   /// A file that keeps finished runs, and all that they depend on besides seed and scenario name. A journal

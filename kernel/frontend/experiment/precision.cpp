@@ -6,10 +6,15 @@
 namespace simwarp::detail {
 namespace {
 
-const Estimate& watched_for_precision(const Plan& plan, const Estimates& scenario) {
+const Estimate& watched_for_precision(const Plan& plan, const Estimates& scenario,
+                                      const std::vector<std::size_t>& counterparts) {
   if (scenario.values.empty()) throw InputError("--precision needs a model that reports a figure");
-  if (scenario.names.empty())
-    return scenario.values[plan.precision_place < scenario.values.size() ? plan.precision_place : 0];
+  if (scenario.names.empty()) {
+    std::size_t place = plan.precision_place;
+    if (!counterparts.empty())
+      place = static_cast<std::size_t>(std::ranges::find(counterparts, place) - counterparts.begin());
+    return scenario.values[place < scenario.values.size() ? place : 0];
+  }
   std::string known;
   for (std::size_t place = 0; place < scenario.names.size(); ++place) {
     const auto& [subject, figure] = scenario.names[place];
@@ -25,12 +30,13 @@ const Estimate& watched_for_precision(const Plan& plan, const Estimates& scenari
 
 }  // namespace
 
-std::uint64_t replications_wanted(const Plan& plan, const std::vector<Estimates>& scenarios,
-                                  std::uint64_t done) {
+std::uint64_t replications_wanted(const Plan& plan, const Summaries& summaries, std::uint64_t done) {
   double excess = 0;
-  for (const Estimates& scenario : scenarios) {
+  for (std::size_t index = 0; index < summaries.all().size(); ++index) {
+    const Estimates& scenario = summaries.all()[index];
     if (!scenario.deadlock.empty()) continue;
-    const Estimate& watched = watched_for_precision(plan, scenario);
+    const Estimate& watched =
+        watched_for_precision(plan, scenario, summaries.scenarios()[index].counterparts);
     if (watched.ci95() > 0)
       excess = std::max(excess, watched.ci95() / (plan.precision * std::abs(watched.mean())));
   }

@@ -1,7 +1,7 @@
 // How many replications it takes to reach a precision. The rule sees only figures, never ranks or clocks.
 #pragma once
 
-#include <simwarp/detail/kernel/frontend/experiment/experiment.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/summing.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -14,7 +14,6 @@ inline constexpr std::uint64_t most_for_precision = 100'000;
 
 /// The count to go on to, or `done` if every scenario is precise enough. Throws InputError if the figure that
 /// the plan names is in none of them.
-std::uint64_t replications_wanted(const Plan& plan, const std::vector<Estimates>& scenarios,
-                                  std::uint64_t done);
+std::uint64_t replications_wanted(const Plan& plan, const Summaries& summaries, std::uint64_t done);
 
 }  // namespace simwarp::detail

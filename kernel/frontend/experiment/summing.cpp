@@ -89,7 +89,7 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
     summary.values[place].add(value);
     if (scenario > 0) {
       summary.differences.resize(summary.values.size());
-      summary.differences[place].add(value - in_baseline(figures, figure));
+      summary.differences[place].add(value - in_baseline(scenario, figures, figure));
     } else if (summaries_.size() > 1) {
       baseline_.resize(summary.values.size(), unmeasured);
       baseline_[place] = value;
@@ -106,11 +106,13 @@ std::size_t Summaries::place_of(std::size_t scenario, const Measurements& figure
   return place->second;
 }
 
-double Summaries::in_baseline(const Measurements& figures, std::size_t figure) const {
+double Summaries::in_baseline(std::size_t scenario, const Measurements& figures, std::size_t figure) const {
   if (!figures.names.empty()) {
     const auto place = places_[0].find(figures.names[figure]);
     if (place == places_[0].end()) return unmeasured;
     figure = place->second;
+  } else if (const auto& counterparts = scenarios_[scenario].counterparts; !counterparts.empty()) {
+    figure = figure < counterparts.size() ? counterparts[figure] : Scenario::unpaired;
   }
   return figure < baseline_.size() ? baseline_[figure] : unmeasured;
 }

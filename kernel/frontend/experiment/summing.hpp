@@ -30,17 +30,20 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
 /// Takes replication 0 of every scenario in turn, then replication 1, and so on.
 class Summaries {
  public:
-  explicit Summaries(std::size_t scenarios) : summaries_(scenarios), places_(scenarios) {}
+  explicit Summaries(const std::vector<Scenario>& scenarios)
+      : scenarios_(scenarios), summaries_(scenarios.size()), places_(scenarios.size()) {}
 
   void add(std::size_t scenario, JobResult&& result);
 
+  const std::vector<Scenario>& scenarios() const { return scenarios_; }
   const std::vector<Estimates>& all() const { return summaries_; }
   std::vector<Estimates> take() { return std::move(summaries_); }
 
  private:
   std::size_t place_of(std::size_t scenario, const Measurements& figures, std::size_t figure);
-  double in_baseline(const Measurements& figures, std::size_t figure) const;
+  double in_baseline(std::size_t scenario, const Measurements& figures, std::size_t figure) const;
 
+  const std::vector<Scenario>& scenarios_;
   std::vector<Estimates> summaries_;
   std::vector<std::map<FigureName, std::size_t>> places_;
   std::vector<double> baseline_;  // the first scenario's latest run, in the order of its summary

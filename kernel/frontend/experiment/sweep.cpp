@@ -18,13 +18,18 @@ std::string_view without_blanks(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
+int change_in_depth(char letter) {
+  if (letter == '(' || letter == '[' || letter == '{') return 1;
+  return letter == ')' || letter == ']' || letter == '}' ? -1 : 0;
+}
+
 std::vector<std::string_view> split_outside_brackets(std::string_view text) {
   std::vector<std::string_view> items;
   std::ptrdiff_t depth = 0;
   std::size_t start = 0;
   for (std::size_t place = 0; place <= text.size() && depth >= 0; ++place) {
     const char letter = place < text.size() ? text[place] : ',';
-    depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+    depth += change_in_depth(letter);
     if (letter != ',' || depth != 0) continue;
     items.push_back(without_blanks(text.substr(start, place - start)));
     start = place + 1;
@@ -94,17 +99,22 @@ void add_range(std::string_view item, std::vector<std::string>& values) {
 }
 
 bool is_range(std::string_view item) {
-  return item.find("..") != std::string_view::npos && item.find_first_of("(/") == std::string_view::npos;
+  return item.find("..") != std::string_view::npos && item.find_first_of("([{/") == std::string_view::npos;
 }
 
-Axis axis_of(std::string_view text) {
-  // A name may have `=` in it, and so may a value, but only inside brackets.
+// A name may have `=` in it, and so may a value, but only inside brackets.
+std::size_t end_of_name(std::string_view text) {
   std::size_t equals = std::string_view::npos;
   std::ptrdiff_t depth = 0;
   for (std::size_t place = 0; place < text.size(); ++place) {
-    depth += static_cast<int>(text[place] == '(') - static_cast<int>(text[place] == ')');
+    depth += change_in_depth(text[place]);
     if (text[place] == '=' && (depth == 0 || equals == std::string_view::npos)) equals = place;
   }
+  return equals;
+}
+
+Axis axis_of(std::string_view text) {
+  const std::size_t equals = end_of_name(text);
   Axis axis{std::string(without_blanks(text.substr(0, equals))), {}};
   if (equals == std::string_view::npos || axis.name.empty()) {
     throw InputError("it is written NAME=VALUES, with values such as 1,2,5 or 0..10");
@@ -119,6 +129,13 @@ Axis axis_of(std::string_view text) {
 }
 
 }  // namespace
+
+Assignment parse_assignment(std::string_view text) {
+  const std::size_t equals = end_of_name(text);
+  const std::string_view name = without_blanks(text.substr(0, equals));
+  if (equals == std::string_view::npos || name.empty()) throw InputError("it is written NAME=VALUE");
+  return {std::string(name), std::string(without_blanks(text.substr(equals + 1)))};
+}
 
 Axis parse_axis(std::string_view text) {
   try {

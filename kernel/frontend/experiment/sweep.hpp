@@ -8,6 +8,14 @@
 
 namespace simwarp {
 
+struct Assignment {
+  std::string name;
+  std::string value;
+};
+
+/// `name=value`, divided as an axis is: at the last `=` outside brackets. Throws InputError.
+Assignment parse_assignment(std::string_view text);
+
 struct Axis {
   std::string name;
   std::vector<std::string> values;

@@ -16,7 +16,8 @@ CLI::Option* declare_flag(CLI::App& app, const Flag& flag, const std::string& gr
   const std::string help = flag.initial.empty() ? flag.help : flag.help + " [" + flag.initial + "]";
   if (flag.placeholder.empty()) return app.add_flag(flag.name, help)->group(group);
   CLI::Option* option = app.add_option(flag.name, help)->expected(1);
-  if (!flag.name.starts_with('-')) return option->required();
+  if (!flag.name.starts_with('-'))
+    return (flag.repeats ? option->expected(1, -1)->allow_extra_args() : option)->required();
   return option->type_name(flag.placeholder)->take_all()->group(group);
 }
 

@@ -32,4 +32,10 @@ void Flags::add(std::string name, std::string placeholder, std::function<void(st
   flags_.push_back({std::move(name), std::move(placeholder), std::move(help), std::move(take)});
 }
 
+void Flags::add_for_report(std::string name, std::string placeholder,
+                           std::function<void(std::string_view)> take, std::string help) {
+  add(std::move(name), std::move(placeholder), std::move(take), std::move(help));
+  flags_.back().decides_results = false;
+}
+
 }  // namespace simwarp

@@ -20,6 +20,7 @@ struct Flag {
   std::function<void(std::string_view)> take;
   std::string initial;
   bool repeats = false;
+  bool decides_results = true;
 };
 
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most);
@@ -38,7 +39,7 @@ class Flags {
   void add(std::string name, double& value, std::string help);
   void add(std::string name, std::string& value, std::string help);
 
-  /// It may be given several times.
+  /// It may be given several times. Named `FILE`, it takes one or more words without a flag.
   void add(std::string name, std::vector<std::string>& values, std::string help);
 
   template <std::integral Integer>
@@ -57,6 +58,10 @@ class Flags {
   /// placeholder FILE may change without spoiling a journal.
   void add(std::string name, std::string placeholder, std::function<void(std::string_view)> take,
            std::string help);
+
+  /// The same for a flag that shapes a report and no run, so that journals and checkpoints ignore it.
+  void add_for_report(std::string name, std::string placeholder, std::function<void(std::string_view)> take,
+                      std::string help);
 
  private:
   friend class Session;

@@ -46,7 +46,8 @@ std::string deciding_flags(const detail::CommandLine& line, const std::vector<de
   std::string text;
   for (const detail::Flag& flag : flags) {
     const auto values = line.given.find(flag.name);
-    if (values == line.given.end() || flag.name == "FILE" || flag.placeholder == "FILE") continue;
+    if (values == line.given.end() || !flag.decides_results) continue;
+    if (flag.name == "FILE" || flag.placeholder == "FILE") continue;
     for (const std::string& value : values->second) text += fmt::format("{} {}\n", flag.name, value);
   }
   return text;
@@ -175,11 +176,14 @@ int Session::carry_out(int argc, const char* const* argv) {
     plan().input += deciding_flags(state.command_line, own_flags) +
                     deciding_flags(state.command_line, model_flags.flags_);
     for (const detail::Flag& flag : own_flags) {
-      if (flag.placeholder == "FILE" && given(flag.name)) plan().checkpoint_input += flag.name + '\n';
+      if (flag.placeholder == "FILE" && flag.decides_results && given(flag.name))
+        plan().checkpoint_input += flag.name + '\n';
     }
   }
   state.make_room_in_input();
-  if (program.model && given("FILE")) depends_on(state.command_line.given["FILE"].front());
+  if (program.model && given("FILE")) {
+    for (const std::string& file : state.command_line.given["FILE"]) depends_on(file);
+  }
   if (!state.settings.json.empty()) {
     if (std::ostream* file = result_file(state.settings.json)) {
       state.json.emplace(*file).begin_object().member("format", 1);

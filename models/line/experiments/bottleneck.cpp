@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/line/experiments/differences.hpp"
+#include "models/line/experiments/levers.hpp"
 #include "models/line/experiments/questions.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/report/estimates.hpp"
@@ -12,93 +14,165 @@
 namespace simwarp::line {
 namespace {
 
-void shorten_cycle(Station& station) {
-  constexpr double shorter = 0.9;
-  if (station.cycle) station.cycle = station.cycle.scaled(shorter);
-  for (ProductCycle& own : station.details.edit().product_cycles) own.cycle = own.cycle.scaled(shorter);
-}
+struct Shortlist {
+  std::vector<Lever> levers;  // the cycles first
+  std::size_t cycles = 0;
+  std::size_t left_out = 0;  // of the other kinds
+};
 
-std::vector<std::size_t> stations_to_try(const ScenarioRunner& runner, std::size_t most) {
-  std::vector<std::size_t> stations(runner.plant().stations.size());
-  std::iota(stations.begin(), stations.end(), 0);
-  if (stations.size() <= most) return stations;
-
-  Scenario pilot = runner.scenario("screening", {});
+// Where only the other levers need screening, the pilots are the plant's own first runs: an older journal
+// holds those, and must show a run of the first batch to be accepted.
+std::vector<Estimate> pilot_states(const ScenarioRunner& runner, bool screens_cycles) {
+  Scenario pilot = runner.scenario(screens_cycles ? "screening" : "", {});
   pilot.may_deadlock = false;
-  runner.experiment().announce("screening the stations", most * runner.experiment().plan().replications);
+  const std::uint64_t first = screens_cycles ? Experiment::fresh_replications : 0;
   std::vector<Estimate> means(FigurePlaces(runner.plant()).size());
-  for (const Measurements& run : runner.experiment().run(
-           {{&pilot, Experiment::fresh_replications}, {&pilot, Experiment::fresh_replications + 1}})) {
-    for (std::size_t place = 0; place < means.size(); ++place) means[place].add(run.values[place]);
+  for (const Measurements& run : runner.experiment().run({{&pilot, first}, {&pilot, first + 1}})) {
+    for (std::size_t place = 0; place < std::min(means.size(), run.values.size()); ++place)
+      means[place].add(run.values[place]);
   }
-  runner.experiment().announce("");
-  return least_waiting(runner.plant(), PlantEstimates(runner.plant(), means), most);
+  return means;
 }
 
-std::vector<std::string> ranking_conclusions(const Plant& plant, const std::vector<StationGain>& ranking) {
-  if (ranking.empty()) return {};
-  const StationGain& first = ranking.front();
-  const std::string& name = plant.stations[first.station].name;
-  const Estimate& gain = first.gain_per_hour;
-  if (gain.mean() <= 0 || (gain.count() > 1 && !gain.differs_from_zero())) {
-    return {
-        "No station shows a gain from a 10% shorter cycle. Several may limit the line together, or its "
-        "sources, crews or stocks do, or the runs are too few to tell."};
+Shortlist shortlist(const ScenarioRunner& runner, std::size_t most) {
+  const Plant& plant = runner.plant();
+  std::vector<std::size_t> stations(plant.stations.size());
+  std::iota(stations.begin(), stations.end(), 0);
+  std::vector<Lever> others = levers_beside_cycles(plant);
+  const std::size_t all_others = others.size();
+  if (stations.size() > most || others.size() > most) {
+    const std::size_t scenarios = 1 + std::min(stations.size(), most) + std::min(others.size(), most);
+    runner.experiment().announce("screening the levers", scenarios * runner.experiment().plan().replications);
+    const std::vector<Estimate> means = pilot_states(runner, stations.size() > most);
+    runner.experiment().announce("");
+    const PlantEstimates states(plant, means);
+    if (stations.size() > most) stations = least_waiting(plant, states, most);
+    others = most_promising(others, plant, states, most);
   }
-  std::vector<std::string> sentences{
-      fmt::format("The bottleneck is {}: a 10% shorter cycle there gains {} an hour.", name, to_text(gain))};
+  Shortlist list{{}, stations.size(), all_others - others.size()};
+  for (const std::size_t station : stations) list.levers.push_back({Lever::Kind::cycle, station});
+  list.levers.insert(list.levers.end(), others.begin(), others.end());
+  return list;
+}
+
+Scenario scenario_of_lever(const ScenarioRunner& runner, Lever lever) {
+  const LeverGain words = describe(lever, runner.plant());
+  // Journals know a cycle's runs by this name.
+  std::string name = lever.kind == Lever::Kind::cycle ? words.owner + " 10% faster"
+                                                      : fmt::format("{} ({})", words.name, words.change);
+  return runner.scenario_of_key_figures(std::move(name), [lever](Plant& plant) { pull(lever, plant); });
+}
+
+/// The places of those that have run, by gain.
+std::vector<std::size_t> best_first(std::span<const Estimates> tried) {
+  std::vector<std::size_t> order;
+  for (std::size_t place = 0; place < tried.size(); ++place) {
+    if (tried[place].replications > 0) order.push_back(place);
+  }
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return tried[a].differences[0].mean() > tried[b].differences[0].mean();
+  });
+  return order;
+}
+
+/// The lever that moves a figure furthest in the `wanted` direction, if any does so beyond doubt.
+const LeverGain* best_for(KeyFigure figure, double wanted, const std::vector<LeverGain>& levers) {
+  const LeverGain* best = nullptr;
+  double furthest = 0;
+  for (const LeverGain& lever : levers) {
+    const Estimate& change = lever.difference[figure];
+    if (!is_shown(change) || wanted * change.mean() <= furthest) continue;
+    best = &lever;
+    furthest = wanted * change.mean();
+  }
+  return best;
+}
+
+std::vector<std::string> throughput_conclusions(const std::vector<LeverGain>& levers) {
+  const LeverGain& first = levers.front();
+  if (first.gain_per_hour().mean() <= 0 || !is_shown(first.gain_per_hour())) {
+    return {
+        "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
+        "line "
+        "together, or its sources or stocks do, or the runs are too few to tell."};
+  }
+  std::vector<std::string> sentences{fmt::format("The bottleneck is {}: {} there gains {} an hour.",
+                                                 first.owner, first.change, to_text(first.gain_per_hour()))};
   std::vector<std::string_view> rivals;
-  for (const StationGain& other : std::span(ranking).subspan(1)) {
-    const Estimate& behind = other.behind_first;
-    if (behind.mean() == 0 || (behind.count() > 1 && !behind.differs_from_zero()))
-      rivals.push_back(plant.stations[other.station].name);
+  for (const LeverGain& other : std::span(levers).subspan(1)) {
+    if (!is_shown(other.behind_first)) rivals.push_back(other.name);
   }
   if (!rivals.empty())
     sentences.push_back(fmt::format("The runs cannot separate it from {}.", list_of(rivals, 5)));
   return sentences;
 }
 
-}  // namespace
+std::vector<std::string> lever_conclusions(const std::vector<LeverGain>& levers, const KeyEstimates& base) {
+  if (levers.empty()) return {};
+  std::vector<std::string> sentences = throughput_conclusions(levers);
+  const auto add_best = [&](KeyFigure figure, double wanted, std::string_view aim) {
+    if (const LeverGain* best = best_for(figure, wanted, levers)) {
+      sentences.push_back(fmt::format("For {} the best lever is {}: {} {}.", aim, best->name, best->change,
+                                      difference_in_words(figure, best->difference, base)));
+    }
+  };
+  add_best(KeyFigure::lead_time, -1, "lead time");
+  return sentences;
+}
 
-Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t most_stations) {
-  const Plant& plant = runner.plant();
-  const std::vector<std::size_t> stations = stations_to_try(runner, most_stations);
-  std::vector<Scenario> scenarios{runner.subject("", {})};
-  for (const std::size_t station : stations) {
-    scenarios.push_back(runner.scenario(
-        plant.stations[station].name + " 10% faster",
-        [station](Plant& faster) { shorten_cycle(faster.stations[station]); }, 0));
+void remark_on_untried(Findings& findings, const Shortlist& list, std::span<const Estimates> tried) {
+  const Plant& plant = *findings.plant;
+  std::vector<std::string> deadlocked;
+  for (std::size_t place = 0; place < tried.size(); ++place) {
+    if (!tried[place].deadlock.empty()) deadlocked.push_back(describe(list.levers[place], plant).name);
   }
-  std::vector<Estimates> found = runner.experiment().compare(scenarios);
-
-  std::vector<std::size_t> order;
-  std::vector<std::string_view> deadlocked;
-  for (std::size_t tried = 1; tried < found.size(); ++tried) {
-    if (found[tried].replications > 0) order.push_back(tried);
-    if (!found[tried].deadlock.empty()) deadlocked.push_back(plant.stations[stations[tried - 1]].name);
-  }
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return found[a].differences[0].mean() > found[b].differences[0].mean();
-  });
-  std::vector<StationGain> ranking;
-  ranking.reserve(order.size());
-  for (const std::size_t tried : order) {
-    ranking.push_back({stations[tried - 1], found[tried].differences[0],
-                       paired_difference(found[order[0]].first_figure, found[tried].first_figure)});
-  }
-
-  found[0].values.resize(FigurePlaces(plant).size());
-  Findings findings{runner.changed({}), {{"", std::move(found[0])}}, ranking_conclusions(plant, ranking)};
-  findings.ranking = std::move(ranking);
   if (!deadlocked.empty()) {
     findings.conclusions.push_back(
-        fmt::format("The plant deadlocks with a shorter cycle at {}.", list_of(deadlocked, 5)));
+        fmt::format("The plant deadlocks with a change to {}.",
+                    list_of(std::vector<std::string_view>(deadlocked.begin(), deadlocked.end()), 5)));
   }
-  if (stations.size() < plant.stations.size()) {
+  if (list.cycles < plant.stations.size()) {
     findings.conclusions.push_back(fmt::format(
         "Of {} stations, the {} that are least starved and blocked were tried; --candidates changes that.",
-        plant.stations.size(), stations.size()));
+        plant.stations.size(), list.cycles));
   }
+  if (const std::size_t others = list.levers.size() - list.cycles; list.left_out > 0) {
+    findings.conclusions.push_back(
+        fmt::format("Of {} levers beside the cycles, the {} that the states point to were tried; "
+                    "--candidates changes that.",
+                    others + list.left_out, others));
+  }
+}
+
+}  // namespace
+
+Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
+  const Plant& plant = runner.plant();
+  const Shortlist list = shortlist(runner, candidates);
+  std::vector<Scenario> scenarios{runner.subject("", {})};
+  for (const Lever lever : list.levers) scenarios.push_back(scenario_of_lever(runner, lever));
+  std::vector<Estimates> found = runner.experiment().compare(scenarios);
+  const std::span<const Estimates> tried = std::span(found).subspan(1);
+
+  found[0].values.resize(FigurePlaces(plant).size());
+  const KeyEstimates base(FigurePlaces(plant), found[0].values);
+  Findings findings{runner.changed({}), {{"", std::move(found[0]), runner.changed({})}}};
+
+  findings.ranking.emplace();
+  const std::vector<std::size_t> cycles = best_first(tried.first(list.cycles));
+  for (const std::size_t place : cycles) {
+    findings.ranking->push_back(
+        {list.levers[place].owner, tried[place].differences[0],
+         paired_difference(tried[cycles[0]].first_figure, tried[place].first_figure)});
+  }
+  const std::vector<std::size_t> all = best_first(tried);
+  for (const std::size_t place : all) {
+    LeverGain& lever = findings.levers.emplace_back(describe(list.levers[place], plant));
+    lever.difference = KeyEstimates(tried[place].differences);
+    lever.behind_first = paired_difference(tried[all[0]].first_figure, tried[place].first_figure);
+  }
+  findings.conclusions = lever_conclusions(findings.levers, base);
+  remark_on_untried(findings, list, tried);
   return findings;
 }
 

@@ -27,8 +27,9 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
   }
   json.member("replications", estimates.replications);
   if (!estimates.deadlock.empty()) json.member("deadlock", estimates.deadlock);
-  write_json(json.key("results"), *findings.plant, findings.figures(estimates.values));
-  if (place > 0) write_json(json.key("difference"), *findings.plant, findings.figures(estimates.differences));
+  const Plant& plant = *alternative.plant;
+  write_json(json.key("results"), plant, findings.figures_of(alternative));
+  if (place > 0) write_json(json.key("difference"), plant, PlantEstimates(plant, estimates.differences));
   json.end_object();
 }
 
@@ -42,6 +43,19 @@ void write_gains(JsonWriter& json, const Findings& findings) {
   json.end_array();
 }
 
+void write_lever_gains(JsonWriter& json, const Findings& findings) {
+  json.begin_array();
+  for (const LeverGain& lever : findings.levers) {
+    json.begin_object().member("name", lever.name).member("change", lever.change);
+    json.member("gain_per_hour", lever.gain_per_hour()).member("behind_first", lever.behind_first);
+    json.member("separated_from_first", lever.behind_first.differs_from_zero());
+    json.key("difference").begin_object();
+    for (const KeyFigure figure : key_figures) json.member(name_of(figure), lever.difference[figure]);
+    json.end_object().end_object();
+  }
+  json.end_array();
+}
+
 void write_search(JsonWriter& json, const Findings& findings) {
   write_chosen(json.key("best"), findings.subject().chosen);
   const SearchRecord& search = *findings.search;
@@ -51,38 +65,26 @@ void write_search(JsonWriter& json, const Findings& findings) {
   for (const Alternative* point : trade_off(findings)) {
     const Headline headline(findings, *point);
     json.begin_object().member("name", point->name).member("stock", headline.stock);
-    json.member("throughput_per_hour", headline.throughput).member("lead_time", headline.lead_time);
+    json.member("throughput_per_hour", headline.value[KeyFigure::throughput]);
+    json.member("lead_time", headline.value[KeyFigure::lead_time]);
     json.member("long_run_cost", headline.cost).end_object();
   }
   json.end_array();
 }
 
-void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Estimates& estimates) {
-  const Plant& plant = *findings.plant;
-  const PlantEstimates places = findings.figures(estimates.values);
-  const auto add_values = [&](const std::string& subject, const std::string& prefix, FigureGroup group,
-                              std::span<const Estimate> values) {
+void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Alternative& alternative) {
+  const PlantEstimates estimates = findings.figures_of(alternative);
+  const std::vector<Estimate>& differences = alternative.estimates.differences;
+  for_each_group(*alternative.plant, estimates, [&](const NamedGroup& named) {
+    const FigureGroup& group = named.group;
+    const std::vector<Estimate> of_station =
+        named.station ? estimates.of_station(*named.station) : std::vector<Estimate>();
+    const std::span<const Estimate> values = named.station ? of_station : estimates.all(group);
     for (std::size_t name = 0; name < group.names.size(); ++name) {
-      csv.add({subject, prefix + std::string(group.names[name])}, values[name],
-              estimates.differences.empty() ? Estimate() : estimates.differences[group.first + name]);
+      csv.add({std::string(named.subject), std::string(named.prefix).append(group.names[name])}, values[name],
+              differences.empty() ? Estimate() : differences[group.first + name]);
     }
-  };
-  const auto add = [&](const std::string& subject, const std::string& prefix, FigureGroup group) {
-    add_values(subject, prefix, group, places.all(group));
-  };
-  add("", "", places.totals());
-  add("", "lead_time.", places.lead_time());
-  add("", "balance.", places.balance());
-  for (std::size_t index = 0; index < plant.stations.size(); ++index)
-    add_values(plant.stations[index].name, "", places.station(index), places.of_station(index));
-  for (std::size_t index = 0; index < plant.stocks.size(); ++index)
-    add(plant.stocks[index].name, "", places.stock(index));
-  for (std::size_t index = 0; index < plant.crews.size(); ++index)
-    add(plant.crews[index].name, "crew.", places.crew(index));
-  for (std::size_t index = 0; index < plant.mix.products.size(); ++index) {
-    add(plant.mix.products[index], "product.", places.product(index));
-    add(plant.mix.products[index], "product.lead_time.", places.product_lead_time(index));
-  }
+  });
 }
 
 Estimate exactly(double value) { return Estimate({&value, 1}); }
@@ -92,9 +94,17 @@ Estimate exactly(double value) { return Estimate({&value, 1}); }
 void write_findings(JsonWriter& json, const Findings& findings) {
   write_json(json.key("results"), *findings.plant, findings.figures(findings.subject().estimates.values));
   json.member("replications", findings.subject().estimates.replications);
-  if (findings.ranking) write_gains(json.key("ranking"), findings);
+  if (!findings.assigned.empty()) {
+    json.key("set").begin_object();
+    for (const auto& [field, value] : findings.assigned) json.key(field).setting(value);
+    json.end_object();
+  }
+  if (findings.ranking) {
+    write_gains(json.key("ranking"), findings);
+    write_lever_gains(json.key("levers"), findings);
+  }
   if (findings.search) write_search(json, findings);
-  if (findings.search || !findings.sweep.axes().empty()) {
+  if (findings.search || findings.has_scenarios()) {
     json.key("scenarios").begin_array();
     for (std::size_t place = 0; place < findings.alternatives.size(); ++place) {
       if (findings.alternatives[place].has_run()) write_alternative(json, findings, place);
@@ -118,11 +128,16 @@ void write_tidy_findings(std::ostream& out, const Findings& findings, bool parti
               chosen.value == unlimited ? Estimate() : exactly(static_cast<double>(chosen.value)));
     }
     if (!alternative.estimates.deadlock.empty()) csv.add({"", "deadlock"}, exactly(1));
-    if (alternative.estimates.replications > 0) add_tidy_figures(csv, findings, alternative.estimates);
+    if (alternative.estimates.replications > 0) add_tidy_figures(csv, findings, alternative);
   }
   if (!findings.ranking) return;
   for (const StationGain& gain : *findings.ranking) {
     csv.add({findings.plant->stations[gain.station].name, "gain_per_hour"}, gain.gain_per_hour);
+  }
+  for (const LeverGain& lever : findings.levers) {
+    csv.add({lever.name, "lever.gain_per_hour"}, lever.gain_per_hour());
+    for (const KeyFigure figure : std::span(key_figures).subspan(1))
+      csv.add({lever.name, std::string("lever.").append(name_of(figure))}, lever.difference[figure]);
   }
 }
 

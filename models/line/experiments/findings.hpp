@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "models/line/experiments/figure_names.hpp"
 #include "models/line/figures.hpp"
 #include "models/line/plant.hpp"
 #include "models/line/report/estimates.hpp"
@@ -29,6 +30,8 @@ struct Alternative {
 
   std::string name;
   Estimates estimates;  // of flatten(); NaN where it deadlocked or was never run
+  std::shared_ptr<const Plant>
+      plant;  // names the figures; those that differ only in values share the first's
   std::vector<ChosenValue> chosen;
   bool on_curve = false;  // of the trade-off
 };
@@ -37,6 +40,17 @@ struct StationGain {
   std::size_t station = 0;
   Estimate gain_per_hour;
   Estimate behind_first;  // run by run
+};
+
+struct LeverGain {
+  const Estimate& gain_per_hour() const { return difference[KeyFigure::throughput]; }
+
+  std::string name;    // `weld.setup`
+  std::string owner;   // `weld`, or `the crew welders`
+  std::string change;  // `a 10% shorter setup`
+  std::optional<std::size_t> station;
+  KeyEstimates difference;
+  Estimate behind_first;
 };
 
 struct SearchRecord {
@@ -51,13 +65,20 @@ struct Findings {
   PlantEstimates figures(std::span<const Estimate> values) const {
     return {*plant, values, station_spool.get()};
   }
+  PlantEstimates figures_of(const Alternative& alternative) const {
+    return {*alternative.plant, alternative.estimates.values, station_spool.get()};
+  }
+  bool has_scenarios() const { return !sweep.axes().empty(); }
 
   std::shared_ptr<const Plant> plant;     // that of the first alternative, which "results" describes
   std::vector<Alternative> alternatives;  // the differences of the others are from the first
   std::vector<std::string> conclusions;   // the answer, in sentences
 
-  Sweep sweep;  // if it has axes, the alternatives are its scenarios
+  Sweep sweep;                       // if it has axes, the alternatives are its scenarios
+  bool compares_files = false;       // the sweep's one axis is then the file
+  std::vector<Assignment> assigned;  // by --set
   std::optional<std::vector<StationGain>> ranking;
+  std::vector<LeverGain> levers;  // with a ranking, best first
   std::optional<SearchRecord> search;
   std::shared_ptr<const Spool<StationFigures>> station_spool;  // only of a single run
 };

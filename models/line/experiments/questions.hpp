@@ -12,26 +12,39 @@
 
 namespace simwarp::line {
 
+/// A plant that differs from the runner's, under the name by which a journal knows its runs.
+struct Variant {
+  std::string name;
+  ScenarioRunner::Change change;
+};
+
 struct ChosenWarmup {
   Micros time = 0;
   bool settled = true;
+  Micros period = 0;  // of the shifts, if there are any; `time` is a multiple of it
 };
 
-/// By MSER on pilot runs: the time after which throughput, wip and stocks have all settled.
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::string& name,
-                           const ScenarioRunner::Change& change);
+/// By MSER on pilot runs: the time after which throughput, wip and stocks have settled in all the variants.
+ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants);
 
 Findings replicate_plant(ScenarioRunner& runner);
 
-ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario);
+/// The sweep must outlive it.
+Variant variant_in_sweep(const Sweep& sweep, std::size_t scenario);
 
 /// Refuses a wrong field or value at once, not after hours of runs. Returns the files that values name,
 /// and the warnings that the plant alone does not get.
 NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep);
 Findings sweep_plant(ScenarioRunner& runner, const Sweep& sweep);
 
-/// Of a plant with more than `most_stations`, only those that wait least for others are tried.
-Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t most_stations);
+/// The plant of the `place`th file, in the runner's window. It must outlive the variant.
+Variant variant_of_file(const Plant& plant, std::size_t place);
+
+/// The first is the runner's own plant.
+Findings compare_plants(ScenarioRunner& runner, const std::vector<const Plant*>& plants);
+
+/// Ranks cycles and all other levers. Where either are more than `candidates`, a pilot picks those to try.
+Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates);
 
 // `effort` multiplies the runs that a search may take.
 

@@ -14,9 +14,10 @@ namespace simwarp::line {
 struct Headline {
   Headline(const Findings& findings, const Alternative& alternative);
 
-  Estimate throughput, wip, lead_time;
-  Estimate stock;  // on hand of the stock being optimised, or else wip
-  Estimate cost;   // of that stock; or else the first with a cost. Alternatives compare long_run_cost.
+  KeyEstimates value;
+  KeyEstimates difference;  // from the first alternative
+  Estimate stock;           // on hand of the stock being optimised, or else wip
+  Estimate cost;  // of that stock; or else the first with a cost. Alternatives compare long_run_cost.
 };
 
 /// The stock whose cost is a headline.
@@ -25,8 +26,18 @@ std::optional<std::size_t> costed_stock(const Findings& findings);
 /// The points of the trade-off, from the least stock to the most.
 std::vector<const Alternative*> trade_off(const Findings& findings);
 
-/// A table of the alternatives, with a header row.
-std::vector<std::vector<std::string>> comparison_table(const Findings& findings);
+/// The first row is the header.
+using TextTable = std::vector<std::vector<std::string>>;
+
+TextTable comparison_table(const Findings& findings);
+
+/// Each scenario of a sweep less the first.
+TextTable difference_table(const Findings& findings);
+
+TextTable lever_table(const Findings& findings);
+
+/// The lines that open a report: the assumptions, how those of other files differ, and what --set changed.
+void write_preamble(std::ostream& out, const Findings& findings, std::uint64_t seed);
 
 /// The count, or `inf`.
 std::string value_text(const ChosenValue& chosen);

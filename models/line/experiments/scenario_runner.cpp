@@ -1,10 +1,34 @@
 #include "models/line/experiments/scenario_runner.hpp"
 
+#include <cmath>
+
 #include "models/line/layout/layout.hpp"
 #include "models/line/report/estimates.hpp"
 #include "models/line/report/trial.hpp"
 
 namespace simwarp::line {
+namespace {
+
+Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
+  scenario.counterparts = places;
+  scenario.prepare = [places = std::move(places),
+                      prepare = std::move(scenario.prepare)](std::uint64_t replication) {
+    Trial whole = prepare(replication);
+    whole.measure = [places, measure = std::move(whole.measure)](const Results& results,
+                                                                 Measurements& figures) {
+      measure(results, figures);
+      std::vector<double> kept;
+      kept.reserve(places.size());
+      for (const std::size_t place : places)
+        kept.push_back(place == Scenario::unpaired ? std::nan("") : figures.values.at(place));
+      figures = {std::move(kept), {}};
+    };
+    return whole;
+  };
+  return scenario;
+}
+
+}  // namespace
 
 ScenarioRunner::ScenarioRunner(Experiment& experiment, RunSettings watching)
     : experiment_(experiment),
@@ -41,17 +65,15 @@ Scenario ScenarioRunner::scenario(std::string name, Change change) const {
 }
 
 Scenario ScenarioRunner::scenario(std::string name, Change change, std::size_t figure) const {
-  Scenario narrowed = scenario(std::move(name), std::move(change));
-  narrowed.prepare = [figure, prepare = std::move(narrowed.prepare)](std::uint64_t replication) {
-    Trial whole = prepare(replication);
-    whole.measure = [figure, measure = std::move(whole.measure)](const Results& results,
-                                                                 Measurements& figures) {
-      measure(results, figures);
-      figures = {{figures.values.at(figure)}, {}};
-    };
-    return whole;
-  };
-  return narrowed;
+  return narrowed_to({figure}, scenario(std::move(name), std::move(change)));
+}
+
+Scenario ScenarioRunner::scenario_of_key_figures(std::string name, Change change) const {
+  const FigurePlaces all(*plant_);
+  std::vector<std::size_t> places;
+  places.reserve(key_figures.size());
+  for (const KeyFigure figure : key_figures) places.push_back(place_of(figure, all));
+  return narrowed_to(std::move(places), scenario(std::move(name), std::move(change)));
 }
 
 Scenario ScenarioRunner::subject(std::string name, Change change) {
@@ -64,14 +86,16 @@ Scenario ScenarioRunner::subject(std::string name, Change change) {
           .watched = watching_.on_product || watching_.timeline_bins > 0 || watching_.station_spool};
 }
 
-std::vector<Alternative> ScenarioRunner::compare(const std::vector<Scenario>& scenarios) const {
+std::vector<Alternative> ScenarioRunner::compare(const std::vector<Scenario>& scenarios,
+                                                 std::vector<std::shared_ptr<const Plant>> plants) const {
   std::vector<Estimates> found = experiment_.compare(scenarios);
-  const std::size_t figures = FigurePlaces(*plant_, !watching_.station_spool).size();
+  plants.resize(scenarios.size(), plant_);
   std::vector<Alternative> alternatives;
   for (std::size_t place = 0; place < found.size(); ++place) {
+    const std::size_t figures = FigurePlaces(*plants[place], !watching_.station_spool).size();
     found[place].values.resize(figures);
     if (place > 0) found[place].differences.resize(figures);
-    alternatives.push_back({scenarios[place].name, std::move(found[place])});
+    alternatives.push_back({scenarios[place].name, std::move(found[place]), std::move(plants[place])});
   }
   return alternatives;
 }

@@ -38,11 +38,16 @@ class ScenarioRunner {
   /// The same with one figure only, for the many runs of a search.
   Scenario scenario(std::string name, Change change, std::size_t figure) const;
 
+  /// The same with `key_figures` only, for a change that leaves the plant's list of figures as it is.
+  Scenario scenario_of_key_figures(std::string name, Change change) const;
+
   /// The scenario that the report describes. It must come first in compare().
   Scenario subject(std::string name, Change change);
 
-  /// Every scenario gets all figures, if only as NaN.
-  std::vector<Alternative> compare(const std::vector<Scenario>& scenarios) const;
+  /// Every scenario gets all figures, if only as NaN. `plants` name them, one for each scenario; those left
+  /// out have the figures of plant().
+  std::vector<Alternative> compare(const std::vector<Scenario>& scenarios,
+                                   std::vector<std::shared_ptr<const Plant>> plants = {}) const;
 
   /// Of the subject's first run, on the first rank: warnings, histogram and timeline.
   const Figures& details() const { return details_; }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "models/line/experiments/differences.hpp"
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/reports.hpp"
 #include "models/line/input/text.hpp"
@@ -63,10 +64,70 @@ void conclude_on_cost(Findings& findings) {
   const auto stock = costed_stock(findings);
   const auto cost = [&](const Alternative& each) { return Headline(findings, each).cost.mean(); };
   double least = never;
-  for (const Alternative& each : findings.alternatives) least = std::fmin(least, cost(each));
-  if (!stock || least == never || findings.alternatives.size() < 2) return;
+  std::size_t costed = 0;
+  for (const Alternative& each : findings.alternatives) {
+    least = std::fmin(least, cost(each));
+    costed += std::isnan(cost(each)) ? 0 : 1;
+  }
+  if (!stock || costed < (findings.compares_files ? 2 : 1) || findings.alternatives.size() < 2) return;
   findings.conclusions.push_back(name_winners("The long-run cost of " + findings.plant->stocks[*stock].name,
                                               "least", least, findings.alternatives, cost));
+}
+
+ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
+  return [&sweep, scenario](Plant& plant) {
+    const std::vector<std::string> values = sweep.values(scenario);
+    for (std::size_t axis = 0; axis < values.size(); ++axis)
+      set_field(plant, sweep.axes()[axis].name, values[axis]);
+  };
+}
+
+constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
+
+/// Runs the variants, which `sweep` describes, and concludes from them. Only those of files keep a plant
+/// whose figures are the first's.
+Findings compare_variants(ScenarioRunner& runner, const std::vector<Variant>& variants, Sweep sweep,
+                          bool are_files) {
+  Findings findings{.plant = runner.changed(variants[0].change), .compares_files = are_files};
+  const FigurePairing pairing(*findings.plant);
+  std::vector<Scenario> scenarios{runner.subject(variants[0].name, variants[0].change)};
+  scenarios[0].may_deadlock = true;
+  std::vector<std::shared_ptr<const Plant>> plants{findings.plant};
+  for (const Variant& variant : std::span(variants).subspan(1)) {
+    const std::shared_ptr<const Plant> plant = runner.changed(variant.change);
+    Scenario& scenario = scenarios.emplace_back(runner.scenario(variant.name, variant.change));
+    scenario.counterparts = pairing.counterparts_of(*plant);
+    plants.push_back(are_files || !scenario.counterparts.empty() ? plant : findings.plant);
+  }
+  findings.alternatives = runner.compare(scenarios, std::move(plants));
+  for (Alternative& each : findings.alternatives) {
+    if (are_files) each.name = each.plant->file;
+  }
+  const auto deadlocks = [](const Alternative& each) { return !each.estimates.deadlock.empty(); };
+  if (std::all_of(findings.alternatives.begin(), findings.alternatives.end(), deadlocks)) {
+    throw DeadlockError(fmt::format("every scenario deadlocks; with {}: {}",
+                                    printable(findings.subject().name),
+                                    findings.subject().estimates.deadlock));
+  }
+  findings.sweep = std::move(sweep);
+  findings.conclusions = sweep_conclusions(findings.alternatives);
+  conclude_on_cost(findings);
+  return findings;
+}
+
+/// In front of the others, as they answer what was asked.
+void conclude_on_each_file(Findings& findings) {
+  constexpr std::size_t most_sentences = 5;
+  const Headline first(findings, findings.subject());
+  std::vector<std::string> sentences;
+  for (const Alternative& each : std::span(findings.alternatives).subspan(1)) {
+    const KeyEstimates difference = Headline(findings, each).difference;
+    if (difference[KeyFigure::throughput].count() == 0) continue;
+    sentences.push_back(fmt::format("Against {}, {} {}.", findings.subject().name, each.name,
+                                    differences_in_words(difference, first.value)));
+  }
+  if (sentences.size() <= most_sentences)
+    findings.conclusions.insert(findings.conclusions.begin(), sentences.begin(), sentences.end());
 }
 
 }  // namespace
@@ -82,16 +143,11 @@ Findings replicate_plant(ScenarioRunner& runner) {
   return findings;
 }
 
-ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
-  return [&sweep, scenario](Plant& plant) {
-    const std::vector<std::string> values = sweep.values(scenario);
-    for (std::size_t axis = 0; axis < values.size(); ++axis)
-      set_field(plant, sweep.axes()[axis].name, values[axis]);
-  };
+Variant variant_in_sweep(const Sweep& sweep, std::size_t scenario) {
+  return {sweep.name(scenario), change_in_sweep(sweep, scenario)};
 }
 
 NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
-  constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
   if (const std::size_t figures = FigurePlaces(plant).size(); sweep.size() * figures > most_figures) {
     refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(),
            most_figures / figures);
@@ -124,20 +180,37 @@ NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
 }
 
 Findings sweep_plant(ScenarioRunner& runner, const Sweep& sweep) {
-  std::vector<Scenario> scenarios{runner.subject(sweep.name(0), change_in_sweep(sweep, 0))};
-  scenarios[0].may_deadlock = true;
-  for (std::size_t scenario = 1; scenario < sweep.size(); ++scenario) {
-    scenarios.push_back(runner.scenario(sweep.name(scenario), change_in_sweep(sweep, scenario)));
+  std::vector<Variant> variants;
+  variants.reserve(sweep.size());
+  for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario)
+    variants.push_back(variant_in_sweep(sweep, scenario));
+  return compare_variants(runner, variants, sweep, false);
+}
+
+// A journal follows the contents of files and their order, so the name leaves the path out.
+Variant variant_of_file(const Plant& plant, std::size_t place) {
+  std::string name = fmt::format("file {}", place + 1);
+  if (place == 0) return {std::move(name), {}};
+  return {std::move(name), [&plant](Plant& replaced) {
+            const std::pair window(replaced.warmup, replaced.length);
+            replaced = plant;
+            std::tie(replaced.warmup, replaced.length) = window;
+          }};
+}
+
+Findings compare_plants(ScenarioRunner& runner, const std::vector<const Plant*>& plants) {
+  std::vector<Variant> variants;
+  Axis files{"file"};
+  std::size_t figures = 0;
+  for (const Plant* plant : plants) {
+    variants.push_back(variant_of_file(*plant, variants.size()));
+    files.values.push_back(plant->file);
+    figures += FigurePlaces(*plant).size();
   }
-  Findings findings{runner.changed(change_in_sweep(sweep, 0)), runner.compare(scenarios)};
-  const auto deadlocks = [](const Alternative& each) { return !each.estimates.deadlock.empty(); };
-  if (std::all_of(findings.alternatives.begin(), findings.alternatives.end(), deadlocks)) {
-    throw DeadlockError(fmt::format("every scenario deadlocks; with {}: {}", sweep.name(0),
-                                    findings.subject().estimates.deadlock));
-  }
-  findings.sweep = sweep;
-  findings.conclusions = sweep_conclusions(findings.alternatives);
-  conclude_on_cost(findings);
+  if (figures > most_figures)
+    refuse("these plants have {} figures together, and the limit is {}", figures, most_figures);
+  Findings findings = compare_variants(runner, variants, Sweep({files}), true);
+  conclude_on_each_file(findings);
   return findings;
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 #include <ostream>
+#include <sstream>
 
+#include "models/line/experiments/differences.hpp"
 #include "models/line/experiments/reports.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/report/report.hpp"
@@ -13,16 +15,11 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-std::string difference_text(const Estimate& difference) {
-  const bool in_doubt = difference.count() > 1 && !difference.differs_from_zero();
-  return (difference.mean() > 0 ? "+" : "") + to_text(difference) + (in_doubt ? " ~" : "  ");
-}
-
 void write_ranking(std::ostream& out, const Findings& findings) {
-  std::vector<Cells> rows{{"Station", "gain an hour  ", "behind the first  "}};
+  std::vector<Cells> rows{{"Station, 10% faster", "gain an hour  ", "behind the first  "}};
   for (const StationGain& gain : *findings.ranking) {
-    rows.push_back({"  " + findings.plant->stations[gain.station].name, difference_text(gain.gain_per_hour),
-                    rows.size() == 1 ? "" : difference_text(gain.behind_first)});
+    rows.push_back({"  " + findings.plant->stations[gain.station].name, difference_cell(gain.gain_per_hour),
+                    rows.size() == 1 ? "" : difference_cell(gain.behind_first)});
   }
   write_table(out << '\n', rows);
 }
@@ -40,18 +37,52 @@ void write_choices(std::ostream& out, const Findings& findings) {
   write_table(out << '\n', rows);
 }
 
+void write_levers(std::ostream& out, const Findings& findings) {
+  constexpr std::size_t most_shown = 25;
+  TextTable rows = lever_table(findings);
+  rows.resize(std::min(rows.size(), 1 + most_shown));
+  write_table(out << '\n', rows, 2);
+  if (findings.levers.size() > most_shown)
+    out << fmt::format("  These are the best {} of {} levers; --json has them all.\n", most_shown,
+                       findings.levers.size());
+}
+
+/// Those of the first alternative that has figures.
+std::vector<KeyColumn> columns_for(const Findings& findings) {
+  const auto has_figures = [](const Alternative& each) { return each.estimates.replications > 0; };
+  const auto first = std::ranges::find_if(findings.alternatives, has_figures);
+  return key_columns(
+      Headline(findings, first != findings.alternatives.end() ? *first : findings.subject()).value);
+}
+
+Cells row_without_figures(const Alternative& alternative) {
+  return {"  " + alternative.name, alternative.estimates.deadlock.empty() ? "not run" : "deadlock"};
+}
+
+std::string assumptions_of(const Findings& findings, const Plant& plant, std::uint64_t seed) {
+  std::ostringstream text;
+  write_assumptions(text, plant, seed, replications_of(findings));
+  return text.str();
+}
+
 }  // namespace
 
 Headline::Headline(const Findings& findings, const Alternative& alternative) {
-  const PlantEstimates estimates = findings.figures(alternative.estimates.values);
-  throughput = estimates.at(estimates.totals(), "throughput_per_hour");
-  stock = wip = estimates.at(estimates.totals(), "wip");
-  lead_time = estimates.at(estimates.lead_time(), "mean");
-  const bool compares = findings.search || findings.alternatives.size() > 1;
-  if (const auto costed = costed_stock(findings))
-    cost = estimates.at(estimates.stock(*costed), compares ? "long_run_cost" : "cost_per_hour");
+  const PlantEstimates estimates = findings.figures_of(alternative);
+  value = KeyEstimates(estimates, alternative.estimates.values);
+  difference = KeyEstimates(estimates, alternative.estimates.differences);
+  stock = value[KeyFigure::wip];
   if (findings.search && findings.search->stock)
     stock = estimates.at(estimates.stock(*findings.search->stock), "on_hand");
+
+  const auto costed = costed_stock(findings);
+  if (!costed) return;
+  const std::vector<Stock>& stocks = alternative.plant->stocks;
+  const auto own = std::ranges::find(stocks, findings.plant->stocks[*costed].name, &Stock::name);
+  if (own == stocks.end()) return;
+  const bool compares = findings.search || findings.alternatives.size() > 1;
+  cost = estimates.at(estimates.stock(static_cast<std::size_t>(own - stocks.begin())),
+                      compares ? "long_run_cost" : "cost_per_hour");
 }
 
 std::optional<std::size_t> costed_stock(const Findings& findings) {
@@ -81,17 +112,18 @@ std::vector<const Alternative*> trade_off(const Findings& findings) {
   return points;
 }
 
-std::vector<Cells> comparison_table(const Findings& findings) {
+TextTable comparison_table(const Findings& findings) {
   const auto costed = costed_stock(findings);
   const bool by_cost = findings.search && findings.search->stock;
   const std::size_t compared =
       by_cost ? FigurePlaces(*findings.plant).stock(*costed).place_of("long_run_cost") : 0;
-  std::vector<Cells> rows{{"Scenario", "an hour", "wip", "lead time (s)"}};
+  const std::vector<KeyColumn> columns = columns_for(findings);
+  TextTable rows{{"Scenario"}};
+  for (const KeyColumn& column : columns) rows[0].push_back(column.heading);
   if (by_cost) rows[0].emplace_back("on hand");
   if (costed) rows[0].push_back("long-run cost of " + findings.plant->stocks[*costed].name);
   const std::ptrdiff_t difference_column = by_cost ? std::ssize(rows[0]) : 2;
-  rows[0].insert(rows[0].begin() + difference_column,
-                 findings.search ? "less the best  " : "less the first  ");
+  if (findings.search) rows[0].insert(rows[0].begin() + difference_column, "less the best  ");
 
   std::vector<const Alternative*> order = trade_off(findings);
   for (const Alternative& each : findings.alternatives) {
@@ -100,17 +132,47 @@ std::vector<Cells> comparison_table(const Findings& findings) {
   for (const Alternative* each : order) {
     const Estimates& estimates = each->estimates;
     if (estimates.replications == 0) {
-      rows.push_back({"  " + each->name, estimates.deadlock.empty() ? "not run" : "deadlock"});
+      rows.push_back(row_without_figures(*each));
       continue;
     }
     const Headline headline(findings, *each);
-    Cells row{"  " + each->name, to_text(headline.throughput), to_text(headline.wip),
-              to_text(headline.lead_time)};
+    Cells& row = rows.emplace_back(Cells{"  " + each->name});
+    for (const KeyColumn& column : columns)
+      row.push_back(to_text(headline.value[column.figure], column.unit));
     if (by_cost) row.push_back(to_text(headline.stock));
     if (costed) row.push_back(to_text(headline.cost));
+    if (!findings.search) continue;
     row.insert(row.begin() + difference_column,
-               estimates.differences.empty() ? "" : difference_text(estimates.differences[compared]));
-    rows.push_back(std::move(row));
+               estimates.differences.empty() ? "" : difference_cell(estimates.differences[compared]));
+  }
+  return rows;
+}
+
+TextTable difference_table(const Findings& findings) {
+  const std::vector<KeyColumn> columns = columns_for(findings);
+  TextTable rows{{"Less the first"}};
+  for (const KeyColumn& column : columns) rows[0].push_back(column.heading + "  ");
+  for (const Alternative& each : std::span(findings.alternatives).subspan(1)) {
+    if (each.estimates.replications == 0) {
+      rows.push_back(row_without_figures(each));
+      continue;
+    }
+    const KeyEstimates difference = Headline(findings, each).difference;
+    Cells& row = rows.emplace_back(Cells{"  " + each.name});
+    for (const KeyColumn& column : columns)
+      row.push_back(difference_cell(difference[column.figure], column.unit));
+  }
+  return rows;
+}
+
+TextTable lever_table(const Findings& findings) {
+  const std::vector<KeyColumn> columns = columns_for(findings);
+  TextTable rows{{"Lever", "change"}};
+  for (const KeyColumn& column : columns) rows[0].push_back(column.heading + "  ");
+  for (const LeverGain& lever : findings.levers) {
+    Cells& row = rows.emplace_back(Cells{"  " + lever.name, lever.change});
+    for (const KeyColumn& column : columns)
+      row.push_back(difference_cell(lever.difference[column.figure], column.unit));
   }
   return rows;
 }
@@ -127,23 +189,42 @@ Replications replications_of(const Findings& findings) {
   for (const Alternative& each : findings.alternatives) {
     if (each.estimates.deadlock.empty()) include(each.estimates.replications);
   }
-  if (findings.ranking) {
-    for (const StationGain& gain : *findings.ranking) include(gain.gain_per_hour.count());
-  }
+  for (const LeverGain& lever : findings.levers) include(lever.gain_per_hour().count());
   return range;
+}
+
+void write_preamble(std::ostream& out, const Findings& findings, std::uint64_t seed) {
+  const std::string first = assumptions_of(findings, *findings.plant, seed);
+  out << first;
+  const char* label = "Set";
+  for (const auto& [field, value] : findings.assigned)
+    out << fmt::format("{:15}{} = {}\n", std::exchange(label, ""), printable(field), printable(value));
+  if (!findings.compares_files) return;
+  for (const Alternative& each : std::span(findings.alternatives).subspan(1)) {
+    std::istringstream own(assumptions_of(findings, *each.plant, seed));
+    std::string line;
+    std::getline(own, line);
+    out << line << '\n';
+    while (std::getline(own, line)) {
+      if (first.find(line + '\n') == std::string::npos) out << line << '\n';
+    }
+  }
 }
 
 void write_findings(std::ostream& text, const Findings& findings, std::uint64_t seed) {
   const std::uint64_t replications = replications_of(findings).most;
-  const bool is_sweep = !findings.sweep.axes().empty();
-  write_assumptions(text, *findings.plant, seed, replications_of(findings));
+  const bool is_sweep = findings.has_scenarios();
+  write_preamble(text, findings, seed);
   if (!is_sweep && replications > 0)
     write_text(text, *findings.plant, findings.figures(findings.subject().estimates.values));
 
   if (findings.ranking) write_ranking(text, findings);
+  if (!findings.levers.empty()) write_levers(text, findings);
   if (findings.search) write_choices(text, findings);
   if ((is_sweep || findings.search) && replications > 0)
     write_table(text << '\n', comparison_table(findings));
+  if (is_sweep && findings.alternatives.size() > 1 && findings.subject().estimates.replications > 0)
+    write_table(text << '\n', difference_table(findings));
   if (findings.ranking || is_sweep || findings.search) {
     if (replications == 1) text << "  One run cannot tell a difference from chance; add --replications.\n";
     if (replications > 1)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "models/line/experiments/questions.hpp"
 #include "models/line/report/trial.hpp"
@@ -11,15 +12,45 @@
 namespace simwarp::line {
 namespace {
 
-constexpr std::uint32_t pilot_bins = 100;
+/// After which two calendars repeat together; 0 stands for none. If they hardly ever do, it is the longer.
+Micros common_period(Micros a, Micros b) {
+  constexpr double most_repeats = 31;
+  if (a == 0 || b == 0) return a + b;
+  const auto divisor =
+      static_cast<Micros>(std::gcd(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b)));
+  const Micros multiple = a / divisor * b;
+  return multiple <= std::min(most_repeats * std::max(a, b), limits::duration) ? multiple : std::max(a, b);
+}
+
+Micros period_of_shifts(const Plant& plant) {
+  Micros period = 0;
+  for (const Shift& shift : plant.shifts) period = common_period(period, shift.period());
+  return period;
+}
+
+struct PilotWindow {
+  Micros length;
+  std::uint32_t bins;
+};
+
+// A bin holds whole periods, or MSER would take the daily swing for noise and cut wherever the night ends.
+PilotWindow pilot_window(Micros length, Micros period, int doublings) {
+  constexpr double most_bins = 100;
+  constexpr double fewest_periods = 10;
+  if (period == 0) return {std::ldexp(length, doublings), static_cast<std::uint32_t>(most_bins)};
+  const double periods = std::ldexp(std::max(fewest_periods, std::ceil(length / period)), doublings);
+  const Micros width = period * std::ceil(periods / most_bins);
+  const double bins = std::min(std::ceil(periods * period / width), std::floor(limits::duration / width));
+  return {bins * width, static_cast<std::uint32_t>(bins)};
+}
 
 /// Its measurements are the series of throughput, wip and each stock, end to end.
-Trial pilot_trial(const std::shared_ptr<const Plant>& plant, RunSettings settings) {
+Trial pilot_trial(const std::shared_ptr<const Plant>& plant, RunSettings settings, std::uint32_t pilot_bins) {
   settings.timeline_bins = pilot_bins;
   auto timeline = std::make_shared<Timeline>();
   Trial trial = trial_of(plant, settings, [timeline](Figures& figures) { *timeline = figures.timeline; });
-  trial.measure = [timeline, measure = std::move(trial.measure)](const Results& results,
-                                                                 Measurements& figures) {
+  trial.measure = [timeline, pilot_bins, measure = std::move(trial.measure)](const Results& results,
+                                                                             Measurements& figures) {
     measure(results, figures);
     figures.values.clear();
     std::vector<std::vector<double>> all{timeline->throughput_per_hour, timeline->wip};
@@ -32,7 +63,7 @@ Trial pilot_trial(const std::shared_ptr<const Plant>& plant, RunSettings setting
   return trial;
 }
 
-Truncation latest_cut(const std::vector<Measurements>& pilots) {
+Truncation latest_cut(const std::vector<Measurements>& pilots, std::uint32_t pilot_bins) {
   std::vector<double> sums(pilots.front().values.size());
   for (const Measurements& pilot : pilots) {
     std::transform(sums.begin(), sums.end(), pilot.values.begin(), sums.begin(), std::plus());
@@ -48,21 +79,20 @@ Truncation latest_cut(const std::vector<Measurements>& pilots) {
   return latest;
 }
 
-}  // namespace
-
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::string& name,
-                           const ScenarioRunner::Change& change) {
+ChosenWarmup warmup_of(const ScenarioRunner& runner, const Variant& variant) {
   constexpr std::uint64_t pilots = 5;
   constexpr int most_doublings = 3;
-  const auto plant = std::make_shared<Plant>(*runner.changed(change));
+  const auto plant = std::make_shared<Plant>(*runner.changed(variant.change));
   const Micros length = plant->length;
+  const Micros period = period_of_shifts(*plant);
   plant->warmup = 0;
-  runner.experiment().announce("choosing the warm-up");
-  for (int doublings = 0;; ++doublings, plant->length *= 2) {
+  for (int doublings = 0;; ++doublings) {
+    const PilotWindow window = pilot_window(length, period, doublings);
+    plant->length = window.length;
     const Scenario scenario{
-        .name = fmt::format("{}{}warm-up pilot of {}", name, name.empty() ? "" : ", ",
-                            format_duration(plant->length)),
-        .prepare = [&](std::uint64_t) { return pilot_trial(plant, runner.plain_settings()); },
+        .name = fmt::format("{}{}warm-up pilot of {}{}", variant.name, variant.name.empty() ? "" : ", ",
+                            format_duration(plant->length), period > 0 ? " by period" : ""),
+        .prepare = [&](std::uint64_t) { return pilot_trial(plant, runner.plain_settings(), window.bins); },
         .may_deadlock = true};
     std::vector<Experiment::Run> runs;
     for (std::uint64_t pilot = 0; pilot < pilots; ++pilot)
@@ -71,13 +101,29 @@ ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::string& name
     // The runs that follow report a stop or a deadlock.
     const auto deadlocked = [](const Measurements& pilot) { return pilot.values.empty(); };
     if (measured.size() < pilots || std::any_of(measured.begin(), measured.end(), deadlocked))
-      return {0, false};
+      return {0, false, period};
 
-    const Truncation cut = latest_cut(measured);
+    const Truncation cut = latest_cut(measured, window.bins);
     if (!cut.settled && doublings < most_doublings && 2 * plant->length <= limits::duration) continue;
-    const Micros time = std::ceil(plant->length / pilot_bins) * static_cast<double>(cut.dropped);
-    return {std::min(time, limits::duration - length), cut.settled};
+    return {std::ceil(plant->length / window.bins) * static_cast<double>(cut.dropped), cut.settled, period};
   }
+}
+
+}  // namespace
+
+ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants) {
+  runner.experiment().announce("choosing the warm-up");
+  ChosenWarmup chosen;
+  for (const Variant& variant : variants) {
+    const ChosenWarmup own = warmup_of(runner, variant);
+    chosen = {std::max(chosen.time, own.time), chosen.settled && own.settled,
+              common_period(chosen.period, own.period)};
+  }
+  runner.experiment().announce("");
+  const Micros step = std::max(chosen.period, 1.0);
+  const Micros room = limits::duration - runner.plant().length;
+  chosen.time = step * std::min(std::ceil(chosen.time / step), std::floor(room / step));
+  return chosen;
 }
 
 }  // namespace simwarp::line

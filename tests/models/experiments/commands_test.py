@@ -1,5 +1,4 @@
 """sweep, bottleneck and optimize as users run them.  Usage: commands_test.py SIMWARP"""
-import csv
 import unittest
 
 from plant_case import PlantCase
@@ -10,14 +9,12 @@ def answer(document):
 
 
 class Commands(PlantCase):
-    def rows(self):
-        return list(csv.DictReader((self.folder / "out.csv").read_text().splitlines()))
-
     def test_every_answer_is_the_same_on_three_ranks_and_from_a_torn_journal(self):
         journal = self.folder / "journal"
         for command in ("sweep line.csv --vary a.buffer_after=0..2 --warmup auto", "bottleneck line.csv",
                         "optimize buffers line.csv --total 5", "optimize wip line.csv --throughput 90%",
-                        "optimize stock stock.toml"):
+                        "optimize stock stock.toml", "compare line.csv longer.csv stock.toml --warmup auto",
+                        "bottleneck longer.csv --candidates 2 --set b.mtbf=1h --set b.mttr=5min"):
             command += " --replications 3 --length 10h" + (" --effort 0.1" if "optimize" in command else "")
             expected = answer(self.simwarp(command))
             journal.unlink(missing_ok=True)
@@ -153,6 +150,44 @@ class Commands(PlantCase):
         (self.folder / "slow.csv").write_text("name,cycle,buffer_after\na,exp(50s),inf\nb,exp(60s),\n")
         self.assertFalse(self.simwarp("line slow.csv --warmup auto")["warmup"]["settled"])
 
+    def test_with_shifts_the_chosen_warmup_is_whole_periods(self):
+        study = ('[[station]]\nname = "a"\ncycle = "exp(50s)"\nbuffer_after = 200\nshift = "day"\n'
+                 '[[station]]\nname = "b"\ncycle = "exp(60s)"\nshift = "day"\n[shifts.day]\n')
+        self.write("day.toml", study + 'on = [["6:00", "14:00"]]\n')
+        self.write("other.toml", study + 'period = "16h"\non = [["0h", "8h"]]\n')
+        for command, hours in (("line day.toml", 24), ("line day.toml --length 300d", 24), ("line other.toml", 16),
+                               ("compare day.toml other.toml", 48)):
+            warmup = self.simwarp(command + " --warmup auto")["warmup"]
+            self.assertEqual(warmup["time"] % (hours * 3600), 0, command)
+            self.assertTrue(warmup["settled"] and warmup["time"] > 0, (command, warmup))
+
+    def test_set_gives_what_the_changed_file_gives_on_every_command(self):
+        self.write("changed.csv", "name,cycle,buffer_after,machines\na,exp(40s),1,\n"
+                                  'b,"normal(90s, sd=5s)",1,2\nc,exp(45s),,\n')
+        changes = "--set b.machines=7 --set 'b.cycle=normal(90s, sd=5s)' --set b.machines=2"
+        for command in ("line {}", "sweep {} --vary a.machines=2,1", "bottleneck {}",
+                        "optimize wip {} --effort 0.1", "compare {} longer.csv"):
+            found = self.simwarp(f"{command.format('line.csv')} {changes}")
+            self.assertEqual(found["set"], {"b.cycle": "normal(90s, sd=5s)", "b.machines": 2})
+            self.assertIn("b.machines = 2", self.output)
+            self.assertEqual(found["results"], self.simwarp(command.format("changed.csv"))["results"])
+
+    def test_what_is_set_is_part_of_a_journals_input(self):
+        self.write("times.csv", "50\n60\n")
+        command = "line line.csv --resume journal --set 'a.cycle=samples(times.csv)'"
+        self.simwarp(command)
+        self.assertEqual(self.simwarp(command)["run"]["runs_resumed"], 1)
+        self.simwarp(command + " --html out.html --gantt 1h..2h")
+        self.simwarp(command + " --set a.machines=2", status=2)
+        self.write("times.csv", "50\n61\n")
+        self.simwarp(command, status=2)
+
+    def test_advice_is_on_the_plant_as_set(self):
+        self.write("wide.csv", 'name,cycle\na,"normal(10, 10)"\n')
+        self.simwarp("line wide.csv --set a.cycle=10 --set a.setup=5")
+        self.assertNotIn("12.876", self.errors)
+        self.assertIn("setup is not used", self.errors)
+
     def test_a_sweep_warns_once_of_each_doubtful_value(self):
         (self.folder / "t.csv").write_text("car,time\nx,50\nTotal,50\n")
         self.simwarp("sweep line.csv --length 1h --vary 'a.cycle=10,normal(10, 10),samples(t.csv)' "
@@ -167,7 +202,7 @@ class Commands(PlantCase):
     def test_every_command_can_be_stopped_at_any_stage(self):
         for command in ("line line.csv --warmup auto", "sweep line.csv --vary a.machines=1..9",
                         "bottleneck line.csv --candidates 2", "optimize buffers line.csv --total 9",
-                        "optimize wip line.csv", "optimize stock stock.toml"):
+                        "optimize wip line.csv", "optimize stock stock.toml", "compare line.csv longer.csv"):
             for limit in ("1e-9", "20ms", "0.2s"):
                 found = self.simwarp(f"{command} --length 400h --replications 100000 --wall-limit {limit} "
                                      "--csv out.csv --html out.html", status=4)
@@ -184,6 +219,17 @@ class Commands(PlantCase):
         for command, word in [("sweep line.csv", "--vary"), ("sweep line.csv --vary x.cycle=1", "'x'"),
                               ("sweep line.csv --vary a.machines=2,0", "machines"),
                               ("sweep line.csv --vary a.start_with=0..5", "start_with"),
+                              ("line line.csv --set a.machines", "NAME=VALUE"),
+                              ("line line.csv --set x.cycle=1", "'x'"),
+                              ("line line.csv --set a.start_with=5", "start_with"),
+                              ("compare line.csv", "two files"), ("compare line.csv line.csv", "twice"),
+                              ("compare line.csv absent.csv", "absent.csv"),
+                              ("compare longer.csv line.csv --set wash.machines=2", "--set on line.csv"),
+                              ("compare line.csv longer.csv --csv longer.csv", "an input"),
+                              ("line line.csv --gantt 1h..2h", "--html"),
+                              ("line line.csv --html o.html --gantt 2h", "FROM..TO"),
+                              ("line line.csv --html o.html --gantt 2h..1h", "after it begins"),
+                              ("line line.csv --html o.html --gantt 30001d..30002d", "the run ends"),
                               ("optimize buffers line.csv", "--total"), ("optimize speed line.csv", "wip"),
                               ("optimize buffers stock.toml --total 1", "no buffer"),
                               ("optimize wip line.csv --throughput 120%", "120%"),

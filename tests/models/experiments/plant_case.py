@@ -1,4 +1,5 @@
 """Runs the simwarp program, whose path is the first argument, in a scratch folder."""
+import csv
 import json
 import os
 import shlex
@@ -12,6 +13,7 @@ PROGRAM = str(Path(sys.argv.pop(1)).resolve())
 
 FILES = {
     "line.csv": "name,cycle,buffer_after\na,exp(40s),1\nb,exp(60s),1\nc,exp(45s),\n",
+    "longer.csv": "name,cycle,buffer_after\nwash,5s,1\na,exp(40s),1\nb,exp(50s),3\nc,exp(45s),\n",
     "names.csv": 'name,cycle\n=1+1,exp(40s)\n"</script><script>window.hit=1</script>",exp(60s)\n'
                  '"<img src=x onerror=window.hit=1>",exp(30s)\n',
     "stock.toml": '[[station]]\nname = "fit"\ncycle = "10s"\nmachines = 9\nfrom = "orders + 4*bolts"\n'
@@ -27,10 +29,16 @@ class PlantCase(unittest.TestCase):
         for name, text in FILES.items():
             (self.folder / name).write_text(text)
 
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+
+    def rows(self):
+        return list(csv.DictReader((self.folder / "out.csv").read_text().splitlines()))
+
     def simwarp(self, command, ranks=1, status=0):
         launcher = [os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks)] if ranks > 1 else []
         done = subprocess.run([*launcher, PROGRAM, *shlex.split(command), "--json", "out.json"], text=True,
                               cwd=self.folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=400)
-        self.assertEqual(done.returncode, status, done.stderr)
+        self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)
         self.output, self.errors = done.stdout, done.stderr
-        return json.loads((self.folder / "out.json").read_text()) if status in (0, 4) else None
+        return json.loads((self.folder / "out.json").read_text()) if done.returncode in (0, 4) else None

@@ -9,16 +9,22 @@ Chart.defaults.plugins.legend.display = false;
 Chart.defaults.plugins.legend.labels.boxWidth = 12;
 
 function addChart(parent, height, config) {
-  const canvas = html("canvas", { role: "img", "aria-label": parent.querySelector("h2").textContent });
+  const canvas = html("canvas", { role: "img", "aria-label": parent.querySelector("h2, h3").textContent });
   parent.append(html("div", { class: "chart", style: `height:${height}px` }, canvas));
   return new Chart(canvas, config);
 }
 
 const axis = (text, more = {}) => ({ type: "linear", title: { display: true, text }, ...more });
 
+// Names get at most two fifths of a narrow chart.
 const nameAxis = (names) => ({
   type: "category", grid: { display: false },
-  ticks: { autoSkip: false, callback: (place) => shortened(names[place], 24) },
+  ticks: {
+    autoSkip: false,
+    callback(place) {
+      return shortenedInside(names[place], clamped(Math.floor(this.chart.width / 17), 10, 32));
+    },
+  },
 });
 
 const heightOfRows = (rows) => 60 + 21 * rows;
@@ -67,16 +73,18 @@ function stateChart(parent, stations, states) {
   });
 }
 
-function rankingChart(parent, ranking) {
-  const names = ranking.map((entry) => entry.name);
-  const data = ranking.map(({ name, gain }) => ({ y: name, x: gain.mean, ci95: gain.ci95 }));
-  const label = ({ dataIndex }) => estimateTexts(ranking[dataIndex].gain).join("") + " an hour";
-  addChart(parent, heightOfRows(names.length), {
+// A bar for each entry's paired difference in one figure. `colourOf` gets the estimate and its place.
+function differenceChart(parent, entries, { key, title, per }, colourOf) {
+  const names = entries.map((entry) => entry.name);
+  const data = entries.map(({ name, [key]: { mean, ci95 } }) => ({ y: name, x: mean === null ? null : mean / per, ci95: ci95 / per }));
+  const label = ({ dataIndex }) => `${estimateTexts(entries[dataIndex][key], per).join("")} ${title}`;
+  const backgroundColor = entries.map((entry, place) => colourOf(entry[key], place));
+  addChart(parent, Math.max(heightOfRows(names.length), 110), {
     type: "bar", plugins: [whiskers("x")],
-    data: { labels: names, datasets: [{ data, borderColor: "#1d2733", backgroundColor: names.map((_, place) => (place ? "#a8d4f0" : "#d55e00")) }] },
+    data: { labels: names, datasets: [{ data, borderColor: "#1d2733", backgroundColor, maxBarThickness: 26, minBarLength: 2 }] },
     options: {
       indexAxis: "y", plugins: { tooltip: { callbacks: { label } } },
-      scales: { x: axis("products an hour gained", intervalRange(data, "x")), y: nameAxis(names) },
+      scales: { x: axis(title, { ...intervalRange(data, "x"), ticks: { maxRotation: 0 } }), y: nameAxis(names) },
     },
   });
 }
@@ -112,29 +120,6 @@ function timelineChart(parent, { width, warmup, wip, stocks }) {
         y: axis("products in the line", { beginAtZero: true }),
         items: axis("items on hand", { display: "auto", position: "right", beginAtZero: true, grid: { display: false } }),
       },
-    },
-  });
-}
-
-function ganttChart(parent, { from, to, rows }) {
-  const unit = timeUnit(to - from);
-  const names = rows.map((row) => row.name);
-  const datasets = STATES.map((state) => {
-    const data = [];
-    for (const { name, spans } of rows) {
-      for (let at = 0; at < spans.length; at += 3) {
-        if (spans[at] === state.index) data.push({ y: name, x: [1, 2].map((end) => (spans[at + end] - from) / unit.seconds) });
-      }
-    }
-    return { label: state.name, data, backgroundColor: state.colour, grouped: false, inflateAmount: 0 };
-  });
-  const label = ({ dataset, raw }) => `${dataset.label} for ${fixed(raw.x[1] - raw.x[0], 2)} ${unit.name}`;
-  const start = `${fixed(from / timeUnit(from).seconds, 2)} ${timeUnit(from).name}`;
-  addChart(parent, heightOfRows(names.length), {
-    type: "bar", data: { labels: names, datasets },
-    options: {
-      indexAxis: "y", plugins: { tooltip: { callbacks: { label } } },
-      scales: { x: axis(`${unit.name} after ${start}`, { min: 0, max: (to - from) / unit.seconds }), y: nameAxis(names) },
     },
   });
 }

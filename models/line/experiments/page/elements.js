@@ -33,6 +33,12 @@ function table([header, ...rows]) {
   return html("table", {}, html("thead", {}, line("th", header)), html("tbody", {}, ...rows.map((row) => line("td", row))));
 }
 
+function button(text, action) {
+  const node = html("button", { type: "button" }, text);
+  node.addEventListener("click", action);
+  return node;
+}
+
 function legend(states) {
   const entry = (state) => html("span", {}, html("i", { style: `background:${state.colour}` }), state.name);
   return html("div", { class: "legend" }, ...states.map(entry));
@@ -42,6 +48,15 @@ function shortened(text, most) {
   const letters = [...text];
   return letters.length > most ? letters.slice(0, most - 1).join("") + "…" : text;
 }
+
+// Names such as `long station name.setup` differ at the end.
+function shortenedInside(text, most) {
+  const letters = [...text];
+  const head = Math.floor(most / 2);
+  return letters.length > most ? `${letters.slice(0, head).join("")}…${letters.slice(head + 1 - most).join("")}` : text;
+}
+
+const clamped = (value, least, most) => Math.min(Math.max(value, least), most);
 
 const fixed = (value, decimals) =>
   value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
@@ -62,4 +77,9 @@ function estimateTexts({ mean, ci95 }, unit = 1) {
 function timeUnit(seconds) {
   if (seconds >= 3 * 3600) return { name: "h", seconds: 3600 };
   return seconds >= 300 ? { name: "min", seconds: 60 } : { name: "s", seconds: 1 };
+}
+
+function timeText(seconds) {
+  const unit = timeUnit(seconds);
+  return `${(seconds / unit.seconds).toLocaleString("en", { maximumFractionDigits: 3 })} ${unit.name}`;
 }

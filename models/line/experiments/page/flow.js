@@ -44,7 +44,7 @@ function flowArrow(from, to) {
 
 function flowBox(station, spot, marked) {
   const shares = STATES.map((state) => `${state.name} ${percent(station.shares[state.index])}`);
-  const box = svg("g", { class: "station", transform: `translate(${spot.x},${spot.y})` },
+  const box = svg("g", { class: marked ? "station marked" : "station", transform: `translate(${spot.x},${spot.y})` },
     svg("title", {}, [station.name, ...shares].join("\n")),
     svg("rect", { width: BOX.width, height: BOX.height, rx: 6, fill: "#fff",
       stroke: marked ? "#d55e00" : "#8a96a3", "stroke-width": marked ? 2.5 : 1 }),

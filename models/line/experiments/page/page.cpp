@@ -19,12 +19,48 @@ void write_texts(JsonWriter& json, const Texts& texts) {
   json.end_array();
 }
 
+void write_rows(JsonWriter& json, const TextTable& rows) {
+  constexpr std::size_t most_rows = 1000;
+  json.begin_object().member("count", rows.size() - 1).key("rows").begin_array();
+  for (const auto& row : std::span(rows).first(std::min(rows.size(), most_rows + 1))) write_texts(json, row);
+  json.end_array().end_object();
+}
+
+void write_key_members(JsonWriter& json, const KeyEstimates& estimates) {
+  for (const KeyFigure figure : key_figures)
+    json.member(figure == KeyFigure::throughput ? "throughput" : name_of(figure), estimates[figure]);
+}
+
 void write_point(JsonWriter& json, const Findings& findings, const Alternative& alternative,
                  std::string_view series, std::string_view label) {
   const Headline headline(findings, alternative);
   json.begin_object().member("series", series).member("label", label).member("stock", headline.stock);
-  json.member("throughput", headline.throughput).member("wip", headline.wip);
-  json.member("lead_time", headline.lead_time).member("cost", headline.cost).end_object();
+  write_key_members(json, headline.value);
+  json.member("cost", headline.cost).end_object();
+}
+
+void write_named(JsonWriter& json, std::string_view name, const KeyEstimates& estimates) {
+  write_key_members(json.begin_object().member("name", name), estimates);
+  json.end_object();
+}
+
+constexpr std::size_t most_bars = 36;
+
+void write_differences(JsonWriter& json, const Findings& findings) {
+  write_rows(json.key("difference_table"), difference_table(findings));
+  json.key("differences").begin_array();
+  for (const Alternative& each :
+       std::span(findings.alternatives).subspan(1, std::min(findings.alternatives.size() - 1, most_bars)))
+    write_named(json, each.name, Headline(findings, each).difference);
+  json.end_array();
+}
+
+void write_lever_view(JsonWriter& json, const Findings& findings) {
+  write_rows(json.key("lever_table"), lever_table(findings));
+  json.key("levers").begin_array();
+  for (const LeverGain& lever : std::span(findings.levers).first(std::min(findings.levers.size(), most_bars)))
+    write_named(json, lever.name, lever.difference);
+  json.end_array();
 }
 
 /// Along the axis with the most values, with a curve for each of the first combinations of the others.
@@ -64,7 +100,6 @@ void write_trade_off(JsonWriter& json, const Findings& findings) {
 }
 
 void write_answer(JsonWriter& json, const Findings& findings) {
-  constexpr std::size_t most_rows = 1000;
   write_texts(json.key("conclusions"), findings.conclusions);
   json.key("best").begin_array();
   for (const ChosenValue& chosen : findings.subject().chosen)
@@ -72,21 +107,25 @@ void write_answer(JsonWriter& json, const Findings& findings) {
   json.end_array();
   if (findings.ranking) {
     json.key("ranking").begin_array();
-    for (const StationGain& gain : *findings.ranking) {
-      json.begin_object()
-          .member("name", findings.plant->stations[gain.station].name)
-          .member("gain", gain.gain_per_hour)
-          .end_object();
+    for (const StationGain& gain :
+         std::span(*findings.ranking).first(std::min(findings.ranking->size(), most_bars))) {
+      json.begin_object().member("name", findings.plant->stations[gain.station].name);
+      json.member("throughput", gain.gain_per_hour).end_object();
     }
     json.end_array();
   }
-  if (!findings.search && findings.sweep.axes().empty()) return;
-  findings.search ? write_trade_off(json.key("curves"), findings)
-                  : write_sweep_curves(json.key("curves"), findings);
-  const auto rows = comparison_table(findings);
-  json.member("scenario_count", rows.size() - 1).key("comparison").begin_array();
-  for (const auto& row : std::span(rows).first(std::min(rows.size(), most_rows + 1))) write_texts(json, row);
-  json.end_array();
+  if (!findings.levers.empty()) write_lever_view(json, findings);
+  if (!findings.search && !findings.has_scenarios()) return;
+  write_rows(json.key("comparison"), comparison_table(findings));
+  if (findings.search) {
+    write_trade_off(json.key("curves"), findings);
+  } else if (findings.compares_files) {
+    write_other_flows(json.key("other_flows"), findings);
+  } else {
+    write_sweep_curves(json.key("curves"), findings);
+  }
+  if (!findings.search && findings.alternatives.size() > 1 && findings.subject().estimates.replications > 0)
+    write_differences(json, findings);
 }
 
 }  // namespace
@@ -97,15 +136,16 @@ void watch_for_page(RunSettings& settings) {
 }
 
 void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
-                std::string_view command) {
+                std::string_view command, std::optional<Stretch> gantt) {
   const Plant& plant = *findings.plant;
   const Alternative& subject = findings.subject();
   std::ostringstream assumptions;
-  write_assumptions(assumptions, plant, runner.experiment().plan().options.seed, replications_of(findings));
+  write_preamble(assumptions, findings, runner.experiment().plan().options.seed);
 
   JsonWriter json(out << page_before_data);
   json.begin_object().member("file", plant.file).member("command", command).member("subject", subject.name);
-  json.member("assumptions", assumptions.view())
+  json.member("has_scenarios", findings.has_scenarios())
+      .member("assumptions", assumptions.view())
       .member("partial", runner.experiment().ledger().stopped_at.has_value());
   write_texts(json.key("warnings"), runner.details().warnings);
   write_answer(json, findings);
@@ -114,7 +154,7 @@ void write_page(std::ostream& out, const Findings& findings, const ScenarioRunne
     const PlantEstimates estimates = findings.figures(subject.estimates.values);
     write_point(json.key("headline"), findings, subject, "", "");
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
-    write_plant_view(json, findings, runner);
+    write_plant_view(json, findings, runner, gantt);
   }
   json.end_object();
   out << page_after_data;

@@ -4,8 +4,10 @@
 #include <simwarp/simwarp.hpp>
 
 #include <iosfwd>
+#include <optional>
 #include <string_view>
 
+#include "models/line/experiments/page/gantt.hpp"
 #include "models/line/experiments/scenario_runner.hpp"
 
 namespace simwarp::line {
@@ -13,9 +15,10 @@ namespace simwarp::line {
 /// What the subject's first run must record for the page.
 void watch_for_page(RunSettings& settings);
 
-/// On one rank. It repeats the start of the subject's first run, for the Gantt chart.
+/// On one rank. It repeats the subject's first run up to the end of the Gantt chart's stretch, which it picks
+/// itself if none is given.
 void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
-                std::string_view command);
+                std::string_view command, std::optional<Stretch> gantt = {});
 
 /// The page before and after its data. The build makes them from the files in this folder.
 extern const std::string_view page_before_data;

@@ -2,6 +2,8 @@
 
 const MOST_BARS = 36;
 
+const statesIn = (stations) => STATES.filter((state) => stations.some((station) => station.shares[state.index] > 0));
+
 function showHeader(data) {
   document.title = `${data.file} - simwarp ${data.command}`;
   const [plant] = data.assumptions.split("\n");
@@ -50,10 +52,69 @@ function showCurves(data) {
   });
 }
 
+function appendRows(parent, { rows, count }) {
+  parent.append(html("div", { class: "scroll" }, table(rows)));
+  if (rows.length - 1 < count) parent.append(html("p", { class: "note" }, `These are the first ${rows.length - 1}; --csv has all.`));
+}
+
+// The figures by which alternatives are judged. `better` is the sign of a change for the better.
+function keyFigures(data) {
+  const unit = timeUnit(data.headline.lead_time.mean);
+  return [
+    { key: "throughput", name: "Throughput", title: "products an hour", per: 1, better: 1 },
+    { key: "lead_time", name: "Lead time", title: unit.name, per: unit.seconds, better: -1 },
+    { key: "wip", name: "Products in the line", title: "products", per: 1, better: -1 },
+  ];
+}
+
+const VERDICTS = {
+  better: { name: "better", colour: "#0072b2" },
+  worse: { name: "worse", colour: "#d55e00" },
+  unclear: { name: "cannot be told from 0", colour: "#c4c9cf" },
+};
+
+const verdictColour = ({ better }) => ({ mean, ci95 }) =>
+  VERDICTS[Math.abs(mean) <= ci95 ? "unclear" : better * mean > 0 ? "better" : "worse"].colour;
+
+// A chart for each figure, side by side.
+function appendDifferences(parent, id, entries, figures) {
+  const panels = parent.appendChild(html("div", { class: "panels" }));
+  const known = figures.filter(({ key }) => entries.some((entry) => entry[key].mean !== null));
+  const frames = known.map((figure) => panels.appendChild(html("div", { id: `${id}-${figure.key}` }, html("h3", {}, figure.name))));
+  known.forEach((figure, place) => differenceChart(frames[place], entries, figure, verdictColour(figure)));
+  parent.append(legend(Object.values(VERDICTS)));
+}
+
+const PAIRED = "Differences are paired, run by run. Whiskers are 95% intervals, and ~ marks what the runs cannot tell from 0.";
+
 function showComparison(data) {
-  const cut = data.comparison.length - 1 < data.scenario_count ? ` These are the first ${data.comparison.length - 1}; --csv has all.` : "";
-  section("comparison", "Scenarios", "Differences are paired; ~ marks those that the runs cannot tell from 0." + cut)
-    .append(html("div", { class: "scroll" }, table(data.comparison)));
+  appendRows(section("comparison", "Scenarios", data.has_scenarios ? "" : "Differences are paired; ~ marks those that the runs cannot tell from 0."), data.comparison);
+  if (!data.differences) return;
+  const parent = section("differences", `Against ${data.subject}`, PAIRED);
+  appendDifferences(parent, "difference", data.differences, keyFigures(data));
+  appendRows(parent, data.difference_table);
+}
+
+function showLevers(data) {
+  const mostLevers = 15;
+  const parent = section("levers", "Levers", "What one change alone does, the most output first. " + PAIRED);
+  appendDifferences(parent, "lever", data.levers.slice(0, mostLevers), keyFigures(data).filter(({ key }) => key !== "wip"));
+  appendRows(parent, data.lever_table);
+}
+
+function showFlow(id, title, { flow, marked, station_count: count, has_bottleneck: hasBottleneck }) {
+  const centre = hasBottleneck ? "the bottleneck" : "the station that waits least";
+  const part = flow.length < count ? `The ${flow.length} stations around ${centre}. ` : "";
+  section(id, title, `${part}The frame marks ${centre}.`)
+    .append(html("div", { class: "diagram" }, flowDiagram(flow, marked)), legend(statesIn(flow)));
+}
+
+function showGantt({ gantt }, states) {
+  const parent = section("gantt", "Gantt chart", "The first replication, for up to three machines of each station in the diagram. " +
+    `Drag across it to zoom in. It holds ${timeText(gantt.from)} to ${timeText(gantt.to)}; --gantt FROM..TO records another stretch.`);
+  if (gantt.cut_short) parent.append(html("p", { class: "warning" }, "The stretch that was asked for holds too many changes of state, so it was cut short."));
+  ganttChart(parent, gantt);
+  parent.append(legend(states));
 }
 
 function showStationTable(data, states) {
@@ -76,44 +137,38 @@ function showStationTable(data, states) {
 }
 
 function showPlant(data) {
-  const states = STATES.filter((state) => data.stations.some((station) => station.shares[state.index] > 0));
+  const states = statesIn(data.stations);
   const whole = data.station_count <= MOST_BARS;
-  const leader = data.ranking?.[0];
-  const hasBottleneck = leader?.gain.mean > leader?.gain.ci95;
-  const marked = (hasBottleneck ? leader : data.stations[0]).name;
-  const part = whole ? "" : `The ${data.flow.length} stations around the one that waits least. `;
-  section("flow", "Flow", part + (hasBottleneck ? "The frame marks the bottleneck." : "The frame marks the station that waits least."))
-    .append(flowDiagram(data.flow, marked), legend(states));
+  if (!data.other_flows) showFlow("flow", "Flow", data);
 
   const bars = whole ? [...data.stations].sort((a, b) => a.row - b.row) : data.stations.slice(0, MOST_BARS);
   const byState = section("states", "Time by state", whole ? "" : `The worst ${MOST_BARS} of ${fixed(data.station_count, 0)}: the least starved and blocked.`, !data.ranking);
   stateChart(byState, bars, states);
   byState.append(legend(states));
-  if (data.ranking) rankingChart(section("ranking", "Gain from a 10% shorter cycle", "", false), data.ranking.slice(0, MOST_BARS));
+  if (data.ranking) {
+    const [throughput] = keyFigures(data);
+    differenceChart(section("ranking", "Gain from a 10% shorter cycle", "", false), data.ranking, throughput, verdictColour(throughput));
+  }
 
   if (data.histogram) {
     histogramChart(section("histogram", "Lead times", "In the first replication.", false), data.histogram);
     const shaded = data.timeline.warmup > 0 ? " The warm-up is shaded." : "";
     timelineChart(section("timeline", "Stock over time", "In the first replication." + shaded, false), data.timeline);
   }
-  if (data.gantt?.rows.length > 0) {
-    const gantt = section("gantt", "Gantt chart", "A short window of the first replication, for up to three machines of each station in the diagram.");
-    ganttChart(gantt, data.gantt);
-    gantt.append(legend(states));
-  }
+  if (data.gantt?.rows.length > 0) showGantt(data, states);
   showStationTable(data, states);
 }
 
 function showReport(data) {
-  const isSweep = data.curves && !data.curves.by_stock;
   showHeader(data);
   showAnswer(data);
-  if (data.headline && !isSweep) showHeadline(data);
-  if (data.curves) {
-    showCurves(data);
-    showComparison(data);
-  }
-  if (data.headline && isSweep) {
+  if (data.headline && !data.has_scenarios) showHeadline(data);
+  if (data.headline && data.levers) showLevers(data);
+  if (data.curves) showCurves(data);
+  if (data.comparison) showComparison(data);
+  if (data.headline && data.other_flows) showFlow("flow", `Flow of ${data.subject}`, data);
+  data.other_flows?.forEach((other, place) => showFlow(`flow-${place + 2}`, `Flow of ${other.name}`, other));
+  if (data.headline && data.has_scenarios) {
     document.getElementById("report").append(html("h2", { class: "wide" }, `The first scenario: ${data.subject}`));
     showHeadline(data);
   }

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 #include <iterator>
-#include <map>
 
+#include "models/line/experiments/differences.hpp"
 #include "models/line/layout/flow.hpp"
 #include "models/line/report/estimates.hpp"
 
@@ -101,69 +101,38 @@ void write_timeline(JsonWriter& json, const Plant& plant, const Timeline& timeli
   json.end_array().end_object();
 }
 
-/// Room for some forty operations of the busiest machine shown, from when the plant delivers.
-RunSettings gantt_window(const Plant& plant, const ScenarioRunner& runner,
-                         const std::vector<std::uint32_t>& drawn) {
-  constexpr std::uint32_t most_machines = 200;  // all of a station's are recorded
-  RunSettings settings = runner.plain_settings();
-  Micros between_operations = plant.length;
-  for (const std::uint32_t station : drawn) {
-    const std::uint32_t machines = plant.stations[station].machines;
-    if (machines > most_machines) continue;
-    settings.gantt_stations.push_back(station);
-    const StationFigures figures = runner.details_of(station);
-    if (figures.operations == 0) continue;
-    between_operations =
-        std::min(between_operations, plant.length * (1 - figures.off_shift) * machines / figures.operations);
-  }
-  const Micros end = plant.warmup + plant.length;
-  const Micros width = std::clamp(whole(40 * between_operations), 1.0, plant.length);
-  const Timeline& timeline = runner.details().timeline;
-  Micros start = plant.warmup;
-  for (std::size_t bin = 0; bin < timeline.throughput_per_hour.size(); ++bin) {
-    const Micros middle = whole((static_cast<double>(bin) + 0.5) * timeline.width * second);
-    if (middle < plant.warmup || timeline.throughput_per_hour[bin] == 0) continue;
-    start = middle;
-    break;
-  }
-  settings.gantt_from = std::min(start, end - width);
-  settings.gantt_to = settings.gantt_from + width;
-  return settings;
-}
-
-void write_gantt(JsonWriter& json, Plant plant, const ScenarioRunner& runner,
-                 const std::vector<std::uint32_t>& drawn) {
-  constexpr std::uint32_t machines_shown = 3;
-  const RunSettings settings = gantt_window(plant, runner, drawn);
-  plant.length = settings.gantt_to - plant.warmup;
-  const Figures figures =
-      run_plant(plant, settings, {.seed = runner.experiment().plan().options.seed}).figures;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<double>> spans;
-  for (const StateInterval& span : figures.gantt) {
-    if (span.machine >= machines_shown) continue;
-    auto& row = spans[{span.station, span.machine}];
-    row.insert(row.end(), {static_cast<double>(span.state), span.start, span.end});
-  }
-  json.begin_object().member("from", settings.gantt_from / second).member("to", settings.gantt_to / second);
-  json.key("rows").begin_array();
-  for (const std::uint32_t station : settings.gantt_stations) {
-    const Station& described = plant.stations[station];
-    for (std::uint32_t machine = 0; machine < std::min(described.machines, machines_shown); ++machine) {
-      json.begin_object().member(
-          "name", described.name + (described.machines > 1 ? " #" + std::to_string(machine + 1) : ""));
-      write_series(json.key("spans"), spans[{station, machine}]);
-      json.end_object();
-    }
-  }
-  json.end_array().end_object();
+/// The station of the best lever, if that gains beyond doubt.
+std::optional<std::size_t> bottleneck_in(const Findings& findings) {
+  if (findings.levers.empty()) return {};
+  const LeverGain& best = findings.levers.front();
+  return best.gain_per_hour().mean() > 0 && is_shown(best.gain_per_hour()) ? best.station : std::nullopt;
 }
 
 }  // namespace
 
-void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner) {
+void write_other_flows(JsonWriter& json, const Findings& findings) {
+  constexpr std::size_t most_flows = 7;
+  json.begin_array();
+  for (const Alternative& each :
+       std::span(findings.alternatives).subspan(1, std::min(findings.alternatives.size() - 1, most_flows))) {
+    if (each.estimates.replications == 0) continue;
+    const Plant& plant = *each.plant;
+    const PlantEstimates estimates = findings.figures_of(each);
+    const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_drawn);
+    const Flow flow(plant);
+    json.begin_object().member("name", each.name).member("station_count", plant.stations.size());
+    json.member("marked", plant.stations[worst.front()].name);
+    write_flow(json.key("flow"), plant, estimates, flow, stations_around(flow, worst));
+    json.end_object();
+  }
+  json.end_array();
+}
+
+void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
+                      std::optional<Stretch> gantt) {
   const Plant& plant = *findings.plant;
   const PlantEstimates estimates = findings.figures(findings.subject().estimates.values);
-  const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
+  std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
   json.member("station_count", plant.stations.size()).key("stations").begin_array();
   for (const std::size_t station : worst) {
     write_station_facts(json.begin_object(), plant, estimates, station);
@@ -171,6 +140,9 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Scenario
   }
   json.end_array();
 
+  const std::optional<std::size_t> bottleneck = bottleneck_in(findings);
+  if (bottleneck) worst.insert(worst.begin(), *bottleneck);
+  json.member("marked", plant.stations[worst.front()].name).member("has_bottleneck", bottleneck.has_value());
   const Flow flow(plant);
   const std::vector<std::uint32_t> drawn = stations_around(flow, worst);
   write_flow(json.key("flow"), plant, estimates, flow, drawn);
@@ -184,7 +156,7 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Scenario
   write_series(json.key("counts"), details.histogram.counts);
   json.end_object();
   write_timeline(json.key("timeline"), plant, details.timeline);
-  if (!runner.experiment().ledger().stopped_at) write_gantt(json.key("gantt"), plant, runner, drawn);
+  if (!runner.experiment().ledger().stopped_at) write_gantt(json.key("gantt"), plant, runner, drawn, gantt);
 }
 
 }  // namespace simwarp::line

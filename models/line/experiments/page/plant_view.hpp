@@ -3,11 +3,16 @@
 
 #include <simwarp/experiments.hpp>
 
+#include "models/line/experiments/page/gantt.hpp"
 #include "models/line/experiments/scenario_runner.hpp"
 
 namespace simwarp::line {
 
 /// Adds the members "stations", "flow", "histogram", "timeline" and "gantt".
-void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner);
+void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
+                      std::optional<Stretch> gantt);
+
+/// A list with the flow of each of the first few alternatives after the subject.
+void write_other_flows(JsonWriter& json, const Findings& findings);
 
 }  // namespace simwarp::line

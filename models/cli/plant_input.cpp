@@ -1,0 +1,98 @@
+#include "models/cli/plant_input.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "models/line/input/text.hpp"
+
+namespace simwarp::cli {
+namespace {
+
+using line::LoadedPlant;
+using line::Plant;
+
+/// Advice on the plant as written gives way to that on the plant as changed.
+void assign(LoadedPlant& loaded, const std::vector<Assignment>& assigned, const std::string& place) {
+  for (const std::string& outdated : line::check_plant(loaded.plant)) std::erase(loaded.warnings, outdated);
+  for (const Assignment& each : assigned) {
+    const line::NotesOnInput notes = line::at_place(
+        [&] { return place; }, [&] { return line::set_field(loaded.plant, each.name, each.value); });
+    loaded.files.insert(loaded.files.end(), notes.files.begin(), notes.files.end());
+    for (const std::string& warning : notes.warnings) loaded.warnings.push_back("--set: " + warning);
+  }
+  const std::vector<std::string> advice =
+      line::at_place([&] { return "after " + place; }, [&] { return line::check_plant(loaded.plant); });
+  loaded.warnings.insert(loaded.warnings.end(), advice.begin(), advice.end());
+}
+
+/// Gives the first plant the value of the first that `states` one, and warns of those that state another.
+template <class Value, class States, class Show>
+void settle(std::vector<LoadedPlant>& all, Value Plant::*field, std::string_view name, const States& states,
+            const Show& show) {
+  const Plant* first = nullptr;
+  for (LoadedPlant& each : all) {
+    if (!states(each.plant)) continue;
+    if (first == nullptr) first = &each.plant;
+    if (each.plant.*field == first->*field) continue;
+    each.warnings.push_back(
+        fmt::format("{}: its {} is {}, but all plants are run with the {} of {}; --{} chooses",
+                    line::printable(each.plant.file), name, show(each.plant.*field), show(first->*field),
+                    line::printable(first->file), name));
+  }
+  if (first != nullptr) all.front().plant.*field = first->*field;
+}
+
+void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
+  const auto is_study = [](const Plant& plant) { return line::lower(plant.file).ends_with(".toml"); };
+  const auto number = [](const auto& given) { return std::to_string(*given); };
+  if (!request.warmup) settle(all, &Plant::warmup, "warmup", is_study, line::format_duration);
+  if (!request.length) settle(all, &Plant::length, "length", is_study, line::format_duration);
+  if (!request.has_seed)
+    settle(
+        all, &Plant::seed, "seed", [](const Plant& plant) { return plant.seed.has_value(); }, number);
+  if (!request.has_replications) {
+    settle(
+        all, &Plant::replications, "replications",
+        [](const Plant& plant) { return plant.replications.has_value(); }, number);
+  }
+  Plant& first = all.front().plant;
+  first.warmup = request.warmup.value_or(first.warmup);
+  first.length = request.length.value_or(first.length);
+}
+
+std::vector<LoadedPlant> load_plants(const PlantRequest& request) {
+  constexpr std::size_t most_files = 1000;
+  if (request.files.size() > most_files)
+    line::refuse("there are {} files, and the limit is {}", request.files.size(), most_files);
+  std::set<std::string_view> seen;
+  std::vector<LoadedPlant> all;
+  for (const std::string& file : request.files) {
+    if (!seen.insert(file).second) line::refuse("{} is named twice", line::printable(file));
+    LoadedPlant& loaded = all.emplace_back(line::load_plant(file));
+    if (request.assigned.empty()) continue;
+    assign(loaded, request.assigned,
+           request.files.size() == 1 ? "--set" : "--set on " + line::printable(file));
+  }
+  settle_window(all, request);
+  return all;
+}
+
+}  // namespace
+
+std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts) {
+  std::vector<Assignment> assigned;
+  for (const std::string& text : texts) {
+    const Assignment next =
+        line::at_place([&] { return "--set " + line::quote(text); }, [&] { return parse_assignment(text); });
+    std::erase_if(assigned, [&](const Assignment& earlier) { return earlier.name == next.name; });
+    assigned.push_back(next);
+  }
+  return assigned;
+}
+
+PlantInput::PlantInput(const PlantRequest& request)
+    : loaded(load_plants(request)), layout(loaded.front().plant, request.stations_per_lp) {}
+
+}  // namespace simwarp::cli

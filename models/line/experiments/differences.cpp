@@ -1,0 +1,86 @@
+#include "models/line/experiments/differences.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+struct TimeUnit {
+  double seconds;
+  std::string_view name;
+};
+
+TimeUnit unit_for(const Estimate& seconds) {
+  const Micros time = seconds.mean() * second;
+  if (time >= 3 * hour) return {3600, "h"};
+  return time >= 5 * minute ? TimeUnit{60, "min"} : TimeUnit{1, "s"};
+}
+
+std::string size_text(const Estimate& difference, double unit = 1) {
+  const std::string text = to_text(difference, unit);
+  return text.starts_with('-') ? text.substr(1) : text;
+}
+
+std::string joined(const std::vector<std::string>& phrases) {
+  return list_of(std::vector<std::string_view>(phrases.begin(), phrases.end()));
+}
+
+}  // namespace
+
+bool is_shown(const Estimate& difference) {
+  constexpr double rounding = 1e-9;
+  return std::abs(difference.mean()) > rounding &&
+         (difference.count() == 1 || difference.differs_from_zero());
+}
+
+std::string difference_cell(const Estimate& difference, double unit) {
+  const bool in_doubt = difference.count() > 1 && !difference.differs_from_zero();
+  return (difference.mean() > 0 ? "+" : "") + to_text(difference, unit) + (in_doubt ? " ~" : "  ");
+}
+
+std::vector<KeyColumn> key_columns(const KeyEstimates& typical) {
+  const TimeUnit unit = unit_for(typical[KeyFigure::lead_time]);
+  return {{KeyFigure::throughput, "an hour"},
+          {KeyFigure::wip, "wip"},
+          {KeyFigure::lead_time, fmt::format("lead time ({})", unit.name), unit.seconds}};
+}
+
+std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference, const KeyEstimates& base) {
+  const Estimate& change = difference[figure];
+  const bool rises = change.mean() > 0;
+  const std::string share =
+      base[figure].mean() > 0 ? fmt::format(" ({:+.1f}%)", 100 * change.mean() / base[figure].mean()) : "";
+  const TimeUnit unit = unit_for(base[KeyFigure::lead_time]);
+  switch (figure) {
+    case KeyFigure::throughput:
+      return fmt::format("makes {} {} an hour{}", size_text(change), rises ? "more" : "fewer", share);
+    case KeyFigure::lead_time:
+      return fmt::format("{} the lead time by {} {}{}", rises ? "lengthens" : "shortens",
+                         size_text(change, unit.seconds), unit.name, share);
+    case KeyFigure::wip:
+      return fmt::format("{} the wip by {}{}", rises ? "raises" : "lowers", size_text(change), share);
+  }
+  return {};
+}
+
+std::string differences_in_words(const KeyEstimates& difference, const KeyEstimates& base) {
+  constexpr std::array<std::string_view, key_figures.size()> nouns{"throughput", "lead time", "wip"};
+  std::vector<std::string> shown;
+  std::vector<std::string> unshown;
+  for (const KeyFigure figure : key_figures) {
+    if (is_shown(difference[figure])) {
+      shown.push_back(difference_in_words(figure, difference, base));
+    } else if (difference[figure].count() > 0) {
+      unshown.emplace_back(nouns[static_cast<std::size_t>(figure)]);
+    }
+  }
+  if (unshown.empty()) return joined(shown);
+  return fmt::format("{}shows no difference in {}", shown.empty() ? "" : joined(shown) + ", but ",
+                     joined(unshown));
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,73 @@
+// What a plant's figures are of, so that those of two plants can be paired.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "models/line/report/estimates.hpp"
+
+namespace simwarp::line {
+
+/// A group of figures as the tidy CSV names it.
+struct NamedGroup {
+  std::string_view subject;
+  std::string_view prefix;  // of each figure's name
+  FigureGroup group;
+  std::optional<std::size_t> station;
+};
+
+void for_each_group(const Plant& plant, const FigurePlaces& places,
+                    const std::function<void(const NamedGroup&)>& visit);
+
+/// Pairs the figures of other plants with those of the same name in one plant.
+class FigurePairing {
+ public:
+  explicit FigurePairing(const Plant& first);
+
+  /// For Scenario::counterparts. It is empty if both plants have the same figures in the same order.
+  std::vector<std::size_t> counterparts_of(const Plant& other) const;
+
+ private:
+  using Key = std::tuple<std::string, std::string, std::string_view>;
+  static Key key_of_group(const NamedGroup& named);
+
+  std::map<Key, std::size_t> starts_;
+  std::size_t size_;
+};
+
+/// The figures by which alternatives are judged.
+enum class KeyFigure : std::uint8_t { throughput, lead_time, wip };
+inline constexpr std::array key_figures{KeyFigure::throughput, KeyFigure::lead_time, KeyFigure::wip};
+
+/// As in the JSON.
+std::string_view name_of(KeyFigure figure);
+
+/// Among the figures of flatten(), or Scenario::unpaired if the plant has no such figure.
+std::size_t place_of(KeyFigure figure, const FigurePlaces& places);
+
+/// One estimate for each of `key_figures`.
+class KeyEstimates {
+ public:
+  KeyEstimates() = default;
+
+  /// From a list in the order of flatten(). One that is too short gives NaN.
+  KeyEstimates(const FigurePlaces& places, std::span<const Estimate> all);
+
+  /// From a list in the order of `key_figures`.
+  explicit KeyEstimates(std::span<const Estimate> keys);
+
+  const Estimate& operator[](KeyFigure figure) const { return estimates_[static_cast<std::size_t>(figure)]; }
+
+ private:
+  std::array<Estimate, key_figures.size()> estimates_;
+};
+
+}  // namespace simwarp::line

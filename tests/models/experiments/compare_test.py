@@ -1,0 +1,105 @@
+"""simwarp compare as users run it.  Usage: compare_test.py SIMWARP"""
+import unittest
+
+from plant_case import PlantCase
+
+
+def by_name(entries):
+    return {entry["name"]: entry for entry in entries}
+
+
+class Compare(PlantCase):
+    def study(self, name, table, lines):
+        self.write(name, f'[line]\nstations = "{table}"\n{lines}\n')
+
+    def test_each_file_gives_what_it_gives_alone(self):
+        files = ["line.csv", "stock.toml", "longer.csv"]
+        found = self.simwarp(f"compare {' '.join(files)} --replications 3")
+        self.assertEqual([each["name"] for each in found["scenarios"]], files)
+        self.assertEqual(found["results"], found["scenarios"][0]["results"])
+        for file, scenario in zip(files, found["scenarios"]):
+            self.assertEqual(scenario["settings"], {"file": file})
+            self.assertEqual(scenario["results"], self.simwarp(f"line {file} --replications 3")["results"])
+
+    def test_figures_are_paired_by_name_and_not_by_row(self):
+        first, other = self.simwarp("compare line.csv longer.csv --replications 5 --csv out.csv")["scenarios"]
+        before, after = (by_name(each["results"]["stations"]) for each in (first, other))
+        differences = by_name(other["difference"]["stations"])
+        self.assertIsNone(differences["wash"]["busy"]["mean"])
+        in_csv = {row["subject"]: row["difference"] for row in self.rows()
+                  if (row["scenario"], row["figure"]) == ("longer.csv", "busy")}
+        self.assertEqual(in_csv["wash"], "")
+        for name in "abc":
+            self.assertAlmostEqual(differences[name]["busy"]["mean"],
+                                   after[name]["busy"]["mean"] - before[name]["busy"]["mean"])
+            self.assertEqual(float(in_csv[name]), differences[name]["busy"]["mean"])
+
+    def test_rows_in_another_order_draw_the_same_numbers(self):
+        self.write("turned.csv", "name,cycle,buffer_after,from\nc,exp(45s),,b\nb,exp(60s),1,a\na,exp(40s),1,raw\n")
+        difference = self.simwarp("compare line.csv turned.csv --replications 4")["scenarios"][1]["difference"]
+        for station in difference["stations"]:
+            self.assertEqual(station["operations"], {"mean": 0, "ci95": 0})
+        self.assertIn("turned.csv shows no difference in throughput, lead time and wip.", self.output)
+
+    def test_the_text_gives_the_differences_in_lead_time_and_wip(self):
+        self.write("slow.csv", "name,cycle\ns,10\n")
+        self.write("fast.csv", "name,cycle,machines\ns,4,2\n")
+        self.simwarp("compare slow.csv fast.csv --length 100")
+        self.assertRegex(self.output, r"Less the first .*\n +fast.csv +\+1440 +\+1 +-6\n")
+        self.assertIn("Against slow.csv, fast.csv makes 1440 more an hour (+400.0%), shortens the lead time by "
+                      "6 s (-60.0%) and raises the wip by 1 (+100.0%).", self.output)
+        self.simwarp("sweep slow.csv --vary s.cycle=10,4 --length 100")
+        self.assertRegex(self.output, r"Less the first .*\n +s.cycle=4 +\+540 +0 +-6\n")
+
+    def test_one_window_holds_for_all_and_studies_that_disagree_are_told(self):
+        self.study("short.toml", "line.csv", 'length = "2h"\nreplications = 2')
+        self.study("long.toml", "longer.csv", 'length = "5h"\nreplications = 3')
+        for command, hours, warned in (("short.toml long.toml", 2, True), ("line.csv long.toml", 5, False),
+                                       ("short.toml long.toml --length 1h --replications 2", 1, False)):
+            for scenario in self.simwarp("compare " + command)["scenarios"]:
+                self.assertEqual(scenario["results"]["measured_seconds"]["mean"], 3600 * hours)
+            for word in ("long.toml: its length is 5 h", "long.toml: its replications"):
+                self.assertEqual(word in self.errors, warned, self.errors)
+
+    def test_a_file_that_deadlocks_is_marked_wherever_it_stands(self):
+        self.write("kit.csv", "name,cycle,from,buffer_after\na,1,raw,9\nb,1,a,0\nc,1,2*b,\n")
+        self.study("stuck.toml", "kit.csv", "wip_limit = 1")
+        for files, marks in (("stuck.toml line.csv", [True, False]), ("line.csv stuck.toml", [False, True])):
+            found = self.simwarp(f"compare {files} --csv out.csv --html out.html")
+            self.assertEqual(["deadlock" in each for each in found["scenarios"]], marks)
+            self.assertIn("the first with stuck.toml", self.output)
+
+    def test_precision_follows_a_stock_to_its_place_in_each_plant(self):
+        study = (self.folder / "stock.toml").read_text().replace("exp(6min)", "6min")
+        self.write("steady.toml", study)
+        self.write("more.toml", '[[station]]\nname = "saw"\ncycle = "1h"\n'
+                   + study.replace('lead_time = "1h"', 'lead_time = "exp(5h)"'))
+        found = self.simwarp("compare steady.toml more.toml --precision 3% --precision-of bolts.cost_per_hour")
+        cost = found["scenarios"][1]["results"]["stocks"][0]["cost_per_hour"]
+        self.assertGreater(found["replications"], 10)
+        self.assertLessEqual(cost["ci95"], 0.03 * cost["mean"])
+
+    def test_a_journal_follows_the_order_and_contents_of_the_files(self):
+        self.simwarp("compare line.csv longer.csv --resume journal")
+        self.assertEqual(self.simwarp("compare ./line.csv ./longer.csv --resume journal")["run"]["runs_resumed"], 2)
+        self.simwarp("compare longer.csv line.csv --resume journal", status=2)
+        self.write("longer.csv", "name,cycle\ns,1min\n")
+        self.simwarp("compare line.csv longer.csv --resume journal", status=2)
+
+    def test_time_warp_gives_the_same_answer(self):
+        command = "compare line.csv longer.csv --length 2h --replications 2 --stations-per-lp 1"
+        self.assertEqual(self.simwarp(command + " --mode optimistic", ranks=2)["scenarios"],
+                         self.simwarp(command)["scenarios"])
+
+    def test_a_stopped_comparison_goes_on_from_its_checkpoints(self):
+        self.write("idle.csv", "name,cycle\ns,100d\n")
+        command = "compare idle.csv longer.csv --length 3000d"
+        self.simwarp(command + " --checkpoint saved --wall-limit 0.2s", status=(0, 2, 4))
+        if "fixed addresses" in self.errors:
+            self.skipTest(self.errors)
+        self.assertEqual(self.simwarp(command + " --checkpoint saved", ranks=2)["scenarios"],
+                         self.simwarp(command)["scenarios"])
+
+
+if __name__ == "__main__":
+    unittest.main()
