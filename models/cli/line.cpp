@@ -70,7 +70,7 @@ int sweep_main(int argc, char** argv) {
 
 int bottleneck_main(int argc, char** argv) {
   PlantCommand command(
-      "Rank the levers by what they gain: 10% off a time, or one more place, worker or pallet.");
+      "Rank the levers by what they gain: 10% off a time, or one more place, worker, pallet or carrier.");
   std::int64_t candidates = 100;
   command.flags().add(
       "--candidates", "N",

@@ -26,6 +26,11 @@ std::size_t place_of_figure(const line::Plant& plant, const std::string& name) {
   if (name == "wip") return places.totals().place_of("wip");
   if (name == "lead_time" || name == "lead_time.mean") return places.lead_time().place_of("mean");
   if (name == "lead_time.p95") return places.lead_time().place_of("p95");
+  if (name == "delivery_time" || name == "delivery_time.mean") return places.delivery_time().place_of("mean");
+  if (name == "on_time") {
+    if (line::rows_of(plant, line::Topic::orders) == 0) line::refuse("--precision-of on_time: the plant has no orders");
+    return places.more_totals().place_of(name);
+  }
   for (std::size_t stock = 0; stock < plant.stocks.size(); ++stock) {
     for (const char* cost : {"cost_per_hour", "long_run_cost"}) {
       if (name == plant.stocks[stock].name + '.' + cost) return places.stock(stock).place_of(cost);
@@ -33,7 +38,7 @@ std::size_t place_of_figure(const line::Plant& plant, const std::string& name) {
   }
   line::refuse(
       "--precision-of '{}': it must be throughput_per_hour, wip, lead_time.mean, lead_time.p95, "
-      "STOCK.cost_per_hour or STOCK.long_run_cost",
+      "delivery_time.mean, on_time, STOCK.cost_per_hour or STOCK.long_run_cost",
       name);
 }
 
@@ -47,10 +52,14 @@ line::Stretch parse_stretch(std::string_view text) {
 }
 
 void report_warmup(Session& session, const line::ChosenWarmup& warmup) {
+  if (warmup.orders_run_out) {
+    session.text() << "The orders ran out in the pilot runs, so there is no steady state and no warm-up.\n";
+  } else {
   session.text() << fmt::format(
       "MSER chose a warm-up of {}, from pilot runs{}.{}\n", line::format_duration(warmup.time),
       warmup.period > 0 ? " in whole periods of " + line::format_duration(warmup.period) : "",
       warmup.settled ? "" : " The plant had not settled by then, and may never.");
+  }
   if (JsonWriter* json = session.json()) {
     json->key("warmup").begin_object().member("time", warmup.time / line::second);
     json->member("settled", warmup.settled).end_object();
@@ -156,15 +165,10 @@ const line::Layout& PlantCommand::load(Session& session) {
 
 // Paired runs need one warm-up. The first and last scenarios of a sweep stand for all of it.
 line::ChosenWarmup PlantCommand::choose_warmup(line::ScenarioRunner& runner) const {
-  std::vector<line::Variant> variants;
-  if (files_ == Files::several) {
-    for (const line::Plant* plant : plants_)
-      variants.push_back(line::variant_of_file(*plant, variants.size()));
-  } else {
-    variants.push_back(line::variant_in_sweep(sweep_, 0));
-    if (sweep_.size() > 1) variants.push_back(line::variant_in_sweep(sweep_, sweep_.size() - 1));
-  }
-  const line::ChosenWarmup chosen = line::choose_warmup(runner, variants);
+  const line::ChosenWarmup chosen =
+      files_ == Files::several
+          ? line::choose_warmup(runner, line::variants_in(plants_), line::Pilots::of_all)
+          : line::choose_warmup(runner, line::variants_in(sweep_), line::Pilots::of_first_and_last);
   runner.set_warmup(chosen.time);
   return chosen;
 }

@@ -25,6 +25,14 @@ class Estimate {
   /// Half the width of the 95% confidence interval.
   double ci95() const;
 
+  /// Of the same values, each multiplied by `factor`.
+  Estimate scaled(double factor) const {
+    Estimate result = *this;
+    result.mean_ *= factor;
+    result.squares_ *= factor * factor;
+    return result;
+  }
+
   /// Whether the interval leaves out 0. For paired differences: whether the data separate the alternatives.
   bool differs_from_zero() const;
 

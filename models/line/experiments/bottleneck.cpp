@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "models/line/experiments/differences.hpp"
-#include "models/line/experiments/levers.hpp"
 #include "models/line/experiments/questions.hpp"
+#include "models/line/experiments/screening.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/report/estimates.hpp"
 
@@ -34,11 +35,11 @@ std::vector<Estimate> pilot_states(const ScenarioRunner& runner, bool screens_cy
   return means;
 }
 
-Shortlist shortlist(const ScenarioRunner& runner, std::size_t most) {
+Shortlist shortlist(const ScenarioRunner& runner, const Levers& levers, std::size_t most) {
   const Plant& plant = runner.plant();
   std::vector<std::size_t> stations(plant.stations.size());
   std::iota(stations.begin(), stations.end(), 0);
-  std::vector<Lever> others = levers_beside_cycles(plant);
+  std::vector<Lever> others = levers.beside_cycles();
   const std::size_t all_others = others.size();
   if (stations.size() > most || others.size() > most) {
     const std::size_t scenarios = 1 + std::min(stations.size(), most) + std::min(others.size(), most);
@@ -47,30 +48,32 @@ Shortlist shortlist(const ScenarioRunner& runner, std::size_t most) {
     runner.experiment().announce("");
     const PlantEstimates states(plant, means);
     if (stations.size() > most) stations = least_waiting(plant, states, most);
-    others = most_promising(others, plant, states, most);
+    others = most_promising(others, plant, levers.flow(), states, most);
   }
   Shortlist list{{}, stations.size(), all_others - others.size()};
-  for (const std::size_t station : stations) list.levers.push_back({Lever::Kind::cycle, station});
-  list.levers.insert(list.levers.end(), others.begin(), others.end());
+  for (const std::size_t station : stations) list.levers.push_back({Lever::Kind::cycle, static_cast<std::uint32_t>(station)});
+  std::ranges::copy_if(others, std::back_inserter(list.levers), [&](Lever each) { return levers.can_pull(each); });
   return list;
 }
 
-Scenario scenario_of_lever(const ScenarioRunner& runner, Lever lever) {
-  const LeverGain words = describe(lever, runner.plant());
+Scenario scenario_of_lever(const ScenarioRunner& runner, const Levers& levers, Lever lever) {
+  const LeverGain words = levers.describe(lever);
   // Journals know a cycle's runs by this name.
   std::string name = lever.kind == Lever::Kind::cycle ? words.owner + " 10% faster"
-                                                      : fmt::format("{} ({})", words.name, words.change);
-  return runner.scenario_of_key_figures(std::move(name), [lever](Plant& plant) { pull(lever, plant); });
+                                                      : fmt::format("{} ({})", words.name, words.owner);
+  return runner.scenario_of_key_figures(std::move(name), [&levers, lever](Plant& plant) { levers.pull(lever, plant); });
 }
 
-/// The places of those that have run, by gain.
+/// The places of those that have run, by gain; where that is equal, by orders on time and then by lead time.
 std::vector<std::size_t> best_first(std::span<const Estimates> tried) {
   std::vector<std::size_t> order;
   for (std::size_t place = 0; place < tried.size(); ++place) {
     if (tried[place].replications > 0) order.push_back(place);
   }
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return tried[a].differences[0].mean() > tried[b].differences[0].mean();
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) {
+    const KeyEstimates difference(tried[place].differences);
+    const auto mean = [&](KeyFigure figure) { return difference[figure].count() > 0 ? difference[figure].mean() : 0; };
+    return std::tuple(mean(KeyFigure::throughput), mean(KeyFigure::on_time), -mean(KeyFigure::lead_time));
   });
   return order;
 }
@@ -92,9 +95,7 @@ std::vector<std::string> throughput_conclusions(const std::vector<LeverGain>& le
   const LeverGain& first = levers.front();
   if (first.gain_per_hour().mean() <= 0 || !is_shown(first.gain_per_hour())) {
     return {
-        "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
-        "line "
-        "together, or its sources or stocks do, or the runs are too few to tell."};
+        "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the line together, or its sources or stocks do, or the runs are too few to tell."};
   }
   std::vector<std::string> sentences{fmt::format("The bottleneck is {}: {} there gains {} an hour.",
                                                  first.owner, first.change, to_text(first.gain_per_hour()))};
@@ -116,15 +117,16 @@ std::vector<std::string> lever_conclusions(const std::vector<LeverGain>& levers,
                                       difference_in_words(figure, best->difference, base)));
     }
   };
+  add_best(KeyFigure::on_time, 1, "orders on time");
   add_best(KeyFigure::lead_time, -1, "lead time");
   return sentences;
 }
 
-void remark_on_untried(Findings& findings, const Shortlist& list, std::span<const Estimates> tried) {
+void remark_on_untried(Findings& findings, const Levers& levers, const Shortlist& list, std::span<const Estimates> tried) {
   const Plant& plant = *findings.plant;
   std::vector<std::string> deadlocked;
   for (std::size_t place = 0; place < tried.size(); ++place) {
-    if (!tried[place].deadlock.empty()) deadlocked.push_back(describe(list.levers[place], plant).name);
+    if (!tried[place].deadlock.empty()) deadlocked.push_back(levers.describe(list.levers[place]).name);
   }
   if (!deadlocked.empty()) {
     findings.conclusions.push_back(
@@ -148,9 +150,10 @@ void remark_on_untried(Findings& findings, const Shortlist& list, std::span<cons
 
 Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
   const Plant& plant = runner.plant();
-  const Shortlist list = shortlist(runner, candidates);
+  const Levers levers(plant);
+  const Shortlist list = shortlist(runner, levers, candidates);
   std::vector<Scenario> scenarios{runner.subject("", {})};
-  for (const Lever lever : list.levers) scenarios.push_back(scenario_of_lever(runner, lever));
+  for (const Lever lever : list.levers) scenarios.push_back(scenario_of_lever(runner, levers, lever));
   std::vector<Estimates> found = runner.experiment().compare(scenarios);
   const std::span<const Estimates> tried = std::span(found).subspan(1);
 
@@ -167,12 +170,12 @@ Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
   }
   const std::vector<std::size_t> all = best_first(tried);
   for (const std::size_t place : all) {
-    LeverGain& lever = findings.levers.emplace_back(describe(list.levers[place], plant));
+    LeverGain& lever = findings.levers.emplace_back(levers.describe(list.levers[place]));
     lever.difference = KeyEstimates(tried[place].differences);
     lever.behind_first = paired_difference(tried[all[0]].first_figure, tried[place].first_figure);
   }
   findings.conclusions = lever_conclusions(findings.levers, base);
-  remark_on_untried(findings, list, tried);
+  remark_on_untried(findings, levers, list, tried);
   return findings;
 }
 

@@ -5,20 +5,12 @@
 #include <cmath>
 
 #include "models/line/input/text.hpp"
+#include "models/line/report/shown.hpp"
 
 namespace simwarp::line {
 namespace {
 
-struct TimeUnit {
-  double seconds;
-  std::string_view name;
-};
-
-TimeUnit unit_for(const Estimate& seconds) {
-  const Micros time = seconds.mean() * second;
-  if (time >= 3 * hour) return {3600, "h"};
-  return time >= 5 * minute ? TimeUnit{60, "min"} : TimeUnit{1, "s"};
-}
+constexpr double percentage_point = 0.01;
 
 std::string size_text(const Estimate& difference, double unit = 1) {
   const std::string text = to_text(difference, unit);
@@ -42,11 +34,13 @@ std::string difference_cell(const Estimate& difference, double unit) {
   return (difference.mean() > 0 ? "+" : "") + to_text(difference, unit) + (in_doubt ? " ~" : "  ");
 }
 
-std::vector<KeyColumn> key_columns(const KeyEstimates& typical) {
-  const TimeUnit unit = unit_for(typical[KeyFigure::lead_time]);
-  return {{KeyFigure::throughput, "an hour"},
+std::vector<KeyColumn> key_columns(const KeyEstimates& typical, bool has_due_dates) {
+  const TimeUnit unit = unit_for(typical[KeyFigure::lead_time].mean());
+  std::vector<KeyColumn> columns{{KeyFigure::throughput, "an hour"},
           {KeyFigure::wip, "wip"},
           {KeyFigure::lead_time, fmt::format("lead time ({})", unit.name), unit.seconds}};
+  if (has_due_dates) columns.push_back({KeyFigure::on_time, "on time (%)", percentage_point});
+  return columns;
 }
 
 std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference, const KeyEstimates& base) {
@@ -54,7 +48,7 @@ std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference
   const bool rises = change.mean() > 0;
   const std::string share =
       base[figure].mean() > 0 ? fmt::format(" ({:+.1f}%)", 100 * change.mean() / base[figure].mean()) : "";
-  const TimeUnit unit = unit_for(base[KeyFigure::lead_time]);
+  const TimeUnit unit = unit_for(base[KeyFigure::lead_time].mean());
   switch (figure) {
     case KeyFigure::throughput:
       return fmt::format("makes {} {} an hour{}", size_text(change), rises ? "more" : "fewer", share);
@@ -63,23 +57,26 @@ std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference
                          size_text(change, unit.seconds), unit.name, share);
     case KeyFigure::wip:
       return fmt::format("{} the wip by {}{}", rises ? "raises" : "lowers", size_text(change), share);
+    case KeyFigure::on_time:
+      return fmt::format("{} the orders on time by {} percentage points", rises ? "raises" : "lowers",
+                         size_text(change, percentage_point));
   }
   return {};
 }
 
 std::string differences_in_words(const KeyEstimates& difference, const KeyEstimates& base) {
-  constexpr std::array<std::string_view, key_figures.size()> nouns{"throughput", "lead time", "wip"};
-  std::vector<std::string> shown;
+  constexpr std::array<std::string_view, key_figures.size()> nouns{"throughput", "lead time", "wip", "orders on time"};
+  std::vector<std::string> clear;
   std::vector<std::string> unshown;
   for (const KeyFigure figure : key_figures) {
     if (is_shown(difference[figure])) {
-      shown.push_back(difference_in_words(figure, difference, base));
+      clear.push_back(difference_in_words(figure, difference, base));
     } else if (difference[figure].count() > 0) {
       unshown.emplace_back(nouns[static_cast<std::size_t>(figure)]);
     }
   }
-  if (unshown.empty()) return joined(shown);
-  return fmt::format("{}shows no difference in {}", shown.empty() ? "" : joined(shown) + ", but ",
+  if (unshown.empty()) return joined(clear);
+  return fmt::format("{}shows no difference in {}", clear.empty() ? "" : joined(clear) + ", but ",
                      joined(unshown));
 }
 

@@ -2,8 +2,22 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
 
 namespace simwarp::line {
+namespace {
+
+// The first figure's name tells a station from a stock that is called the same, and a label's texts tell the
+// third step of one route from that of another.
+std::string identity_of(const NamedGroup& named) {
+  std::string identity = std::string(named.prefix).append(named.group.names.front());
+  identity.append(1, '\0').append(named.subject);
+  if (named.label == nullptr) return identity;
+  for (const auto& [key, text] : named.label->texts) identity.append(1, '\0').append(text);
+  return identity;
+}
+
+}  // namespace
 
 void for_each_group(const Plant& plant, const FigurePlaces& places,
                     const std::function<void(const NamedGroup&)>& visit) {
@@ -16,45 +30,52 @@ void for_each_group(const Plant& plant, const FigurePlaces& places,
     visit({plant.stocks[index].name, "", places.stock(index)});
   for (std::size_t index = 0; index < plant.crews.size(); ++index)
     visit({plant.crews[index].name, "crew.", places.crew(index)});
-  for (std::size_t index = 0; index < plant.mix.products.size(); ++index) {
-    visit({plant.mix.products[index], "product.", places.product(index)});
-    visit({plant.mix.products[index], "product.lead_time.", places.product_lead_time(index)});
+  for (std::size_t index = 0; index < plant.products.size(); ++index) {
+    visit({plant.products[index].name, "product.", places.product(index)});
+    visit({plant.products[index].name, "product.lead_time.", places.product_lead_time(index)});
+  }
+  visit({"", "", places.more_totals()});
+  visit({"", "delivery_time.", places.delivery_time()});
+  for (std::size_t index = 0; index < plant.stations.size(); ++index)
+    visit({plant.stations[index].name, "", places.more_of_station(index), index});
+  for (const Topic topic : all_topics) {
+    std::size_t row = 0;
+    for (const RowLabel& label : labels_of(plant, topic))
+      visit({label.name, form_of(topic).prefix, places.row(topic, row++), {}, &label});
   }
 }
 
 FigurePairing::FigurePairing(const Plant& first) : size_(FigurePlaces(first).size()) {
   for_each_group(first, FigurePlaces(first),
-                 [&](const NamedGroup& named) { starts_.emplace(key_of_group(named), named.group.first); });
-}
-
-// The first figure's name tells a station from a stock that is called the same.
-FigurePairing::Key FigurePairing::key_of_group(const NamedGroup& named) {
-  return Key(named.subject, named.prefix, named.group.names.front());
+                 [&](const NamedGroup& named) { starts_[identity_of(named)].push_back(named.group.first); });
 }
 
 std::vector<std::size_t> FigurePairing::counterparts_of(const Plant& other) const {
   const FigurePlaces places(other);
   std::vector<std::size_t> counterparts(places.size(), Scenario::unpaired);
+  std::unordered_map<const void*, std::size_t> namesakes_seen;
   bool is_alike = places.size() == size_;
   for_each_group(other, places, [&](const NamedGroup& named) {
-    const auto start = starts_.find(key_of_group(named));
-    is_alike = is_alike && start != starts_.end() && start->second == named.group.first;
-    if (start == starts_.end()) return;
+    const auto found = starts_.find(identity_of(named));
+    const std::size_t turn = found != starts_.end() && named.label != nullptr ? namesakes_seen[&*found]++ : 0;
+    const bool is_paired = found != starts_.end() && turn < found->second.size();
+    is_alike = is_alike && is_paired && found->second[turn] == named.group.first;
+    if (!is_paired) return;
     const auto own = std::span(counterparts).subspan(named.group.first, named.group.names.size());
-    std::iota(own.begin(), own.end(), start->second);
+    std::iota(own.begin(), own.end(), found->second[turn]);
   });
   if (is_alike) return {};
   return counterparts;
 }
 
 std::string_view name_of(KeyFigure figure) {
-  constexpr std::array<std::string_view, key_figures.size()> names{"throughput_per_hour", "lead_time", "wip"};
+  constexpr std::array<std::string_view, key_figures.size()> names{"throughput_per_hour", "lead_time", "wip", "on_time"};
   return names[static_cast<std::size_t>(figure)];
 }
 
 std::size_t place_of(KeyFigure figure, const FigurePlaces& places) {
   if (figure == KeyFigure::lead_time) return places.lead_time().place_of("mean");
-  return places.totals().place_of(name_of(figure));
+  return (figure == KeyFigure::on_time ? places.more_totals() : places.totals()).place_of(name_of(figure));
 }
 
 KeyEstimates::KeyEstimates(const FigurePlaces& places, std::span<const Estimate> all) {

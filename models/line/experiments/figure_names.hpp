@@ -9,7 +9,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "models/line/report/estimates.hpp"
@@ -22,6 +21,7 @@ struct NamedGroup {
   std::string_view prefix;  // of each figure's name
   FigureGroup group;
   std::optional<std::size_t> station;
+  const RowLabel* label = nullptr;  // of a topic's row
 };
 
 void for_each_group(const Plant& plant, const FigurePlaces& places,
@@ -36,21 +36,19 @@ class FigurePairing {
   std::vector<std::size_t> counterparts_of(const Plant& other) const;
 
  private:
-  using Key = std::tuple<std::string, std::string, std::string_view>;
-  static Key key_of_group(const NamedGroup& named);
-
-  std::map<Key, std::size_t> starts_;
+  /// Several groups may have one name, such as two rows of an order. They are paired in their order.
+  std::map<std::string, std::vector<std::size_t>> starts_;
   std::size_t size_;
 };
 
 /// The figures by which alternatives are judged.
-enum class KeyFigure : std::uint8_t { throughput, lead_time, wip };
-inline constexpr std::array key_figures{KeyFigure::throughput, KeyFigure::lead_time, KeyFigure::wip};
+enum class KeyFigure : std::uint8_t { throughput, lead_time, wip, on_time };
+inline constexpr std::array key_figures{KeyFigure::throughput, KeyFigure::lead_time, KeyFigure::wip, KeyFigure::on_time};
 
 /// As in the JSON.
 std::string_view name_of(KeyFigure figure);
 
-/// Among the figures of flatten(), or Scenario::unpaired if the plant has no such figure.
+/// Among the figures of flatten().
 std::size_t place_of(KeyFigure figure, const FigurePlaces& places);
 
 /// One estimate for each of `key_figures`.

@@ -29,7 +29,7 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
   if (!estimates.deadlock.empty()) json.member("deadlock", estimates.deadlock);
   const Plant& plant = *alternative.plant;
   write_json(json.key("results"), plant, findings.figures_of(alternative));
-  if (place > 0) write_json(json.key("difference"), plant, PlantEstimates(plant, estimates.differences));
+  if (place > 0) write_json_differences(json.key("difference"), plant, PlantEstimates(plant, estimates.differences));
   json.end_object();
 }
 
@@ -72,22 +72,40 @@ void write_search(JsonWriter& json, const Findings& findings) {
   json.end_array();
 }
 
+Estimate exactly(double value) { return Estimate({&value, 1}); }
+
+void add_scheduled_shares(TidyCsv& csv, const Plant& plant, const PlantEstimates& estimates) {
+  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
+    if (plant.stations[index].details->shift.empty()) continue;
+    for (const std::string_view state : scheduled_states) {
+      csv.add({plant.stations[index].name, std::string("of_scheduled_time.").append(state)},
+              estimates.of_scheduled_time(index, state));
+    }
+  }
+}
+
 void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Alternative& alternative) {
   const PlantEstimates estimates = findings.figures_of(alternative);
   const std::vector<Estimate>& differences = alternative.estimates.differences;
   for_each_group(*alternative.plant, estimates, [&](const NamedGroup& named) {
     const FigureGroup& group = named.group;
-    const std::vector<Estimate> of_station =
-        named.station ? estimates.of_station(*named.station) : std::vector<Estimate>();
-    const std::span<const Estimate> values = named.station ? of_station : estimates.all(group);
-    for (std::size_t name = 0; name < group.names.size(); ++name) {
-      csv.add({std::string(named.subject), std::string(named.prefix).append(group.names[name])}, values[name],
-              differences.empty() ? Estimate() : differences[group.first + name]);
+    const auto name_for = [&](std::string_view figure) {
+      return FigureName{std::string(named.subject), std::string(named.prefix).append(figure)};
+    };
+    if (named.label != nullptr) {
+      for (const auto& [given, number] : named.label->numbers) csv.add(name_for(given), exactly(number));
     }
+    std::vector<Estimate> of_station;  // which may be in a spool
+    if (named.station) {
+      const bool is_core = group.names.data() == estimates.station(0).names.data();
+      of_station = is_core ? estimates.of_station(*named.station) : estimates.more_estimates_of_station(*named.station);
+    }
+    const std::span<const Estimate> values = named.station ? of_station : estimates.all(group);
+    for (std::size_t name = 0; name < group.names.size(); ++name)
+      csv.add(name_for(group.names[name]), values[name], differences.empty() ? Estimate() : differences[group.first + name]);
   });
+  add_scheduled_shares(csv, *alternative.plant, estimates);
 }
-
-Estimate exactly(double value) { return Estimate({&value, 1}); }
 
 }  // namespace
 

@@ -30,8 +30,7 @@ struct Alternative {
 
   std::string name;
   Estimates estimates;  // of flatten(); NaN where it deadlocked or was never run
-  std::shared_ptr<const Plant>
-      plant;  // names the figures; those that differ only in values share the first's
+  std::shared_ptr<const Plant> plant;  // names the figures; those of a search share the file's
   std::vector<ChosenValue> chosen;
   bool on_curve = false;  // of the trade-off
 };

@@ -1,10 +1,12 @@
 #include "models/line/experiments/levers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cmath>
 #include <map>
 
-#include "models/line/layout/flow.hpp"
+#include "models/line/experiments/places.hpp"
+#include "models/line/load.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -13,132 +15,202 @@ using LeverKind = Lever::Kind;
 
 constexpr double shorter = 0.9;
 
-void shorten(Distribution& time) { time = time.scaled(shorter); }
-
-void shorten_cycle(Station& station) {
-  shorten(station.cycle);
-  for (ProductCycle& own : station.details.edit().product_cycles) shorten(own.cycle);
+void shorten(Distribution& time) {
+  if (time) time = time.scaled(shorter);
 }
 
-/// Scores levers by the states of the plant as it is. Only scores of one kind can be compared.
-class Prospects {
+/// Steps that share a matrix go on sharing one.
+class SetupShortener {
  public:
-  Prospects(const Plant& plant, const PlantEstimates& states) : flow_(plant), states_(states) {}
-
-  double of(Lever lever) const {
-    switch (lever.kind) {
-      case LeverKind::cycle: return pressure(lever.owner, "busy");
-      case LeverKind::setup: return pressure(lever.owner, "setup");
-      case LeverKind::repair: return pressure(lever.owner, "down");
-      case LeverKind::travel: return choke(lever.owner) + held_in_buffer(lever.owner);
-      case LeverKind::place_after: return choke(lever.owner);
-      case LeverKind::worker: return states_.at(states_.crew(lever.owner), "busy").mean();
-      case LeverKind::pallet: break;
+  template <class Owner>
+  void operator()(Owner& owner) {
+    shorten(owner.setup);
+    if (!owner.setup_matrix) return;
+    SharedMatrix& shortened = shortened_[owner.setup_matrix];
+    if (!shortened) {
+      SetupMatrix matrix = *owner.setup_matrix;
+      std::ranges::for_each(matrix.times, shorten);
+      shortened = std::make_shared<const SetupMatrix>(std::move(matrix));
     }
-    return 0;
+    owner.setup_matrix = shortened;
   }
 
  private:
-  double share(std::size_t station, std::string_view state) const {
-    return states_.of_station(station, state).mean() / (1 - states_.of_station(station, "off_shift").mean());
-  }
-
-  /// Time saved is worth most at a station that hardly ever waits for others.
-  double pressure(std::size_t station, std::string_view state) const {
-    constexpr double least_waiting_share = 0.01;
-    return share(station, state) /
-           (share(station, "starved") + share(station, "blocked") + least_waiting_share);
-  }
-
-  /// A buffer holds the flow back if its station is often blocked, and yet a taker is often starved.
-  double choke(std::size_t station) const {
-    double starved = 0;
-    for (const Flow::Taker taker : flow_.takers(static_cast<std::uint32_t>(station)))
-      starved = std::fmax(starved, share(taker.station, "starved"));
-    return std::min(share(station, "blocked"), starved);
-  }
-
-  /// Where pallets are short, the conveyor that holds most of them matters most.
-  double held_in_buffer(std::size_t station) const {
-    return states_.of_station(station, "buffer_mean").mean() /
-           (1 + states_.at(states_.totals(), "wip").mean());
-  }
-
-  Flow flow_;
-  const PlantEstimates& states_;
+  std::map<SharedMatrix, SharedMatrix> shortened_;
 };
+
+bool has_setup(const Step& step) { return step.setup.mean() > 0 || step.setup_matrix; }
+
+bool has_travel(const Step& step) { return step.travel.mean() > 0; }
+
+bool has_batch(const Step& step) { return step.batch && step.batch->most > 1; }
+
+/// A batch that runs only when it is full still does.
+void add_place(BatchSize& batch) {
+  if (batch.most == 1) return;
+  if (batch.least == batch.most) ++batch.least;
+  ++batch.most;
+}
 
 }  // namespace
 
-std::vector<Lever> levers_beside_cycles(const Plant& plant) {
-  const Flow flow(plant);
-  std::vector<Lever> levers;
-  for (std::uint32_t index = 0; index < flow.stations(); ++index) {
-    const Station& station = plant.stations[index];
-    if (station.details->setup.mean() > 0) levers.push_back({LeverKind::setup, index});
-    if (station.mtbf && station.mttr.mean() > 0) levers.push_back({LeverKind::repair, index});
-    if (flow.delivers(index)) continue;
-    if (station.details->travel > 0) levers.push_back({LeverKind::travel, index});
-    if (station.buffer_after != unlimited) levers.push_back({LeverKind::place_after, index});
+std::span<const std::uint32_t> Levers::steps_at(std::uint32_t station) const {
+  return flow_.node(station).is_routed ? flow_.steps_at(station) : std::span<const std::uint32_t>();
+}
+
+Step& Levers::step_in(Plant& changed, std::uint32_t step) const {
+  const std::uint32_t product = flow_.steps()[step].product;
+  return changed.products[product].route[step - flow_.first_step(product)];
+}
+
+void Levers::add_station(std::uint32_t index, std::vector<Lever>& levers) const {
+  const Station& station = plant_.stations[index];
+  const auto add_if = [&](bool applies, LeverKind kind, std::uint32_t owner) {
+    if (applies) levers.push_back({kind, owner});
+  };
+  const auto any_step = [&](bool (*has)(const Step&)) {
+    return std::ranges::any_of(steps_at(index), [&](auto step) { return has(*flow_.steps()[step].described); });
+  };
+  const bool moves_parts_on = has_buffer_after(flow_, index) || flow_.node(index).is_routed;
+  add_if(station.details->setup.mean() > 0 || station.details->setup_matrix || any_step(has_setup), LeverKind::setup, index);
+  add_if(station.mtbf && station.mttr.mean() > 0, LeverKind::repair, index);
+  for (std::uint32_t service = 0; service < station.details->services.size(); ++service)
+    levers.push_back({LeverKind::service, index, service});
+  add_if((moves_parts_on && station.details->travel > 0) || any_step(has_travel), LeverKind::travel, index);
+  add_if(has_buffer_after(flow_, index) && station.buffer_after != unlimited, LeverKind::place_after, index);
+  add_if(has_buffer_before(flow_, index) && station.details->buffer_before != unlimited,
+         LeverKind::place_before, index);
+  add_if(station.details->batch.most > 1 || any_step(has_batch), LeverKind::batch_place, index);
+  if (steps_at(index).size() < 2) return;
+  for (const std::uint32_t step : steps_at(index)) {
+    const Step& described = *flow_.steps()[step].described;
+    add_if(described.cycle.mean() > 0, LeverKind::step_cycle, step);
+    add_if(has_setup(described), LeverKind::step_setup, step);
+    add_if(has_travel(described), LeverKind::step_travel, step);
   }
-  for (std::size_t crew = 0; crew < plant.crews.size(); ++crew) levers.push_back({LeverKind::worker, crew});
-  if (plant.wip_limit != unlimited) levers.push_back({LeverKind::pallet});
+}
+
+std::vector<Lever> Levers::beside_cycles() const {
+  std::vector<Lever> levers;
+  for (std::uint32_t station = 0; station < flow_.stations(); ++station) add_station(station, levers);
+  for (std::uint32_t pace = 0; pace < plant_.paces.size(); ++pace) {
+    if (!flow_.paced_stations(pace).empty()) levers.push_back({LeverKind::takt, pace});
+  }
+  for (std::uint32_t crew = 0; crew < plant_.crews.size(); ++crew) {
+    const std::size_t shifts = plant_.crews[crew].by_shift.size();
+    if (shifts == 0) levers.push_back({LeverKind::worker, crew});
+    for (std::uint32_t shift = 0; shift < shifts; ++shift) levers.push_back({LeverKind::worker, crew, shift});
+  }
+  for (std::uint32_t carrier = 0; carrier < plant_.carriers.size(); ++carrier) {
+    levers.push_back({LeverKind::carrier, carrier});
+    if (plant_.carriers[carrier].way_back.mean() > 0) levers.push_back({LeverKind::way_back, carrier});
+  }
+  if (plant_.wip_limit != unlimited) levers.push_back({LeverKind::pallet});
   return levers;
 }
 
-void pull(Lever lever, Plant& plant) {
-  const auto station = [&]() -> Station& { return plant.stations[lever.owner]; };
+void Levers::pull_at_station(Lever lever, Plant& changed) const {
+  Station& station = changed.stations[lever.owner];
+  StationDetails& details = station.details.edit();
+  SetupShortener shorten_setup;
+  for (const std::uint32_t index : steps_at(lever.owner)) {
+    Step& step = step_in(changed, index);
+    if (lever.kind == LeverKind::cycle) shorten(step.cycle);
+    if (lever.kind == LeverKind::setup) shorten_setup(step);
+    if (lever.kind == LeverKind::travel) shorten(step.travel);
+    if (lever.kind == LeverKind::batch_place && step.batch) add_place(*step.batch);
+  }
   switch (lever.kind) {
-    case LeverKind::cycle: shorten_cycle(station()); break;
-    case LeverKind::setup: shorten(station().details.edit().setup); break;
-    case LeverKind::repair: shorten(station().mttr); break;
-    case LeverKind::travel:
-      station().details.edit().travel = whole(shorter * station().details->travel);
-      break;
-    case LeverKind::place_after: ++station().buffer_after; break;
-    case LeverKind::worker: ++plant.crews[lever.owner].size; break;
-    case LeverKind::pallet: ++plant.wip_limit; break;
+    case LeverKind::setup: shorten_setup(details); break;
+    case LeverKind::repair: shorten(station.mttr); break;
+    case LeverKind::service: shorten(details.services[lever.part].time); break;
+    case LeverKind::travel: details.travel = whole(shorter * details.travel); break;
+    case LeverKind::place_after: ++station.buffer_after; break;
+    case LeverKind::place_before: ++details.buffer_before; break;
+    case LeverKind::batch_place: add_place(details.batch); break;
+    default:
+      shorten(station.cycle);
+      for (ProductCycle& own : details.product_cycles) shorten(own.cycle);
   }
 }
 
-LeverGain describe(Lever lever, const Plant& plant) {
+void Levers::pull(Lever lever, Plant& changed) const {
+  switch (lever.kind) {
+    case LeverKind::step_cycle: shorten(step_in(changed, lever.owner).cycle); break;
+    case LeverKind::step_setup: SetupShortener()(step_in(changed, lever.owner)); break;
+    case LeverKind::step_travel: shorten(step_in(changed, lever.owner).travel); break;
+    case LeverKind::takt: changed.paces[lever.owner].takt = whole(shorter * plant_.paces[lever.owner].takt); break;
+    case LeverKind::worker: {
+      Crew& crew = changed.crews[lever.owner];
+      ++(lever.part == none ? crew.size : crew.by_shift[lever.part].size);
+      break;
+    }
+    case LeverKind::carrier: ++changed.carriers[lever.owner].count; break;
+    case LeverKind::way_back: shorten(changed.carriers[lever.owner].way_back); break;
+    case LeverKind::pallet: ++changed.wip_limit; break;
+    default: pull_at_station(lever, changed);
+  }
+}
+
+bool Levers::can_pull(Lever lever) const {
+  if (lever.kind != LeverKind::batch_place) return true;
+  Plant changed = plant_;
+  pull(lever, changed);
+  try {
+    check_plant(changed);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+LeverGain Levers::describe_step(std::uint32_t step, std::string_view key, std::string change) const {
+  const Flow::RouteStep& resolved = flow_.steps()[step];
+  const Product& product = plant_.products[resolved.product];
+  std::string name = resolved.described->name;
+  if (name.empty() || std::ranges::count(product.route, name, &Step::name) > 1)
+    name = std::to_string(step - flow_.first_step(resolved.product) + 1);
+  return {fmt::format("{}.{}.{}", product.name, name, key),
+          fmt::format("step {} of {}, at {}", name, product.name, plant_.stations[resolved.station].name),
+          std::move(change), resolved.station};
+}
+
+LeverGain Levers::describe(Lever lever) const {
   const auto at_station = [&](const std::string& key, const std::string& what, const std::string& change) {
-    const std::string& name = plant.stations[lever.owner].name;
+    const std::string& name = plant_.stations[lever.owner].name;
     return LeverGain{name + '.' + key, what + name, change, lever.owner};
+  };
+  const auto of = [&](const auto& all, const std::string& key, const std::string& what, const std::string& change) {
+    return LeverGain{all[lever.owner].name + '.' + key, what + all[lever.owner].name, change};
   };
   switch (lever.kind) {
     case LeverKind::cycle: return at_station("cycle", "", "a 10% shorter cycle");
     case LeverKind::setup: return at_station("setup", "", "a 10% shorter setup");
     case LeverKind::repair: return at_station("mttr", "", "a 10% shorter repair");
-    case LeverKind::travel: return at_station("travel", "the conveyor after ", "10% less travel");
-    case LeverKind::place_after: return at_station("buffer_after", "the buffer after ", "one more place");
-    case LeverKind::worker: {
-      const std::string& name = plant.crews[lever.owner].name;
-      return {name + ".size", "the crew " + name, "one more worker"};
+    case LeverKind::service: {
+      const std::string& name = plant_.stations[lever.owner].details->services[lever.part].name;
+      return at_station(name.empty() ? "service" : "service." + name, "", "a 10% shorter service");
     }
+    case LeverKind::travel:
+      return at_station("travel", flow_.node(lever.owner).is_routed ? "the way from " : "the conveyor after ",
+                        "10% less travel");
+    case LeverKind::place_after: return at_station("buffer_after", "the buffer after ", "one more place");
+    case LeverKind::place_before: return at_station("buffer_before", "the buffer before ", "one more place");
+    case LeverKind::batch_place: return at_station("batch", "", "one more place in a batch");
+    case LeverKind::step_cycle: return describe_step(lever.owner, "cycle", "a 10% shorter cycle");
+    case LeverKind::step_setup: return describe_step(lever.owner, "setup", "a 10% shorter setup");
+    case LeverKind::step_travel: return describe_step(lever.owner, "travel", "10% less travel");
+    case LeverKind::takt: return of(plant_.paces, "takt", "the paced line ", "a 10% shorter takt");
+    case LeverKind::worker: {
+      if (lever.part == none) return of(plant_.crews, "size", "the crew ", "one more worker");
+      const std::string& shift = plant_.crews[lever.owner].by_shift[lever.part].shift;
+      return of(plant_.crews, "size." + shift, "the " + shift + " shift of the crew ", "one more worker");
+    }
+    case LeverKind::carrier: return of(plant_.carriers, "count", "the loop of ", "one more carrier");
+    case LeverKind::way_back: return of(plant_.carriers, "return", "the loop of ", "a 10% shorter return");
     case LeverKind::pallet: break;
   }
   return {"wip_limit", "the wip_limit", "one more pallet"};
-}
-
-std::vector<Lever> most_promising(const std::vector<Lever>& levers, const Plant& plant,
-                                  const PlantEstimates& states, std::size_t most) {
-  const Prospects prospects(plant, states);
-  std::map<LeverKind, std::vector<std::pair<double, std::size_t>>> by_kind;  // the best first, once sorted
-  for (std::size_t place = 0; place < levers.size(); ++place)
-    by_kind[levers[place].kind].emplace_back(-std::fmax(prospects.of(levers[place]), 0), place);
-  std::vector<std::pair<std::size_t, std::size_t>> turns;
-  for (auto& [kind, scored] : by_kind) {
-    std::sort(scored.begin(), scored.end());
-    for (std::size_t turn = 0; turn < scored.size(); ++turn) turns.emplace_back(turn, scored[turn].second);
-  }
-  std::sort(turns.begin(), turns.end());
-  turns.resize(std::min(turns.size(), std::max(most, by_kind.size())));
-  std::ranges::sort(turns, {}, &std::pair<std::size_t, std::size_t>::second);
-  std::vector<Lever> chosen;
-  chosen.reserve(turns.size());
-  for (const auto& [turn, place] : turns) chosen.push_back(levers[place]);
-  return chosen;
 }
 
 }  // namespace simwarp::line

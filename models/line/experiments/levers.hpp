@@ -1,34 +1,71 @@
-// The small changes that might raise a plant's output, and which of them are worth a run.
+// The small changes that might raise a plant's output.
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "models/line/experiments/scenario_runner.hpp"
+#include "models/line/experiments/findings.hpp"
+#include "models/line/layout/flow.hpp"
 
 namespace simwarp::line {
 
 /// 10% off one time, or one more of something.
 struct Lever {
-  enum class Kind : std::uint8_t { cycle, setup, repair, travel, place_after, worker, pallet };
+  enum class Kind : std::uint8_t {
+    // Of a station, with all the steps at it.
+    cycle,
+    setup,
+    repair,
+    service,
+    travel,
+    place_after,
+    place_before,
+    batch_place,
+    // Of one step, at a station that has others too.
+    step_cycle,
+    step_setup,
+    step_travel,
+    // Of a pace, a crew, a kind of carriers, or the line.
+    takt,
+    worker,
+    carrier,
+    way_back,
+    pallet,
+  };
 
   Kind kind;
-  std::size_t owner = 0;  // in the plant's list of stations, or of whatever else the kind applies to
+  std::uint32_t owner = 0;    // among the stations, Flow::steps(), the paces, the crews or the carriers
+  std::uint32_t part = none;  // among a station's services, or a crew's shifts
 };
 
-/// All that the plant has, but for the cycles.
-std::vector<Lever> levers_beside_cycles(const Plant& plant);
+class Levers {
+ public:
+  /// The plant must outlive it.
+  explicit Levers(const Plant& plant) : plant_(plant), flow_(plant) {}
 
-void pull(Lever lever, Plant& plant);
+  const Flow& flow() const { return flow_; }
 
-/// With the names filled in, and no estimates.
-LeverGain describe(Lever lever, const Plant& plant);
+  /// All that the plant has, but for the stations' cycles.
+  std::vector<Lever> beside_cycles() const;
 
-/// The `most` that the plant's states make likeliest to gain, in their given order. The kinds take turns, as
-/// their scores cannot be compared, and each gets its first turn even beyond `most`.
-std::vector<Lever> most_promising(const std::vector<Lever>& levers, const Plant& plant,
-                                  const PlantEstimates& states, std::size_t most);
+  /// In a copy of the plant.
+  void pull(Lever lever, Plant& changed) const;
+
+  /// False where the changed plant would be refused, as when a batch outgrows its carriers.
+  bool can_pull(Lever lever) const;
+
+  /// With the names filled in, and no estimates. The name is a field that --set takes.
+  LeverGain describe(Lever lever) const;
+
+ private:
+  void add_station(std::uint32_t index, std::vector<Lever>& levers) const;
+  void pull_at_station(Lever lever, Plant& changed) const;
+  std::span<const std::uint32_t> steps_at(std::uint32_t station) const;
+  Step& step_in(Plant& changed, std::uint32_t step) const;
+  LeverGain describe_step(std::uint32_t step, std::string_view key, std::string change) const;
+
+  const Plant& plant_;
+  Flow flow_;
+};
 
 }  // namespace simwarp::line

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "models/line/experiments/optimizer.hpp"
+#include "models/line/experiments/places.hpp"
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/search/searches.hpp"
 #include "models/line/input/error.hpp"
@@ -40,26 +41,35 @@ std::size_t index_named(const std::vector<Named>& all, std::string_view name, st
   refuse("{} {}: there is no such {}; there are {}", flag, quote(name), kind, list_of(names));
 }
 
-std::vector<std::size_t> buffers_to_share(const Plant& plant, const std::vector<std::string>& only) {
+struct SharedBuffer {
+  std::uint32_t station;
+  bool is_before;  // as on routes
+  auto operator<=>(const SharedBuffer&) const = default;
+};
+
+std::vector<SharedBuffer> buffers_to_share(const Plant& plant, const std::vector<std::string>& only) {
   constexpr std::size_t most_buffers = 500;  // a round of the search tries each twice
   const Flow flow(plant);
-  std::set<std::size_t> stations;
+  std::set<SharedBuffer> buffers;
+  const auto add_those_of = [&](std::uint32_t station) {
+    if (has_buffer_before(flow, station)) buffers.insert({station, true});
+    if (has_buffer_after(flow, station)) buffers.insert({station, false});
+    return has_buffer_before(flow, station) || has_buffer_after(flow, station);
+  };
   for (const std::string& name : only) {
     const auto station = static_cast<std::uint32_t>(index_named(plant.stations, name, "--only", "station"));
-    if (flow.delivers(station))
-      refuse("--only {}: nobody takes from this station, so it needs no buffer", quote(name));
-    stations.insert(station);
+    if (add_those_of(station)) continue;
+    refuse("--only {}: {}, so it needs no buffer", quote(name),
+           flow.node(station).pace != none ? "this station is part of a paced line" : "nobody takes from this station");
   }
-  for (std::uint32_t station = 0; only.empty() && station < flow.stations(); ++station) {
-    if (!flow.delivers(station)) stations.insert(station);
-  }
-  if (stations.empty())
-    refuse("{}: no station feeds another, so there is no buffer to share places among", plant.file);
-  if (stations.size() > most_buffers) {
+  for (std::uint32_t station = 0; only.empty() && station < flow.stations(); ++station) add_those_of(station);
+  if (buffers.empty())
+    refuse("{}: no parts wait between stations, so there is no buffer to share places among", plant.file);
+  if (buffers.size() > most_buffers) {
     refuse("{}: there are {} buffers, and a search takes at most {}; name those that matter with --only",
-           plant.file, stations.size(), most_buffers);
+           plant.file, buffers.size(), most_buffers);
   }
-  return {stations.begin(), stations.end()};
+  return {buffers.begin(), buffers.end()};
 }
 
 std::int64_t starting_products(const Plant& plant) {
@@ -70,6 +80,43 @@ std::int64_t starting_products(const Plant& plant) {
       products += plant.stations[station].start_with;
   }
   return products;
+}
+
+constexpr std::size_t runs_for_a_rate = 6;
+
+/// For a plant that cannot run without a limit: doubles it until the rate has twice failed to rise by a tenth
+/// of what `share` may lose.
+std::int64_t limit_of_full_rate(Sampler& sampler, std::int64_t least, std::int64_t given, double share) {
+  std::int64_t best = given;
+  double best_rate = 0;
+  int misses = 0;
+  for (std::int64_t limit = least; misses < 2 && limit <= limits::starting_parts; limit *= 2) {
+    sampler.sample({{limit}}, runs_for_a_rate);
+    const double rate = sampler.mean({limit}, runs_for_a_rate);
+    if (rate > best_rate * (1 + (1 - share) / 10)) {
+      best = limit;
+      best_rate = rate;
+      misses = 0;
+    } else if (best_rate > 0 || limit > given) {
+      ++misses;
+    }
+  }
+  return best;
+}
+
+void require_output(const ScenarioRunner& runner, Sampler& sampler, std::int64_t limit) {
+  sampler.sample({{limit}}, runs_for_a_rate);
+  const auto rates = sampler.scores({limit}, runs_for_a_rate);
+  if (const auto idle = std::ranges::find(rates, 0); idle != rates.end()) {
+    Scenario free = runner.scenario(
+        "without a wip_limit", [limit](Plant& plant) { plant.wip_limit = static_cast<std::uint32_t>(limit); }, 0);
+    free.may_deadlock = false;  // a deadlock is the likeliest cause, and then the better message
+    runner.experiment().run({{&free, Experiment::fresh_replications + (idle - rates.begin())}});
+  }
+  if (sampler.mean({limit}, runs_for_a_rate) == 0) {
+    refuse("{}: {} nothing is finished in the window; give a longer --length", runner.plant().file,
+           limit == unlimited ? "even without a wip_limit" : "whatever the wip_limit,");
+  }
 }
 
 std::vector<std::string> limit_conclusions(std::int64_t limit, double share, const Estimates& kept,
@@ -96,14 +143,16 @@ PolicySpace policies_for(const Plant& plant, std::size_t stock) {
   const Flow flow(plant);
   PolicySpace space{0, 0, limits::count};
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+    std::int64_t drawn = 0;  // by one machine, which is at only one step at a time
     for (const Flow::StockNeed need : flow.stock_needs(station)) {
       if (need.stock != stock) continue;
       space.unit = std::gcd(space.unit, need.count);
-      space.lowest_reorder -= std::int64_t{need.count} * plant.stations[station].machines;
+      drawn = flow.node(station).is_routed ? std::max<std::int64_t>(drawn, need.count) : drawn + need.count;
     }
+    space.lowest_reorder -= drawn * plant.stations[station].machines;
   }
   if (space.unit == 0)
-    refuse("{}: no station takes from the stock {}; name it in a from", plant.file,
+    refuse("{}: no station takes from the stock {}; name it in a from or a with", plant.file,
            quote(plant.stocks[stock].name));
   space.lowest_reorder = std::max(space.lowest_reorder, -limits::count / space.unit * space.unit);
   return space;
@@ -113,21 +162,23 @@ PolicySpace policies_for(const Plant& plant, std::size_t stock) {
 
 Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std::vector<std::string>& only,
                           double effort) {
-  const std::vector<std::size_t> stations = buffers_to_share(runner.plant(), only);
+  const std::vector<SharedBuffer> buffers = buffers_to_share(runner.plant(), only);
   Decision decision;
   Choice least;
   Choice given;
-  for (const std::size_t index : stations) {
+  for (const auto [index, is_before] : buffers) {
     const Station& station = runner.plant().stations[index];
-    decision.fields.push_back({station.name, "buffer_after"});
-    least.push_back(std::max<std::int64_t>(station.start_with, station.details->travel > 0 ? 1 : 0));
-    given.push_back(station.buffer_after);
+    decision.fields.push_back({station.name, is_before ? "buffer_before" : "buffer_after"});
+    least.push_back(is_before ? 0 : std::max<std::int64_t>(station.start_with, station.details->travel > 0 ? 1 : 0));
+    given.push_back(is_before ? station.details->buffer_before : station.buffer_after);
   }
   const std::int64_t needed = std::reduce(least.begin(), least.end());
   if (total < needed) refuse("--total is {}, but start_with and the conveyors need {} places", total, needed);
   decision.apply = [&](Plant& plant, const Choice& places) {
     for (std::size_t buffer = 0; buffer < places.size(); ++buffer) {
-      plant.stations[stations[buffer]].buffer_after = static_cast<std::uint32_t>(places[buffer]);
+      Station& station = plant.stations[buffers[buffer].station];
+      (buffers[buffer].is_before ? station.details.edit().buffer_before : station.buffer_after) =
+          static_cast<std::uint32_t>(places[buffer]);
     }
   };
 
@@ -140,7 +191,7 @@ Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std:
 
   std::vector<Comparison> others{{"as given", given}, {"evenly", even}};
   for (const double factor : {0.0, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0}) {
-    const std::int64_t places = std::clamp(times(factor, std::max(total, std::ssize(stations))), needed,
+    const std::int64_t places = std::clamp(times(factor, std::max(total, std::ssize(buffers))), needed,
                                            std::max(needed, limits::count));
     others.push_back({fmt::format("{} places", places), share_out(places, verdict.best, least), true});
   }
@@ -155,34 +206,31 @@ Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
   Optimizer optimizer(runner, {{{"", "wip_limit"}}, [](Plant& plant, const Choice& limit) {
                                  plant.wip_limit = static_cast<std::uint32_t>(limit[0]);
                                }});
-  const Verdict verdict = optimizer.search({unlimited}, effort, [&](Sampler& sampler, Verdict& found) {
-    sampler.sample({{unlimited}}, 6);
-    const auto rates = sampler.scores({unlimited}, 6);
-    if (std::count(rates.begin(), rates.end(), 0) > 0) {
-      Scenario free = runner.scenario(
-          "without a wip_limit", [](Plant& plant) { plant.wip_limit = unlimited; }, 0);
-      free.may_deadlock = false;  // a deadlock is the likeliest cause, and then the better message
-      runner.experiment().run({{&free, Experiment::fresh_replications +
-                                           (std::find(rates.begin(), rates.end(), 0) - rates.begin())}});
-    }
-    if (sampler.mean({unlimited}, 6) == 0) {
-      refuse("{}: even without a wip_limit nothing is finished in the window; give a longer --length",
-             runner.plant().file);
-    }
-    search_limit(sampler, least, unlimited, share, found);
+  const Plant& plant = runner.plant();
+  const bool needs_limit = std::ranges::any_of(plant.sources, &Source::is_endless);
+  std::int64_t plenty = needs_limit ? plant.wip_limit : unlimited;
+  const Verdict verdict = optimizer.search({plenty}, effort, [&](Sampler& sampler, Verdict& found) {
+    if (needs_limit) plenty = limit_of_full_rate(sampler, least, plant.wip_limit, share);
+    require_output(runner, sampler, plenty);
+    search_limit(sampler, least, plenty, share, found);
   });
 
   const std::int64_t best = verdict.best[0];
-  std::vector<Comparison> others{{"no limit", {unlimited}}, {"as given", {runner.plant().wip_limit}}};
+  const std::int64_t highest = std::max(least, needs_limit ? limits::starting_parts : limits::count);
+  std::vector<Comparison> others{{needs_limit ? "full rate" : "no limit", {plenty}}, {"as given", {plant.wip_limit}}};
   for (const double factor : {0.1, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0, 3.0}) {
-    const std::int64_t limit = std::clamp(times(factor, best), least, std::max(least, limits::count));
+    const std::int64_t limit = std::clamp(times(factor, best), least, highest);
     if (best != unlimited) others.push_back({fmt::format("limit {}", limit), {limit}, true});
   }
   Findings findings = optimizer.confirm(verdict, others);
-  const auto is_free = [](const Alternative& each) { return each.chosen[0].value == unlimited; };
-  const Estimates& free =
-      std::find_if(findings.alternatives.begin(), findings.alternatives.end(), is_free)->estimates;
-  conclude(findings, limit_conclusions(best, share, findings.subject().estimates, free));
+  const auto is_free = [&](const Alternative& each) { return each.chosen[0].value == plenty; };
+  const Estimates& free = std::ranges::find_if(findings.alternatives, is_free)->estimates;
+  std::vector<std::string> sentences = limit_conclusions(best, share, findings.subject().estimates, free);
+  if (needs_limit) {
+    sentences.push_back(fmt::format(
+        "Only the limit releases work here, so the rate at {}, where it levels off, stands for the unlimited one.", plenty));
+  }
+  conclude(findings, std::move(sentences));
   return findings;
 }
 
@@ -200,8 +248,10 @@ Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double 
   }
   const PolicySpace space = policies_for(plant, index);
   const auto apply = [index](Plant& changed, const Choice& policy) {
-    changed.stocks[index].reorder_at = policy[0];
-    changed.stocks[index].order_up_to = policy[1];
+    Stock& own = changed.stocks[index];
+    own.reorder_at = policy[0];
+    own.order_up_to = policy[1];
+    own.deliver_every = own.quantity = 0;
   };
   // By the window's own cost, a first fill that outlasts the run would win.
   const FigureGroup figures = FigurePlaces(plant).stock(index);
@@ -226,6 +276,7 @@ Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double 
   std::vector<std::string> sentences{
       fmt::format("The least long-run cost of {}, {} an hour, comes from reordering at {} up to {}.",
                   stock.name, to_text(findings.subject().estimates.values[cost]), best[0], best[1])};
+  if (stock.quantity > 0) sentences.emplace_back("This takes the place of its deliveries on a schedule.");
   constexpr double enough_orders = 10;
   if (const double orders = findings.subject().estimates.values[figures.place_of("orders")].mean();
       orders < enough_orders) {

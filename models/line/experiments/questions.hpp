@@ -22,23 +22,27 @@ struct ChosenWarmup {
   Micros time = 0;
   bool settled = true;
   Micros period = 0;  // of the shifts, if there are any; `time` is a multiple of it
+  bool orders_run_out = false;  // there is then no steady state, and `time` is 0
 };
 
-/// By MSER on pilot runs: the time after which throughput, wip and stocks have settled in all the variants.
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants);
+enum class Pilots : std::uint8_t { of_all, of_first_and_last };
+
+/// By MSER on pilot runs: the time after which throughput, wip and stocks have settled. It is whole
+/// periods of the shifts of every variant, with or without pilots.
+ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants, Pilots pilots);
 
 Findings replicate_plant(ScenarioRunner& runner);
 
-/// The sweep must outlive it.
-Variant variant_in_sweep(const Sweep& sweep, std::size_t scenario);
+/// The sweep must outlive them.
+std::vector<Variant> variants_in(const Sweep& sweep);
 
 /// Refuses a wrong field or value at once, not after hours of runs. Returns the files that values name,
 /// and the warnings that the plant alone does not get.
 NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep);
 Findings sweep_plant(ScenarioRunner& runner, const Sweep& sweep);
 
-/// The plant of the `place`th file, in the runner's window. It must outlive the variant.
-Variant variant_of_file(const Plant& plant, std::size_t place);
+/// The plants of several files, in the runner's window. They must outlive the variants.
+std::vector<Variant> variants_in(const std::vector<const Plant*>& files);
 
 /// The first is the runner's own plant.
 Findings compare_plants(ScenarioRunner& runner, const std::vector<const Plant*>& plants);
@@ -48,7 +52,7 @@ Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates);
 
 // `effort` multiplies the runs that a search may take.
 
-/// Among the buffers behind the stations in `only`, or behind all that feed another.
+/// Among the buffers of the stations in `only`, or of all.
 Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std::vector<std::string>& only,
                           double effort);
 Findings optimize_wip(ScenarioRunner& runner, double share, double effort);

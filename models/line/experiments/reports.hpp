@@ -20,6 +20,9 @@ struct Headline {
   Estimate cost;  // of that stock; or else the first with a cost. Alternatives compare long_run_cost.
 };
 
+/// Whether any alternative has a share of orders on time.
+bool judges_orders(const Findings& findings);
+
 /// The stock whose cost is a headline.
 std::optional<std::size_t> costed_stock(const Findings& findings);
 

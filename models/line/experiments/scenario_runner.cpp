@@ -1,7 +1,5 @@
 #include "models/line/experiments/scenario_runner.hpp"
 
-#include <cmath>
-
 #include "models/line/layout/layout.hpp"
 #include "models/line/report/estimates.hpp"
 #include "models/line/report/trial.hpp"
@@ -19,8 +17,7 @@ Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
       measure(results, figures);
       std::vector<double> kept;
       kept.reserve(places.size());
-      for (const std::size_t place : places)
-        kept.push_back(place == Scenario::unpaired ? std::nan("") : figures.values.at(place));
+      for (const std::size_t place : places) kept.push_back(figures.values.at(place));
       figures = {std::move(kept), {}};
     };
     return whole;

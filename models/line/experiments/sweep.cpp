@@ -60,6 +60,30 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
   return sentences;
 }
 
+/// Names the best in a figure, if that differs between any two.
+void conclude_on(Findings& findings, KeyFigure figure, double better, std::string_view what, std::string_view extreme) {
+  const auto score = [&](const Alternative& each) {
+    return better * KeyEstimates(FigurePlaces(*each.plant), each.estimates.values)[figure].mean();
+  };
+  double best = -never;
+  double worst = never;
+  for (const Alternative& each : findings.alternatives) {
+    best = std::fmax(best, score(each));
+    worst = std::fmin(worst, score(each));
+  }
+  if (best > worst) findings.conclusions.push_back(name_winners(what, extreme, best, findings.alternatives, score));
+}
+
+/// Where demand sets the rate, throughput tells no alternatives apart.
+void conclude_on_service(Findings& findings) {
+  conclude_on(findings, KeyFigure::on_time, 1, "The share of orders on time", "highest");
+  const auto gains_or_loses = [](const Alternative& each) {
+    return !each.estimates.differences.empty() && is_shown(each.estimates.differences[0]);
+  };
+  if (std::ranges::none_of(findings.alternatives, gains_or_loses))
+    conclude_on(findings, KeyFigure::lead_time, -1, "Lead time", "shortest");
+}
+
 void conclude_on_cost(Findings& findings) {
   const auto stock = costed_stock(findings);
   const auto cost = [&](const Alternative& each) { return Headline(findings, each).cost.mean(); };
@@ -84,8 +108,15 @@ ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario)
 
 constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
 
-/// Runs the variants, which `sweep` describes, and concludes from them. Only those of files keep a plant
-/// whose figures are the first's.
+/// What a scenario counts against that limit. Long lists of orders or days count too, and each scenario holds
+/// its own routes.
+std::size_t figures_held(const Plant& plant) {
+  constexpr std::size_t figures_for_a_step = 4;
+  const FigurePlaces places(plant);
+  return std::max(places.core_size(), places.size() / 2) + figures_for_a_step * rows_of(plant, Topic::steps);
+}
+
+/// Runs the variants, which `sweep` describes, and concludes from them.
 Findings compare_variants(ScenarioRunner& runner, const std::vector<Variant>& variants, Sweep sweep,
                           bool are_files) {
   Findings findings{.plant = runner.changed(variants[0].change), .compares_files = are_files};
@@ -97,7 +128,7 @@ Findings compare_variants(ScenarioRunner& runner, const std::vector<Variant>& va
     const std::shared_ptr<const Plant> plant = runner.changed(variant.change);
     Scenario& scenario = scenarios.emplace_back(runner.scenario(variant.name, variant.change));
     scenario.counterparts = pairing.counterparts_of(*plant);
-    plants.push_back(are_files || !scenario.counterparts.empty() ? plant : findings.plant);
+    plants.push_back(plant);
   }
   findings.alternatives = runner.compare(scenarios, std::move(plants));
   for (Alternative& each : findings.alternatives) {
@@ -111,6 +142,7 @@ Findings compare_variants(ScenarioRunner& runner, const std::vector<Variant>& va
   }
   findings.sweep = std::move(sweep);
   findings.conclusions = sweep_conclusions(findings.alternatives);
+  conclude_on_service(findings);
   conclude_on_cost(findings);
   return findings;
 }
@@ -143,15 +175,20 @@ Findings replicate_plant(ScenarioRunner& runner) {
   return findings;
 }
 
-Variant variant_in_sweep(const Sweep& sweep, std::size_t scenario) {
-  return {sweep.name(scenario), change_in_sweep(sweep, scenario)};
+std::vector<Variant> variants_in(const Sweep& sweep) {
+  std::vector<Variant> variants;
+  variants.reserve(sweep.size());
+  for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario)
+    variants.push_back({sweep.name(scenario), change_in_sweep(sweep, scenario)});
+  return variants;
 }
 
 NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
-  if (const std::size_t figures = FigurePlaces(plant).size(); sweep.size() * figures > most_figures) {
-    refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(),
-           most_figures / figures);
-  }
+  const auto check_size = [&](const Plant& scenario) {
+    if (const std::size_t most = most_figures / figures_held(scenario); sweep.size() > most)
+      refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(), most);
+  };
+  check_size(plant);
   Plant changed = plant;
   NotesOnInput notes;
   const std::vector<std::string> usual_warnings = check_plant(plant);
@@ -172,7 +209,9 @@ NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
     }
   }
   for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
-    change_in_sweep(sweep, scenario)(changed);
+    changed = plant;  // a mix may have added products
+    at_place([] { return "--vary"; }, [&] { change_in_sweep(sweep, scenario)(changed); });
+    check_size(changed);
     const auto place = [&] { return "with " + printable(sweep.name(scenario)); };
     warn_once(place(), at_place(place, [&] { return check_plant(changed); }));
   }
@@ -180,36 +219,32 @@ NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
 }
 
 Findings sweep_plant(ScenarioRunner& runner, const Sweep& sweep) {
-  std::vector<Variant> variants;
-  variants.reserve(sweep.size());
-  for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario)
-    variants.push_back(variant_in_sweep(sweep, scenario));
-  return compare_variants(runner, variants, sweep, false);
+  return compare_variants(runner, variants_in(sweep), sweep, false);
 }
 
 // A journal follows the contents of files and their order, so the name leaves the path out.
-Variant variant_of_file(const Plant& plant, std::size_t place) {
-  std::string name = fmt::format("file {}", place + 1);
-  if (place == 0) return {std::move(name), {}};
-  return {std::move(name), [&plant](Plant& replaced) {
-            const std::pair window(replaced.warmup, replaced.length);
-            replaced = plant;
-            std::tie(replaced.warmup, replaced.length) = window;
-          }};
+std::vector<Variant> variants_in(const std::vector<const Plant*>& files) {
+  std::vector<Variant> variants{{"file 1", {}}};
+  for (const Plant* plant : std::span(files).subspan(1)) {
+    variants.push_back({fmt::format("file {}", variants.size() + 1), [plant](Plant& replaced) {
+                          const std::pair window(replaced.warmup, replaced.length);
+                          replaced = *plant;
+                          std::tie(replaced.warmup, replaced.length) = window;
+                        }});
+  }
+  return variants;
 }
 
 Findings compare_plants(ScenarioRunner& runner, const std::vector<const Plant*>& plants) {
-  std::vector<Variant> variants;
   Axis files{"file"};
   std::size_t figures = 0;
   for (const Plant* plant : plants) {
-    variants.push_back(variant_of_file(*plant, variants.size()));
     files.values.push_back(plant->file);
-    figures += FigurePlaces(*plant).size();
+    figures += figures_held(*plant);
   }
   if (figures > most_figures)
     refuse("these plants have {} figures together, and the limit is {}", figures, most_figures);
-  Findings findings = compare_variants(runner, variants, Sweep({files}), true);
+  Findings findings = compare_variants(runner, variants_in(plants), Sweep({files}), true);
   conclude_on_each_file(findings);
   return findings;
 }

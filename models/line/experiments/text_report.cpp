@@ -51,8 +51,8 @@ void write_levers(std::ostream& out, const Findings& findings) {
 std::vector<KeyColumn> columns_for(const Findings& findings) {
   const auto has_figures = [](const Alternative& each) { return each.estimates.replications > 0; };
   const auto first = std::ranges::find_if(findings.alternatives, has_figures);
-  return key_columns(
-      Headline(findings, first != findings.alternatives.end() ? *first : findings.subject()).value);
+  return key_columns(Headline(findings, first != findings.alternatives.end() ? *first : findings.subject()).value,
+                     judges_orders(findings));
 }
 
 Cells row_without_figures(const Alternative& alternative) {
@@ -83,6 +83,12 @@ Headline::Headline(const Findings& findings, const Alternative& alternative) {
   const bool compares = findings.search || findings.alternatives.size() > 1;
   cost = estimates.at(estimates.stock(static_cast<std::size_t>(own - stocks.begin())),
                       compares ? "long_run_cost" : "cost_per_hour");
+}
+
+bool judges_orders(const Findings& findings) {
+  return std::ranges::any_of(findings.alternatives, [&](const Alternative& each) {
+    return KeyEstimates(findings.figures_of(each), each.estimates.values)[KeyFigure::on_time].count() > 0;
+  });
 }
 
 std::optional<std::size_t> costed_stock(const Findings& findings) {

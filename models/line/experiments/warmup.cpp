@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "models/line/experiments/questions.hpp"
+#include "models/line/layout/layout.hpp"
 #include "models/line/report/trial.hpp"
 
 namespace simwarp::line {
@@ -22,11 +23,7 @@ Micros common_period(Micros a, Micros b) {
   return multiple <= std::min(most_repeats * std::max(a, b), limits::duration) ? multiple : std::max(a, b);
 }
 
-Micros period_of_shifts(const Plant& plant) {
-  Micros period = 0;
-  for (const Shift& shift : plant.shifts) period = common_period(period, shift.period());
-  return period;
-}
+Micros period_of_shifts(const Plant& plant) { return plant.shifts.empty() ? 0 : Layout(plant, 0).period; }
 
 struct PilotWindow {
   Micros length;
@@ -79,6 +76,15 @@ Truncation latest_cut(const std::vector<Measurements>& pilots, std::uint32_t pil
   return latest;
 }
 
+/// MSER would take the empty plant that follows for its steady state, and cut off all the work.
+bool orders_run_out(const Plant& plant, const std::vector<Measurements>& pilots, std::uint32_t pilot_bins) {
+  const auto ends_empty = [&](const Measurements& pilot) {
+    const auto wip = std::span(pilot.values).subspan(pilot_bins, pilot_bins);
+    return std::ranges::all_of(wip.last((pilot_bins + 9) / 10), [](double products) { return products == 0; });
+  };
+  return rows_of(plant, Topic::orders) > 0 && std::ranges::all_of(pilots, ends_empty);
+}
+
 ChosenWarmup warmup_of(const ScenarioRunner& runner, const Variant& variant) {
   constexpr std::uint64_t pilots = 5;
   constexpr int most_doublings = 3;
@@ -102,6 +108,7 @@ ChosenWarmup warmup_of(const ScenarioRunner& runner, const Variant& variant) {
     const auto deadlocked = [](const Measurements& pilot) { return pilot.values.empty(); };
     if (measured.size() < pilots || std::any_of(measured.begin(), measured.end(), deadlocked))
       return {0, false, period};
+    if (orders_run_out(*plant, measured, window.bins)) return {0, false, period, true};
 
     const Truncation cut = latest_cut(measured, window.bins);
     if (!cut.settled && doublings < most_doublings && 2 * plant->length <= limits::duration) continue;
@@ -111,15 +118,22 @@ ChosenWarmup warmup_of(const ScenarioRunner& runner, const Variant& variant) {
 
 }  // namespace
 
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants) {
+ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants, Pilots pilots) {
   runner.experiment().announce("choosing the warm-up");
   ChosenWarmup chosen;
   for (const Variant& variant : variants) {
-    const ChosenWarmup own = warmup_of(runner, variant);
+    const bool is_piloted = pilots == Pilots::of_all || &variant == &variants.front() || &variant == &variants.back();
+    ChosenWarmup own;
+    if (is_piloted) {
+      own = warmup_of(runner, variant);
+    } else if (!runner.plant().shifts.empty()) {
+      own.period = period_of_shifts(*runner.changed(variant.change));
+    }
     chosen = {std::max(chosen.time, own.time), chosen.settled && own.settled,
-              common_period(chosen.period, own.period)};
+              common_period(chosen.period, own.period), chosen.orders_run_out || own.orders_run_out};
   }
   runner.experiment().announce("");
+  if (chosen.orders_run_out) chosen.time = 0;
   const Micros step = std::max(chosen.period, 1.0);
   const Micros room = limits::duration - runner.plant().length;
   chosen.time = step * std::min(std::ceil(chosen.time / step), std::floor(room / step));

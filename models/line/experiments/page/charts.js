@@ -58,27 +58,28 @@ function intervalRange(points, along) {
   };
 }
 
-function stateChart(parent, stations, states) {
-  const names = stations.map((station) => station.name);
-  const datasets = states.map((state) => ({
-    label: state.name, backgroundColor: state.colour,
-    data: stations.map((station) => 100 * station.shares[state.index]),
-  }));
+// Each of `parts` has a name, a colour, and a value for each bar.
+function stackedBars(parent, names, parts, scale) {
+  const datasets = parts.map(({ name, colour, values }) => ({ label: name, backgroundColor: colour, data: values, maxBarThickness: 40 }));
   addChart(parent, Math.max(heightOfRows(names.length), 150), {
     type: "bar", data: { labels: names, datasets },
-    options: {
-      indexAxis: "y",
-      scales: { x: axis("% of the time", { stacked: true, max: 100 }), y: { ...nameAxis(names), stacked: true } },
-    },
+    options: { indexAxis: "y", scales: { x: { ...scale, stacked: true }, y: { ...nameAxis(names), stacked: true } } },
   });
 }
 
-// A bar for each entry's paired difference in one figure. `colourOf` gets the estimate and its place.
-function differenceChart(parent, entries, { key, title, per }, colourOf) {
+// `wholeOf` gives the share of a station's time that counts as 100%.
+function stateChart(parent, stations, states, title, wholeOf = () => 1) {
+  const parts = states.map((state) => ({ ...state, values: stations.map((station) => (100 * station.shares[state.index]) / wholeOf(station)) }));
+  stackedBars(parent, stations.map((station) => station.name), parts, axis(title, { max: 100 }));
+  parent.append(legend(states));
+}
+
+// A bar for each entry's estimate of one figure, which `colourOf` gets.
+function estimateBars(parent, entries, { key, title, per }, colourOf) {
   const names = entries.map((entry) => entry.name);
   const data = entries.map(({ name, [key]: { mean, ci95 } }) => ({ y: name, x: mean === null ? null : mean / per, ci95: ci95 / per }));
   const label = ({ dataIndex }) => `${estimateTexts(entries[dataIndex][key], per).join("")} ${title}`;
-  const backgroundColor = entries.map((entry, place) => colourOf(entry[key], place));
+  const backgroundColor = entries.map((entry) => colourOf(entry[key]));
   addChart(parent, Math.max(heightOfRows(names.length), 110), {
     type: "bar", plugins: [whiskers("x")],
     data: { labels: names, datasets: [{ data, borderColor: "#1d2733", backgroundColor, maxBarThickness: 26, minBarLength: 2 }] },

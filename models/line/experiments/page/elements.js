@@ -5,11 +5,14 @@ const STATES = [
   { name: "busy", index: 6, colour: "#009e73" },
   { name: "setup", index: 5, colour: "#0072b2" },
   { name: "no worker", index: 4, colour: "#cc79a7" },
+  { name: "service", index: 7, colour: "#6b4c9a" },
   { name: "down", index: 1, colour: "#d55e00" },
   { name: "blocked", index: 2, colour: "#f0c040" },
   { name: "starved", index: 3, colour: "#a8d4f0" },
   { name: "off shift", index: 0, colour: "#c4c9cf" },
 ];
+
+const MOST_BARS = 36;
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

@@ -2,9 +2,16 @@
 
 const BOX = { width: 124, height: 52, pitchX: 168, pitchY: 82, columns: 7, margin: 16 };
 
+// Every arrow between two stations. Those of routes have a number of `parts`.
+const flowLinks = (stations) => stations.flatMap((station, to) => [
+  ...[...new Set(station.from.filter(Number.isInteger))].map((from) => ({ from, to })),
+  ...station.moves.map((move) => ({ ...move, to })),
+]);
+
 // Stations come after those that feed them, loops aside.
-function flowColumns(stations) {
-  const feeders = (place) => stations[place].from.filter((from) => Number.isInteger(from) && from < place);
+function flowColumns(stations, links) {
+  const feeding = stations.map((_, place) => links.filter(({ from, to }) => to === place && from < to).map(({ from }) => from));
+  const feeders = (place) => feeding[place];
   const columns = [];
   stations.forEach((_, place) => columns.push(Math.max(-1, ...feeders(place).map((from) => columns[from])) + 1));
   // A short feeder line moves up to the station that it feeds.
@@ -15,9 +22,9 @@ function flowColumns(stations) {
   return columns;
 }
 
-function flowSpots(stations) {
+function flowSpots(stations, links) {
   const heights = [];
-  const spots = flowColumns(stations).map((column) => {
+  const spots = flowColumns(stations, links).map((column) => {
     heights[column] = (heights[column] ?? 0) + 1;
     return { column, band: Math.floor(column / BOX.columns), lane: heights[column] - 1 };
   });
@@ -34,12 +41,17 @@ function flowSpots(stations) {
   return { spots, height: tops.at(-1) - 20 };
 }
 
-function flowArrow(from, to) {
+function flowPath(from, to) {
   const [x1, y1, x2, y2] = [from.x + BOX.width, from.y + BOX.height / 2, to.x, to.y + BOX.height / 2];
-  const d = from.band === to.band && to.column === from.column + 1
+  return from.band === to.band && to.column === from.column + 1
     ? `M${x1},${y1} C${x1 + 24},${y1} ${x2 - 24},${y2} ${x2},${y2}`
     : `M${x1},${y1} h12 V${from.below} H${x2 - 13} V${y2} H${x2}`;
-  return svg("path", { d, fill: "none", stroke: "#8a96a3", "stroke-width": 1.4, "marker-end": "url(#arrow)" });
+}
+
+function bufferText({ routed, pace, delivers, held, places }) {
+  if (pace !== undefined && !held) return shortened(`paced: ${pace}`, 20);
+  if (routed) return `queue ${fixed(held ?? 0, 1)}` + (places === "inf" ? "" : ` of ${places}`);
+  return delivers ? "delivers" : `buffer ${fixed(held ?? 0, 1)} of ${places}`;
 }
 
 function flowBox(station, spot, marked) {
@@ -50,28 +62,47 @@ function flowBox(station, spot, marked) {
       stroke: marked ? "#d55e00" : "#8a96a3", "stroke-width": marked ? 2.5 : 1 }),
     svg("text", { x: 8, y: 17, "font-weight": 600 },
       shortened(station.name, station.machines > 1 ? 10 : 14) + (station.machines > 1 ? ` ×${station.machines}` : "")),
-    svg("text", { x: 8, y: 32, class: "soft" },
-      station.delivers ? "delivers" : `buffer ${fixed(station.held ?? 0, 1)} of ${station.places}`));
+    svg("text", { x: 8, y: 32, class: "soft" }, bufferText(station)));
   let x = 8;
   for (const state of STATES) {
     const width = (BOX.width - 16) * station.shares[state.index];
     box.append(svg("rect", { x, y: 38, width, height: 8, fill: state.colour }));
     x += width;
   }
-  const outside = station.from.filter((from) => !Number.isInteger(from));
-  if (outside.length > 0) box.append(svg("text", { x: 4, y: -4, class: "soft" }, shortened("↓ " + outside.join(", "), 22)));
+  const outside = [...new Set(station.from.filter((from) => !Number.isInteger(from)))];
+  const [y, arrow] = spot.notesBelow ? [BOX.height + 13, "↑ "] : [-4, "↓ "];
+  if (outside.length > 0) box.append(svg("text", { x: 4, y, class: "soft" }, shortened(arrow + outside.join(", "), 22)));
   return box;
 }
 
+// Columns, unless routes make several arrows skip one or go back.
+function flowLayout(stations, links) {
+  const mostDetours = 2;
+  const columns = flowSpots(stations, links);
+  const isDetour = ({ from, to, parts }) => parts !== undefined && columns.spots[to].column !== columns.spots[from].column + 1;
+  return links.filter(isDetour).length > mostDetours ? { ...ringSpots(stations.length), pathOf: ringPath } : { ...columns, pathOf: flowPath };
+}
+
 function flowDiagram(stations, markedName) {
-  const { spots, height } = flowSpots(stations);
+  const links = flowLinks(stations);
+  const { spots, height, pathOf } = flowLayout(stations, links);
   const width = 2 * BOX.margin + (BOX.columns - 1) * BOX.pitchX + BOX.width;
   const diagram = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Flow of parts" },
-    svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" },
+    svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerUnits: "userSpaceOnUse", markerWidth: 10, markerHeight: 10, orient: "auto" },
       svg("path", { d: "M0,0 L8,4 L0,8 z", fill: "#8a96a3" })));
-  stations.forEach((station, place) => {
-    for (const from of station.from.filter(Number.isInteger)) diagram.append(flowArrow(spots[from], spots[place]));
+  const mostParts = Math.max(1, ...links.map((link) => link.parts ?? 0));
+  const arrows = links.map(({ from, to, parts }) => {
+    const look = parts === undefined ? { "stroke-width": 1.4 } : { "stroke-width": 0.7 + (2.8 * parts) / mostParts, "stroke-opacity": 0.7 };
+    const words = `${stations[from].name} to ${stations[to].name}` + (parts === undefined ? "" : `: ${fixed(parts, 0)} parts`);
+    return svg("path", { class: "link", d: pathOf(spots[from], spots[to]), "marker-end": "url(#arrow)", ...look }, svg("title", {}, words));
   });
-  stations.forEach((station, place) => diagram.append(flowBox(station, spots[place], station.name === markedName)));
+  const pickOut = (place) => () =>
+    links.forEach(({ from, to }, link) => arrows[link].classList.toggle("faded", place !== null && from !== place && to !== place));
+  diagram.append(...arrows);
+  stations.forEach((station, place) => {
+    const box = diagram.appendChild(flowBox(station, spots[place], station.name === markedName));
+    box.addEventListener("pointerenter", pickOut(place));
+    box.addEventListener("pointerleave", pickOut(null));
+  });
   return diagram;
 }

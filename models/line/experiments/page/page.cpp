@@ -154,6 +154,7 @@ void write_page(std::ostream& out, const Findings& findings, const ScenarioRunne
     const PlantEstimates estimates = findings.figures(subject.estimates.values);
     write_point(json.key("headline"), findings, subject, "", "");
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
+    json.member("delivery_time", estimates.at(estimates.delivery_time(), "mean"));
     write_plant_view(json, findings, runner, gantt);
   }
   json.end_object();

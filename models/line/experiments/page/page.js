@@ -1,7 +1,5 @@
 // Lays the report out from its data: the answer first, then the plant.
 
-const MOST_BARS = 36;
-
 const statesIn = (stations) => STATES.filter((state) => stations.some((station) => station.shares[state.index] > 0));
 
 function showHeader(data) {
@@ -24,7 +22,7 @@ function showAnswer(data) {
 }
 
 function showHeadline(data) {
-  const { throughput, wip, lead_time: leadTime, cost } = data.headline;
+  const { throughput, wip, lead_time: leadTime, on_time: onTime, cost } = data.headline;
   const unit = timeUnit(leadTime.mean);
   const tile = (title, estimate, per = 1) => {
     const [mean, interval] = estimateTexts(estimate, per);
@@ -33,6 +31,8 @@ function showHeadline(data) {
   const tiles = html("div", { id: "headline", class: "tiles" },
     tile("Throughput, an hour", throughput), tile(`Mean lead time, ${unit.name}`, leadTime, unit.seconds),
     tile(`95% are through in, ${unit.name}`, data.p95, unit.seconds), tile("Products in the line", wip));
+  if (data.delivery_time.mean > leadTime.mean) tiles.append(tile(`From release, ${unit.name}`, data.delivery_time, unit.seconds));
+  if (onTime.mean !== null) tiles.append(tile("Orders on time, %", onTime, 0.01));
   if (data.costed) tiles.append(tile(`Cost of ${shortened(data.costed, 16)}, an hour`, cost));
   document.getElementById("report").append(tiles);
 }
@@ -43,6 +43,7 @@ function showCurves(data) {
   const unit = timeUnit(Math.max(...curves.points.map((point) => point.lead_time.mean)));
   const figures = [["throughput", "Throughput", "products an hour", 1], ["lead_time", "Lead time", `mean (${unit.name})`, unit.seconds]];
   if (!curves.by_stock) figures.push(["wip", "Products in the line", "wip", 1]);
+  if (curves.points.some((point) => point.on_time.mean !== null)) figures.push(["on_time", "Orders on time", "%", 0.01]);
   if (data.costed) figures.push(["cost", `Cost of ${data.costed}`, "an hour", 1]);
   let note = curves.by_stock ? "The large point is the best. " : "";
   if (curves.series_count > COLOURS.length) note = `The first ${COLOURS.length} of ${curves.series_count} curves. `;
@@ -64,6 +65,7 @@ function keyFigures(data) {
     { key: "throughput", name: "Throughput", title: "products an hour", per: 1, better: 1 },
     { key: "lead_time", name: "Lead time", title: unit.name, per: unit.seconds, better: -1 },
     { key: "wip", name: "Products in the line", title: "products", per: 1, better: -1 },
+    { key: "on_time", name: "Orders on time", title: "percentage points", per: 0.01, better: 1 },
   ];
 }
 
@@ -81,7 +83,7 @@ function appendDifferences(parent, id, entries, figures) {
   const panels = parent.appendChild(html("div", { class: "panels" }));
   const known = figures.filter(({ key }) => entries.some((entry) => entry[key].mean !== null));
   const frames = known.map((figure) => panels.appendChild(html("div", { id: `${id}-${figure.key}` }, html("h3", {}, figure.name))));
-  known.forEach((figure, place) => differenceChart(frames[place], entries, figure, verdictColour(figure)));
+  known.forEach((figure, place) => estimateBars(frames[place], entries, figure, verdictColour(figure)));
   parent.append(legend(Object.values(VERDICTS)));
 }
 
@@ -89,7 +91,7 @@ const PAIRED = "Differences are paired, run by run. Whiskers are 95% intervals, 
 
 function showComparison(data) {
   appendRows(section("comparison", "Scenarios", data.has_scenarios ? "" : "Differences are paired; ~ marks those that the runs cannot tell from 0."), data.comparison);
-  if (!data.differences) return;
+  if (!data.differences || !data.headline) return;
   const parent = section("differences", `Against ${data.subject}`, PAIRED);
   appendDifferences(parent, "difference", data.differences, keyFigures(data));
   appendRows(parent, data.difference_table);
@@ -105,7 +107,8 @@ function showLevers(data) {
 function showFlow(id, title, { flow, marked, station_count: count, has_bottleneck: hasBottleneck }) {
   const centre = hasBottleneck ? "the bottleneck" : "the station that waits least";
   const part = flow.length < count ? `The ${flow.length} stations around ${centre}. ` : "";
-  section(id, title, `${part}The frame marks ${centre}.`)
+  const routes = flow.some((station) => station.moves.length > 0) ? " The wider an arrow, the more parts the routes move along it; pointing at a station picks out its own." : "";
+  section(id, title, `${part}The frame marks ${centre}.${routes}`)
     .append(html("div", { class: "diagram" }, flowDiagram(flow, marked)), legend(statesIn(flow)));
 }
 
@@ -119,15 +122,16 @@ function showGantt({ gantt }, states) {
 
 function showStationTable(data, states) {
   const mostRows = 100;
-  const parent = section("stations", "Stations", "Those that wait least for others, and so hold the line up most, come first.");
+  const routed = data.stations.some((station) => station.routed) ? " On a route, the buffer is the queue before the station." : "";
+  const parent = section("stations", "Stations", "Those that wait least for others, and so hold the line up most, come first." + routed);
   const search = html("input", { type: "search", placeholder: "Find a station", "aria-label": "Find a station" });
   const [list, count] = [html("div", { class: "scroll" }), html("p", { class: "note" })];
   const fill = () => {
     const found = data.stations.filter((station) => station.name.toLowerCase().includes(search.value.toLowerCase()));
     const rows = found.slice(0, mostRows).map((station) => [
       station.name, String(station.machines), ...states.map((state) => percent(station.shares[state.index])),
-      fixed(station.operations ?? 0, 0), fixed(station.held ?? 0, 2), String(station.places)]);
-    list.replaceChildren(table([["Station", "machines", ...states.map((state) => state.name), "operations", "mean in buffer", "places"], ...rows]));
+      percent(station.oee.at(-1)), fixed(station.operations ?? 0, 0), fixed(station.held ?? 0, 2), String(station.places)]);
+    list.replaceChildren(table([["Station", "machines", ...states.map((state) => state.name), "OEE", "operations", "mean in buffer", "places"], ...rows]));
     count.textContent = `${rows.length} of ${fixed(data.station_count, 0)} stations` +
       (data.stations.length < data.station_count ? `; the worst ${fixed(data.stations.length, 0)} can be found here, and --csv has all` : "");
   };
@@ -136,19 +140,34 @@ function showStationTable(data, states) {
   parent.append(search, list, count);
 }
 
+function showEffectiveness(stations, states) {
+  const offShift = STATES.find((state) => state.name === "off shift");
+  const parent = section("effectiveness", "Effectiveness", "OEE is availability × performance × quality, over the scheduled time. " +
+    "Failures, services, setups and waits for workers lower the first; being starved or blocked lowers the second.");
+  if (states.includes(offShift)) {
+    stateChart(parent, stations, states.filter((state) => state !== offShift), "% of the scheduled time", (station) => 1 - station.shares[offShift.index]);
+  }
+  const rows = stations.map((station) => [station.name, ...station.oee.map(percent)]);
+  parent.append(html("div", { class: "scroll" }, table([["Station", "availability", "performance", "quality", "OEE"], ...rows])));
+}
+
 function showPlant(data) {
   const states = statesIn(data.stations);
   const whole = data.station_count <= MOST_BARS;
-  if (!data.other_flows) showFlow("flow", "Flow", data);
+  if (!data.other_flows) {
+    showFlow("flow", "Flow", data);
+    showOrders("orders", "Orders", data);
+  }
 
   const bars = whole ? [...data.stations].sort((a, b) => a.row - b.row) : data.stations.slice(0, MOST_BARS);
   const byState = section("states", "Time by state", whole ? "" : `The worst ${MOST_BARS} of ${fixed(data.station_count, 0)}: the least starved and blocked.`, !data.ranking);
-  stateChart(byState, bars, states);
-  byState.append(legend(states));
+  stateChart(byState, bars, states, "% of the time");
   if (data.ranking) {
     const [throughput] = keyFigures(data);
-    differenceChart(section("ranking", "Gain from a 10% shorter cycle", "", false), data.ranking, throughput, verdictColour(throughput));
+    estimateBars(section("ranking", "Gain from a 10% shorter cycle", "", false), data.ranking, throughput, verdictColour(throughput));
   }
+  showEffectiveness(bars, states);
+  showTopics(data);
 
   if (data.histogram) {
     histogramChart(section("histogram", "Lead times", "In the first replication.", false), data.histogram);
@@ -159,6 +178,13 @@ function showPlant(data) {
   showStationTable(data, states);
 }
 
+function showComparedPlants(data) {
+  const plants = data.other_flows.map((plant, place) => ({ plant, name: plant.name, suffix: `-${place + 2}` }));
+  if (data.headline) plants.unshift({ plant: data, name: data.subject, suffix: "" });
+  for (const { plant, name, suffix } of plants) showOrders(`orders${suffix}`, `Orders of ${name}`, plant);
+  for (const { plant, name, suffix } of plants) showFlow(`flow${suffix}`, `Flow of ${name}`, plant);
+}
+
 function showReport(data) {
   showHeader(data);
   showAnswer(data);
@@ -166,8 +192,7 @@ function showReport(data) {
   if (data.headline && data.levers) showLevers(data);
   if (data.curves) showCurves(data);
   if (data.comparison) showComparison(data);
-  if (data.headline && data.other_flows) showFlow("flow", `Flow of ${data.subject}`, data);
-  data.other_flows?.forEach((other, place) => showFlow(`flow-${place + 2}`, `Flow of ${other.name}`, other));
+  if (data.other_flows) showComparedPlants(data);
   if (data.headline && data.has_scenarios) {
     document.getElementById("report").append(html("h2", { class: "wide" }, `The first scenario: ${data.subject}`));
     showHeadline(data);

@@ -8,11 +8,11 @@
 
 namespace simwarp::line {
 
-/// Adds the members "stations", "flow", "histogram", "timeline" and "gantt".
+/// Adds the members "stations", "flow", "histogram", "timeline" and "gantt", and those of the topics.
 void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
                       std::optional<Stretch> gantt);
 
-/// A list with the flow of each of the first few alternatives after the subject.
+/// A list with the flow and the orders of each of the first few alternatives after the subject.
 void write_other_flows(JsonWriter& json, const Findings& findings);
 
 }  // namespace simwarp::line

@@ -1,0 +1,139 @@
+#include "models/line/experiments/screening.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "models/line/input/text.hpp"
+
+namespace simwarp::line {
+namespace {
+
+/// Scores levers by the states of the plant as it is. Only scores of one kind can be compared.
+class Prospects {
+ public:
+  Prospects(const Plant& plant, const Flow& flow, const PlantEstimates& states)
+      : plant_(plant), flow_(flow), states_(states), work_at_(flow.steps().empty() ? 0 : flow.stations()) {
+    for (std::uint32_t step = 0; step < flow.steps().size(); ++step)
+      work_at_[flow.steps()[step].station] += work_of(step);
+  }
+
+  double of(Lever lever) const {
+    using enum Lever::Kind;
+    const std::uint32_t owner = lever.owner;
+    switch (lever.kind) {
+      case cycle:
+      case batch_place: return pressure(owner, "busy");
+      case setup: return pressure(owner, "setup");
+      case repair: return pressure(owner, "down");
+      case service: return pressure(owner, "service");
+      case travel: return choke(owner) + held_on_the_way(owner);
+      case place_after: return choke(owner);
+      case place_before: return choke_before(owner);
+      case step_cycle: return pressure(station_of(owner), "busy") * work_of(owner) / work_at_[station_of(owner)];
+      case step_setup:
+        return pressure(station_of(owner), "setup") * parts_of(owner) / figure(station_of(owner), "operations");
+      case step_travel: return travelling_after(owner);
+      case takt: return 1 - states_.at(states_.row(Topic::paces, owner), "stopped").mean();
+      case worker: return load_of_crew(owner, lever.part);
+      case carrier:
+      case way_back: return states_.at(states_.row(Topic::carriers, owner), "busy").mean();
+      case pallet: break;
+    }
+    return 0;
+  }
+
+ private:
+  double figure(std::size_t station, std::string_view name) const { return states_.of_station(station, name).mean(); }
+
+  double share(std::size_t station, std::string_view state) const {
+    return states_.of_scheduled_time(station, state).mean();
+  }
+
+  std::uint32_t station_of(std::uint32_t step) const { return flow_.steps()[step].station; }
+
+  double parts_of(std::uint32_t step) const { return states_.at(states_.row(Topic::steps, step), "parts").mean(); }
+
+  double work_of(std::uint32_t step) const {
+    const Flow::RouteStep& resolved = flow_.steps()[step];
+    const Distribution& own = resolved.described->cycle;
+    return parts_of(step) *
+           (own ? own : cycle_for(plant_.stations[resolved.station], plant_.products[resolved.product].name)).mean();
+  }
+
+  /// Time saved is worth most at a station that hardly ever waits for others.
+  double pressure(std::size_t station, std::string_view state) const {
+    constexpr double least_waiting_share = 0.01;
+    return share(station, state) / (share(station, "starved") + share(station, "blocked") + least_waiting_share);
+  }
+
+  /// A buffer holds the flow back if its station is often blocked, and yet a taker is often starved.
+  double choke(std::uint32_t station) const {
+    double starved = 0;
+    for (const Flow::Taker taker : flow_.takers(station)) starved = std::fmax(starved, share(taker.station, "starved"));
+    return std::min(share(station, "blocked"), starved);
+  }
+
+  /// The same on routes, where the buffer is the taker's.
+  double choke_before(std::uint32_t station) const {
+    double blocked = 0;
+    for (const std::uint32_t step : flow_.steps_at(station)) {
+      if (step > flow_.first_step(flow_.steps()[step].product))
+        blocked = std::fmax(blocked, share(station_of(step - 1), "blocked"));
+    }
+    return std::min(blocked, share(station, "starved"));
+  }
+
+  /// The mean number of parts.
+  double travelling_after(std::uint32_t step) const {
+    const Distribution& own = flow_.steps()[step].described->travel;
+    return parts_of(step) * (own ? own.mean() : plant_.stations[station_of(step)].details->travel) / plant_.length;
+  }
+
+  /// Where pallets are short, the way that holds most of them matters most.
+  double held_on_the_way(std::uint32_t station) const {
+    double held = std::fmax(figure(station, "buffer_mean"), 0);
+    if (flow_.node(station).is_routed) {
+      for (const std::uint32_t step : flow_.steps_at(station)) held += travelling_after(step);
+    }
+    return held / (1 + states_.at(states_.totals(), "wip").mean());
+  }
+
+  double load_of_crew(std::uint32_t crew, std::uint32_t staffing) const {
+    if (staffing == none || rows_of(plant_, Topic::crew_shifts) == 0)
+      return states_.at(states_.crew(crew), "busy").mean();
+    const std::string name = lower(plant_.crews[crew].by_shift[staffing].shift);
+    const auto shift = std::ranges::find_if(plant_.shifts, [&](const Shift& each) { return lower(each.name()) == name; });
+    const std::size_t row = crew * plant_.shifts.size() + static_cast<std::size_t>(shift - plant_.shifts.begin());
+    return states_.at(states_.row(Topic::crew_shifts, row), "busy").mean();
+  }
+
+  const Plant& plant_;
+  const Flow& flow_;
+  const PlantEstimates& states_;
+  std::vector<double> work_at_;  // by station; only with routes
+};
+
+}  // namespace
+
+std::vector<Lever> most_promising(const std::vector<Lever>& levers, const Plant& plant, const Flow& flow,
+                                  const PlantEstimates& states, std::size_t most) {
+  const Prospects prospects(plant, flow, states);
+  std::map<Lever::Kind, std::vector<std::pair<double, std::size_t>>> by_kind;  // the best first, once sorted
+  for (std::size_t place = 0; place < levers.size(); ++place)
+    by_kind[levers[place].kind].emplace_back(-std::fmax(prospects.of(levers[place]), 0), place);
+  std::vector<std::pair<std::size_t, std::size_t>> turns;
+  for (auto& [kind, scored] : by_kind) {
+    std::sort(scored.begin(), scored.end());
+    for (std::size_t turn = 0; turn < scored.size(); ++turn) turns.emplace_back(turn, scored[turn].second);
+  }
+  std::sort(turns.begin(), turns.end());
+  turns.resize(std::min(turns.size(), std::max(most, by_kind.size())));
+  std::ranges::sort(turns, {}, &std::pair<std::size_t, std::size_t>::second);
+  std::vector<Lever> chosen;
+  chosen.reserve(turns.size());
+  for (const auto& [turn, place] : turns) chosen.push_back(levers[place]);
+  return chosen;
+}
+
+}  // namespace simwarp::line
