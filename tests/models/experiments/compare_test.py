@@ -51,6 +51,45 @@ class Compare(PlantCase):
         self.simwarp("sweep slow.csv --vary s.cycle=10,4 --length 100")
         self.assertRegex(self.output, r"Less the first .*\n +s.cycle=4 +\+540 +0 +-6\n")
 
+    def test_orders_are_paired_by_name_and_the_share_on_time_is_compared(self):
+        self.write("turned.csv", "order,product,quantity,release,due\nWO-2,B,30,0,85min\nWO-1,A,60,0,2h\n")
+        self.write("turned.toml", (self.folder / "orders.toml").read_text().replace("book.csv", "turned.csv"))
+        difference = self.simwarp("compare orders.toml turned.toml --csv out.csv")["scenarios"][1]["difference"]
+        self.assertEqual(difference["on_time"]["mean"], 0.5)
+        self.assertEqual({order["name"]: order["lateness"]["mean"] for order in difference["orders"]},
+                         {"WO-1": 1800, "WO-2": -3600})
+        self.assertIn("raises the orders on time by 50 percentage points", self.output)
+        self.assertRegex(self.output, r"on time \(%\) *\n +turned.toml .* \+50 *\n")
+        rows = {(row["subject"], row["figure"]): (row["mean"], row["difference"]) for row in self.rows()
+                if row["scenario"] == "turned.toml"}
+        self.assertEqual(rows["", "on_time"], ("1", "0.5"))
+        self.assertEqual(rows["WO-2", "order.finished"], ("1800", "-3600"))
+        self.assertEqual(rows["WO-2", "order.due"], ("5100", ""))
+        self.simwarp("sweep orders.toml --vary saw.pick=fifo,due")
+        self.assertIn("The share of orders on time is highest with saw.pick=due.", self.output)
+
+    def test_a_mix_may_bring_products_that_other_scenarios_lack(self):
+        self.write("two.csv", "name,cycle,setup\ns,60,60\n")
+        found = self.simwarp("""sweep two.csv --vary 'mix=A,["B", "A"],2*C + 2*B' --length 12h --csv out.csv""")
+        made = [{each["name"]: round(each["completed"]["mean"], -1) for each in scenario["results"]["products"]}
+                for scenario in found["scenarios"]]
+        self.assertEqual(made, [{"A": 720}, {"B": 180, "A": 180}, {"C": 240, "B": 240}])
+        differences = by_name(found["scenarios"][1]["difference"]["products"])
+        self.assertAlmostEqual(differences["A"]["completed"]["mean"], -540, delta=1)
+        self.assertIsNone(differences["B"]["completed"]["mean"])
+
+    def test_a_shift_may_be_varied_with_its_period(self):
+        self.write("day.toml", '[[station]]\nname = "a"\ncycle = 50\nbuffer_after = 900\nshift = "day"\n[[station]]\n'
+                               'name = "b"\ncycle = 60\nshift = "day"\n[shifts.day]\non = [["0h", "8h"]]\n')
+        found = self.simwarp("sweep day.toml --vary day.period=24h,16h,12h --length 96h --warmup auto --csv out.csv")
+        self.assertEqual([each["results"]["throughput_per_hour"]["mean"] for each in found["scenarios"]], [20, 30, 40])
+        self.assertTrue(found["warmup"]["time"] > 0 and found["warmup"]["time"] % (48 * 3600) == 0, found["warmup"])
+        self.assertEqual([float(row["mean"]) for row in self.rows()
+                          if (row["subject"], row["figure"]) == ("b", "of_scheduled_time.busy")], [1, 1, 1])
+        found = self.simwarp("""sweep day.toml --vary 'day.on=[["0h", "8h"]],[["0h", "4h"]]' --length 48h --warmup 24h""")
+        self.assertEqual(found["scenarios"][1]["difference"]["throughput_per_hour"]["mean"], -10)
+        self.assertNotIn("of_scheduled_time", found["scenarios"][1]["difference"]["stations"][0])
+
     def test_one_window_holds_for_all_and_studies_that_disagree_are_told(self):
         self.study("short.toml", "line.csv", 'length = "2h"\nreplications = 2')
         self.study("long.toml", "longer.csv", 'length = "5h"\nreplications = 3')

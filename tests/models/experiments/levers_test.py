@@ -39,6 +39,69 @@ class Levers(PlantCase):
         self.assert_best(self.levers_of(["fit,60,,,,,,ops,3"], "[crews.ops]\nsize = 2"), "ops.size", 60)
         self.assert_best(self.levers_of(["a,60", "b,60", "c,60"], "wip_limit = 1"), "wip_limit", 20)
 
+    def levers_in(self, table, study="", routes=""):
+        self.write("plant.csv", table)
+        self.write("steps.csv", routes)
+        self.write("plant.toml", '[line]\nstations = "plant.csv"\n' + ('routes = "steps.csv"\n' if routes else "") + study)
+        return self.simwarp("bottleneck plant.toml --warmup 24h --length 120h")["levers"]
+
+    def assert_gains(self, levers, gains):
+        """Those that are not named gain nothing."""
+        found = {lever["name"]: lever["gain_per_hour"]["mean"] for lever in levers}
+        self.assertLessEqual(gains.keys(), found.keys())
+        for name, gain in found.items():
+            self.assertAlmostEqual(gain, gains.get(name, 0), delta=0.05, msg=name)
+
+    def test_each_service_and_a_matrix_of_setups_are_levers(self):
+        levers = self.levers_in("name,cycle,service_every,service,service_after.tool,service.tool\n"
+                                "press,6,1h,20min,,\ndie,1,,,1000,1s\n")
+        self.assert_gains(levers, {"press.service": 20, "press.cycle": 400 / 0.9 - 400, "die.service.tool": 0})
+        self.write("setups.csv", "from,A,B\nA,,100\nB,60,\n")
+        levers = self.levers_in("name,cycle,setup\npaint,20,matrix(setups.csv)\n", 'mix = ["A", "B"]')
+        self.assert_gains(levers, {"paint.setup": 7200 / 184 - 36, "paint.cycle": 7200 / 196 - 36})
+
+    def test_steps_are_levers_alone_and_with_their_station(self):
+        levers = self.levers_in("name\nsaw\ndrill\n", "wip_limit = 1", "product,step,station,cycle,travel,setup,setup_as\n"
+                                "A,,saw,100,,10,x\nA,,drill,30,40,,\nA,trim,saw,50,,70,y\n")
+        gain = {seconds: 3600 / (300 - seconds / 10) - 12 for seconds in (10, 30, 40, 50, 70, 80, 100, 150)}
+        self.assertEqual(levers.pop(0)["name"], "wip_limit")
+        self.assert_gains(levers, {"saw.cycle": gain[150], "A.1.cycle": gain[100], "A.trim.cycle": gain[50],
+                                   "saw.setup": gain[80], "A.1.setup": gain[10], "A.trim.setup": gain[70],
+                                   "drill.cycle": gain[30], "drill.travel": gain[40]})
+
+    def test_a_place_in_a_batch_is_a_lever_unless_carriers_forbid_it(self):
+        table = "name,cycle,batch\noven,10min,4\npack,0,\n"
+        self.assert_gains(self.levers_in(table), {"oven.batch": 6, "oven.cycle": 24 / 0.9 - 24})
+        levers = self.levers_in(table, '[carriers.tray]\ncount = 4\ntake = "oven"\nfree = "pack"')
+        self.assertNotIn("oven.batch", [lever["name"] for lever in levers])
+
+    def test_carriers_a_takt_and_a_crews_shifts_are_levers(self):
+        levers = self.levers_in("name,cycle\nload,10\nunload,10\n",
+                                '[carriers.skid]\ncount = 2\ntake = "load"\nfree = "unload"\nreturn = 100')
+        self.assert_gains(levers, {"skid.count": 30, "skid.return": 7200 / 110 - 60, "load.cycle": 7200 / 119 - 60,
+                                   "unload.cycle": 7200 / 119 - 60})
+        levers = self.levers_in("name,cycle,pace\na,40,final\nb,50,final\n", "[paces.final]\ntakt = 60")
+        self.assert_gains(levers, {"final.takt": 3600 / 54 - 60})
+        self.assertEqual(len(levers), 3)
+        levers = self.levers_in("name,cycle,machines,workers\nfit,60,2,ops\n",
+                                '[crews.ops]\nsize = { early = 2, late = 1 }\n[shifts.early]\non = [["6:00", "14:00"]]\n'
+                                '[shifts.late]\non = [["14:00", "22:00"]]')
+        self.assert_gains(levers, {"ops.size.late": 20, "ops.size.early": 0, "fit.cycle": 60 / 0.9 - 60})
+
+    def test_the_lever_for_orders_on_time_is_named(self):
+        levers = self.simwarp("bottleneck orders.toml")["levers"]
+        self.assertEqual([(lever["name"], lever["difference"]["on_time"]["mean"]) for lever in levers],
+                         [("saw.cycle", 0.5), ("A.1.cycle", 0.5), ("B.1.cycle", 0)])
+        self.assertIn("For orders on time the best lever is saw.cycle", self.output)
+
+    def test_screening_finds_the_step_that_matters_among_hundreds(self):
+        self.write("shop.csv", "name\n" + "".join(f"s{place}\n" for place in range(20)))
+        self.write("routes.csv", "product,station,cycle\n" + "".join(
+            f"{product},s{step % 20},{200 if (product, step) == ('B', 47) else 2}\n" for product in "ABC" for step in range(100)))
+        found = self.simwarp("bottleneck shop.toml --warmup 5h --length 20h --candidates 2")
+        self.assertEqual([lever["name"] for lever in found["levers"][:2]], ["s7.cycle", "B.48.cycle"])
+        self.assertEqual(found["run"]["runs"], 2 + 1 + 2 + 2)
+
     def test_only_levers_that_the_plant_has_are_listed(self):
         levers = self.levers_of(["a,10,inf", "b,5,1", "c,5,4,,1min"])
         self.assertCountEqual([lever["name"] for lever in levers], ["a.cycle", "b.cycle", "c.cycle", "b.buffer_after"])

@@ -34,6 +34,7 @@ addEventListener("load", () => {
   const seen = { faults, charts, hit: window.hit ?? 0, images: document.images.length, nodes: all("*").length,
     headline: texts("#headline b"), answer: texts(".answer"), warnings: texts(".warning"),
     boxes: texts("#flow .station title"), other_boxes: texts("#flow-2 .station title"),
+    links: texts("#flow .link title"), spots: all("#flow .station").map((box) => box.getAttribute("transform")),
     marked: texts("#flow .marked title"), listed: texts("#stations td:first-child"),
     tables: Object.fromEntries(all("section").map(({ id }) => [id, cells(id)])),
     overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth };
@@ -141,6 +142,45 @@ class Page(PlantCase):
         self.assertEqual([row[0] for row in seen["tables"]["levers"][1:]], names)
         self.assertEqual(seen["tables"]["levers"][1][:3], ["reflow.buffer_after", "one more place", "+15"])
         self.assertEqual([box.split("\n")[0] for box in seen["marked"]], ["reflow"])
+
+    def test_orders_stand_against_their_due_dates_in_each_compared_plant(self):
+        self.write("book.csv", (self.folder / "book.csv").read_text().replace("WO-2", "<img src=x>"))
+        self.write("due.toml", (self.folder / "orders.toml").read_text().replace('"saw"', '"saw"\npick = "due"'))
+        seen = self.look_at("compare orders.toml due.toml --set start=2026-03-02T06:00:00",
+                            DIFFERENCES | {"difference-on_time", "orders", "orders-2", "products", "steps", "calendar"}, PHONE)
+        self.assertEqual(seen["charts"]["difference-on_time"]["values"], [[50]])
+        self.assertEqual(seen["charts"]["orders"]["values"], [[[0, 60], [0, 90]]])
+        self.assertEqual(seen["charts"]["orders-2"]["values"], [[[0, 90], [0, 30]]])
+        self.assertEqual(seen["tables"]["orders"][2],
+                         ["<img src=x>", "B", "30", "30", "2026-03-02 07:25", "2026-03-02 07:30", "5", "0.0%"])
+
+    def test_a_job_shop_is_drawn_with_the_moves_of_its_routes(self):
+        seen = self.look_at("line shop.toml", {"products", "steps"})
+        self.assertEqual([box.split("\n")[0] for box in seen["boxes"]], ["saw", "drill", "mill", "grind"])
+        self.assertEqual(len(set(seen["spots"])), 4)
+        self.assertCountEqual([link.split(":")[0] for link in seen["links"]],
+                              ["saw to mill", "mill to drill", "drill to grind", "saw to drill", "drill to mill",
+                               "mill to saw", "grind to mill"])
+        waiting = [step["waiting"]["mean"] / 60 for step in self.document["results"]["steps"]]
+        self.assertEqual(seen["charts"]["steps"]["values"][0], waiting)
+
+    def test_a_paced_line_shows_its_stops_crews_calendar_and_effectiveness(self):
+        self.write("paced.csv", "name,cycle,pace,shift,workers,service_every,service\n"
+                                "fit,30,final,day,ops,,\ntest,75,final,day,,,\npack,10,,day,,8h,1h\n")
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\nlength = "48h"\n[paces.final]\ntakt = 60\nshift = "day"\n'
+                                 '[crews.ops]\nsize = { day = 1 }\n[shifts.day]\non = [["6:00", "18:00"]]\n')
+        seen = self.look_at("line paced.toml", {"paces", "crews", "calendar", "effectiveness"}, PHONE)
+        results = self.document["results"]
+        self.assertEqual(seen["charts"]["paces"]["labels"], ["fit", "test"])
+        for shown, station in zip(seen["charts"]["paces"]["values"][0], results["paces"][0]["stations"], strict=True):
+            self.assertAlmostEqual(shown, 100 * station["stopped"]["mean"])
+        self.assertEqual(seen["charts"]["calendar"]["values"], [[day["completed"]["mean"] for day in results["days"]]])
+        self.assertEqual(seen["charts"]["crews"]["labels"], ["ops.day"])
+        pack = results["stations"][2]
+        self.assertAlmostEqual(seen["charts"]["effectiveness"]["values"][1][2],
+                               100 * pack["of_scheduled_time"]["service"]["mean"], delta=0.05)
+        self.assertEqual(seen["tables"]["effectiveness"][3],
+                         ["pack", *(f"{pack[key]['mean']:.1%}" for key in ("availability", "performance", "quality", "oee"))])
 
     def test_the_gantt_chart_shows_the_stretch_that_the_user_picks(self):
         self.write("turns.csv", "name,cycle,mtbf,mttr\npress,1min,fixed(30min),fixed(30min)\n")

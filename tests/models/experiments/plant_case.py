@@ -20,6 +20,16 @@ FILES = {
                   '[sources.orders]\nevery = "exp(6min)"\n[stocks.bolts]\nreorder_at = 200\n'
                   'order_up_to = 210\nlead_time = "1h"\nholding_cost = 0.25\nbacklog_cost = 2.25\n'
                   'order_cost = 64\n',
+    # One saw, 1 min a part: the orders are through at 60 and 90 min, or at 90 and 30 min by due date.
+    "orders.toml": '[line]\nlength = "4h"\nroutes = "saw_routes.csv"\n[[station]]\nname = "saw"\n'
+                   '[sources.book]\nfile = "book.csv"\n',
+    "saw_routes.csv": "product,station,cycle\nA,saw,1min\nB,saw,1min\n",
+    "book.csv": "order,product,quantity,release,due\nWO-1,A,60,0,2h\nWO-2,B,30,0,85min\n",
+    "shop.toml": '[line]\nstations = "shop.csv"\nroutes = "routes.csv"\nmix = ["A", "B", "C"]\nwip_limit = 12\n',
+    "shop.csv": "name,machines\ngrind,1\nmill,1\nsaw,1\ndrill,1\n",
+    "routes.csv": "product,station,cycle\nA,saw,exp(1min)\nA,mill,exp(6min)\nA,drill,exp(1min)\nA,grind,exp(2min)\n"
+                  "B,saw,exp(1min)\nB,drill,exp(2min)\nB,mill,exp(2min)\nB,saw,exp(1min)\n"
+                  "C,drill,exp(1min)\nC,grind,exp(2min)\nC,mill,exp(1min)\n",
 }
 
 
