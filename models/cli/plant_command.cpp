@@ -28,7 +28,8 @@ std::size_t place_of_figure(const line::Plant& plant, const std::string& name) {
   if (name == "lead_time.p95") return places.lead_time().place_of("p95");
   if (name == "delivery_time" || name == "delivery_time.mean") return places.delivery_time().place_of("mean");
   if (name == "on_time") {
-    if (line::rows_of(plant, line::Topic::orders) == 0) line::refuse("--precision-of on_time: the plant has no orders");
+    if (line::rows_of(plant, line::Topic::orders) == 0)
+      line::refuse("--precision-of on_time: the plant has no orders");
     return places.more_totals().place_of(name);
   }
   for (std::size_t stock = 0; stock < plant.stocks.size(); ++stock) {
@@ -55,10 +56,10 @@ void report_warmup(Session& session, const line::ChosenWarmup& warmup) {
   if (warmup.orders_run_out) {
     session.text() << "The orders ran out in the pilot runs, so there is no steady state and no warm-up.\n";
   } else {
-  session.text() << fmt::format(
-      "MSER chose a warm-up of {}, from pilot runs{}.{}\n", line::format_duration(warmup.time),
-      warmup.period > 0 ? " in whole periods of " + line::format_duration(warmup.period) : "",
-      warmup.settled ? "" : " The plant had not settled by then, and may never.");
+    session.text() << fmt::format(
+        "MSER chose a warm-up of {}, from pilot runs{}.{}\n", line::format_duration(warmup.time),
+        warmup.period > 0 ? " in whole periods of " + line::format_duration(warmup.period) : "",
+        warmup.settled ? "" : " The plant had not settled by then, and may never.");
   }
   if (JsonWriter* json = session.json()) {
     json->key("warmup").begin_object().member("time", warmup.time / line::second);

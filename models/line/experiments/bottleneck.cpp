@@ -51,8 +51,10 @@ Shortlist shortlist(const ScenarioRunner& runner, const Levers& levers, std::siz
     others = most_promising(others, plant, levers.flow(), states, most);
   }
   Shortlist list{{}, stations.size(), all_others - others.size()};
-  for (const std::size_t station : stations) list.levers.push_back({Lever::Kind::cycle, static_cast<std::uint32_t>(station)});
-  std::ranges::copy_if(others, std::back_inserter(list.levers), [&](Lever each) { return levers.can_pull(each); });
+  for (const std::size_t station : stations)
+    list.levers.push_back({Lever::Kind::cycle, static_cast<std::uint32_t>(station)});
+  std::ranges::copy_if(others, std::back_inserter(list.levers),
+                       [&](Lever each) { return levers.can_pull(each); });
   return list;
 }
 
@@ -61,7 +63,8 @@ Scenario scenario_of_lever(const ScenarioRunner& runner, const Levers& levers, L
   // Journals know a cycle's runs by this name.
   std::string name = lever.kind == Lever::Kind::cycle ? words.owner + " 10% faster"
                                                       : fmt::format("{} ({})", words.name, words.owner);
-  return runner.scenario_of_key_figures(std::move(name), [&levers, lever](Plant& plant) { levers.pull(lever, plant); });
+  return runner.scenario_of_key_figures(std::move(name),
+                                        [&levers, lever](Plant& plant) { levers.pull(lever, plant); });
 }
 
 /// The places of those that have run, by gain; where that is equal, by orders on time and then by lead time.
@@ -72,7 +75,9 @@ std::vector<std::size_t> best_first(std::span<const Estimates> tried) {
   }
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) {
     const KeyEstimates difference(tried[place].differences);
-    const auto mean = [&](KeyFigure figure) { return difference[figure].count() > 0 ? difference[figure].mean() : 0; };
+    const auto mean = [&](KeyFigure figure) {
+      return difference[figure].count() > 0 ? difference[figure].mean() : 0;
+    };
     return std::tuple(mean(KeyFigure::throughput), mean(KeyFigure::on_time), -mean(KeyFigure::lead_time));
   });
   return order;
@@ -95,7 +100,8 @@ std::vector<std::string> throughput_conclusions(const std::vector<LeverGain>& le
   const LeverGain& first = levers.front();
   if (first.gain_per_hour().mean() <= 0 || !is_shown(first.gain_per_hour())) {
     return {
-        "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the line together, or its sources or stocks do, or the runs are too few to tell."};
+        "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
+        "line together, or its sources or stocks do, or the runs are too few to tell."};
   }
   std::vector<std::string> sentences{fmt::format("The bottleneck is {}: {} there gains {} an hour.",
                                                  first.owner, first.change, to_text(first.gain_per_hour()))};
@@ -122,7 +128,8 @@ std::vector<std::string> lever_conclusions(const std::vector<LeverGain>& levers,
   return sentences;
 }
 
-void remark_on_untried(Findings& findings, const Levers& levers, const Shortlist& list, std::span<const Estimates> tried) {
+void remark_on_untried(Findings& findings, const Levers& levers, const Shortlist& list,
+                       std::span<const Estimates> tried) {
   const Plant& plant = *findings.plant;
   std::vector<std::string> deadlocked;
   for (std::size_t place = 0; place < tried.size(); ++place) {

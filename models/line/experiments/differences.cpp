@@ -36,9 +36,10 @@ std::string difference_cell(const Estimate& difference, double unit) {
 
 std::vector<KeyColumn> key_columns(const KeyEstimates& typical, bool has_due_dates) {
   const TimeUnit unit = unit_for(typical[KeyFigure::lead_time].mean());
-  std::vector<KeyColumn> columns{{KeyFigure::throughput, "an hour"},
-          {KeyFigure::wip, "wip"},
-          {KeyFigure::lead_time, fmt::format("lead time ({})", unit.name), unit.seconds}};
+  std::vector<KeyColumn> columns{
+      {KeyFigure::throughput, "an hour"},
+      {KeyFigure::wip, "wip"},
+      {KeyFigure::lead_time, fmt::format("lead time ({})", unit.name), unit.seconds}};
   if (has_due_dates) columns.push_back({KeyFigure::on_time, "on time (%)", percentage_point});
   return columns;
 }
@@ -65,7 +66,8 @@ std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference
 }
 
 std::string differences_in_words(const KeyEstimates& difference, const KeyEstimates& base) {
-  constexpr std::array<std::string_view, key_figures.size()> nouns{"throughput", "lead time", "wip", "orders on time"};
+  constexpr std::array<std::string_view, key_figures.size()> nouns{"throughput", "lead time", "wip",
+                                                                   "orders on time"};
   std::vector<std::string> clear;
   std::vector<std::string> unshown;
   for (const KeyFigure figure : key_figures) {

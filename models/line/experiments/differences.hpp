@@ -23,7 +23,8 @@ struct KeyColumn {
 /// In units that suit a plant with these figures.
 std::vector<KeyColumn> key_columns(const KeyEstimates& typical, bool has_due_dates);
 
-/// `makes 3.2 ± 0.4 more an hour (+5.3%) and lowers the wip by 1.1 ± 0.2, but shows no difference in lead time`
+/// `makes 3.2 ± 0.4 more an hour (+5.3%) and lowers the wip by 1.1 ± 0.2, but shows no difference in lead
+/// time`
 std::string differences_in_words(const KeyEstimates& difference, const KeyEstimates& base);
 
 /// The same for one figure, which must differ.

@@ -69,7 +69,8 @@ std::vector<std::size_t> FigurePairing::counterparts_of(const Plant& other) cons
 }
 
 std::string_view name_of(KeyFigure figure) {
-  constexpr std::array<std::string_view, key_figures.size()> names{"throughput_per_hour", "lead_time", "wip", "on_time"};
+  constexpr std::array<std::string_view, key_figures.size()> names{"throughput_per_hour", "lead_time", "wip",
+                                                                   "on_time"};
   return names[static_cast<std::size_t>(figure)];
 }
 

@@ -43,7 +43,8 @@ class FigurePairing {
 
 /// The figures by which alternatives are judged.
 enum class KeyFigure : std::uint8_t { throughput, lead_time, wip, on_time };
-inline constexpr std::array key_figures{KeyFigure::throughput, KeyFigure::lead_time, KeyFigure::wip, KeyFigure::on_time};
+inline constexpr std::array key_figures{KeyFigure::throughput, KeyFigure::lead_time, KeyFigure::wip,
+                                        KeyFigure::on_time};
 
 /// As in the JSON.
 std::string_view name_of(KeyFigure figure);

@@ -29,7 +29,9 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
   if (!estimates.deadlock.empty()) json.member("deadlock", estimates.deadlock);
   const Plant& plant = *alternative.plant;
   write_json(json.key("results"), plant, findings.figures_of(alternative));
-  if (place > 0) write_json_differences(json.key("difference"), plant, PlantEstimates(plant, estimates.differences));
+  if (place > 0)
+    write_json(json.key("difference"), plant, PlantEstimates(plant, estimates.differences),
+               Values::differences);
   json.end_object();
 }
 
@@ -98,11 +100,13 @@ void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Alternative&
     std::vector<Estimate> of_station;  // which may be in a spool
     if (named.station) {
       const bool is_core = group.names.data() == estimates.station(0).names.data();
-      of_station = is_core ? estimates.of_station(*named.station) : estimates.more_estimates_of_station(*named.station);
+      of_station = is_core ? estimates.of_station(*named.station)
+                           : estimates.more_estimates_of_station(*named.station);
     }
     const std::span<const Estimate> values = named.station ? of_station : estimates.all(group);
     for (std::size_t name = 0; name < group.names.size(); ++name)
-      csv.add(name_for(group.names[name]), values[name], differences.empty() ? Estimate() : differences[group.first + name]);
+      csv.add(name_for(group.names[name]), values[name],
+              differences.empty() ? Estimate() : differences[group.first + name]);
   });
   add_scheduled_shares(csv, *alternative.plant, estimates);
 }

@@ -29,7 +29,7 @@ struct Alternative {
   bool has_run() const { return estimates.replications > 0 || !estimates.deadlock.empty(); }
 
   std::string name;
-  Estimates estimates;  // of flatten(); NaN where it deadlocked or was never run
+  Estimates estimates;                 // of flatten(); NaN where it deadlocked or was never run
   std::shared_ptr<const Plant> plant;  // names the figures; those of a search share the file's
   std::vector<ChosenValue> chosen;
   bool on_curve = false;  // of the trade-off

@@ -69,10 +69,12 @@ void Levers::add_station(std::uint32_t index, std::vector<Lever>& levers) const 
     if (applies) levers.push_back({kind, owner});
   };
   const auto any_step = [&](bool (*has)(const Step&)) {
-    return std::ranges::any_of(steps_at(index), [&](auto step) { return has(*flow_.steps()[step].described); });
+    return std::ranges::any_of(steps_at(index),
+                               [&](auto step) { return has(*flow_.steps()[step].described); });
   };
   const bool moves_parts_on = has_buffer_after(flow_, index) || flow_.node(index).is_routed;
-  add_if(station.details->setup.mean() > 0 || station.details->setup_matrix || any_step(has_setup), LeverKind::setup, index);
+  add_if(station.details->setup.mean() > 0 || station.details->setup_matrix || any_step(has_setup),
+         LeverKind::setup, index);
   add_if(station.mtbf && station.mttr.mean() > 0, LeverKind::repair, index);
   for (std::uint32_t service = 0; service < station.details->services.size(); ++service)
     levers.push_back({LeverKind::service, index, service});
@@ -139,7 +141,9 @@ void Levers::pull(Lever lever, Plant& changed) const {
     case LeverKind::step_cycle: shorten(step_in(changed, lever.owner).cycle); break;
     case LeverKind::step_setup: SetupShortener()(step_in(changed, lever.owner)); break;
     case LeverKind::step_travel: shorten(step_in(changed, lever.owner).travel); break;
-    case LeverKind::takt: changed.paces[lever.owner].takt = whole(shorter * plant_.paces[lever.owner].takt); break;
+    case LeverKind::takt:
+      changed.paces[lever.owner].takt = whole(shorter * plant_.paces[lever.owner].takt);
+      break;
     case LeverKind::worker: {
       Crew& crew = changed.crews[lever.owner];
       ++(lever.part == none ? crew.size : crew.by_shift[lever.part].size);
@@ -180,7 +184,8 @@ LeverGain Levers::describe(Lever lever) const {
     const std::string& name = plant_.stations[lever.owner].name;
     return LeverGain{name + '.' + key, what + name, change, lever.owner};
   };
-  const auto of = [&](const auto& all, const std::string& key, const std::string& what, const std::string& change) {
+  const auto of = [&](const auto& all, const std::string& key, const std::string& what,
+                      const std::string& change) {
     return LeverGain{all[lever.owner].name + '.' + key, what + all[lever.owner].name, change};
   };
   switch (lever.kind) {

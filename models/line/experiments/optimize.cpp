@@ -60,7 +60,8 @@ std::vector<SharedBuffer> buffers_to_share(const Plant& plant, const std::vector
     const auto station = static_cast<std::uint32_t>(index_named(plant.stations, name, "--only", "station"));
     if (add_those_of(station)) continue;
     refuse("--only {}: {}, so it needs no buffer", quote(name),
-           flow.node(station).pace != none ? "this station is part of a paced line" : "nobody takes from this station");
+           flow.node(station).pace != none ? "this station is part of a paced line"
+                                           : "nobody takes from this station");
   }
   for (std::uint32_t station = 0; only.empty() && station < flow.stations(); ++station) add_those_of(station);
   if (buffers.empty())
@@ -109,7 +110,8 @@ void require_output(const ScenarioRunner& runner, Sampler& sampler, std::int64_t
   const auto rates = sampler.scores({limit}, runs_for_a_rate);
   if (const auto idle = std::ranges::find(rates, 0); idle != rates.end()) {
     Scenario free = runner.scenario(
-        "without a wip_limit", [limit](Plant& plant) { plant.wip_limit = static_cast<std::uint32_t>(limit); }, 0);
+        "without a wip_limit", [limit](Plant& plant) { plant.wip_limit = static_cast<std::uint32_t>(limit); },
+        0);
     free.may_deadlock = false;  // a deadlock is the likeliest cause, and then the better message
     runner.experiment().run({{&free, Experiment::fresh_replications + (idle - rates.begin())}});
   }
@@ -169,7 +171,8 @@ Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std:
   for (const auto [index, is_before] : buffers) {
     const Station& station = runner.plant().stations[index];
     decision.fields.push_back({station.name, is_before ? "buffer_before" : "buffer_after"});
-    least.push_back(is_before ? 0 : std::max<std::int64_t>(station.start_with, station.details->travel > 0 ? 1 : 0));
+    least.push_back(
+        is_before ? 0 : std::max<std::int64_t>(station.start_with, station.details->travel > 0 ? 1 : 0));
     given.push_back(is_before ? station.details->buffer_before : station.buffer_after);
   }
   const std::int64_t needed = std::reduce(least.begin(), least.end());
@@ -217,7 +220,8 @@ Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
 
   const std::int64_t best = verdict.best[0];
   const std::int64_t highest = std::max(least, needs_limit ? limits::starting_parts : limits::count);
-  std::vector<Comparison> others{{needs_limit ? "full rate" : "no limit", {plenty}}, {"as given", {plant.wip_limit}}};
+  std::vector<Comparison> others{{needs_limit ? "full rate" : "no limit", {plenty}},
+                                 {"as given", {plant.wip_limit}}};
   for (const double factor : {0.1, 0.25, 0.5, 0.75, 1.25, 1.5, 2.0, 3.0}) {
     const std::int64_t limit = std::clamp(times(factor, best), least, highest);
     if (best != unlimited) others.push_back({fmt::format("limit {}", limit), {limit}, true});
@@ -227,8 +231,10 @@ Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
   const Estimates& free = std::ranges::find_if(findings.alternatives, is_free)->estimates;
   std::vector<std::string> sentences = limit_conclusions(best, share, findings.subject().estimates, free);
   if (needs_limit) {
-    sentences.push_back(fmt::format(
-        "Only the limit releases work here, so the rate at {}, where it levels off, stands for the unlimited one.", plenty));
+    sentences.push_back(
+        fmt::format("Only the limit releases work here, so the rate at {}, where it levels off, stands for "
+                    "the unlimited one.",
+                    plenty));
   }
   conclude(findings, std::move(sentences));
   return findings;

@@ -21,7 +21,7 @@ struct Variant {
 struct ChosenWarmup {
   Micros time = 0;
   bool settled = true;
-  Micros period = 0;  // of the shifts, if there are any; `time` is a multiple of it
+  Micros period = 0;            // of the shifts, if there are any; `time` is a multiple of it
   bool orders_run_out = false;  // there is then no steady state, and `time` is 0
 };
 

@@ -30,9 +30,11 @@ class Prospects {
       case travel: return choke(owner) + held_on_the_way(owner);
       case place_after: return choke(owner);
       case place_before: return choke_before(owner);
-      case step_cycle: return pressure(station_of(owner), "busy") * work_of(owner) / work_at_[station_of(owner)];
+      case step_cycle:
+        return pressure(station_of(owner), "busy") * work_of(owner) / work_at_[station_of(owner)];
       case step_setup:
-        return pressure(station_of(owner), "setup") * parts_of(owner) / figure(station_of(owner), "operations");
+        return pressure(station_of(owner), "setup") * parts_of(owner) /
+               figure(station_of(owner), "operations");
       case step_travel: return travelling_after(owner);
       case takt: return 1 - states_.at(states_.row(Topic::paces, owner), "stopped").mean();
       case worker: return load_of_crew(owner, lever.part);
@@ -44,7 +46,9 @@ class Prospects {
   }
 
  private:
-  double figure(std::size_t station, std::string_view name) const { return states_.of_station(station, name).mean(); }
+  double figure(std::size_t station, std::string_view name) const {
+    return states_.of_station(station, name).mean();
+  }
 
   double share(std::size_t station, std::string_view state) const {
     return states_.of_scheduled_time(station, state).mean();
@@ -52,25 +56,30 @@ class Prospects {
 
   std::uint32_t station_of(std::uint32_t step) const { return flow_.steps()[step].station; }
 
-  double parts_of(std::uint32_t step) const { return states_.at(states_.row(Topic::steps, step), "parts").mean(); }
+  double parts_of(std::uint32_t step) const {
+    return states_.at(states_.row(Topic::steps, step), "parts").mean();
+  }
 
   double work_of(std::uint32_t step) const {
     const Flow::RouteStep& resolved = flow_.steps()[step];
     const Distribution& own = resolved.described->cycle;
     return parts_of(step) *
-           (own ? own : cycle_for(plant_.stations[resolved.station], plant_.products[resolved.product].name)).mean();
+           (own ? own : cycle_for(plant_.stations[resolved.station], plant_.products[resolved.product].name))
+               .mean();
   }
 
   /// Time saved is worth most at a station that hardly ever waits for others.
   double pressure(std::size_t station, std::string_view state) const {
     constexpr double least_waiting_share = 0.01;
-    return share(station, state) / (share(station, "starved") + share(station, "blocked") + least_waiting_share);
+    return share(station, state) /
+           (share(station, "starved") + share(station, "blocked") + least_waiting_share);
   }
 
   /// A buffer holds the flow back if its station is often blocked, and yet a taker is often starved.
   double choke(std::uint32_t station) const {
     double starved = 0;
-    for (const Flow::Taker taker : flow_.takers(station)) starved = std::fmax(starved, share(taker.station, "starved"));
+    for (const Flow::Taker taker : flow_.takers(station))
+      starved = std::fmax(starved, share(taker.station, "starved"));
     return std::min(share(station, "blocked"), starved);
   }
 
@@ -87,7 +96,8 @@ class Prospects {
   /// The mean number of parts.
   double travelling_after(std::uint32_t step) const {
     const Distribution& own = flow_.steps()[step].described->travel;
-    return parts_of(step) * (own ? own.mean() : plant_.stations[station_of(step)].details->travel) / plant_.length;
+    return parts_of(step) * (own ? own.mean() : plant_.stations[station_of(step)].details->travel) /
+           plant_.length;
   }
 
   /// Where pallets are short, the way that holds most of them matters most.
@@ -103,8 +113,10 @@ class Prospects {
     if (staffing == none || rows_of(plant_, Topic::crew_shifts) == 0)
       return states_.at(states_.crew(crew), "busy").mean();
     const std::string name = lower(plant_.crews[crew].by_shift[staffing].shift);
-    const auto shift = std::ranges::find_if(plant_.shifts, [&](const Shift& each) { return lower(each.name()) == name; });
-    const std::size_t row = crew * plant_.shifts.size() + static_cast<std::size_t>(shift - plant_.shifts.begin());
+    const auto shift =
+        std::ranges::find_if(plant_.shifts, [&](const Shift& each) { return lower(each.name()) == name; });
+    const std::size_t row =
+        crew * plant_.shifts.size() + static_cast<std::size_t>(shift - plant_.shifts.begin());
     return states_.at(states_.row(Topic::crew_shifts, row), "busy").mean();
   }
 

@@ -61,7 +61,8 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
 }
 
 /// Names the best in a figure, if that differs between any two.
-void conclude_on(Findings& findings, KeyFigure figure, double better, std::string_view what, std::string_view extreme) {
+void conclude_on(Findings& findings, KeyFigure figure, double better, std::string_view what,
+                 std::string_view extreme) {
   const auto score = [&](const Alternative& each) {
     return better * KeyEstimates(FigurePlaces(*each.plant), each.estimates.values)[figure].mean();
   };
@@ -71,7 +72,8 @@ void conclude_on(Findings& findings, KeyFigure figure, double better, std::strin
     best = std::fmax(best, score(each));
     worst = std::fmin(worst, score(each));
   }
-  if (best > worst) findings.conclusions.push_back(name_winners(what, extreme, best, findings.alternatives, score));
+  if (best > worst)
+    findings.conclusions.push_back(name_winners(what, extreme, best, findings.alternatives, score));
 }
 
 /// Where demand sets the rate, throughput tells no alternatives apart.

@@ -51,8 +51,9 @@ void write_levers(std::ostream& out, const Findings& findings) {
 std::vector<KeyColumn> columns_for(const Findings& findings) {
   const auto has_figures = [](const Alternative& each) { return each.estimates.replications > 0; };
   const auto first = std::ranges::find_if(findings.alternatives, has_figures);
-  return key_columns(Headline(findings, first != findings.alternatives.end() ? *first : findings.subject()).value,
-                     judges_orders(findings));
+  return key_columns(
+      Headline(findings, first != findings.alternatives.end() ? *first : findings.subject()).value,
+      judges_orders(findings));
 }
 
 Cells row_without_figures(const Alternative& alternative) {

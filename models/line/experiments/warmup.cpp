@@ -80,7 +80,8 @@ Truncation latest_cut(const std::vector<Measurements>& pilots, std::uint32_t pil
 bool orders_run_out(const Plant& plant, const std::vector<Measurements>& pilots, std::uint32_t pilot_bins) {
   const auto ends_empty = [&](const Measurements& pilot) {
     const auto wip = std::span(pilot.values).subspan(pilot_bins, pilot_bins);
-    return std::ranges::all_of(wip.last((pilot_bins + 9) / 10), [](double products) { return products == 0; });
+    return std::ranges::all_of(wip.last((pilot_bins + 9) / 10),
+                               [](double products) { return products == 0; });
   };
   return rows_of(plant, Topic::orders) > 0 && std::ranges::all_of(pilots, ends_empty);
 }
@@ -118,11 +119,13 @@ ChosenWarmup warmup_of(const ScenarioRunner& runner, const Variant& variant) {
 
 }  // namespace
 
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants, Pilots pilots) {
+ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants,
+                           Pilots pilots) {
   runner.experiment().announce("choosing the warm-up");
   ChosenWarmup chosen;
   for (const Variant& variant : variants) {
-    const bool is_piloted = pilots == Pilots::of_all || &variant == &variants.front() || &variant == &variants.back();
+    const bool is_piloted =
+        pilots == Pilots::of_all || &variant == &variants.front() || &variant == &variants.back();
     ChosenWarmup own;
     if (is_piloted) {
       own = warmup_of(runner, variant);

@@ -34,11 +34,13 @@ void write_list(JsonWriter& json, std::string_view key, const std::vector<Named>
   json.end_array();
 }
 
-void write_station(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, std::size_t index) {
+void write_station(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, std::size_t index,
+                   Values values) {
   write_members(json.begin_object().member("name", plant.stations[index].name), estimates.station(index),
                 estimates.of_station(index));
   write_members(json, estimates.more_of_station(index), estimates.more_estimates_of_station(index));
-  if (!plant.stations[index].details->shift.empty() && estimates.of_station(index, "off_shift").mean() > 0) {
+  if (values == Values::figures && !plant.stations[index].details->shift.empty() &&
+      estimates.of_station(index, "off_shift").mean() > 0) {
     json.key("of_scheduled_time").begin_object();
     for (const std::string_view state : scheduled_states)
       json.member(state, estimates.of_scheduled_time(index, state));
@@ -82,7 +84,7 @@ std::string exact_seconds(Micros time) {
 
 }  // namespace
 
-void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
+void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, Values values) {
   write_members(json.begin_object(), estimates, estimates.totals());
   write_members(json, estimates, estimates.more_totals());
   write_object(json, "lead_time", estimates, estimates.lead_time());
@@ -90,7 +92,7 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
   write_object(json, "balance", estimates, estimates.balance());
   json.key("stations").begin_array();
   for (std::size_t index = 0; index < plant.stations.size(); ++index)
-    write_station(json, plant, estimates, index);
+    write_station(json, plant, estimates, index, values);
   json.end_array();
   write_list(json, "stocks", plant.stocks, estimates, &FigurePlaces::stock);
   write_list(json, "crews", plant.crews, estimates, &FigurePlaces::crew);

@@ -23,8 +23,12 @@ void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& est
 /// The part of that on orders, steps, paces, carriers and the calendar.
 void write_topics(std::ostream& out, const Plant& plant, const PlantEstimates& estimates);
 
+/// Shares of scheduled time are ratios of figures, so differences do not give them.
+enum class Values : std::uint8_t { figures, differences };
+
 /// The value of "results".
-void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates);
+void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates,
+                Values values = Values::figures);
 
 /// The file of --parts.
 void write_parts_header(std::ostream& out);

@@ -9,7 +9,8 @@ namespace simwarp::line {
 namespace {
 
 /// In the order of State.
-constexpr std::array page_states{"off_shift", "down", "blocked", "starved", "no_worker", "setup", "busy", "service"};
+constexpr std::array page_states{"off_shift", "down",  "blocked", "starved",
+                                 "no_worker", "setup", "busy",    "service"};
 static_assert(page_states.size() == state_count);
 
 std::string places_text(std::uint32_t places) { return places == unlimited ? "inf" : std::to_string(places); }
@@ -30,7 +31,8 @@ FlowView::Moves FlowView::moves_of(std::uint32_t station, bool inward) const {
   if (!flow_.node(station).is_routed) return moves;
   for (const std::uint32_t step : flow_.steps_at(station)) {
     const std::uint32_t other = inward ? step - 1 : step + 1;
-    if (other >= flow_.steps().size() || flow_.steps()[other].product != flow_.steps()[step].product) continue;
+    if (other >= flow_.steps().size() || flow_.steps()[other].product != flow_.steps()[step].product)
+      continue;
     if (const std::uint32_t there = flow_.steps()[other].station; there != station)
       moves[there] += std::min(parts_at(step), parts_at(other));
   }
@@ -52,7 +54,8 @@ std::vector<double> FlowView::places_on_routes() const {
     for (const std::uint32_t step : flow_.steps_at(station)) {
       const std::uint32_t product = flow_.steps()[step].product;
       const double weight = 1 + parts_at(step);
-      sum += weight * (step - flow_.first_step(product)) / static_cast<double>(plant_.products[product].route.size());
+      sum += weight * (step - flow_.first_step(product)) /
+             static_cast<double>(plant_.products[product].route.size());
       weights += weight;
     }
     places[station] = weights > 0 ? sum / weights : 1;
@@ -87,13 +90,17 @@ std::vector<std::uint32_t> FlowView::stations_around(const std::vector<std::size
 }
 
 void FlowView::write_facts(JsonWriter& json, std::size_t station) const {
-  const auto mean = [&](std::string_view name) { return four_decimals(estimates_.of_station(station, name).mean()); };
+  const auto mean = [&](std::string_view name) {
+    return four_decimals(estimates_.of_station(station, name).mean());
+  };
   const Station& described = plant_.stations[station];
   const bool is_routed = flow_.node(static_cast<std::uint32_t>(station)).is_routed;
   json.member("name", described.name).member("row", station).member("machines", described.machines);
   if (is_routed) json.member("routed", true);
-  json.key("places").setting(places_text(is_routed ? described.details->buffer_before : described.buffer_after));
-  json.member("held", mean(is_routed ? "queue_mean" : "buffer_mean")).member("operations", mean("operations"));
+  json.key("places").setting(
+      places_text(is_routed ? described.details->buffer_before : described.buffer_after));
+  json.member("held", mean(is_routed ? "queue_mean" : "buffer_mean"))
+      .member("operations", mean("operations"));
   json.key("shares").begin_array();
   for (const char* state : page_states) json.value(mean(state));
   json.end_array().key("oee").begin_array();
@@ -101,25 +108,31 @@ void FlowView::write_facts(JsonWriter& json, std::size_t station) const {
   json.end_array();
 }
 
-void FlowView::write_origins(JsonWriter& json, std::uint32_t station, const std::vector<std::uint32_t>& drawn) const {
+void FlowView::write_origins(JsonWriter& json, std::uint32_t station,
+                             const std::vector<std::uint32_t>& drawn) const {
   json.key("from").begin_array();
   if (flow_.node(station).from_raw) json.value("raw");
   for (const std::uint32_t supply : flow_.inputs(station)) {
     if (const auto place = std::ranges::find(drawn, supply); place != drawn.end()) {
       json.value(place - drawn.begin());
     } else {
-      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name : plant_.stations[supply].name);
+      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name
+                                         : plant_.stations[supply].name);
     }
   }
   for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
-    if (!plant_.products[product].route.empty() && flow_.steps()[flow_.first_step(product)].station == station)
+    if (!plant_.products[product].route.empty() &&
+        flow_.steps()[flow_.first_step(product)].station == station)
       json.value(plant_.products[product].name);
   }
   for (const Flow::StockNeed need : flow_.stock_needs(station)) json.value(plant_.stocks[need.stock].name);
   json.end_array().key("moves").begin_array();
   for (const auto& [origin, parts] : moves_of(station, true)) {
     if (const auto place = std::ranges::find(drawn, origin); place != drawn.end())
-      json.begin_object().member("from", place - drawn.begin()).member("parts", four_decimals(parts)).end_object();
+      json.begin_object()
+          .member("from", place - drawn.begin())
+          .member("parts", four_decimals(parts))
+          .end_object();
   }
   json.end_array();
 }

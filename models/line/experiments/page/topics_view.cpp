@@ -69,7 +69,9 @@ void write_stops(JsonWriter& json, const Plant& plant, const PlantEstimates& est
   const auto stopped = [&](std::size_t row) { return estimates.of_station(paced[row], "stopped_pace"); };
   write_list_view(
       json.key("stops"), paced.size(), most_causes, [&](std::size_t row) { return stopped(row).mean(); },
-      [&](std::size_t row) { json.member("name", plant.stations[paced[row]].name).member("stopped", stopped(row)); });
+      [&](std::size_t row) {
+        json.member("name", plant.stations[paced[row]].name).member("stopped", stopped(row));
+      });
 }
 
 }  // namespace

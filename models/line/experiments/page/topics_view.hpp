@@ -1,4 +1,5 @@
-// The parts of a page's data that only some plants have: products, orders, steps, paces, crews and the calendar.
+// The parts of a page's data that only some plants have: products, orders, steps, paces, crews and the
+// calendar.
 #pragma once
 
 #include <simwarp/experiments.hpp>

@@ -41,7 +41,8 @@ void search_limit(Sampler& sampler, std::int64_t least, std::int64_t no_limit, d
   verdict.best = {enough};
   while (too_low + 1 < enough && too_low < highest) {
     const bool doubles = enough == no_limit && 2 * too_low < no_limit;
-    const std::int64_t limit = doubles ? std::clamp(2 * too_low, least, highest) : too_low + (enough - too_low) / 2;
+    const std::int64_t limit =
+        doubles ? std::clamp(2 * too_low, least, highest) : too_low + (enough - too_low) / 2;
     const std::int64_t tried = std::max(limit, too_low + 1);
     const LimitTest test = test_limit(sampler, tried, no_limit, share);
     (test.enough ? enough : too_low) = tried;
