@@ -136,7 +136,9 @@ Task Machine::work(State state, Micros span) {
     if (team_ == none) {
       co_await hold(until - begun);
     } else if (end == begun || is_attended()) {
-      co_await workers_->hold_until(shift != nullptr ? std::min(until, shift->next_break(begun)) : until);
+      // Inside a co_await, GCC 12 would ask the shift even where there is none.
+      const Micros leave = shift != nullptr ? shift->next_break(begun) : never;
+      co_await workers_->hold_until(std::min(until, leave));
     } else {
       co_await get_workers(team_);
       enter(state);
