@@ -84,7 +84,7 @@ class Compare(PlantCase):
         found = self.simwarp("sweep day.toml --vary day.period=24h,16h,12h --length 96h --warmup auto --csv out.csv")
         self.assertEqual([each["results"]["throughput_per_hour"]["mean"] for each in found["scenarios"]], [20, 30, 40])
         self.assertTrue(found["warmup"]["time"] > 0 and found["warmup"]["time"] % (48 * 3600) == 0, found["warmup"])
-        self.assertEqual([float(row["mean"]) for row in self.rows()
+        self.assertEqual([round(float(row["mean"]), 9) for row in self.rows()
                           if (row["subject"], row["figure"]) == ("b", "of_scheduled_time.busy")], [1, 1, 1])
         found = self.simwarp("""sweep day.toml --vary 'day.on=[["0h", "8h"]],[["0h", "4h"]]' --length 48h --warmup 24h""")
         self.assertEqual(found["scenarios"][1]["difference"]["throughput_per_hour"]["mean"], -10)

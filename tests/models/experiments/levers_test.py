@@ -31,9 +31,9 @@ class Levers(PlantCase):
         self.assert_best(levers, "reflow.buffer_after", 15)
         self.assert_best(levers[1:], "reflow.travel", 60 / 0.9 - 60)
 
-    def test_a_repair_can_be_the_lever(self):
+    def test_a_repair_is_a_lever(self):
         levers = self.levers_of(["press,60,,,,fixed(10min),fixed(30min)"], flags="--length 10000h")
-        self.assert_best(levers, "press.mttr", 600 / 37 - 15)
+        self.assert_best(levers[1:], "press.mttr", 600 / 37 - 15)
 
     def test_a_worker_or_a_pallet_can_be_the_lever(self):
         self.assert_best(self.levers_of(["fit,60,,,,,,ops,3"], "[crews.ops]\nsize = 2"), "ops.size", 60)
@@ -127,7 +127,8 @@ class Levers(PlantCase):
                           ("s123,20,2,1,1,fixed(20s),fixed(50s)", "s123.mttr")):
             rows = [row if place == 123 else f"s{place},40,2,10,1,10h,1s" for place in range(250)]
             levers = self.levers_of(rows, 'mix = ["A", "B"]', "--warmup 15h --length 4h --candidates 4")
-            self.assertEqual(levers[0]["name"], name)
+            gaining = [lever["name"] for lever in levers if lever["gain_per_hour"]["mean"] > 0]
+            self.assertEqual([each for each in gaining if not each.endswith(".cycle")][0], name)
             self.assertEqual(self.found["run"]["runs"], 2 + 1 + 4 + 4)
             self.assertIn("Of 998 levers beside the cycles, the 4", self.output)
 

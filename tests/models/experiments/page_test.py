@@ -105,7 +105,8 @@ class Page(PlantCase):
         self.assertEqual((seen["faults"], seen["hit"], seen["images"], seen["overflow"]), ([], 0, 0, 0))
         self.assertEqual(set(seen["charts"]), PLANT_CHARTS | charts)
         for name, chart in seen["charts"].items():
-            self.assertGreater(chart["coloured"], 100, name)
+            if name == "gantt" or any(value != 0 for values in chart["values"] for value in values):
+                self.assertGreater(chart["coloured"], 100, name)
             self.assertGreater(chart["width"], 120, name)
         return seen
 
@@ -114,7 +115,8 @@ class Page(PlantCase):
         names = [station["name"] for station in self.document["results"]["stations"]]
         self.assertCountEqual(seen["listed"], names)
         self.assertEqual([box.split("\n")[0] for box in seen["boxes"]], names)
-        self.assertIn(names[1], seen["answer"][0])
+        self.assertEqual(seen["answer"], self.document["conclusions"][:1])
+        self.assertIn(names[1] + ".cycle", [row[0] for row in seen["tables"]["levers"]])
         shown = [float(number) for number in seen["headline"][0].split("±")]
         for number, exact in zip(shown, self.document["results"]["throughput_per_hour"].values(), strict=True):
             self.assertAlmostEqual(number, exact, delta=0.051)

@@ -26,7 +26,7 @@ class Routed(PlantCase):
         self.assertEqual(self.simwarp("optimize wip abc.toml --warmup 1h --throughput 60%")["best"], {"wip_limit": 2})
 
     def test_a_stock_that_steps_draw_from_gets_its_economic_order(self):
-        self.route(["a,30,bolts", "b,1,", "a,29,bolts"],
+        self.route(["a,30,bolts", "b,1,", "a,28,bolts", "c,1,"],
                    'wip_limit = 1\n[stocks.bolts]\ndeliver_every = "1h"\nquantity = 120\nholding_cost = 0.1\n'
                    'backlog_cost = 100\norder_cost = 6')
         best = self.simwarp("optimize stock abc.toml --effort 0.1")["best"]

@@ -17,7 +17,7 @@ std::string places_text(std::uint32_t places) { return places == unlimited ? "in
 
 }  // namespace
 
-double four_decimals(double value) { return std::round(value * 1e4) / 1e4; }
+double rounded_for_page(double value) { return std::round(value * 1e6) / 1e6; }
 
 FlowView::FlowView(const Plant& plant, const PlantEstimates& estimates)
     : plant_(plant), estimates_(estimates), flow_(plant) {}
@@ -91,7 +91,7 @@ std::vector<std::uint32_t> FlowView::stations_around(const std::vector<std::size
 
 void FlowView::write_facts(JsonWriter& json, std::size_t station) const {
   const auto mean = [&](std::string_view name) {
-    return four_decimals(estimates_.of_station(station, name).mean());
+    return rounded_for_page(estimates_.of_station(station, name).mean());
   };
   const Station& described = plant_.stations[station];
   const bool is_routed = flow_.node(static_cast<std::uint32_t>(station)).is_routed;
@@ -131,7 +131,7 @@ void FlowView::write_origins(JsonWriter& json, std::uint32_t station,
     if (const auto place = std::ranges::find(drawn, origin); place != drawn.end())
       json.begin_object()
           .member("from", place - drawn.begin())
-          .member("parts", four_decimals(parts))
+          .member("parts", rounded_for_page(parts))
           .end_object();
   }
   json.end_array();

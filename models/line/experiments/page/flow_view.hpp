@@ -13,8 +13,8 @@ namespace simwarp::line {
 
 inline constexpr std::size_t most_drawn = 36;
 
-/// A page needs no more digits, and is a third of the size without them.
-double four_decimals(double value);
+/// A page needs no more digits, and is half the size without them.
+double rounded_for_page(double value);
 
 class FlowView {
  public:

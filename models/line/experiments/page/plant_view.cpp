@@ -13,7 +13,7 @@ constexpr std::size_t most_listed = 20'000;
 
 void write_series(JsonWriter& json, const std::vector<double>& values) {
   json.begin_array();
-  for (const double value : values) json.value(four_decimals(value));
+  for (const double value : values) json.value(rounded_for_page(value));
   json.end_array();
 }
 
