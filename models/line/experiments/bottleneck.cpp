@@ -96,13 +96,24 @@ const LeverGain* best_for(KeyFigure figure, double wanted, const std::vector<Lev
   return best;
 }
 
+std::string why_nothing_gains(const Findings& findings) {
+  const Estimates& runs = findings.subject().estimates;
+  const PlantEstimates estimates = findings.figures(runs.values);
+  const std::size_t orders = rows_of(*findings.plant, Topic::orders);
+  std::size_t finished = 0;
+  for (std::size_t order = 0; order < orders; ++order)
+    finished +=
+        estimates.at(estimates.row(Topic::orders, order), "finished").count() == runs.replications ? 1 : 0;
+  if (orders > 0 && finished == orders)
+    return "No lever gains output, as every order is finished in the window.";
+  return "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
+         "line "
+         "together, or its sources or stocks do, or the runs are too few to tell.";
+}
+
 std::vector<std::string> throughput_conclusions(const std::vector<LeverGain>& levers) {
   const LeverGain& first = levers.front();
-  if (first.gain_per_hour().mean() <= 0 || !is_shown(first.gain_per_hour())) {
-    return {
-        "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
-        "line together, or its sources or stocks do, or the runs are too few to tell."};
-  }
+  if (first.gain_per_hour().mean() <= 0 || !is_shown(first.gain_per_hour())) return {};
   std::vector<std::string> sentences{fmt::format("The bottleneck is {}: {} there gains {} an hour.",
                                                  first.owner, first.change, to_text(first.gain_per_hour()))};
   std::vector<std::string_view> rivals;
@@ -114,9 +125,11 @@ std::vector<std::string> throughput_conclusions(const std::vector<LeverGain>& le
   return sentences;
 }
 
-std::vector<std::string> lever_conclusions(const std::vector<LeverGain>& levers, const KeyEstimates& base) {
+std::vector<std::string> lever_conclusions(const Findings& findings, const KeyEstimates& base) {
+  const std::vector<LeverGain>& levers = findings.levers;
   if (levers.empty()) return {};
   std::vector<std::string> sentences = throughput_conclusions(levers);
+  const bool gains_output = !sentences.empty();
   const auto add_best = [&](KeyFigure figure, double wanted, std::string_view aim) {
     if (const LeverGain* best = best_for(figure, wanted, levers)) {
       sentences.push_back(fmt::format("For {} the best lever is {}: {} {}.", aim, best->name, best->change,
@@ -125,6 +138,7 @@ std::vector<std::string> lever_conclusions(const std::vector<LeverGain>& levers,
   };
   add_best(KeyFigure::on_time, 1, "orders on time");
   add_best(KeyFigure::lead_time, -1, "lead time");
+  if (!gains_output) sentences.push_back(why_nothing_gains(findings));
   return sentences;
 }
 
@@ -181,7 +195,7 @@ Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
     lever.difference = KeyEstimates(tried[place].differences);
     lever.behind_first = paired_difference(tried[all[0]].first_figure, tried[place].first_figure);
   }
-  findings.conclusions = lever_conclusions(findings.levers, base);
+  findings.conclusions = lever_conclusions(findings, base);
   remark_on_untried(findings, levers, list, tried);
   return findings;
 }

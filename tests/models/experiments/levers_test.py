@@ -93,6 +93,7 @@ class Levers(PlantCase):
         self.assertEqual([(lever["name"], lever["difference"]["on_time"]["mean"]) for lever in levers],
                          [("saw.cycle", 0.5), ("A.1.cycle", 0.5), ("B.1.cycle", 0)])
         self.assertIn("For orders on time the best lever is saw.cycle", self.output)
+        self.assertIn("every order is finished", self.output)
 
     def test_screening_finds_the_step_that_matters_among_hundreds(self):
         self.write("shop.csv", "name\n" + "".join(f"s{place}\n" for place in range(20)))

@@ -105,8 +105,7 @@ class Page(PlantCase):
         self.assertEqual((seen["faults"], seen["hit"], seen["images"], seen["overflow"]), ([], 0, 0, 0))
         self.assertEqual(set(seen["charts"]), PLANT_CHARTS | charts)
         for name, chart in seen["charts"].items():
-            if name == "gantt" or any(value != 0 for values in chart["values"] for value in values):
-                self.assertGreater(chart["coloured"], 100, name)
+            self.assertGreater(chart["coloured"], 100, name)
             self.assertGreater(chart["width"], 120, name)
         return seen
 
@@ -138,7 +137,7 @@ class Page(PlantCase):
 
     def test_levers_come_best_first_and_the_flow_marks_the_best(self):
         self.write("oven.csv", "name,cycle,buffer_after,travel\nplace,30,2,\nreflow,5,4,4min\naoi,25,,\n")
-        seen = self.look_at("bottleneck oven.csv --warmup 1h", LEVERS)
+        seen = self.look_at("bottleneck oven.csv --warmup 1h", LEVERS - {"ranking"})
         names = [lever["name"] for lever in self.document["levers"]]
         self.assertEqual(seen["charts"]["lever-throughput"]["labels"], names)
         self.assertEqual([row[0] for row in seen["tables"]["levers"][1:]], names)
@@ -149,7 +148,7 @@ class Page(PlantCase):
         self.write("book.csv", (self.folder / "book.csv").read_text().replace("WO-2", "<img src=x>"))
         self.write("due.toml", (self.folder / "orders.toml").read_text().replace('"saw"', '"saw"\npick = "due"'))
         seen = self.look_at("compare orders.toml due.toml --set start=2026-03-02T06:00:00",
-                            DIFFERENCES | {"difference-on_time", "orders", "orders-2", "products", "steps", "calendar"}, PHONE)
+                            {"difference-on_time", "orders", "orders-2", "products", "steps", "calendar"}, PHONE)
         self.assertEqual(seen["charts"]["difference-on_time"]["values"], [[50]])
         self.assertEqual(seen["charts"]["orders"]["values"], [[[0, 60], [0, 90]]])
         self.assertEqual(seen["charts"]["orders-2"]["values"], [[[0, 90], [0, 30]]])

@@ -76,6 +76,10 @@ function stateChart(parent, stations, states, title, wholeOf = () => 1) {
 
 // A bar for each entry's estimate of one figure, which `colourOf` gets.
 function estimateBars(parent, entries, { key, title, per }, colourOf) {
+  if (entries.every((entry) => !entry[key].mean)) {
+    parent.append(html("p", { class: "note" }, "It is 0 for all."));
+    return;
+  }
   const names = entries.map((entry) => entry.name);
   const data = entries.map(({ name, [key]: { mean, ci95 } }) => ({ y: name, x: mean === null ? null : mean / per, ci95: ci95 / per }));
   const label = ({ dataIndex }) => `${estimateTexts(entries[dataIndex][key], per).join("")} ${title}`;

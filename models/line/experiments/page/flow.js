@@ -48,9 +48,10 @@ function flowPath(from, to) {
     : `M${x1},${y1} h12 V${from.below} H${x2 - 13} V${y2} H${x2}`;
 }
 
-function bufferText({ routed, pace, delivers, held, places }) {
+function bufferText({ routed, pace, delivers, from, held, places }) {
   if (pace !== undefined && !held) return shortened(`paced: ${pace}`, 20);
   if (routed) return `queue ${fixed(held ?? 0, 1)}` + (places === "inf" ? "" : ` of ${places}`);
+  if (delivers && from.length === 0) return "";
   return delivers ? "delivers" : `buffer ${fixed(held ?? 0, 1)} of ${places}`;
 }
 
@@ -77,7 +78,7 @@ function flowBox(station, spot, marked) {
 
 // Columns, unless routes make several arrows skip one or go back.
 function flowLayout(stations, links) {
-  const mostDetours = 2;
+  const mostDetours = 1;
   const columns = flowSpots(stations, links);
   const isDetour = ({ from, to, parts }) => parts !== undefined && columns.spots[to].column !== columns.spots[from].column + 1;
   return links.filter(isDetour).length > mostDetours ? { ...ringSpots(stations.length), pathOf: ringPath } : { ...columns, pathOf: flowPath };

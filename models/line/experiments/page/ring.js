@@ -3,18 +3,19 @@
 
 // Clockwise from the top left. `inward` is the direction of the middle.
 function ringSpots(count) {
-  const across = Math.min(BOX.columns, Math.ceil(count / 2));
+  // With stations at the sides the corners stay empty, or their arrows would pass behind those.
+  const across = count <= 2 * BOX.columns ? Math.ceil(count / 2) : BOX.columns - 2;
   const beside = Math.ceil(Math.max(0, count - 2 * across) / 2);
-  const [pitchY, gap, top] = [BOX.pitchY - 10, 80, BOX.margin + 4];
+  const [pitchY, gap, top] = [BOX.pitchY - 14, count <= 2 * BOX.columns ? 80 : 15, BOX.margin + 4];
   const bottom = top + BOX.height + 2 * gap + beside * pitchY;
   const xOf = (column) => BOX.margin + (column + (BOX.columns - across) / 2) * BOX.pitchX;
-  const yOf = (lane) => top + BOX.height + gap + 10 + lane * pitchY;
+  const yOf = (lane) => top + BOX.height + gap + 8 + lane * pitchY;
   const side = (length, spotOf) => Array.from({ length }, (_, place) => spotOf(place));
   const spots = [
     ...side(across, (place) => ({ x: xOf(place), y: top, inward: [0, 1] })),
-    ...side(beside, (place) => ({ x: xOf(across - 1), y: yOf(place), inward: [-1, 0] })),
+    ...side(beside, (place) => ({ x: xOf(across), y: yOf(place), inward: [-1, 0] })),
     ...side(across, (place) => ({ x: xOf(across - 1 - place), y: bottom, inward: [0, -1], notesBelow: true })),
-    ...side(beside, (place) => ({ x: xOf(0), y: yOf(beside - 1 - place), inward: [1, 0] })),
+    ...side(beside, (place) => ({ x: xOf(-1), y: yOf(beside - 1 - place), inward: [1, 0] })),
   ];
   return { spots, height: bottom + BOX.height + top };
 }
