@@ -76,13 +76,14 @@ void conclude_on(Findings& findings, KeyFigure figure, double better, std::strin
     findings.conclusions.push_back(name_winners(what, extreme, best, findings.alternatives, score));
 }
 
-/// Where demand sets the rate, throughput tells no alternatives apart.
+/// In a shop, demand often sets the rate, and throughput then tells no alternatives apart.
 void conclude_on_service(Findings& findings) {
   conclude_on(findings, KeyFigure::on_time, 1, "The share of orders on time", "highest");
   const auto gains_or_loses = [](const Alternative& each) {
     return !each.estimates.differences.empty() && is_shown(each.estimates.differences[0]);
   };
-  if (std::ranges::none_of(findings.alternatives, gains_or_loses))
+  const bool is_shop = findings.plant->has_routes() || rows_of(*findings.plant, Topic::orders) > 0;
+  if (is_shop && std::ranges::none_of(findings.alternatives, gains_or_loses))
     conclude_on(findings, KeyFigure::lead_time, -1, "Lead time", "shortest");
 }
 

@@ -67,6 +67,8 @@ class Compare(PlantCase):
         self.assertEqual(rows["WO-2", "order.due"], ("5100", ""))
         self.simwarp("sweep orders.toml --vary saw.pick=fifo,due")
         self.assertIn("The share of orders on time is highest with saw.pick=due.", self.output)
+        self.simwarp("sweep orders.toml --vary saw.machines=1,2")
+        self.assertIn("Lead time is shortest with saw.machines=2.", self.output)
 
     def test_a_mix_may_bring_products_that_other_scenarios_lack(self):
         self.write("two.csv", "name,cycle,setup\ns,60,60\n")
@@ -86,7 +88,8 @@ class Compare(PlantCase):
         self.assertTrue(found["warmup"]["time"] > 0 and found["warmup"]["time"] % (48 * 3600) == 0, found["warmup"])
         self.assertEqual([round(float(row["mean"]), 9) for row in self.rows()
                           if (row["subject"], row["figure"]) == ("b", "of_scheduled_time.busy")], [1, 1, 1])
-        found = self.simwarp("""sweep day.toml --vary 'day.on=[["0h", "8h"]],[["0h", "4h"]]' --length 48h --warmup 24h""")
+        found = self.simwarp("""sweep day.toml --vary 'day.on=[["0h", "8h"]],[["0h", "4h"]]' --length 48h"""
+                             " --warmup 24h")
         self.assertEqual(found["scenarios"][1]["difference"]["throughput_per_hour"]["mean"], -10)
         self.assertNotIn("of_scheduled_time", found["scenarios"][1]["difference"]["stations"][0])
 

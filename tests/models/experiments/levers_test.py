@@ -42,7 +42,8 @@ class Levers(PlantCase):
     def levers_in(self, table, study="", routes=""):
         self.write("plant.csv", table)
         self.write("steps.csv", routes)
-        self.write("plant.toml", '[line]\nstations = "plant.csv"\n' + ('routes = "steps.csv"\n' if routes else "") + study)
+        line = '[line]\nstations = "plant.csv"\n' + ('routes = "steps.csv"\n' if routes else "")
+        self.write("plant.toml", line + study)
         return self.simwarp("bottleneck plant.toml --warmup 24h --length 120h")["levers"]
 
     def assert_gains(self, levers, gains):
@@ -61,7 +62,8 @@ class Levers(PlantCase):
         self.assert_gains(levers, {"paint.setup": 7200 / 184 - 36, "paint.cycle": 7200 / 196 - 36})
 
     def test_steps_are_levers_alone_and_with_their_station(self):
-        levers = self.levers_in("name\nsaw\ndrill\n", "wip_limit = 1", "product,step,station,cycle,travel,setup,setup_as\n"
+        levers = self.levers_in("name\nsaw\ndrill\n", "wip_limit = 1",
+                                "product,step,station,cycle,travel,setup,setup_as\n"
                                 "A,,saw,100,,10,x\nA,,drill,30,40,,\nA,trim,saw,50,,70,y\n")
         gain = {seconds: 3600 / (300 - seconds / 10) - 12 for seconds in (10, 30, 40, 50, 70, 80, 100, 150)}
         self.assertEqual(levers.pop(0)["name"], "wip_limit")
@@ -84,7 +86,8 @@ class Levers(PlantCase):
         self.assert_gains(levers, {"final.takt": 3600 / 54 - 60})
         self.assertEqual(len(levers), 3)
         levers = self.levers_in("name,cycle,machines,workers\nfit,60,2,ops\n",
-                                '[crews.ops]\nsize = { early = 2, late = 1 }\n[shifts.early]\non = [["6:00", "14:00"]]\n'
+                                '[crews.ops]\nsize = { early = 2, late = 1 }\n'
+                                '[shifts.early]\non = [["6:00", "14:00"]]\n'
                                 '[shifts.late]\non = [["14:00", "22:00"]]')
         self.assert_gains(levers, {"ops.size.late": 20, "ops.size.early": 0, "fit.cycle": 60 / 0.9 - 60})
 
@@ -98,7 +101,8 @@ class Levers(PlantCase):
     def test_screening_finds_the_step_that_matters_among_hundreds(self):
         self.write("shop.csv", "name\n" + "".join(f"s{place}\n" for place in range(20)))
         self.write("routes.csv", "product,station,cycle\n" + "".join(
-            f"{product},s{step % 20},{200 if (product, step) == ('B', 47) else 2}\n" for product in "ABC" for step in range(100)))
+            f"{product},s{step % 20},{200 if (product, step) == ('B', 47) else 2}\n"
+            for product in "ABC" for step in range(100)))
         found = self.simwarp("bottleneck shop.toml --warmup 5h --length 20h --candidates 2")
         self.assertEqual([lever["name"] for lever in found["levers"][:2]], ["s7.cycle", "B.48.cycle"])
         self.assertEqual(found["run"]["runs"], 2 + 1 + 2 + 2)

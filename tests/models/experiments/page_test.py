@@ -26,7 +26,8 @@ addEventListener("load", () => {
     let coloured = 0;
     for (let at = 0; at < data.length; at += 4) coloured += Math.abs(data[at] - data[at + 2]) > 60;
     const values = chart.data.datasets.map((dataset) => dataset.data.slice(0, 100).map((point) => point?.x ?? point));
-    charts[chart.canvas.closest("[id]").id] = { coloured, values, labels: chart.data.labels, width: chart.chartArea.width };
+    charts[chart.canvas.closest("[id]").id] = { coloured, values, labels: chart.data.labels,
+      width: chart.chartArea.width };
   }
   const all = (selector) => [...document.querySelectorAll(selector)];
   const texts = (selector) => all(selector).map((node) => node.textContent);
@@ -58,7 +59,8 @@ function useGantt() {
   };
   const note = (action) => {
     point("pointermove", 0.5);
-    const middle = chart.ctx.getImageData(chart.chartArea.left + chart.chartArea.width / 2, chart.scales.y.getPixelForValue(0), 1, 1);
+    const middle = chart.ctx.getImageData(chart.chartArea.left + chart.chartArea.width / 2,
+      chart.scales.y.getPixelForValue(0), 1, 1);
     views[action] = { stretch: [chart.scales.x.min, chart.scales.x.max], colour: [...middle.data].slice(0, 3),
       pointed: document.querySelector(".pointed").textContent };
   };
@@ -110,7 +112,7 @@ class Page(PlantCase):
         return seen
 
     def test_names_stay_text_and_the_headline_has_its_interval(self):
-        seen = self.look_at("bottleneck names.csv --replications 5", LEVERS)
+        seen = self.look_at("bottleneck names.csv --replications 5", LEVERS, PHONE)
         names = [station["name"] for station in self.document["results"]["stations"]]
         self.assertCountEqual(seen["listed"], names)
         self.assertEqual([box.split("\n")[0] for box in seen["boxes"]], names)
@@ -122,7 +124,7 @@ class Page(PlantCase):
 
     def test_a_sweep_has_its_curves(self):
         seen = self.look_at("sweep line.csv --vary a.buffer_after=0,2,inf --vary b.machines=1,2",
-                            CURVES | DIFFERENCES)
+                            CURVES | DIFFERENCES, PHONE)
         self.assertEqual(seen["charts"]["curve-wip"]["labels"], ["0", "2", "inf"])
 
     def test_a_comparison_has_its_differences_and_the_flow_of_each_plant(self):
@@ -168,7 +170,8 @@ class Page(PlantCase):
     def test_a_paced_line_shows_its_stops_crews_calendar_and_effectiveness(self):
         self.write("paced.csv", "name,cycle,pace,shift,workers,service_every,service\n"
                                 "fit,30,final,day,ops,,\ntest,75,final,day,,,\npack,10,,day,,8h,1h\n")
-        self.write("paced.toml", '[line]\nstations = "paced.csv"\nlength = "48h"\n[paces.final]\ntakt = 60\nshift = "day"\n'
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\nlength = "48h"\n'
+                                 '[paces.final]\ntakt = 60\nshift = "day"\n'
                                  '[crews.ops]\nsize = { day = 1 }\n[shifts.day]\non = [["6:00", "18:00"]]\n')
         seen = self.look_at("line paced.toml", {"paces", "crews", "calendar", "effectiveness"}, PHONE)
         results = self.document["results"]
@@ -180,8 +183,8 @@ class Page(PlantCase):
         pack = results["stations"][2]
         self.assertAlmostEqual(seen["charts"]["effectiveness"]["values"][1][2],
                                100 * pack["of_scheduled_time"]["service"]["mean"], delta=0.05)
-        self.assertEqual(seen["tables"]["effectiveness"][3],
-                         ["pack", *(f"{pack[key]['mean']:.1%}" for key in ("availability", "performance", "quality", "oee"))])
+        factors = [f"{pack[key]['mean']:.1%}" for key in ("availability", "performance", "quality", "oee")]
+        self.assertEqual(seen["tables"]["effectiveness"][3], ["pack", *factors])
 
     def test_the_gantt_chart_shows_the_stretch_that_the_user_picks(self):
         self.write("turns.csv", "name,cycle,mtbf,mttr\npress,1min,fixed(30min),fixed(30min)\n")
@@ -201,11 +204,6 @@ class Page(PlantCase):
         self.assertIn("cut short", seen["warnings"][0])
         self.assertTrue(100 < seen["gantt"]["All"]["stretch"][1] < 4000)
         self.assertIn("a: ", seen["gantt"]["Later"]["pointed"])
-
-    def test_every_page_fits_a_phone(self):
-        self.look_at("compare names.csv longer.csv --replications 3", DIFFERENCES, PHONE)
-        self.look_at("bottleneck names.csv --replications 3", LEVERS, PHONE)
-        self.look_at("sweep line.csv --vary a.buffer_after=0..3", CURVES | DIFFERENCES, PHONE)
 
     def test_an_optimum_has_its_trade_off(self):
         self.look_at("optimize stock stock.toml --replications 3 --effort 0.1",

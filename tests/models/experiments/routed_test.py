@@ -30,14 +30,16 @@ class Routed(PlantCase):
                    'wip_limit = 1\n[stocks.bolts]\ndeliver_every = "1h"\nquantity = 120\nholding_cost = 0.1\n'
                    'backlog_cost = 100\norder_cost = 6')
         best = self.simwarp("optimize stock abc.toml --effort 0.1")["best"]
-        self.assertAlmostEqual(best["bolts.order_up_to"] - best["bolts.reorder_at"], (2 * 6 * 120 / 0.1) ** 0.5, delta=6)
+        size = best["bolts.order_up_to"] - best["bolts.reorder_at"]
+        self.assertAlmostEqual(size, (2 * 6 * 120 / 0.1) ** 0.5, delta=6)
         self.assertIn("takes the place of its deliveries", self.output)
 
     def test_a_step_can_be_varied_and_three_ranks_agree(self):
         command = "sweep shop.toml --vary 'A.mill.cycle=exp(6min),exp(3min)' --replications 3"
         scenarios = self.simwarp(command)["scenarios"]
         self.assertGreater(scenarios[1]["difference"]["throughput_per_hour"]["mean"], 5)
-        self.assertEqual(self.simwarp(command + " --mode optimistic --stations-per-lp 1", ranks=3)["scenarios"], scenarios)
+        in_parallel = self.simwarp(command + " --mode optimistic --stations-per-lp 1", ranks=3)
+        self.assertEqual(in_parallel["scenarios"], scenarios)
 
     def test_orders_that_run_out_get_no_warmup(self):
         found = self.simwarp("line orders.toml --warmup auto")

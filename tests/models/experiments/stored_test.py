@@ -44,7 +44,8 @@ class Stored(PlantCase):
         for name, command, stored in self.cases():
             found = self.simwarp(f"{command} --resume {name}.journal", ranks=2)
             self.assert_holds(found, stored)
-            self.assertGreaterEqual(found["run"]["runs_resumed"], stored["run"]["runs"] - len(stored.get("scenarios", "1")))
+            repeated = len(stored.get("scenarios", "1"))
+            self.assertGreaterEqual(found["run"]["runs_resumed"], stored["run"]["runs"] - repeated)
             more = f"{command} --replications 5"
             self.assertEqual(self.simwarp(f"{more} --resume {name}.journal")["run"]["digest"],
                              self.simwarp(more)["run"]["digest"])
