@@ -60,30 +60,29 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
   return sentences;
 }
 
-/// Names the best in a figure, if that differs between any two.
+bool differs_anywhere(const Findings& findings, KeyFigure figure) {
+  return std::ranges::any_of(findings.alternatives, [&](const Alternative& each) {
+    return is_shown(KeyEstimates(FigurePlaces(*each.plant), each.estimates.differences)[figure]);
+  });
+}
+
+/// Names the best in a figure, unless chance could explain all its differences.
 void conclude_on(Findings& findings, KeyFigure figure, double better, std::string_view what,
                  std::string_view extreme) {
+  if (!differs_anywhere(findings, figure)) return;
   const auto score = [&](const Alternative& each) {
     return better * KeyEstimates(FigurePlaces(*each.plant), each.estimates.values)[figure].mean();
   };
   double best = -never;
-  double worst = never;
-  for (const Alternative& each : findings.alternatives) {
-    best = std::fmax(best, score(each));
-    worst = std::fmin(worst, score(each));
-  }
-  if (best > worst)
-    findings.conclusions.push_back(name_winners(what, extreme, best, findings.alternatives, score));
+  for (const Alternative& each : findings.alternatives) best = std::fmax(best, score(each));
+  findings.conclusions.push_back(name_winners(what, extreme, best, findings.alternatives, score));
 }
 
 /// In a shop, demand often sets the rate, and throughput then tells no alternatives apart.
 void conclude_on_service(Findings& findings) {
   conclude_on(findings, KeyFigure::on_time, 1, "The share of orders on time", "highest");
-  const auto gains_or_loses = [](const Alternative& each) {
-    return !each.estimates.differences.empty() && is_shown(each.estimates.differences[0]);
-  };
   const bool is_shop = findings.plant->has_routes() || rows_of(*findings.plant, Topic::orders) > 0;
-  if (is_shop && std::ranges::none_of(findings.alternatives, gains_or_loses))
+  if (is_shop && !differs_anywhere(findings, KeyFigure::throughput))
     conclude_on(findings, KeyFigure::lead_time, -1, "Lead time", "shortest");
 }
 
