@@ -7,6 +7,7 @@
 #include <set>
 
 #include "models/line/experiments/reports.hpp"
+#include "models/line/experiments/workbook/workbook.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/values.hpp"
 #include "models/line/layout/layout.hpp"
@@ -98,6 +99,11 @@ PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::mov
   flags().add_for_report(
       "--gantt", "FROM..TO", [this](std::string_view text) { gantt_ = parse_stretch(text); },
       "The stretch in the page's Gantt chart, from time 0, such as 8h..10h [a short one]");
+  const auto take_xlsx = [this](std::string_view path) {
+    line::require_workbook_writer();
+    xlsx_file_ = path;
+  };
+  flags().add("--xlsx", "FILE", take_xlsx, "Write the results as a workbook, with a sheet for each table");
   flags().add(
       "--parts", "FILE", [this](std::string_view path) { parts_file_ = path; },
       "Write a row for each finished product of the first run, as CSV");
@@ -187,6 +193,7 @@ void PlantCommand::work(Session& session, std::string_view name,
     };
   }
   std::ostream* html = html_file_ ? session.result_file(*html_file_) : nullptr;
+  std::ostream* xlsx = xlsx_file_ ? session.result_file(*xlsx_file_) : nullptr;
   if (html_file_) line::watch_for_page(watching);
 
   line::ScenarioRunner runner(session.experiment(), std::move(watching));
@@ -210,6 +217,10 @@ void PlantCommand::work(Session& session, std::string_view name,
   if (std::ostream* csv = session.csv())
     line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
   if (html != nullptr) line::write_page(*html, findings, runner, name, gantt_);
+  if (xlsx != nullptr) {
+    line::write_workbook(*xlsx, findings, session.plan().options.seed,
+                         session.experiment().ledger().stopped_at.has_value());
+  }
 }
 
 }  // namespace simwarp::cli

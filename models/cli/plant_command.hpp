@@ -55,6 +55,7 @@ class PlantCommand {
   std::optional<line::Stretch> gantt_;
   std::optional<std::string> parts_file_;
   std::optional<std::string> html_file_;
+  std::optional<std::string> xlsx_file_;
   std::vector<std::string> varied_;
   Sweep sweep_;
   double effort_ = 1;

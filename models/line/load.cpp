@@ -4,6 +4,7 @@
 
 #include "models/line/input/files.hpp"
 #include "models/line/input/named_fields.hpp"
+#include "models/line/input/plant_workbook.hpp"
 #include "models/line/input/product_tables.hpp"
 #include "models/line/input/station_table.hpp"
 #include "models/line/input/study.hpp"
@@ -21,6 +22,8 @@ LoadedPlant load_plant(const std::string& file) {
   plant.file = file;
   if (lower(file).ends_with(".toml")) {
     at_place([&] { return file; }, [&] { read_study(files.read(file, limits::study_bytes), plant, files); });
+  } else if (is_workbook(file) && !names_sheet(file)) {
+    read_plant_workbook(plant, files);
   } else {
     plant.station_file = file;
   }
@@ -29,9 +32,10 @@ LoadedPlant load_plant(const std::string& file) {
     plant.stations =
         at_place([&] { return printable(table); },
                  [&] {
-                   return read_station_table(files.read(table, limits::table_bytes), table, files,
+                   return read_station_table(files.read(table, limits::table_bytes, "stations"), table, files,
                                              plant.has_routes() ? Cycles::optional : Cycles::required);
                  });
+    warn_of_unused_sheets(plant, files);
   }
   if (plant.has_routes() && plant.sources.empty())
     plant.sources.push_back({.name = "releases", .is_endless = true});

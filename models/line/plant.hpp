@@ -79,6 +79,8 @@ struct Source {
   bool is_endless = false;  // it releases a part for every free pallet
   Mix mix;                  // if empty, the plant's
   std::string shift;
+  std::string at_file;  // where `at` was read, if it is no list
+  std::string at_column;
 };
 
 /// Has either a `size` or `by_shift`.
@@ -131,7 +133,8 @@ struct Plant {
   std::vector<Product> products;
   Mix mix;
   std::uint32_t wip_limit = unlimited;
-  std::optional<Micros> start;  // the date of time 0, counted from 1970
+  std::optional<Micros> start;       // the date of time 0 on the plant's clock, counted from 1970
+  std::optional<Micros> start_zone;  // how far that clock is ahead of UTC
 
   Micros warmup = 0;
   Micros length = 40 * hour;

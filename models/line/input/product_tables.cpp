@@ -22,8 +22,8 @@ void read_cells(std::uint32_t row, const Cells& cells, const Read& read) {
 
 void add_steps(const std::string& file, Plant& plant, Files& files) {
   static constexpr auto required = std::to_array<std::string_view>({"product", "station"});
-  const KeyedTable table(file, {step_keys, required, required, limits::all_steps, "product,station,cycle"},
-                         files);
+  const KeyedTable table(
+      file, {step_keys, required, required, limits::all_steps, "product,station,cycle", "routes"}, files);
   FieldSetter setter(file, files);
   ProductNames products(plant);
   std::uint32_t product = none;  // a row that names none goes on with the one above, as under a merged cell
@@ -50,7 +50,12 @@ class OrderReader {
         files_(files),
         products_(plant),
         table_(file,
-               {keys, {}, std::span(keys).first(6), limits::orders, "order,product,quantity,release,due"},
+               {keys,
+                {},
+                std::span(keys).first(6),
+                limits::orders,
+                "order,product,quantity,release,due",
+                "orders"},
                files),
         book_{file, {}} {}
 
@@ -65,6 +70,9 @@ class OrderReader {
     date_order_ = date_order_of({dates.begin(), dates.end()});
     table_.for_each_row([&](std::uint32_t row, const Cells& cells) { add(row, cells); });
     if (book_.orders.empty()) refuse("it has no orders; add a row such as WO-1,A,400,0,8h");
+    if (has_quantities_ && first_without_quantity_ > 0)
+      files_.warn(fmt::format("{}: row {}: quantity is empty, and is taken as 1", book_.file,
+                              first_without_quantity_));
     return std::move(book_);
   }
 
@@ -82,6 +90,9 @@ class OrderReader {
     if (order.product == none && plant_.products.size() > 1)
       refuse("row {}: product is empty; write which one the order is for", row);
     if (order.product == none) order.product = 0;
+    const bool has_quantity = std::ranges::count(cells, "quantity", &KeyedTable::Cell::key) > 0;
+    has_quantities_ = has_quantities_ || has_quantity;
+    if (!has_quantity && first_without_quantity_ == 0) first_without_quantity_ = row;
     book_.orders.push_back(std::move(order));
   }
 
@@ -99,15 +110,31 @@ class OrderReader {
     if (key == "due" && order.due_is_date && value.find(':') == std::string::npos) order.due += day;
   }
 
+  /// A spreadsheet shows a date that has lost its format as the days since 1900.
+  void refuse_day_number(const KeyedTable::Cell& cell) const {
+    constexpr double days_before_1970 = 25569;
+    if (!plant_.start || cell.notation.unit != second ||
+        cell.value.find_first_not_of("0123456789.,") != std::string::npos)
+      return;
+    const double days_from_start =
+        parse_number(cell.value, cell.notation) - days_before_1970 - *plant_.start / day;
+    if (days_from_start > -366 && days_from_start < 3 * 366)
+      refuse("{0} may be a date that has lost its format; write the date, or {1}s for seconds",
+             quote(cell.value), cell.value);
+  }
+
   Micros moment(const KeyedTable::Cell& cell, bool& is_date) const {
     is_date = looks_like_date(cell.value);
-    if (!is_date) return parse_duration(cell.value, cell.notation);
+    if (!is_date) {
+      refuse_day_number(cell);
+      return parse_duration(cell.value, cell.notation);
+    }
     if (!plant_.start) {
       refuse(
           "{} is a date, and the plant has no start; write such as start = 2026-03-02T06:00:00 under [line]",
           quote(cell.value));
     }
-    return parse_timestamp(cell.value, date_order_) - *plant_.start;
+    return read_timestamp(cell.value, date_order_).since({*plant_.start, plant_.start_zone});
   }
 
   Plant& plant_;
@@ -116,6 +143,8 @@ class OrderReader {
   KeyedTable table_;
   OrderBook book_;
   DateOrder date_order_ = DateOrder::unknown;
+  bool has_quantities_ = false;
+  std::uint32_t first_without_quantity_ = 0;
 };
 
 }  // namespace

@@ -11,7 +11,8 @@ namespace simwarp::line {
 
 inline constexpr auto line_keys = std::to_array<std::string_view>(
     {"wip_limit", "mix", "start", "routes", "stations", "warmup", "length", "replications", "seed"});
-inline constexpr auto source_keys = std::to_array<std::string_view>({"every", "at", "file", "mix", "shift"});
+inline constexpr auto source_keys =
+    std::to_array<std::string_view>({"every", "at", "file", "column", "mix", "shift"});
 inline constexpr auto crew_keys = std::to_array<std::string_view>({"size"});
 inline constexpr auto shift_keys = std::to_array<std::string_view>({"period", "on", "days"});
 inline constexpr auto product_keys = std::to_array<std::string_view>({"priority"});
@@ -36,8 +37,9 @@ class StudySetter {
 
  private:
   Mix read_mix(const toml::node& node);
-  MeasuredTimes read_arrivals(const toml::node& node);
-  void set_start(Micros date);
+  void set_arrivals(Source& source, const toml::node& node);
+  void read_arrival_file(Source& source);
+  void set_start(const Timestamp& date);
 
   Plant& plant_;
   Files& files_;

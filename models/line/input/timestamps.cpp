@@ -241,10 +241,6 @@ Timestamp read_timestamp(std::string_view text, DateOrder order) {
   return stamp;
 }
 
-Micros parse_timestamp(std::string_view text, DateOrder order) {
-  return read_timestamp(text, order).universal();
-}
-
 std::optional<Micros> clock_time_in(std::string_view text) {
   text = trim(text);
   const auto time = take_clock_time(text, false);
