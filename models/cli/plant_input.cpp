@@ -45,7 +45,11 @@ void settle(std::vector<LoadedPlant>& all, Value Plant::*field, std::string_view
 }
 
 void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
-  const auto is_study = [](const Plant& plant) { return line::lower(plant.file).ends_with(".toml"); };
+  // A workbook may hold a study, which then shows in its window.
+  const auto is_study = [usual = Plant()](const Plant& plant) {
+    return line::lower(plant.file).ends_with(".toml") || plant.warmup != usual.warmup ||
+           plant.length != usual.length;
+  };
   const auto number = [](const auto& given) { return std::to_string(*given); };
   if (!request.warmup) settle(all, &Plant::warmup, "warmup", is_study, line::format_duration);
   if (!request.length) settle(all, &Plant::length, "length", is_study, line::format_duration);

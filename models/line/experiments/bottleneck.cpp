@@ -78,7 +78,8 @@ std::vector<std::size_t> best_first(std::span<const Estimates> tried) {
     const auto mean = [&](KeyFigure figure) {
       return difference[figure].count() > 0 ? difference[figure].mean() : 0;
     };
-    return std::tuple(mean(KeyFigure::throughput), mean(KeyFigure::on_time), -mean(KeyFigure::lead_time));
+    const double on_time = is_shown(difference[KeyFigure::on_time]) ? mean(KeyFigure::on_time) : 0;
+    return std::tuple(mean(KeyFigure::throughput), on_time, -mean(KeyFigure::lead_time));
   });
   return order;
 }

@@ -1,5 +1,7 @@
 """simwarp compare as users run it.  Usage: compare_test.py SIMWARP"""
+import shutil
 import unittest
+from pathlib import Path
 
 from plant_case import PlantCase
 
@@ -102,6 +104,13 @@ class Compare(PlantCase):
                 self.assertEqual(scenario["results"]["measured_seconds"]["mean"], 3600 * hours)
             for word in ("long.toml: its length is 5 h", "long.toml: its replications"):
                 self.assertEqual(word in self.errors, warned, self.errors)
+
+    def test_a_workbooks_window_counts_as_a_studys(self):
+        shutil.copy(Path(__file__).parents[3] / "models/plants/gear-shop.xlsx", self.folder / "shop.xlsx")
+        alone = self.simwarp("line shop.xlsx --replications 1")["results"]
+        self.assertNotEqual(alone["measured_seconds"]["mean"], 40 * 3600)
+        for files, place in (("line.csv shop.xlsx", 1), ("shop.xlsx orders.toml", 0)):
+            self.assertEqual(self.simwarp(f"compare {files} --replications 1")["scenarios"][place]["results"], alone)
 
     def test_a_file_that_deadlocks_is_marked_wherever_it_stands(self):
         self.write("kit.csv", "name,cycle,from,buffer_after\na,1,raw,9\nb,1,a,0\nc,1,2*b,\n")
