@@ -208,7 +208,8 @@ class Breakdowns(Case):
         self.assertNotRegex(page, r"(src|href)=\"http")
 
     def test_a_sweep_that_is_stopped_at_once_leaves_out_what_never_ran(self):
-        found = self.run_to_json(1, "--vary", "lps=1..316", "--vary", "service=1..316", "--wall-limit", "0.01", status=4)
+        found = self.run_to_json(1, "--vary", "lps=1..316", "--vary", "service=1..316", "--wall-limit", "0.01",
+                                 status=4)
         self.assertLessEqual(len(found["scenarios"]), found["run"]["runs"] + 1)
 
 
