@@ -100,6 +100,11 @@ inline void record_carriers(Part part, std::uint32_t place, bool is_supply = fal
   part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, place, is_supply}); });
 }
 
+/// A machine is free, and parts wait for more to fill it.
+struct UnfilledBatch {
+  std::uint32_t station;
+};
+
 /// A need that none of the parts in its buffers can meet.
 struct NeedDeclined {
   std::uint32_t need;

@@ -19,7 +19,7 @@ class ProductReach {
   /// False if they were all there.
   bool add(std::uint32_t supply, const ProductSet& products);
 
-  std::vector<ProductSet> sets_{1};  // most stations share one
+  std::vector<ProductSet> sets_{ProductSet()};  // most stations share one
   std::unordered_map<ProductSet, std::uint32_t> known_;
   std::vector<std::uint32_t> set_of_;
 };

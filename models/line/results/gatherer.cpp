@@ -24,7 +24,8 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
     : layout_(layout), plant_(layout.plant), settings_(settings), bin_width_(bin_width) {
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
           PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord, PaceStop, Wait, CarrierHeld,
-          NeedDeclined, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord>(model);
+          NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord>(
+      model);
 }
 
 void Gatherer::prepare() {
@@ -158,6 +159,7 @@ Figures Gatherer::figures(Micros end) && {
   close_timeline(end);
   close_gantt();
   warn_of_window();
+  warn_of_unfilled_batches(end);
   for (const std::uint32_t station : kits_with_products_) last_.stations[station].holds_products = true;
   figures_.deadlock = find_deadlock(layout_, last_);
   if (settings_.station_spool) *settings_.station_spool = std::move(stations_);
@@ -213,6 +215,20 @@ void Gatherer::warn_of_window() {
       "where it "
       "is cut; use such as --length {:g}h",
       format_duration(window_), format_duration(period), std::ceil(window_ / period) * period / hour));
+}
+
+void Gatherer::warn_of_unfilled_batches(Micros end) {
+  const auto is_released = [&](const PlannedOrder& order) { return order.release <= end; };
+  const bool has_run_out =
+      std::ranges::all_of(plant_.sources, [](const Source& source) { return source.book != nullptr; }) &&
+      !plant_.sources.empty() && std::ranges::all_of(layout_.orders.all(), is_released);
+  if (unfilled_batches_.empty() || !has_run_out || last_.travelling > 0 ||
+      std::ranges::any_of(last_.stations, &Standing::working))
+    return;
+  figures_.warnings.push_back(
+      fmt::format("the last parts of the orders are too few for a batch at {}, and so are never finished; "
+                  "give it a batch_wait",
+                  quote(layout_.name_of(std::ranges::min(unfilled_batches_)))));
 }
 
 void Gatherer::close_resources() {

@@ -48,6 +48,7 @@ class Gatherer {
   void take(const Wait& record) { last_.waits.push_back(record); }
   void take(const CarrierHeld& record) { last_.carriers.push_back(record); }
   void take(const NeedDeclined& record) { last_.needs_declined[record.need] = true; }
+  void take(const UnfilledBatch& record) { unfilled_batches_.push_back(record.station); }
   template <class Record>
   void take(const Record& record) {
     topics_->take(record);
@@ -59,6 +60,7 @@ class Gatherer {
   void close_gantt();
   void warn_of_growth(const std::string& queue, double at_end, double area, double passed, Micros last_empty);
   void warn_of_window();
+  void warn_of_unfilled_batches(Micros end);
 
   const Layout& layout_;
   const Plant& plant_;
@@ -71,6 +73,7 @@ class Gatherer {
   LastState last_;
   std::optional<TopicGatherer> topics_;
   std::vector<QueueRecord> queues_;
+  std::vector<std::uint32_t> unfilled_batches_;
   Percentiles lead_times_;
   std::vector<Percentiles> product_lead_times_;
   Area wip_area_ = 0;

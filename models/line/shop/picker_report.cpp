@@ -47,7 +47,11 @@ void Picker::report_free_machines(Standing& standing) const {
   const bool is_out_of_use = line == nullptr && filling_ == nullptr && first_available() == nullptr;
   if (is_out_of_use || alarm_at_ > time() || is_woken_) {
     standing.working = true;
-  } else if (queue_ && !main_) {
+    return;
+  }
+  if (!main_ && (filling_ != nullptr || (has_batch_steps_ && queue_->bay.size() > 0)))
+    record(UnfilledBatch{cell.index});
+  if (queue_ && !main_) {
     record(Wait{cell.index, Wait::For::routes, none});
   } else {
     standing.collecting = true;

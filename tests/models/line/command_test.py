@@ -93,7 +93,7 @@ class LineCommand(unittest.TestCase):
         self.assertIn("only 8 s in 24 h", told)
         self.assertIn("setup is not used", told)
         self.write("study.toml", study.format("mix=['A', 'B']", "['6h', '14h']"))
-        self.assertEqual(self.line("study.toml").stderr, "")
+        self.assertEqual(self.line("study.toml", "--length", "48h").stderr, "")
 
     def test_a_header_of_unknown_names_is_quoted_with_the_right_ones(self):
         self.write("line.csv", "Hall 2\nStation,Cycle time,Buffer\na,1,2\n")

@@ -38,6 +38,7 @@ class ShopCase(unittest.TestCase):
         orders = "\n[sources.orders]\nfile = 'orders.csv'\n" if "orders" in tables else ""
         (self.folder / "study.toml").write_text(f"[line]\nstations = 'stations.csv'\n{routes}{study}{orders}")
         done = self.start(PROGRAM, "line", "study.toml", "--length", length, "--json", "-", status=status)
+        self.told = done.stderr
         return done.stderr if status else means(json.loads(done.stdout)["results"])
 
     def assert_says(self, message, *words):
@@ -90,6 +91,17 @@ class Orders(ShopCase):
                         orders="order,product,due\ndone,A,80\noverdue,A,90\nopen,A,500\n")
         self.assertEqual([order["on_time"] for order in got["orders"].values()], [1, 0, None])
         self.assertEqual(got["on_time"], 0.5)
+
+    def test_parts_that_never_fill_a_batch_are_warned_of(self):
+        for quantity, completed in ((7, 6), (9, 9)):
+            got = self.line("name,batch\noven,3\n", routes="product,station,cycle\nA,oven,5\n",
+                            orders=f"order,product,quantity\nWO,A,{quantity}\n")
+            self.assertEqual((got["completed"], "batch_wait" in self.told), (completed, completed < quantity))
+
+    def test_a_station_on_no_route_needs_no_cycle(self):
+        got = self.line("name\nsaw\nspare\n", routes="product,station,cycle\nA,saw,5\n", orders="order,product\nWO,A\n")
+        self.assertEqual((got["completed"], got["stations"]["spare"]["starved"]), (1, 1))
+        self.assert_says(self.told, "spare", "gets no parts")
 
     def test_least_slack_counts_the_work_that_is_left(self):
         got = self.line("name,pick\ns,least_slack\nt,\n", routes="product,station,cycle\nA,s,5\nB,s,5\nB,t,30\n",
