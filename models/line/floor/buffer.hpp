@@ -2,6 +2,7 @@
 // that takers need not ask upstream.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <simwarp/simwarp.hpp>
@@ -36,7 +37,7 @@ class Buffer {
   Bay& bay();
   /// Once all takers have joined the bay.
   void offer_starting_parts();
-  bool has_travelling_parts() const { return ready_ < parts_.size(); }
+  bool has_travelling_parts() const { return ready_ < std::min<std::uint64_t>(parts_.size(), places_); }
 
   /// Records the buffer's figures, and returns how many parts it holds.
   std::uint64_t report();

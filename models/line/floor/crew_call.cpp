@@ -60,6 +60,7 @@ void CrewCall::answer(const Note& note) {
     crew_ = note.kind == Note::Kind::granted ? note.carried<Demand>().count : none;
   }
   if (caller_ == Caller::waits && is_here()) schedule(process_);
+  if (caller_ == Caller::is_down && !is_here()) dismiss();
   if (caller_ == Caller::works && !is_here()) reschedule(process_);
 }
 

@@ -23,6 +23,8 @@ class CrewCall {
   /// Does `span` of work, with a pause whenever they go home and others must come.
   Task spend(Micros span);
   void dismiss();
+  /// While the caller's machine is down, people who go home are not replaced.
+  void set_down(bool down) { caller_ = down ? Caller::is_down : Caller::elsewhere; }
 
   bool is_here() const { return crew_ != none; }
   bool is_awaited() const { return team_ != none && crew_ == none; }
@@ -33,7 +35,7 @@ class CrewCall {
   void answer(const Note& note);
 
  private:
-  enum class Caller : std::uint8_t { elsewhere, waits, works };
+  enum class Caller : std::uint8_t { elsewhere, waits, works, is_down };
 
   void tell(Note::Kind pool, Note::Kind roster);
 

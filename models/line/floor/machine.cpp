@@ -105,6 +105,7 @@ bool Machine::is_attended() const {
 
 /// Workers stay through a failure, but not beyond their machine's shift.
 Task Machine::await_repair() {
+  if (workers_) workers_->set_down(true);
   while (down_) {
     awaits_repair_ = true;
     const bool keeps_workers = team_ != none && (workers_->is_here() || workers_->is_awaited());
@@ -118,6 +119,7 @@ Task Machine::await_repair() {
       cell_.section.settle();
     }
   }
+  if (workers_) workers_->set_down(false);
 }
 
 /// Does `span` of work, with pauses for failures, for time off shift, and for workers who have gone.

@@ -84,10 +84,10 @@ struct PaceStop {
 
 /// A wait at a picked station that its Standing cannot tell.
 struct Wait {
-  enum class For : std::uint32_t { room, pace, carrier, routes };
+  enum class For : std::uint32_t { room, pace, carrier, step, any_step };
   std::uint32_t station;
   For what;
-  std::uint32_t other;  // a station or a carrier
+  std::uint32_t other;  // a station, a carrier or a step
 };
 
 struct CarrierHeld {

@@ -61,16 +61,18 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
 
 /// Spreads "can still move" from the stations that are working. Those that it does not reach wait only for
 /// each other. The pallets count as one more station, which can move if any product can. So do the
-/// routes, which can bring a station more parts if any moves on them, and each kind of carriers.
+/// releases to the routes, each kind of carriers, and each step, which moves if a part can come to it.
 class FlowDeadlock {
  public:
   FlowDeadlock(const Layout& layout, const LastState& state)
       : plant_(layout.plant),
         flow_(layout.flow),
+        layout_(layout),
         state_(state),
         pallets_(flow_.stations()),
         routes_(pallets_ + 1),
-        moves_(routes_ + 1 + plant_.carriers.size()),
+        first_step_(routes_ + 1 + static_cast<std::uint32_t>(plant_.carriers.size())),
+        moves_(first_step_ + flow_.steps().size()),
         lacking_(flow_.stations()),
         can_be_met_(state.needs_met) {
     for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
@@ -110,24 +112,56 @@ class FlowDeadlock {
       if (own_waits_[station].front().what == Wait::For::room)
         remedy = "A larger buffer_before, or a wip_limit below it, may end it.";
     }
-    if (std::find(in_circle.begin() + routes_ + 1, in_circle.end(), true) != in_circle.end())
+    if (std::find(in_circle.begin() + routes_ + 1, in_circle.begin() + first_step_, true) !=
+        in_circle.begin() + first_step_)
       remedy = "More carriers may end it.";
     return waits.empty() ? "" : describe_deadlock(plant_, last_wait, waits, remedy);
   }
 
  private:
+  using Links = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+
   std::uint32_t node_of(const Wait& wait) const {
     if (wait.what == Wait::For::carrier) return routes_ + 1 + wait.other;
-    return wait.what == Wait::For::routes ? routes_ : wait.other;
+    return wait.what == Wait::For::step ? first_step_ + wait.other : wait.other;
+  }
+
+  void link_steps(const std::vector<bool>& takes_any_step, Links& awaited) {
+    bool is_fed = false;
+    for (std::uint32_t supply = flow_.stations(); supply < flow_.supplies(); ++supply)
+      is_fed = is_fed || flow_.releases_to_routes(supply);
+    if (!is_fed) mark(routes_);
+    awaited.emplace_back(routes_, pallets_);
+    for (std::uint32_t step = 0; step < flow_.steps().size(); ++step) {
+      const Recipe& recipe = layout_.recipes.of_step(step);
+      const std::uint32_t node = first_step_ + step;
+      const std::uint32_t first = flow_.first_step(flow_.steps()[step].product);
+      if (state_.travelling > 0) mark(node);  // to wherever it may be
+      if (takes_any_step[recipe.queue]) awaited.emplace_back(recipe.queue, node);
+      awaited.emplace_back(node, step == first ? routes_ : layout_.recipes.of_step(step - 1).station);
+      if (step > first && layout_.recipes.of_step(step - 1).visit < 1) awaited.emplace_back(node, node - 1);
+      if (recipe.rework_step != none)
+        awaited.emplace_back(first_step_ + first + recipe.rework_step, recipe.station);
+    }
+    for (const PlannedOrder& order : layout_.orders.all()) {
+      if (order.first_step > 0)
+        awaited.emplace_back(first_step_ + flow_.first_step(order.described->product) + order.first_step,
+                             routes_);
+    }
   }
 
   /// The waits that end if any one of the awaited can move.
   void link_waits() {
     std::vector<std::pair<std::uint32_t, Wait>> own;
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> awaited;
+    Links awaited;
+    std::vector<bool> takes_any_step(flow_.stations());
     for (const Wait& wait : state_.waits) {
       own.emplace_back(wait.station, wait);
-      awaited.emplace_back(wait.station, node_of(wait));
+      if (wait.what == Wait::For::any_step) {
+        takes_any_step[wait.station] = true;
+      } else {
+        awaited.emplace_back(wait.station, node_of(wait));
+      }
     }
     std::ranges::sort(own, {},
                       [](const auto& each) { return std::pair(each.second.what, each.second.other); });
@@ -145,11 +179,8 @@ class FlowDeadlock {
       const std::uint32_t wanted = std::max(1U, state_.first_claims[plant_.crews.size() + 1 + carrier]);
       if (held[carrier] + wanted <= plant_.carriers[carrier].count) mark(routes_ + 1 + carrier);
     }
-    if (state_.travelling > 0) {
-      mark(routes_);
-      mark(pallets_);
-    }
-    if (!flow_.steps().empty()) awaited.emplace_back(routes_, pallets_);
+    if (state_.travelling > 0) mark(pallets_);
+    if (!flow_.steps().empty()) link_steps(takes_any_step, awaited);
     own_waits_ = Lists<Wait>(flow_.stations(), own);
     awaited_ = Lists<std::uint32_t>(moves_.size(), awaited);
     for (auto& [waiter, node] : awaited) std::swap(waiter, node);
@@ -197,7 +228,6 @@ class FlowDeadlock {
       if (is_blocked(supply)) mark(supply);
     }
     if (has_products(station)) mark(pallets_);
-    if (flow_.node(station).is_routed) mark(routes_);
     const std::uint32_t back_to = flow_.node(station).rework_at;
     const bool sends_back = back_to != none && plant_.stations[station].details->rework > 0;
     if (sends_back && state_.stations[back_to].collecting) mark(back_to);
@@ -259,7 +289,8 @@ class FlowDeadlock {
   std::string wait_of(std::uint32_t station) const {
     if (!own_waits_[station].empty()) {
       const Wait& wait = own_waits_[station].front();
-      if (wait.what == Wait::For::routes) return " waits for parts to fill its batch";
+      if (wait.what == Wait::For::step) return " waits for parts to fill its batch";
+      if (wait.what == Wait::For::any_step) return " waits for more parts";
       if (wait.what == Wait::For::carrier) return " waits for a carrier " + plant_.carriers[wait.other].name;
       return (wait.what == Wait::For::room ? " is blocked by " : " stands still for ") +
              plant_.stations[wait.other].name;
@@ -272,8 +303,9 @@ class FlowDeadlock {
 
   const Plant& plant_;
   const Flow& flow_;
+  const Layout& layout_;
   const LastState& state_;
-  const std::uint32_t pallets_, routes_;  // after them come the carriers
+  const std::uint32_t pallets_, routes_, first_step_;  // before the steps come the carriers
   Lists<Wait> own_waits_;
   Lists<std::uint32_t> awaited_, waiters_;
   std::vector<bool> moves_;

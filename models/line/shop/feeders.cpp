@@ -60,6 +60,15 @@ bool Feeders::collect() {
   return is_complete;
 }
 
+bool Feeders::can_collect_more() const {
+  bool found = false;
+  for (const Need& need : needs_) {
+    for (const Tap& tap : need.missing > 0 ? std::span(need.taps) : std::span<const Tap>())
+      tap.bay->for_each_part([&](Part part) { found = found || fits(tap, part.product, product_); });
+  }
+  return found;
+}
+
 bool Feeders::take_one(const Need& need) {
   const Tap* from = nullptr;
   Bay::Place oldest;

@@ -29,6 +29,7 @@ class Feeders {
   void begin(const Recipe& recipe, std::uint32_t product);
   /// Takes those that are there. Once it has all, they are built in, and it returns true.
   bool collect();
+  bool can_collect_more() const;
 
   /// Whether it has begun, and lacks parts of this need of its station.
   bool lacks(std::uint32_t need) const { return needs_[need].missing > 0; }

@@ -78,6 +78,7 @@ class Picker {
   void set_alarm(Micros moment);
   bool lacks_carrier(std::uint32_t carrier) const;
 
+  bool has_parts_to_take() const;
   void report_free_machines(Standing& standing) const;
   void report_needs(bool collects) const;
 

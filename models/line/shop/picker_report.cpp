@@ -42,17 +42,27 @@ std::uint64_t Picker::report(Standing& standing) {
   return parts;
 }
 
+bool Picker::has_parts_to_take() const {
+  if (!reworks_.empty()) return true;
+  if (main_) return feeders_->can_collect_more();
+  bool found = raw_ && !awaits_pallet_;
+  for (const Tap& tap : taps_)
+    tap.bay->for_each_part([&](Part part) { found = found || tap.offers(part.product); });
+  return found;
+}
+
 void Picker::report_free_machines(Standing& standing) const {
   if (line == nullptr && free_.empty()) return;
   const bool is_out_of_use = line == nullptr && filling_ == nullptr && first_available() == nullptr;
-  if (is_out_of_use || alarm_at_ > time() || is_woken_) {
+  if ((is_out_of_use && has_parts_to_take()) || alarm_at_ > time() || is_woken_) {
     standing.working = true;
     return;
   }
   if (!main_ && (filling_ != nullptr || (has_batch_steps_ && queue_->bay.size() > 0)))
     record(UnfilledBatch{cell.index});
   if (queue_ && !main_) {
-    record(Wait{cell.index, Wait::For::routes, none});
+    record(filling_ != nullptr ? Wait{cell.index, Wait::For::step, filling_->recipe->step}
+                               : Wait{cell.index, Wait::For::any_step, none});
   } else {
     standing.collecting = true;
   }

@@ -123,7 +123,10 @@ class PlantMaker {
           name, 50 * second, std::vector{std::pair(start, 20 * second), {start + 25 * second, 50 * second}});
       set_own("shift", name);
     }
-    if (chance(0.2)) set_own("setup", time(2));
+    // Several machines may each keep to one product of the mix, so that time stands still for want of a
+    // setup.
+    const Station& station = plant_.stations.back();
+    if (chance(0.2) && (station.machines == 1 || station.cycle.mean() > 0)) set_own("setup", time(2));
     if (chance(0.2)) set_own("cycle.B", time(4));
     if (chance(0.15)) set_own("scrap", "10%");
     if (chance(0.2)) {
