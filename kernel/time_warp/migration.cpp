@@ -35,6 +35,7 @@ std::vector<int> closest_partners(const Placement& placement, const std::vector<
       ++counts[placement.rank_of(other)];
   }
   std::vector<int> partners;
+  partners.reserve(counts.size());
   for (const auto& [rank, count] : counts) partners.push_back(rank);
   std::ranges::stable_sort(partners, std::greater(), [&](int rank) { return counts[rank]; });
   partners.resize(std::min<std::size_t>(partners.size(), 8));

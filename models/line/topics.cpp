@@ -119,7 +119,7 @@ std::vector<RowLabel> labels_of(const Plant& plant, Topic topic) {
     if (topic != Topic::crew_shifts) continue;
     const std::string& crew = plant.crews[row / plant.shifts.size()].name;
     const std::string& shift = plant.shifts[row % plant.shifts.size()].name();
-    label = {crew + "." + shift, {{"crew", crew}, {"shift", shift}}, {}};
+    label = {fmt::format("{}.{}", crew, shift), {{"crew", crew}, {"shift", shift}}, {}};
   }
   return labels;
 }

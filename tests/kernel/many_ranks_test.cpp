@@ -19,6 +19,7 @@ Network cluster_of_ranks(int ranks) {
 TEST(Routes, LeadFromEveryRankToEveryOtherInFewHops) {
   for (const int ranks : {10, 17, 33, 100, 257, 1000}) {
     std::vector<detail::Routes> routes;
+    routes.reserve(ranks);
     for (int rank = 0; rank < ranks; ++rank) routes.emplace_back(rank, ranks, 8);
     EXPECT_LE(routes[0].links().size(), 48U);
     for (int from = 0; from < ranks; ++from) {

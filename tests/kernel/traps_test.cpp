@@ -75,7 +75,7 @@ TEST(Traps, AProcessThatIsMerelyPassiveLosesNothing) {
 }
 
 TEST(Traps, AStreamThatIsMadeAgain) {
-  const auto draw_from = [](std::string second) {
+  const auto draw_from = [](const std::string& second) {
     return model_with([second]() -> Task {
       add_to_digest(stream("x").uniform01());
       co_await hold(1);

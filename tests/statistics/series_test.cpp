@@ -27,6 +27,7 @@ struct Stepwise : LogicalProcess {
 
 std::vector<double> over_time(const Results& results, std::size_t statistic, std::string_view figure) {
   std::vector<double> values;
+  values.reserve(results.series.size());
   for (const Results::Window& window : results.series)
     values.push_back(window.statistics.at(statistic).figure(figure));
   return values;

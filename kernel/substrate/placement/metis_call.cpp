@@ -39,7 +39,7 @@ MetisCall::~MetisCall() {
 extern "C" [[gnu::weak, gnu::used]] void gk_sigthrow(int signal) {
   using namespace simwarp::detail;
   if (signal == SIGTERM && is_in_metis) {
-    pthread_kill(thread_in_metis, SIGTERM);
+    pthread_kill(thread_in_metis, SIGTERM);  // NOLINT(*-bad-signal-to-kill-thread): METIS catches it
   } else {
     reinterpret_cast<void (*)(int)>(dlsym(RTLD_NEXT, "gk_sigthrow"))(signal);
   }

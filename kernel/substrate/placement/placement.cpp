@@ -43,6 +43,7 @@ Graph graph_of_runs(const Model& model, unsigned run_bits) {
       for (const auto& [to, traffic] : around.links) traffic_to[to >> run_bits] += weight * traffic;
     }
     std::vector<Graph::Edge> edges;
+    edges.reserve(traffic_to.size());
     for (const auto& [to, traffic] : traffic_to) edges.push_back({first >> run_bits, to, traffic});
     std::ranges::stable_sort(edges, std::greater(), &Graph::Edge::traffic);
     edges.resize(std::min(edges.size(), most_links));

@@ -11,7 +11,7 @@ Routes::Routes(int rank, int ranks, int most_partners)
     return;
   }
   constexpr int widest_digit = 4;
-  const int bits = std::bit_width(static_cast<unsigned>(ranks - 1));
+  const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(ranks - 1)));
   places_ = (bits + widest_digit - 1) / widest_digit;
   digit_bits_ = (bits + places_ - 1) / places_;
   for (int place = 0; place < places_; ++place) {

@@ -32,8 +32,8 @@ class ImagePool {
       spare_.erase(std::next(fitting).base());
     } else {
       // Few sizes, with room to grow, so that images can be used again.
-      const std::size_t grain = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
-      image.capacity = (size / grain + 1) * grain;
+      const std::size_t unit = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
+      image.capacity = (size / unit + 1) * unit;
       image.bytes = static_cast<std::byte*>(RunArena::allocate(image.capacity));
     }
     bytes_ += image.capacity;

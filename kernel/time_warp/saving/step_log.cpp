@@ -29,8 +29,8 @@ void StepLog::free_before(std::uint64_t epoch) {
 void StepLog::turn_page(std::size_t bytes) {
   constexpr std::size_t smallest = std::size_t{16} << 10;
   const std::size_t usual = std::clamp(std::bit_floor(open_.bytes / 2), smallest, huge_page_size);
-  const std::size_t grain = std::max(usual, std::bit_floor(bytes) / 8);
-  const std::size_t size = (bytes + grain - 1) / grain * grain;
+  const std::size_t unit = std::max(usual, std::bit_floor(bytes) / 8);
+  const std::size_t size = (bytes + unit - 1) / unit * unit;
   const auto fitting = std::find_if(spare_.rbegin(), spare_.rend(), [&](const Page& page) {
     return page.size >= size && page.size < 2 * size;
   });

@@ -51,7 +51,9 @@ void TopicGatherer::take(const ProductLeft& record) {
 
 void TopicGatherer::take(const CopiesChanged& record) {
   const auto wait = waits_.find(record.number);
-  if (wait != waits_.end() && (wait->second.inside += record.change) == 0) waits_.erase(wait);
+  if (wait == waits_.end()) return;
+  wait->second.inside += record.change;
+  if (wait->second.inside == 0) waits_.erase(wait);
 }
 
 void TopicGatherer::take(const StepRecord& record) {
