@@ -128,8 +128,8 @@ class Machines(ShopCase):
                          "deadlock", "cut", "oven", "skid")
 
     def test_a_batch_that_others_keep_from_filling_is_a_deadlock_though_parts_still_come(self):
-        told = self.line("name,batch,buffer_before\nsaw,,\noven,2,0\n", "mix = ['A', 'B']\n[sources.x]\nevery = 5\n", status=3,
-                         routes="product,station,cycle\nA,saw,1\nA,oven,1\nB,saw,1\nB,oven,1\n")
+        told = self.line("name,batch,buffer_before\nsaw,,\noven,2,0\n", "mix = ['A', 'B']\n[sources.x]\nevery = 5\n",
+                         status=3, routes="product,station,cycle\nA,saw,1\nA,oven,1\nB,saw,1\nB,oven,1\n")
         self.assert_says(told, "saw is blocked by oven", "oven waits for parts to fill its batch")
 
     def test_errors_name_file_row_and_column_and_suggest_the_fix(self):
