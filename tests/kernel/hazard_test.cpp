@@ -2,6 +2,7 @@
 #include <simwarp/detail/kernel/population/watch.hpp>
 
 #include "tests/support/engines.hpp"
+#include "tests/support/sanitizer.hpp"
 
 #include <gtest/gtest.h>
 
@@ -97,6 +98,8 @@ void expect_unseen(Hazard hazard, Time end, std::size_t memory_limit = 40'000'00
 TEST(Hazards, AFaultInAStepThatIsUndoneIsNeverSeen) {
   for (const Hazard hazard : {Hazard::null_pointer, Hazard::null_function, Hazard::copy_from_null,
                               Hazard::division, Hazard::in_handler}) {
+    // The sanitizer's own memcpy stands between the model and the fault.
+    if (hazard == Hazard::copy_from_null && is_sanitized()) continue;
     SCOPED_TRACE(static_cast<int>(hazard));
     expect_unseen(hazard, 200);
   }

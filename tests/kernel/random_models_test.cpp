@@ -120,7 +120,7 @@ TEST(RandomModels, InterruptedInAnyChangeOfCourseEqualASequentialRunToThatTime) 
 
 TEST(RandomModels, GiveTheSequentialAnswerOnOneRankThatRollsBackItsOwnBlocks) {
   std::uint64_t rolled_back = 0;
-  for (const std::uint64_t seed : seeds(60)) {
+  for (const std::uint64_t seed : seeds(600)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Network network = restless_network(seed, 2);
     network.ranks = 1;

@@ -1,5 +1,6 @@
 // What a model may do but seldom means to, and what --check-rollback finds.
 #include "tests/support/engines.hpp"
+#include "tests/support/sanitizer.hpp"
 
 #include <gtest/gtest.h>
 
@@ -177,9 +178,7 @@ TEST(Check, FindsAReferenceToALocalOfATaskThatHasEnded) {
 }
 
 TEST(Check, AndToALocalOfAFunction) {
-#if defined(__SANITIZE_ADDRESS__)
-  GTEST_SKIP() << "the sanitizer finds it first";
-#endif
+  if (is_sanitized()) GTEST_SKIP() << "the sanitizer finds it first";
   const Model model = model_with([]() -> Task {
     spawn_with_local();
     co_await hold(5);
