@@ -1,4 +1,5 @@
 // What the optimistic engine learns about a model, and what it does when that proves wrong.
+#include <simwarp/detail/kernel/time_warp/pacing/payoff.hpp>
 #include "tests/support/engines.hpp"
 #include "tests/support/scripted.hpp"
 
@@ -131,6 +132,25 @@ TEST(AutomaticMode, StartsOverSequentiallyWhenTimeWarpLoses) {
     EXPECT_NE(run.results.notes[0].find("started over on the sequential engine"), std::string::npos);
     EXPECT_EQ(observe_on(network, baton, {.mode = Mode::optimistic}).results.mode, Mode::optimistic);
   }
+}
+
+TEST(AutomaticMode, WaitsForAModelThatIsGettingBusier) {
+  const auto gives_up_by = [](double last_second, double power) {
+    detail::Payoff payoff(2);
+    bool is_losing = false;
+    for (double elapsed = 0.001; elapsed < last_second; elapsed += 0.003) {
+      const double steps = 1e5 * elapsed;
+      const detail::Survey survey{.steps_standing = steps,
+                                  .steps_taken = steps,
+                                  .stepping_seconds = 1e-6 * steps,
+                                  .elapsed = elapsed};
+      is_losing = payoff.is_losing(survey, std::pow(elapsed / 2, 1 / power), false) || is_losing;
+    }
+    return is_losing;
+  };
+  EXPECT_TRUE(gives_up_by(0.1, 1));
+  EXPECT_FALSE(gives_up_by(0.2, 4));
+  EXPECT_TRUE(gives_up_by(0.4, 4));
 }
 
 TEST(AutomaticMode, KeepsTimeWarpWhileItWins) {

@@ -22,10 +22,15 @@ class Payoff {
   double speed_up() const { return speed_up_; }
 
  private:
+  struct Mark {
+    Survey survey;
+    double progress;
+  };
+
   double ranks_;
   double speed_up_ = 0;
   double construction_seconds_ = 0;
-  std::deque<Survey> marks_;  // they span the later half of the run
+  std::deque<Mark> marks_;  // they span the later half of the run
 };
 
 }  // namespace simwarp::detail
