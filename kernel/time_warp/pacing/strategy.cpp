@@ -120,6 +120,9 @@ bool Strategy::is_possible(Method method, const Survey& survey, double leniency)
   const double steps = leniency * window * recent_steps_ / recent_time_ / ranks_;
   if (method.sweeps && !tuning_.is_rash && steps < 16 * survey.lp_bytes / rank_bytes) return false;
   if (survey.lp_bytes > large_lp_bytes * lps_) return steps >= 1;
+  // With under a step for each LP in a window the cache gains little, and a trial on a cold start can
+  // mislead.
+  if (method.sweeps && !tuning_.is_rash && ranks_ == 1 && steps < lps_) return false;
   const double meeting_seconds =
       tuning_.shortest_window_seconds * (exchanges_promises_ ? 1 : 1 + 8e6 * survey.quickest_round);
   return steps > 0 && steps * recent_seconds_ / recent_taken_ >= meeting_seconds;
