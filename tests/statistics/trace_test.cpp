@@ -56,7 +56,7 @@ TEST(Trace, ThatCannotBeWrittenIsAnError) {
 
 TEST(Trace, ShowsOnlyCommittedStepsAndIsTheSameInEveryWayOfRunning) {
   std::uint64_t rolled_back = 0;
-  for (const std::uint64_t seed : testing::seeds(1)) {
+  for (const std::uint64_t seed : testing::seeds(10)) {
     for (const auto make : testing::random_models) {
       const auto trace_of = [&](int ranks, Options options) {
         std::ostringstream trace;

@@ -106,7 +106,7 @@ TEST(RandomPlants, NobodyWorksInTwoPlacesOrWhileAway) {
     EXPECT_LE(needed, held + 1e-9);
     worked += needed;
   }
-  EXPECT_GT(worked, 10);
+  EXPECT_GT(worked, std::ssize(seeds(400)) / 40);
 }
 
 TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
@@ -197,7 +197,7 @@ TEST(RandomPlants, ADeadlockIsReportedIfAndOnlyIfStationsStopForGood) {
         std::ranges::any_of(plant.sources, [](const Source& source) { return source.book != nullptr; });
     EXPECT_FALSE(stands_still && !may_run_out && late.deadlock.empty());
   }
-  EXPECT_GT(deadlocks, 10);
+  EXPECT_GT(deadlocks, std::ssize(seeds(1000)) / 100);
 }
 
 TEST(RandomPlants, ChartsAgreeWithTheFiguresAndChangeNone) {
