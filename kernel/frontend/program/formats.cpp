@@ -97,11 +97,9 @@ std::string csv_cell(std::string_view text) {
 
 std::string csv_cell(double number) { return std::isnan(number) ? "" : fmt::format("{}", number); }
 
-std::string to_text(const Estimate& estimate) { return to_text(estimate, 1); }
-
-std::string to_text(const Estimate& estimate, double unit) {
-  const double mean = estimate.mean() / unit;
-  const double half_width = estimate.ci95() / unit;
+std::string to_text(const Estimate& estimate) {
+  const double mean = estimate.mean();
+  const double half_width = estimate.ci95();
   if (std::isnan(mean)) return "-";
   if (half_width > 1e-9 * std::abs(mean) && half_width > 1e-12 && half_width < 1e15) {
     const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(half_width))));

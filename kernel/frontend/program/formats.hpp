@@ -70,9 +70,6 @@ std::string csv_cell(double number);
 /// `12.35 ± 0.21`, to as many digits as the interval supports.
 std::string to_text(const Estimate& estimate);
 
-/// The same in multiples of `unit`, such as 60 for seconds shown as minutes.
-std::string to_text(const Estimate& estimate, double unit);
-
 /// In columns, of which the first `labels` are aligned left and the others right.
 void write_table(std::ostream& out, const std::vector<std::vector<std::string>>& rows,
                  std::size_t labels = 1);

@@ -13,7 +13,7 @@ namespace {
 constexpr double percentage_point = 0.01;
 
 std::string size_text(const Estimate& difference, double unit = 1) {
-  const std::string text = to_text(difference, unit);
+  const std::string text = to_text(difference.scaled(1 / unit));
   return text.starts_with('-') ? text.substr(1) : text;
 }
 
@@ -31,7 +31,7 @@ bool is_shown(const Estimate& difference) {
 
 std::string difference_cell(const Estimate& difference, double unit) {
   const bool in_doubt = difference.count() > 1 && !difference.differs_from_zero();
-  return (difference.mean() > 0 ? "+" : "") + to_text(difference, unit) + (in_doubt ? " ~" : "  ");
+  return (difference.mean() > 0 ? "+" : "") + to_text(difference.scaled(1 / unit)) + (in_doubt ? " ~" : "  ");
 }
 
 std::vector<KeyColumn> key_columns(const KeyEstimates& typical, bool has_due_dates) {

@@ -145,7 +145,7 @@ TextTable comparison_table(const Findings& findings) {
     const Headline headline(findings, *each);
     Cells& row = rows.emplace_back(Cells{"  " + each->name});
     for (const KeyColumn& column : columns)
-      row.push_back(to_text(headline.value[column.figure], column.unit));
+      row.push_back(to_text(headline.value[column.figure].scaled(1 / column.unit)));
     if (by_cost) row.push_back(to_text(headline.stock));
     if (costed) row.push_back(to_text(headline.cost));
     if (!findings.search) continue;
