@@ -91,7 +91,9 @@ bool Speculator::save(std::uint32_t slot, const Lp& lp) {
   constexpr std::size_t worth_timing = 2048;
   constexpr std::size_t worth_waiting = 16 << 10;
   const std::size_t size = history_.snapshot_size(lp);
-  if (tactics_.is_learning && size > worth_waiting && size < History::smallest_guarded) return false;
+  const bool all_fit_the_cache = population_.lp_bytes() <= tuning_.block_bytes;  // and are soon saved
+  if (tactics_.is_learning && !all_fit_the_cache && size > worth_waiting && size < History::smallest_guarded)
+    return false;
   // Some room stays for the logs of those that have a snapshot. A new one of theirs soon frees the old.
   if (held_bytes() + size > (history_.has_snapshot(slot) ? log_allowance_ : log_allowance_ / 8 * 7)) {
     note_short_of_memory(size);

@@ -150,7 +150,7 @@ void Heap::grow(std::size_t bytes) {
   // Large heaps grow by a small share, as huge pages make the unused rest of a chunk resident too.
   const std::size_t size = image_size();
   const std::size_t wanted =
-      opening + std::max({bytes, smallest_chunk, std::min<std::size_t>(size / 2, 4096), size / 16});
+      opening + std::max({bytes, smallest_chunk, std::min<std::size_t>(size / 2, 2048), size / 16});
 
   context.heaps->require_room(wanted);
   const OutsideHeap not_to_be_abandoned;

@@ -26,6 +26,7 @@ namespace detail {
 class Annex;
 class Components;
 class Lp;
+class MethodProcess;
 class Scheduler;
 class SequencingSet;
 class Wait;
@@ -123,6 +124,7 @@ class [[nodiscard("a procedure runs only when awaited: write co_await")]] Proced
   friend class LogicalProcess;
   friend class Process;
   friend class detail::Lp;
+  friend class detail::MethodProcess;
   friend class detail::Scheduler;
 
   Procedure() = default;
@@ -177,20 +179,22 @@ class Process : public Link {
  private:
   friend class detail::Annex;
   friend class detail::Components;
+  friend class detail::MethodProcess;
   friend class detail::Scheduler;
   friend class detail::SequencingSet;
   friend class detail::Wait;
   friend struct detail::Frame;
   friend class Switch;
 
-  enum class Phase : std::uint8_t { unborn, runnable, waiting, terminated };
+  enum class Phase : std::uint8_t { unborn, runnable, waiting, resting, terminated };
 
-  static constexpr std::uint32_t not_enrolled = UINT32_MAX;
+  static constexpr std::uint32_t not_enrolled = INT32_MAX;
 
   void* resume_point_ = nullptr;  // a coroutine if runnable, a Wait if waiting; null once the body has ended
   detail::NoticeBlock* block_ = nullptr;
   Task task_;
-  std::uint32_t roster_place_ = not_enrolled;
+  std::uint32_t roster_place_ : 31 = not_enrolled;
+  bool takes_turns_ : 1 = false;  // it is a MethodProcess, and rests between them
   Phase phase_ : 8 = Phase::unborn;
   std::uint32_t annex_ : 24 = 0;  // the number of its Annex, if it has needed one
 };

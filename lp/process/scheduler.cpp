@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/lp/process/annex.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
+#include <simwarp/detail/lp/process/method_process.hpp>
 #include <simwarp/detail/lp/process/trace.hpp>
 #include <simwarp/detail/lp/process/wait.hpp>
 
@@ -13,6 +14,10 @@ namespace simwarp::detail {
 
 bool Scheduler::make_runnable(Process& process) {
   if (process.phase_ == Process::Phase::waiting) return Wait::of(process)->resume_if_over();
+  if (process.phase_ == Process::Phase::resting) {
+    static_cast<void>(static_cast<MethodProcess&>(process).turn());
+    return false;
+  }
   process.task_ = process.body();
   process.resume_point_ = process.task_.frame_->self.address();
   process.phase_ = Process::Phase::runnable;
@@ -21,6 +26,7 @@ bool Scheduler::make_runnable(Process& process) {
 
 void Scheduler::end_body(Process& process) {
   process.task_.await_resume();
+  if (process.takes_turns_) return static_cast<MethodProcess&>(process).rest();
   if (&process != &main_) return retire(process);
   if (!main_.idle()) notices.remove(main_);
   context.running = nullptr;
@@ -57,7 +63,7 @@ void Scheduler::start_main(Task body) {
 void Scheduler::add_to_roster(Process& process) {
   if (context.running == &main_ && context.lp->now() > 0) main_.has_started_others_late = true;
   roster_.emplace_back(&process);
-  process.roster_place_ = static_cast<std::uint32_t>(roster_.size() - 1);
+  process.roster_place_ = (roster_.size() - 1) & Process::not_enrolled;
 }
 
 void Scheduler::retire(Process& process) {
@@ -76,11 +82,12 @@ void Scheduler::forget(Process& process) noexcept {
   }
   if (!process.idle()) notices.remove(process);
   trace("end", process);
-  const std::uint32_t place = std::exchange(process.roster_place_, Process::not_enrolled);
+  const std::uint32_t place = process.roster_place_;
+  process.roster_place_ = Process::not_enrolled;
   const Ref<Process> leaving = std::move(roster_[place]);
   if (place + 1 < roster_.size()) {
     roster_[place] = std::move(roster_.back());
-    roster_[place]->roster_place_ = place;
+    roster_[place]->roster_place_ = place & Process::not_enrolled;
   }
   roster_.pop_back();
 }

@@ -36,6 +36,10 @@ bool is_constant(const Task& task) {
 
 }  // namespace
 
+void Moments::check_spread() const {
+  if (variance > 10'000 * mean * mean) throw InputError("sd must be at most 100 times the mean");
+}
+
 Moments Moments::of(const line::Distribution& time) {
   return {time.mean(), variance_of(*time.law()) * time.law()->factor * time.law()->factor};
 }

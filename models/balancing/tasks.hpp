@@ -25,6 +25,9 @@ inline constexpr Micros work = 1000 * line::day;  // of all tasks for one produc
 struct Moments {
   static Moments of(const line::Distribution& time);
 
+  /// Throws InputError if it is too wide to simulate.
+  void check_spread() const;
+
   double mean = 0;
   double variance = 0;
 };

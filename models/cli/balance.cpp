@@ -6,6 +6,7 @@
 #include "models/balancing/input/load_tasks.hpp"
 #include "models/balancing/report.hpp"
 #include "models/cli/command.hpp"
+#include "models/cli/plant_input.hpp"
 #include "models/line/experiments/workbook/workbook.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/files.hpp"
@@ -28,6 +29,7 @@ class BalanceCommand {
   std::string file_;
   balancing::Goal goal_;
   std::string mix_;
+  std::vector<std::string> set_;
   line::Micros time_limit_ = 10 * line::second;
   std::string plant_file_;
   std::string assignment_file_;
@@ -66,6 +68,7 @@ void BalanceCommand::add_flags(Flags& flags) {
       "Find the shortest takt for this many stations");
   add("--mix", "MIX", mix_, some_text,
       "Shares such as A=60%,B=40%, or a sequence such as 2*A,B [equal shares]");
+  flags.add("--set", set_, "FIELD=VALUE, such as fork.time=30s or fork.after=frame, in place of the file's");
   add("--time-limit", "D", time_limit_, duration, "Wall time for the search [10s]");
   const auto plant_name = [some_text](std::string_view text) {
     if (line::is_workbook(some_text(text)))
@@ -90,7 +93,8 @@ void BalanceCommand::add_flags(Flags& flags) {
 }
 
 const balancing::TaskList& BalanceCommand::load(Session& session) const {
-  const auto& loaded = session.cluster().load_shared([this] { return balancing::load_tasks(file_, mix_); });
+  const auto& loaded = session.cluster().load_shared(
+      [this] { return balancing::load_tasks(file_, mix_, parse_assignments(set_)); });
   for (const std::string& path : loaded.files) session.depends_on(path);
   for (const std::string& warning : loaded.warnings) {
     if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';

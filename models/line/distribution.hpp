@@ -1,6 +1,8 @@
 // A time as the user gave it: fixed, random or measured.
 #pragma once
 
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -61,11 +63,15 @@ class Distribution {
   Distribution scaled(double factor) const;
 
  private:
-  explicit Distribution(Law law) : law_(std::make_shared<const Law>(std::move(law))) {}
+  struct SharedLaw : Law, boost::intrusive_ref_counter<SharedLaw> {
+    explicit SharedLaw(Law law) : Law(std::move(law)) {}
+  };
+
+  explicit Distribution(Law law) : law_(new SharedLaw(std::move(law))) {}
   Distribution(Kind kind, double mean, double a, double b = 0, double c = 0);
   Distribution(Kind kind, MeasuredTimes values);
 
-  std::shared_ptr<const Law> law_;
+  boost::intrusive_ptr<const SharedLaw> law_;  // half the size of a shared_ptr
 };
 
 }  // namespace simwarp::line

@@ -1,14 +1,9 @@
-// Weak scaling on the tests' network, by counts. Nothing here is timed.
-#include "models/line/load.hpp"
-#include "models/line/run.hpp"
-#include "models/phold/phold.hpp"
+// Weak scaling on the tests' network, by counts. Only --against-real times anything.
+#include "tests/benchmarks/clock_check.hpp"
+#include "tests/benchmarks/scaling_models.hpp"
 #include "tests/support/network.hpp"
 
-#include <fmt/os.h>
-#include <unistd.h>
 #include <CLI/CLI.hpp>
-
-#include <filesystem>
 
 namespace {
 
@@ -23,6 +18,7 @@ struct Settings {
   double latency = 2e-6;
   bool near = false;
   bool skips_check = false;
+  bool against_real = false;
 };
 
 testing::Network network_of(const Settings& settings, int ranks) {
@@ -51,35 +47,25 @@ void count(std::string_view name, const Model& model, const Settings& settings, 
 
   double messages = 0;
   double batches = 0;
+  double replayed = 0;
   std::uint64_t held = 0;
+  std::uint64_t process_bytes = 0;
   for (const RankProfile& rank : results.ranks) {
     messages += static_cast<double>(rank.messages_sent);
     batches += static_cast<double>(rank.batches_sent);
+    replayed += static_cast<double>(rank.events_replayed);
     held = std::max(held, rank.peak_optimism_bytes);
+    process_bytes = std::max(process_bytes, rank.peak_memory_bytes);
   }
   const auto committed = static_cast<double>(results.events_committed);
   const double thousands = committed / 1000;
-  fmt::print("{},{},{:.3f},{:.1f},{:.1f},{:.2f},{:.1f},{},{:.2f}\n", name, ranks,
+  fmt::print("{},{},{:.3f},{:.1f},{:.1f},{:.2f},{:.1f},{:.2f},{},{:.3f},{:.3f},{:.3f}\n", name, ranks,
              committed / (committed + static_cast<double>(results.events_rolled_back)), messages / thousands,
              batches / thousands, static_cast<double>(traffic.sums) * ranks / thousands,
-             static_cast<double>(held) / 1e6, traffic.most_partners,
+             static_cast<double>(held) / 1e6, static_cast<double>(process_bytes) / 1e6 / ranks,
+             traffic.most_partners, replayed / committed, traffic.idle_seconds / ranks / traffic.seconds,
              committed * network.step / ranks / traffic.seconds);
   std::fflush(stdout);
-}
-
-line::Plant line_of(int stations, double hours) {
-  const auto path = std::filesystem::temp_directory_path() / fmt::format("simwarp-line-{}.csv", getpid());
-  {
-    auto table = fmt::output_file(path.string());
-    table.print("name,cycle,buffer_after,start_with,mtbf,mttr\n");
-    for (int station = 1; station <= stations; ++station) {
-      table.print("s{},\"lognormal(60s, 20s)\",{},100min,5min\n", station, station < stations ? "5,2" : ",");
-    }
-  }
-  line::Plant plant = line::load_plant(path.string()).plant;
-  std::filesystem::remove(path);
-  plant.length = hours * 3600e6;
-  return plant;
 }
 
 }  // namespace
@@ -100,19 +86,22 @@ int main(int argc, char** argv) {
   flags.add_option("--latency", settings.latency, "Seconds")->check(CLI::PositiveNumber);
   flags.add_flag("--near", settings.near, "As if all ranks shared memory");
   flags.add_flag("--no-check", settings.skips_check, "Leaves out the sequential run");
+  flags.add_flag("--against-real", settings.against_real, "Under mpirun -n 2: checks the simulated clock");
   CLI11_PARSE(flags, argc, argv);
+  if (settings.against_real) {
+    testing::check_clock(Cluster::world(), settings.models, settings.length, network_of(settings, 2));
+    return 0;
+  }
 
   fmt::print(
       "model,simulated_ranks,efficiency,messages_per_1000_events,batches_per_1000_events,"
-      "reductions_per_1000_events_of_a_rank,peak_optimism_mb,most_partners,projected_share_of_ideal_speed\n");
+      "reductions_per_1000_events_of_a_rank,peak_optimism_mb,process_mb_a_rank,most_partners,replays_per_"
+      "event,"
+      "idle_share,projected_share_of_ideal_speed\n");
   for (const std::string& name : settings.models) {
     for (const int ranks : settings.ranks) {
-      if (name == "phold") {
-        count(name, phold::model({.lps = LpId{256} * ranks}, 15 * settings.length), settings, ranks);
-      } else {
-        const line::Plant plant = line_of(500 * ranks, 4 * settings.length);
-        count(name, line::PreparedRun(plant, {}).model, settings, ranks);
-      }
+      testing::with_scaled_model(name, ranks, settings.length,
+                                 [&](const Model& model) { count(name, model, settings, ranks); });
     }
   }
 }

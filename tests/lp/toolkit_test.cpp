@@ -26,6 +26,48 @@ TEST(Fifo, KeepsOrderWhileItGrowsAndWraps) {
   }
 }
 
+struct Pulser : MethodProcess {
+  Switch turn() override {
+    print(time(), " turn ", ++turns);
+    if (turns == 2) return perform(pause());
+    return turns == 4 ? passivate() : hold(1);
+  }
+  Task pause() {
+    co_await hold(2);
+    if (turns == failing_turn) throw Error("it broke");
+  }
+
+  int turns = 0;
+  int failing_turn = 0;
+};
+
+Model pulsing(int failing_turn) {
+  struct Host : LogicalProcess {
+    explicit Host(int failing) { pulser.failing_turn = failing; }
+    Task main() override {
+      co_await activate(pulser);
+      co_await hold(1);
+      print(time(), " main");
+      co_await hold(9);
+      print(pulser.idle(), pulser.terminated());
+      co_await activate(pulser);
+      co_await hold(0.5);
+    }
+    Pulser pulser;
+  };
+  return model_of<Host>(1, failing_turn);
+}
+
+TEST(MethodProcess, TakesATurnWheneverItGetsControlAndAfterEachProcedure) {
+  EXPECT_EQ(expect_same_everywhere(pulsing(0)).output,
+            "0 turn 1\n1 turn 2\n1 main\n3 turn 3\n4 turn 4\n10\n10 turn 5\n");
+}
+
+TEST(MethodProcess, FailsWithItsProcedure) {
+  const std::string error = expect_same_everywhere(pulsing(2)).error;
+  EXPECT_NE(error.find("Pulser, at time 3: it broke"), std::string::npos) << error;
+}
+
 TEST(TokenPool, LetsNoSmallRequestPassALargeOneAndMeasuresExactly) {
   struct Request {
     int count;

@@ -38,6 +38,7 @@ struct Wires {
   std::map<std::uint64_t, SimulatedSum> sums;
   std::multiset<Stamp> in_flight;
   std::vector<int> ranks_of_lps;  // by the graph, which every real rank cuts for itself
+  double idle_seconds = 0;
 };
 
 /// Reads a batch as its receiver will, to learn the earliest event in it.
@@ -75,7 +76,7 @@ class SimulatedRank final : public detail::Transport {
   bool all_are_near() const override { return wires_.network.near; }
 
   void send(int rank, std::string_view batch) override {
-    spent += 200e-9;
+    spent += wires_.network.send_cost;
     const int in_node = wires_.network.ranks_in_node;
     double& last_arrival = last_arrivals_[rank];
     last_arrival = std::max(last_arrival, clock() + wires_.delay(rank / in_node == rank_ / in_node));
@@ -86,7 +87,7 @@ class SimulatedRank final : public detail::Transport {
   }
 
   std::string_view receive() override {
-    spent += 100e-9;
+    spent += wires_.network.look_cost;
     if (inbound_.empty() || inbound_.begin()->first > clock()) return {};
     Batch batch = std::move(inbound_.extract(inbound_.begin()).mapped());
     wires_.in_flight.erase(batch.flight);
@@ -95,7 +96,7 @@ class SimulatedRank final : public detail::Transport {
   }
 
   void start_sum(const Vote& own) override {
-    spent += 1e-6;
+    spent += wires_.network.sum_cost;
     SimulatedSum& sum = wires_.sums[++sums_started];
     sum.votes.add(own);
     ++sum.voters;
@@ -122,7 +123,11 @@ class SimulatedRank final : public detail::Transport {
                        (rank_ == wires_.network.slow_rank ? wires_.network.slowness : 1);
   }
 
-  void idle(double /*seconds*/) override { spent += wires_.network.latency + wires_.network.jitter / 2; }
+  void idle(double /*seconds*/) override {
+    const double pause = wires_.network.latency + wires_.network.jitter / 2;
+    spent += pause;
+    wires_.idle_seconds += pause;
+  }
 
   std::unique_ptr<detail::OptimisticEngine> engine;
   double spent = 0;  // on all but steps
@@ -190,7 +195,8 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   if (!wires.in_flight.empty()) throw std::logic_error("the run ended with batches in flight");
   std::size_t most_partners = 0;
   for (const SimulatedRank& rank : ranks) most_partners = std::max(most_partners, rank.partners.size());
-  if (traffic != nullptr) *traffic = {clock, ranks.front().sums_started, most_partners, methods};
+  if (traffic != nullptr)
+    *traffic = {clock, ranks.front().sums_started, most_partners, methods, wires.idle_seconds};
   if (std::optional<detail::Handover> given_up = ranks.front().engine->handover()) {
     detail::Watch watch(model, options);
     return (*detail::run_sequential(model, options, watch, *given_up)).results_or_throw();

@@ -29,6 +29,9 @@ struct Network {
   detail::CheckpointPlace checkpoints;
   int ranks_in_node = 1;
   double latency_in_node = latency;
+  double send_cost = 200e-9;  // of a batch, to its sender
+  double look_cost = 100e-9;  // of a look at the mail
+  double sum_cost = 1e-6;     // of a vote
 };
 
 struct Traffic {
@@ -36,6 +39,7 @@ struct Traffic {
   std::uint64_t sums = 0;                   // reductions over all ranks
   std::size_t most_partners = 0;            // that any rank has sent events to
   std::set<std::pair<bool, bool>> methods;  // whether each that was used saves, and sweeps
+  double idle_seconds = 0;                  // of all ranks
 };
 
 /// Like simulate(). It also throws std::logic_error if a GVT passes the true minimum, or the run hangs.

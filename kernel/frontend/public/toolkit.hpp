@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/base/fifo.hpp>
+#include <simwarp/detail/lp/process/method_process.hpp>
 #include <simwarp/detail/lp/toolkit/gauge.hpp>
 #include <simwarp/detail/lp/toolkit/percentiles.hpp>
 #include <simwarp/detail/lp/toolkit/token_pool.hpp>
@@ -10,5 +11,6 @@
 namespace simwarp {
 
 using detail::Fifo;
+using detail::MethodProcess;
 
 }  // namespace simwarp

@@ -8,6 +8,7 @@
 #include <simwarp/detail/lp/memory/routing.hpp>
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,6 +46,7 @@ SharedInput load_here(const std::function<const void*()>& load, LiveBytes& live)
     const InputArena::Scope loading(InputArena::Phase::shared);
     input.object = reinterpret_cast<std::uintptr_t>(load());
   }
+  malloc_trim(0);  // the LPs have heaps of their own, and would never use what loading has freed
   input.stretches = InputArena::unsealed(live);
   return input;
 }

@@ -57,7 +57,6 @@ void refuse_cycle(const TaskList& list) {
 }
 
 void check_tasks(TaskList& list) {
-  if (list.tasks.empty()) refuse("it has no tasks");
   for (std::vector<TaskId>& earlier : list.predecessors) {
     std::ranges::sort(earlier);
     earlier.erase(std::unique(earlier.begin(), earlier.end()), earlier.end());
@@ -72,10 +71,13 @@ void check_tasks(TaskList& list) {
 
 }  // namespace
 
-LoadedTasks load_tasks(const std::string& file, const std::string& mix) {
+LoadedTasks load_tasks(const std::string& file, const std::string& mix,
+                       std::span<const simwarp::Assignment> changes) {
   line::Files files;
   const auto place = [&] { return line::printable(file); };
   TaskList list = line::at_place(place, [&] { return read_any_kind(file, files); });
+  if (list.tasks.empty()) refuse("{}: it has no tasks", place());
+  apply_changes(changes, list, files);
   line::at_place(place, [&] { check_tasks(list); });
   if (!mix.empty()) {
     line::at_place([&] { return "--mix " + line::quote(mix); }, [&] { apply_mix(mix, list); });

@@ -1,6 +1,8 @@
 // Loads tasks from a file of any of the known kinds, and checks them.
 #pragma once
 
+#include <simwarp/experiments.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +16,8 @@ struct LoadedTasks {
   std::vector<std::string> files;
 };
 
-/// `mix` is as for --mix, or empty. Throws InputError.
-LoadedTasks load_tasks(const std::string& file, const std::string& mix = "");
+/// `mix` is as for --mix, or empty, and `changes` as for --set. Throws InputError.
+LoadedTasks load_tasks(const std::string& file, const std::string& mix = "",
+                       std::span<const simwarp::Assignment> changes = {});
 
 }  // namespace simwarp::balancing

@@ -1,6 +1,8 @@
 // The readers behind load_tasks(). They throw InputError, and leave the checks of the whole to it.
 #pragma once
 
+#include <simwarp/experiments.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +18,9 @@ TaskList read_in2(std::string_view text);
 
 /// The same in sections, such as `<task times>`.
 TaskList read_alb(std::string_view text, const std::string& file, line::Files& files);
+
+/// Each names a field such as `fork.time`, `fork.sd.A` or `fork.after`.
+void apply_changes(std::span<const simwarp::Assignment> changes, TaskList& list, line::Files& files);
 
 /// `A=60%,B=40%` or `2*A,B`. Products that it does not name, or gives no share, are taken out of the list.
 void apply_mix(std::string_view text, TaskList& list);

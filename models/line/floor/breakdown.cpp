@@ -17,24 +17,23 @@ void Breakdown::follow(Machine& machine, Micros first_failure) {
 
 Task Breakdown::body() {
   for (;;) {
-    const Cell& cell = machine_->cell();
-    Wear& wear = *cell.wear;
-    if (wear.on_calendar) machine_->go_down();
+    Cell& cell = machine_->cell();
+    if (cell.fails_on_calendar) machine_->go_down();
 
     if (const std::uint32_t team = cell.node().repair_crew; team != none) {
       if (!crew_) crew_ = std::make_unique<CrewCall>(section_, *this);
       co_await crew_->summon(team);
-      co_await crew_->spend(wear.mttr.draw());
+      co_await crew_->spend(cell.wear.draw_repair(cell.station()));
       crew_->dismiss();
     } else {
-      co_await hold(wear.mttr.draw());
+      co_await hold(cell.wear.draw_repair(cell.station()));
     }
 
-    const Micros life = wear.mtbf.draw();
-    machine_->come_up(wear.on_calendar ? time() + life : life);
+    const Micros life = cell.wear.draw_life(cell.station());
+    machine_->come_up(cell.fails_on_calendar ? time() + life : life);
     section_.settle();
-    if (!wear.on_calendar) section_.take_back(*this);
-    if (wear.on_calendar) {
+    if (!cell.fails_on_calendar) section_.take_back(*this);
+    if (cell.fails_on_calendar) {
       co_await hold(life);
     } else {
       co_await passivate();
@@ -47,7 +46,7 @@ void Breakdown::report() const {
   if (!crew_ || !crew_->is_awaited() || crew_->team().crews.size() > 1) return;
   const Cell& cell = machine_->cell();
   const CrewCall* workers = machine_->workers();
-  if (workers == nullptr || !workers->is_here() || (cell.shift != nullptr && cell.shift->share_on() < 1))
+  if (workers == nullptr || !workers->is_here() || (cell.shift() != nullptr && cell.shift()->share_on() < 1))
     return;
   const std::uint32_t crew = crew_->team().crews.front();
   if (!section_.layout.flow.teams().goes_by_shift(workers->crew()))

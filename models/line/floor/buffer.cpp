@@ -5,6 +5,7 @@
 
 #include "models/line/floor/gate.hpp"
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/kit.hpp"
 #include "models/line/shop/bay.hpp"
 
 namespace simwarp::line {
@@ -53,8 +54,10 @@ Buffer::Buffer(Section& section, std::uint32_t supply)
   const Micros travel = station != nullptr ? station->details->travel : 0;
   const bool may_drain_daily =
       section.layout.period > 0 && (station == nullptr || station->buffer_after == unlimited);
-  if (travel > 0 || may_drain_daily || !Intake::is_plain(flow, flow.takers(supply).front().station)) {
+  const bool is_plain_input = flow.has_plain_input(flow.takers(supply).front().station);
+  if (travel > 0 || may_drain_daily || !is_plain_input) {
     special_ = std::make_unique<Special>();
+    special_->is_plain_input = is_plain_input;
     special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply);
     if (travel > 0) special_->conveyor = std::make_unique<Conveyor>(*this, travel);
   }
@@ -79,8 +82,13 @@ void Buffer::fill_at_start(const Station& station) {
 void Buffer::connect() {
   const Flow& flow = section_.layout.flow;
   const std::uint32_t taker = flow.takers(supply_).front().station;
-  if (Intake::is_plain(flow, taker)) plain_taker_ = section_.intake(taker);
+  if (flow.has_plain_input(taker)) plain_taker_ = section_.cell(taker);
   if (!flow.is_source(supply_)) supplier_ = section_.cell(supply_);
+}
+
+void Buffer::hand_over_elsewhere(Part part) {
+  const Layout& layout = section_.layout;
+  section_.post(layout.cells[layout.flow.takers(supply_).front().station], Note::Kind::load, part);
 }
 
 Bay& Buffer::bay() {
@@ -126,8 +134,8 @@ void Buffer::enlist(Kit& kit, std::uint32_t link, std::uint64_t ticket) {
 void Buffer::offer_ready_part() {
   ++ready_;
   if (special_->bay) return special_->bay->put(parts_[ready_ - 1]);
-  if (plain_taker_ != nullptr) {
-    if (plain_taker_->is_waiting()) plain_taker_->hand_over(take());
+  if (special_->is_plain_input) {
+    if (wanted_ > 0) hand_over(take());
     return;
   }
   std::vector<Waiter>& waiters = special_->waiters;

@@ -21,11 +21,13 @@ class Buffer {
   ~Buffer();
   void connect();
   const Cell* supplier() const { return supplier_; }
-  const Intake* plain_taker() const { return plain_taker_; }
 
   inline void put(Part part);
   bool has_ready_part() const { return ready_ > 0; }
   inline Part take();
+
+  /// For the station whose plain input it is: one more machine is free.
+  inline void want();
 
   /// Since when the first part could be taken. Known only in a buffer that is one of a choice.
   Micros ready_since() const { return special_->ready_at[0]; }
@@ -53,6 +55,7 @@ class Buffer {
 
   /// What a link from one station straight to the next can do without.
   struct Special {
+    bool is_plain_input = false;
     bool is_timed = false;
     Fifo<Micros> ready_at;  // for each part, if timed; `never` for one that is not yet on the conveyor
     std::unique_ptr<Conveyor> conveyor;
@@ -63,15 +66,18 @@ class Buffer {
 
   inline void account();
   inline void tell_supplier();
+  inline void hand_over(Part part);
+  void hand_over_elsewhere(Part part);
   void fill_at_start(const Station& station);
   void time_new_part();
   void time_after_take();
   void offer_ready_part();
 
   Section& section_;
-  Fifo<Part> parts_;
-  Intake* plain_taker_ = nullptr;  // the only taker, if it takes nothing else
-  Cell* supplier_ = nullptr;       // if it is in this section
+  [[no_unique_address]] Fifo<Part> parts_;
+  std::uint32_t wanted_ = 0;     // by the free machines of the plain taker
+  Cell* plain_taker_ = nullptr;  // these two are null if they are in another section
+  Cell* supplier_ = nullptr;
   std::unique_ptr<Special> special_;
   double area_ = 0;
   Micros accounted_to_;

@@ -1,16 +1,22 @@
 #include "models/line/floor/cell.hpp"
 
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/kit.hpp"
 #include "models/line/shop/picker.hpp"
 
 namespace simwarp::line {
 namespace {
 
-std::unique_ptr<Extras> extras_of(const Station& station, const Plant& plant, bool is_picked) {
+bool needs_only_time(const Layout& layout, std::uint32_t index) {
+  const auto& details = layout.plant.stations[index].details;
+  const Flow::Node& node = layout.flow.node(index);
   const bool by_product =
-      !plant.products.empty() && (station.details->setup || !station.details->product_cycles.empty());
-  if (!is_picked && !by_product && station.details->rework == 0 && station.details->scrap == 0)
-    return nullptr;
+      !layout.plant.products.empty() && (details->setup || !details->product_cycles.empty());
+  return !node.is_picked && !by_product && details->rework == 0 && details->scrap == 0 &&
+         node.shift == none && node.workers == none && layout.flow.stock_needs(index).empty();
+}
+
+std::unique_ptr<Extras> extras_of(const Station& station, const Plant& plant) {
   auto extras = std::make_unique<Extras>(Extras{Variates(station.details->setup, station.name, "setup"),
                                                 stream_for(station.name, "rework"),
                                                 stream_for(station.name, "scrap"),
@@ -31,29 +37,37 @@ Cell::Cell(Section& home, std::uint32_t station_index)
       index(station_index),
       room_(station().buffer_after == unlimited ? INT64_MAX : station().buffer_after - station().start_with),
       cycle_(Variates(station().cycle, station().name, "cycle")),
-      extras(extras_of(station(), home.layout.plant, node().is_picked)) {
+      wear(station()) {
+  const Layout& layout = section.layout;
   const Station& described = station();
-  const bool on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
-  if (described.mtbf) {
-    wear = std::make_unique<Wear>(Wear{Variates(described.mtbf, described.name, "mtbf"),
-                                       Variates(described.mttr, described.name, "mttr"), on_calendar});
-  }
-  if (node().shift != none) shift = &section.layout.plant.shifts[node().shift];
+  fails_on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
+  ages = described.mtbf && !fails_on_calendar;
   in_gantt = !section.observation.in_gantt.empty() && section.observation.in_gantt[index];
-  is_detailed = in_gantt || shift != nullptr || !described.details->services.empty();
-  is_plain = !extras && !on_calendar && shift == nullptr && node().workers == none && stock_needs().empty();
+  is_detailed = in_gantt || node().shift != none || !described.details->services.empty();
+  is_plain = needs_only_time(layout, index) && !fails_on_calendar;
+  if (!is_plain || in_gantt || !layout.flow.has_plain_input(index))
+    extras = extras_of(described, layout.plant);
+  if (node().shift != none) extras->shift = &layout.plant.shifts[node().shift];
 }
 
 void Cell::connect() {
-  intake_ = section.intake(index);
+  const Flow& flow = section.layout.flow;
   buffer_ = section.buffer(index);
-  if (intake_ != nullptr) plain_input = intake_->plain_input();
+  if (flow.has_plain_input(index)) {
+    plain_input = section.buffer(flow.inputs(index).front());
+  } else {
+    extras->kit = section.kit(index);
+  }
 }
 
-Surroundings Cell::surroundings() const {
+Surroundings Cell::surroundings(const Machine& machine) const {
+  const auto distance = [&](const void* piece) {
+    const auto from = reinterpret_cast<std::intptr_t>(&machine);
+    return piece == nullptr ? 0 : static_cast<std::int32_t>(reinterpret_cast<std::intptr_t>(piece) - from);
+  };
   const Cell* upstream = plain_input != nullptr ? plain_input->supplier() : nullptr;
-  return {plain_input, buffer_, upstream != nullptr ? &upstream->room_ : nullptr,
-          buffer_ != nullptr ? buffer_->plain_taker() : nullptr};
+  return {distance(plain_input), distance(buffer_),
+          distance(upstream != nullptr ? &upstream->room_ : nullptr)};
 }
 
 void Cell::unload_elsewhere(Part part) {
@@ -65,10 +79,13 @@ void Cell::unload_elsewhere(Part part) {
   }
 }
 
-void Cell::ask_elsewhere(Machine& machine) {
-  if (picker != nullptr) return picker->set_free(machine);
+void Cell::ask_otherwise(Machine& machine) {
+  if (picker() != nullptr) return picker()->set_free(machine);
   starved_.push(machine);
-  section.post(section.layout.intakes[index], Note::Kind::want);
+  if (extras && extras->kit != nullptr) return extras->kit->add_machine();
+  const Layout& layout = section.layout;
+  section.post(layout.intake_of(index),
+               layout.flow.has_plain_input(index) ? Note::Kind::want_part : Note::Kind::want_kit);
 }
 
 Micros Cell::draw_cycle(Part part) {
@@ -93,12 +110,15 @@ std::uint64_t Cell::report(std::span<const std::unique_ptr<Machine>> machines) {
   Standing standing;
   std::uint64_t parts = 0;
   for (const auto& machine : machines) parts += machine->report(standing);
-  if (picker != nullptr) parts += picker->report(standing);
+  if (picker() != nullptr) parts += picker()->report(standing);
+  std::array<Micros, state_count> spans = extras ? extras->time_in : decltype(spans)();
+  for (const State state : {State::down, State::blocked, State::starved, State::busy})
+    spans.at(static_cast<std::size_t>(state)) = time_in(state);
   const bool has_services = !station().details->services.empty();
-  for (const Micros span : std::span(time_in).first(has_services ? state_count : state_count - 1))
+  for (const Micros span : std::span(spans).first(has_services ? state_count : state_count - 1))
     add_to_digest(span);
   add_to_digest(operations_);
-  record(CellRecord{index, standing, time_in, operations_, extras ? extras->scrapped : 0,
+  record(CellRecord{index, standing, spans, operations_, extras ? extras->scrapped : 0,
                     operations_ + (extras ? extras->batched : 0), extras ? extras->reworked : 0});
   return parts;
 }

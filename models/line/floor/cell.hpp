@@ -14,32 +14,40 @@
 
 namespace simwarp::line {
 
+class Kit;
 class Picker;
 
-/// Only for a station that fails.
-struct Wear {
-  Variates mtbf, mttr;
-  bool on_calendar;
-};
-
-/// Only for a picked station, or one with setups, times by product, rework or scrap.
+/// What a station does without if it takes from a plain input, and needs nothing but time.
 struct Extras {
   Variates setup;
   Random rework, scrap;
   std::vector<std::optional<Variates>> product_cycles;  // by product, or empty
   std::uint64_t scrapped = 0, reworked = 0;
-  std::uint64_t batched = 0;  // parts beyond the first of each operation
+  std::uint64_t batched = 0;                  // parts beyond the first of each operation
+  std::array<Micros, state_count> time_in{};  // but for the states that the Cell has itself
+  const Shift* shift = nullptr;
+  Kit* kit = nullptr;                  // if it is in this section
+  Picker* picker = nullptr;            // in place of an intake
+  std::uint32_t first_machine = none;  // its slot
 };
 
 class Cell {
  public:
   Cell(Section& home, std::uint32_t station_index);
   void connect();
-  Surroundings surroundings() const;
+  Surroundings surroundings(const Machine& machine) const;
 
   const Station& station() const { return section.layout.plant.stations[index]; }
   const Flow::Node& node() const { return section.layout.flow.node(index); }
   std::span<const Flow::StockNeed> stock_needs() const { return section.layout.flow.stock_needs(index); }
+  const Shift* shift() const { return extras ? extras->shift : nullptr; }
+  Picker* picker() const { return extras ? extras->picker : nullptr; }
+
+  Micros& time_in(State state) {
+    static constexpr std::array<std::uint8_t, state_count> places{4, 0, 1, 2, 4, 4, 3, 4};
+    const auto number = static_cast<std::size_t>(state);
+    return places[number] < usual_time_in_.size() ? usual_time_in_[places[number]] : extras->time_in[number];
+  }
 
   /// Puts a free machine in line for parts.
   inline void ask_for_parts(Machine& machine);
@@ -62,11 +70,12 @@ class Cell {
 
   Section& section;
   const std::uint32_t index;
-  bool is_plain = false;     // an operation needs nothing but its time, unless the machine fails
+  bool is_plain : 1 = false;  // an operation needs nothing but its time, unless the machine fails
+  bool in_gantt : 1 = false;
   bool is_detailed = false;  // its account needs a shift or services, or goes in the Gantt chart
-  bool in_gantt = false;
-  Buffer* plain_input = nullptr;  // if its intake is plain, and in this section
-  std::array<Micros, state_count> time_in{};
+  bool ages = false;         // it fails by the working clock
+  bool fails_on_calendar = false;
+  Buffer* plain_input = nullptr;  // if it has one, and that is in this section
 
  private:
   Machine& first_starved() {
@@ -74,10 +83,10 @@ class Cell {
     return starved_.pop();
   }
   void unload_elsewhere(Part part);
-  void ask_elsewhere(Machine& machine);
+  void ask_otherwise(Machine& machine);
 
-  Intake* intake_ = nullptr;  // these two are null if they are in another section
-  Buffer* buffer_ = nullptr;
+  std::array<Micros, 4> usual_time_in_{};  // down, blocked, starved and busy
+  Buffer* buffer_ = nullptr;               // if it is in this section
   std::int64_t room_;  // free places in the buffer; below 0, the machines that are blocked
   std::uint64_t operations_ = 0;
   MachineLine starved_;
@@ -85,11 +94,8 @@ class Cell {
   BatchedVariates cycle_;
 
  public:
-  std::unique_ptr<Wear> wear;
   std::unique_ptr<Extras> extras;
-  const Shift* shift = nullptr;
-  Picker* picker = nullptr;            // in place of an intake
-  std::uint32_t first_machine = none;  // its slot
+  Wear wear;
 };
 
 }  // namespace simwarp::line

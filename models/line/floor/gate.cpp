@@ -12,9 +12,9 @@ Gate::Gate(Section& section, std::uint32_t supply, std::string_view purpose)
     : section_(section),
       mix_(mix_of(section.layout.plant, supply)),
       random_(stream_for(section.layout.name_of(supply), purpose)),
-      number_(section.layout.orders.parts() + section.layout.starting_products + section.layout.gate[supply] +
-              1),
-      stride_(section.layout.gates),
+      number_(section.layout.orders.parts() + section.layout.starting_products +
+              section.layout.gate_of(supply) + 1),
+      stride_(static_cast<std::uint32_t>(section.layout.gates.size())),
       supply_(supply) {}
 
 Gate Gate::for_starting_parts(Section& section, std::uint32_t station) {

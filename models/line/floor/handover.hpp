@@ -1,5 +1,5 @@
 // The path of a part from one machine to the next, in order. Nearly all of a run's time is spent here, so
-// these members of Cell, Buffer, Intake and Machine are inline.
+// these members of Cell, Buffer and Machine are inline.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,6 @@
 
 #include "models/line/floor/buffer.hpp"
 #include "models/line/floor/cell.hpp"
-#include "models/line/floor/intake.hpp"
 #include "models/line/floor/machine.hpp"
 
 namespace simwarp::line {
@@ -29,9 +28,9 @@ inline void Cell::unload(Machine& machine, Part part) {
 }
 
 inline void Buffer::put(Part part) {
-  if (!special_ && plain_taker_->is_waiting()) {
+  if (!special_ && wanted_ > 0) {
     tell_supplier();
-    plain_taker_->hand_over(part);
+    hand_over(part);
     return;
   }
   account();
@@ -43,12 +42,12 @@ inline void Buffer::put(Part part) {
   }
 }
 
-inline void Intake::hand_over(Part part) {
-  --waiting_;
-  if (cell_ != nullptr) [[likely]] {
-    cell_->load(part);
+inline void Buffer::hand_over(Part part) {
+  --wanted_;
+  if (plain_taker_ != nullptr) [[likely]] {
+    plain_taker_->load(part);
   } else {
-    section_.post(section_.layout.cells[station_], Note::Kind::load, part);
+    hand_over_elsewhere(part);
   }
 }
 
@@ -58,23 +57,22 @@ inline void Machine::load(Part part) {
   part_ = part;
   if (!cell_.is_plain || down_) [[unlikely]] {
     enter(State::starved);
-    start(Job::fresh, time());
+    start(Job::fresh);
     return;
   }
   work_ = cell_.draw_plain_cycle();
   enter(State::busy);
   if (work_ < life_) [[likely]] {
     life_ -= work_;
-    start(Job::plain, time() + work_);
+    start(Job::plain);
   } else {
-    start(Job::drawn, time());
+    start(Job::drawn);
   }
 }
 
-inline void Machine::start(Job job, Micros resume_at) {
+inline void Machine::start(Job job) {
   job_ = job;
-  resume_at_ = resume_at;
-  if (idle()) schedule(this, at(resume_at));  // otherwise it is the running process, and holds by itself
+  if (idle()) schedule(this, delay(until_next_turn()));  // otherwise it is running, and holds by itself
 }
 
 // Upstream: a free machine looks for parts, and so makes room.
@@ -90,21 +88,17 @@ inline void Machine::collect() {
 }
 
 inline void Cell::ask_for_parts(Machine& machine) {
-  if (intake_ != nullptr) [[likely]] {
+  if (plain_input != nullptr) [[likely]] {
     starved_.push(machine);
-    intake_->want();
+    plain_input->want();
   } else {
-    ask_elsewhere(machine);
+    ask_otherwise(machine);
   }
 }
 
-inline void Intake::want() {
-  ++waiting_;
-  if (buffer_ == nullptr) [[unlikely]] {
-    kit_->add_machine();
-  } else if (buffer_->has_ready_part()) {
-    hand_over(buffer_->take());
-  }
+inline void Buffer::want() {
+  ++wanted_;
+  if (has_ready_part()) hand_over(take());
 }
 
 inline Part Buffer::take() {
@@ -144,8 +138,7 @@ inline void Machine::account() {
     account_in_detail(state);
   } else {
     const Micros warmup = cell_.section.warmup;
-    cell_.time_in[static_cast<std::size_t>(state)] +=
-        std::max(time(), warmup) - std::max(accounted_to_, warmup);
+    cell_.time_in(state) += std::max(time(), warmup) - std::max(accounted_to_, warmup);
   }
   accounted_to_ = time();
 }

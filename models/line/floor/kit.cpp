@@ -4,9 +4,9 @@
 
 namespace simwarp::line {
 
-Kit::Kit(Section& section, Intake& intake, std::uint32_t station)
+Kit::Kit(Section& section, std::uint32_t station)
     : section_(section),
-      intake_(intake),
+      cell_(section.cell(station)),
       station_(station),
       needs_pallet_(section.layout.needs_pallet(station)) {
   const Flow& flow = section.layout.flow;
@@ -55,7 +55,7 @@ void Kit::collect() {
   while (!tickets_.empty()) {
     if (!reworks_.empty()) {
       tickets_.pop();
-      intake_.hand_over_rework(reworks_.pop());
+      section_.post(section_.layout.cells[station_], Note::Kind::load_rework, reworks_.pop());
       continue;
     }
     bool is_complete = !raw_ || collect_raw();
@@ -66,7 +66,11 @@ void Kit::collect() {
     section_.build_in(others_);
     has_main_ = false;
     tickets_.pop();
-    intake_.hand_over(main_);
+    if (cell_ != nullptr) {
+      cell_->load(main_);
+    } else {
+      section_.post(section_.layout.cells[station_], Note::Kind::load, main_);
+    }
   }
 }
 
@@ -74,7 +78,7 @@ bool Kit::collect_raw() {
   if (has_main_ || awaits_pallet_) return has_main_;
   if (needs_pallet_) {
     awaits_pallet_ = true;
-    section_.claim_pallet(Note::Kind::intake_served, section_.layout.intakes[station_].slot);
+    section_.claim_pallet(Note::Kind::kit_served, section_.layout.kits[station_].slot);
   } else {
     add(raw_->admit(), true);
   }

@@ -13,7 +13,7 @@ namespace simwarp::line {
 
 class Kit {
  public:
-  Kit(Section& section, Intake& intake, std::uint32_t station);
+  Kit(Section& section, std::uint32_t station);
 
   void add_machine();
   /// A part that comes back goes to the next free machine; what has been collected waits for the one after.
@@ -44,7 +44,7 @@ class Kit {
   void enlist(std::uint32_t link);
 
   Section& section_;
-  Intake& intake_;
+  Cell* cell_;  // if it is in this section
   std::vector<Term> terms_;
   std::vector<Input> inputs_;
   std::unique_ptr<Gate> raw_;

@@ -6,42 +6,48 @@
 namespace simwarp::line {
 
 Machine::Machine(Cell& cell, std::uint32_t slot) : cell_(cell), slot_(slot) {
-  cell.first_machine = std::min(cell.first_machine, slot);
-  if (!cell.wear) return;
-  life_ = cell.wear->mtbf.draw();
-  if (cell.wear->on_calendar) cell.section.lend_breakdown().follow(*this, life_);
+  if (cell.extras) cell.extras->first_machine = std::min(cell.extras->first_machine, slot);
+  if (cell.station().mtbf) life_ = cell.wear.draw_life(cell.station());
+  if (cell.fails_on_calendar) cell.section.lend_breakdown().follow(*this, life_);
 }
 
 std::string Machine::name() const { return cell_.station().name; }
 
-void Machine::connect() { surroundings_ = cell_.surroundings(); }
+void Machine::connect() { surroundings_ = cell_.surroundings(*this); }
 
 void Machine::prefetch() const noexcept {
   constexpr std::size_t buffer_with_parts = sizeof(Buffer) + 128;
-  prefetch_bytes(&cell_, sizeof(Cell) - 64);  // its end is for failures and the like
-  prefetch_bytes(surroundings_.output, buffer_with_parts);
-  prefetch_bytes(surroundings_.input, buffer_with_parts);
-  prefetch_bytes(surroundings_.room_upstream, 1);
-  prefetch_bytes(surroundings_.intake_downstream, sizeof(Intake));
+  const auto* const here = reinterpret_cast<const std::byte*>(this);
+  prefetch_bytes(&cell_, sizeof(Cell) - sizeof(Wear));
+  prefetch_bytes(here + surroundings_.output, buffer_with_parts);
+  prefetch_bytes(here + surroundings_.input, buffer_with_parts);
+  prefetch_bytes(here + surroundings_.room_upstream, 1);
 }
 
-Task Machine::body() {
-  for (;;) {
-    resume_at_ = never;
-    if (job_ == Job::plain) {
-      job_ = Job::nothing;
-      cell_.count_operation();
-      cell_.unload(*this, part_);
-    } else {
-      co_await operate();
-    }
-    cell_.section.settle();  // which may load this machine again
-    if (resume_at_ == never) {
-      co_await passivate();
-    } else {
-      co_await hold(resume_at_ - time());
-    }
+Switch Machine::turn() {
+  if (job_ == Job::failing) [[unlikely]] {
+    cell_.section.lend_breakdown().repair(*this);
+    job_ = work_ > 0 ? Job::drawn : Job::plain;
   }
+  if (job_ == Job::plain) [[likely]] {
+    job_ = Job::nothing;
+    cell_.count_operation();
+    cell_.unload(*this, part_);
+  } else if (job_ != Job::nothing) {
+    return job_ == Job::drawn ? work_to_failure() : perform(operate());
+  }
+  cell_.section.settle();  // which may load this machine again
+  return job_ == Job::nothing ? passivate() : hold(until_next_turn());
+}
+
+Switch Machine::work_to_failure() {
+  awaits_repair_ = down_;
+  if (down_) return passivate();
+  job_ = work_ < life_ ? Job::plain : Job::failing;
+  const Micros stretch = std::min(work_, life_);
+  work_ -= stretch;
+  life_ -= stretch;
+  return hold(stretch);
 }
 
 Task Machine::operate() {
@@ -50,8 +56,7 @@ Task Machine::operate() {
   if (take_setup()) co_await work(State::setup, cell_.extras->setup.draw());
   bool again = false;
   do {
-    const bool drawn = std::exchange(job_, Job::fresh) == Job::drawn;
-    co_await work(State::busy, drawn ? work_ : cell_.draw_cycle(part_));
+    co_await work(State::busy, cell_.draw_cycle(part_));
     cell_.count_operation();
     again = cell_.draw_rework(cell_.station().details->rework);
   } while (again && cell_.node().rework_at == none);
@@ -80,7 +85,7 @@ Task Machine::get_workers(std::uint32_t team) {
   team_ = team;
   enter(State::no_worker);
   for (;;) {
-    const Micros time_off = cell_.shift != nullptr ? cell_.shift->next_on(time()) - time() : 0;
+    const Micros time_off = cell_.shift() != nullptr ? cell_.shift()->next_on(time()) - time() : 0;
     if (down_ || time_off > 0) {
       workers_->dismiss();
       cell_.section.settle();
@@ -100,7 +105,7 @@ Task Machine::get_workers(std::uint32_t team) {
 }
 
 bool Machine::is_attended() const {
-  return workers_->is_here() && (cell_.shift == nullptr || cell_.shift->next_on(time()) == time());
+  return workers_->is_here() && (cell_.shift() == nullptr || cell_.shift()->next_on(time()) == time());
 }
 
 /// Workers stay through a failure, but not beyond their machine's shift.
@@ -109,7 +114,8 @@ Task Machine::await_repair() {
   while (down_) {
     awaits_repair_ = true;
     const bool keeps_workers = team_ != none && (workers_->is_here() || workers_->is_awaited());
-    const Micros leave = keeps_workers && cell_.shift != nullptr ? cell_.shift->next_break(time()) : never;
+    const Micros leave =
+        keeps_workers && cell_.shift() != nullptr ? cell_.shift()->next_break(time()) : never;
     if (leave == never) {
       co_await passivate();
     } else if (leave > time()) {
@@ -124,9 +130,8 @@ Task Machine::await_repair() {
 
 /// Does `span` of work, with pauses for failures, for time off shift, and for workers who have gone.
 Task Machine::work(State state, Micros span) {
-  const Shift* shift = cell_.shift;
-  const bool on_calendar = cell_.wear && cell_.wear->on_calendar;
-  const bool ages = cell_.wear && !on_calendar && state == State::busy;
+  const Shift* shift = cell_.shift();
+  const bool ages = cell_.ages && state == State::busy;
   enter(state);
   for (;;) {
     if (down_) co_await await_repair();
@@ -134,7 +139,7 @@ Task Machine::work(State state, Micros span) {
     const Micros stretch = ages ? std::min(span, life_) : span;
     const Micros end = shift != nullptr ? shift->finish(begun, stretch) : begun + stretch;
     // At a failure on the calendar clock, the Breakdown's notice is older, and so runs first.
-    const Micros until = on_calendar ? std::min(end, life_) : end;
+    const Micros until = cell_.fails_on_calendar ? std::min(end, life_) : end;
     if (team_ == none) {
       co_await hold(until - begun);
     } else if (end == begun || is_attended()) {
@@ -194,7 +199,7 @@ void Machine::served() {
 
 void Machine::load_rework(Part part) {
   part_ = part;
-  start(Job::rework, time());
+  start(Job::rework);
 }
 
 void Machine::go_down() {
@@ -206,7 +211,8 @@ void Machine::come_up(Micros life) {
   account();
   down_ = false;
   life_ = life;
-  if (std::exchange(awaits_repair_, false)) reschedule(*this);
+  if (awaits_repair_) reschedule(*this);
+  awaits_repair_ = false;
 }
 
 void Machine::set_in_service(bool in_service) {
@@ -216,13 +222,13 @@ void Machine::set_in_service(bool in_service) {
 
 void Machine::account_in_detail(State state) {
   const Section& section = cell_.section;
-  const Shift* shift = cell_.shift;
+  const Shift* shift = cell_.shift();
   if (in_service_ && !down_) state = State::service;
   const auto measured = [&](Micros moment) {
     moment = std::max(moment, section.warmup);
     return shift != nullptr ? shift->on_before(moment) : moment;
   };
-  cell_.time_in[static_cast<std::size_t>(state)] += measured(time()) - measured(accounted_to_);
+  cell_.time_in(state) += measured(time()) - measured(accounted_to_);
   if (!cell_.in_gantt) return;
 
   const Micros end = std::min(time(), section.observation.gantt_to);
@@ -230,7 +236,7 @@ void Machine::account_in_detail(State state) {
     const bool off = shift != nullptr && shift->next_on(from) > from;
     const Micros to =
         shift == nullptr ? end : std::min(end, off ? shift->next_on(from) : shift->next_off(from));
-    record(StateInterval{cell_.index, slot_ - cell_.first_machine, off ? State::off_shift : state,
+    record(StateInterval{cell_.index, slot_ - cell_.extras->first_machine, off ? State::off_shift : state,
                          from / second, to / second});
     from = to;
   }

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <memory>
-#include <simwarp/simwarp.hpp>
+#include <simwarp/toolkit.hpp>
 #include <span>
 #include <string>
 
@@ -13,20 +13,17 @@
 
 namespace simwarp::line {
 
-class Buffer;
 class Cell;
 
-/// Where an operation's data lies beyond its own cell, so that all of it can be fetched at once.
+/// Where an operation's data lies beyond its own cell, so that all of it can be fetched at once. They are
+/// distances from the machine, in bytes.
 struct Surroundings {
-  const Buffer* input = nullptr;
-  const Buffer* output = nullptr;
-  const void* room_upstream = nullptr;
-  const void* intake_downstream = nullptr;
+  std::int32_t input = 0, output = 0, room_upstream = 0;
 };
 
-/// A plain operation needs nothing but its time. Whoever loads the machine starts it, so the process is
-/// resumed just once, at the end. Any other operation is the procedure operate().
-class Machine : public Process {
+/// A plain operation needs nothing but its time. Whoever loads the machine starts it, so the process takes
+/// just one turn, at the end. Any other operation is the procedure operate().
+class Machine : public MethodProcess {
  public:
   Machine(Cell& cell, std::uint32_t slot);
 
@@ -72,58 +69,63 @@ class Machine : public Process {
  private:
   enum class Job : std::uint8_t {
     nothing,
-    plain,   // under way
-    drawn,   // would be plain, but a failure comes first; `work_` is its time
-    fresh,   // not begun
-    rework,  // not begun, and needs no stock
+    plain,    // under way
+    drawn,    // would be plain, but for a failure; `work_` is left to do
+    failing,  // such a one, under way until the failure
+    fresh,    // not begun
+    rework,   // not begun, and needs no stock
   };
 
-  Task body() override;
+  Switch turn() override;
   void prefetch() const noexcept override;
+  Switch work_to_failure();
   Task operate();
   Task await_repair();
   bool is_attended() const;
   bool take_setup();
   void dispose(bool to_rework);
 
-  inline void start(Job job, Micros resume_at);
+  inline void start(Job job);
+  Micros until_next_turn() const { return job_ == Job::plain ? work_ : 0; }
   void account_in_detail(State state);
 
   Cell& cell_;
-  Surroundings surroundings_;
   Part part_{};
   Micros accounted_to_ = 0;
   Micros entered_state_ = 0;
   Micros life_ = never;  // to the next failure: working time left, or on the calendar clock its date
   Micros work_ = 0;
-  Micros resume_at_ = never;
+  Surroundings surroundings_;
   State state_ = State::starved;  // but for failures and shifts
   Job job_ = Job::nothing;
   bool down_ = false;
-  bool awaits_repair_ = false;
-  bool in_service_ = false;
+  bool awaits_repair_ : 1 = false;
+  bool in_service_ : 1 = false;
   std::int16_t last_product_ = -1;
-  std::uint32_t open_claims_ = 0;
+  std::uint16_t open_claims_ = 0;
   std::uint32_t slot_;
   std::uint32_t team_ = none;
   std::unique_ptr<CrewCall> workers_;  // made when first needed
 };
 
-/// Machines in the order that they began to wait.
+/// Machines in the order that they began to wait. They form a ring, in which the first follows the last.
 class MachineLine {
  public:
-  bool empty() const { return first_ == nullptr; }
+  bool empty() const { return last_ == nullptr; }
 
   void push(Machine& machine) {
-    machine.next_in_line = nullptr;
-    (empty() ? first_ : last_->next_in_line) = &machine;
+    machine.next_in_line = empty() ? &machine : std::exchange(last_->next_in_line, &machine);
     last_ = &machine;
   }
 
-  Machine& pop() { return *std::exchange(first_, first_->next_in_line); }
+  Machine& pop() {
+    Machine& first = *last_->next_in_line;
+    last_->next_in_line = first.next_in_line;
+    if (&first == last_) last_ = nullptr;
+    return first;
+  }
 
  private:
-  Machine* first_ = nullptr;
   Machine* last_ = nullptr;
 };
 

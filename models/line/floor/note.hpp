@@ -63,10 +63,11 @@ struct Note {
     nothing,
     offer,           // cell to buffer: a finished Part, which may still be on its machine
     taken,           // buffer to cell: one of its parts has gone
-    want,            // cell to intake: a machine is free
-    load,            // intake to cell: the main Part of a full kit
-    rework,          // cell to intake: a Part to be done again
-    load_rework,     // intake to cell: such a Part
+    want_part,       // cell to its plain input: a machine is free
+    want_kit,        // the same to a kit
+    load,            // intake to cell: the main Part
+    rework,          // cell to kit: a Part to be done again
+    load_rework,     // kit to cell: such a Part
     acquire,         // to a pool: a Demand
     release,         // to a pool: a Demand's count
     come_off,        // to a pool: a carrier starts on its way back
@@ -75,7 +76,7 @@ struct Note {
     remake,          // to a source: a Loss
     machine_served,  // the answers to Demands
     crew_served,
-    intake_served,
+    kit_served,
     source_served,
     enlist,   // to a roster: a Demand whose count is a team; the tag numbers the claimant's calls
     dismiss,  // the same, to end the call

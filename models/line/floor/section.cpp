@@ -4,6 +4,7 @@
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/inventory.hpp"
+#include "models/line/floor/kit.hpp"
 #include "models/line/floor/pool.hpp"
 #include "models/line/floor/roster.hpp"
 #include "models/line/shop/shop.hpp"
@@ -26,7 +27,8 @@ Section::Section(const Layout& plant_layout, const Observation& wanted, std::uin
       wip_(warmup, observation.bin_width) {
   build();
   for (const auto& buffer : buffers_) buffer->connect();
-  for (const auto& intake : intakes_) intake->connect();
+  for (const std::uint32_t station : layout.kits.in(index_))
+    kits_.push_back(std::make_unique<Kit>(*this, station));
   for (const auto& cell : cells_) cell->connect();
   for (const auto& machine : machines_) machine->connect();
   if (shop_) {
@@ -48,21 +50,18 @@ Section::~Section() = default;
 // The pieces are made side by side, so that those of one station lie together in memory.
 void Section::build() {
   const auto stations = layout.cells.in(index_);
-  const auto takers = layout.intakes.in(index_);
   const auto supplies = layout.buffers.in(index_);
   cells_.reserve(stations.size());
   machines_.reserve(stations.size());
-  intakes_.reserve(takers.size());
   buffers_.reserve(supplies.size());
-  for (std::size_t slot = 0; slot < std::max({stations.size(), takers.size(), supplies.size()}); ++slot) {
-    if (slot < takers.size()) intakes_.push_back(std::make_unique<Intake>(*this, takers[slot]));
+  for (std::uint32_t slot = 0; slot < std::max(stations.size(), supplies.size()); ++slot) {
     if (slot < stations.size()) {
       Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, stations[slot]));
       if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
       if (cell.node().is_picked) shop_->add_station(cell);
       for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
-        machines_.push_back(cell.picker != nullptr ? cell.picker->make_machine(next_slot(machines_))
-                                                   : std::make_unique<Machine>(cell, next_slot(machines_)));
+        machines_.push_back(cell.picker() != nullptr ? cell.picker()->make_machine(next_slot(machines_))
+                                                     : std::make_unique<Machine>(cell, next_slot(machines_)));
       }
     }
     if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot]));
@@ -99,9 +98,10 @@ void Section::act_on(const Note& note) {
     case Kind::nothing: break;
     case Kind::offer: buffers_[note.slot]->put(note.carried<Part>()); break;
     case Kind::taken: cells_[note.slot]->part_taken(); break;
-    case Kind::want: intakes_[note.slot]->want(); break;
+    case Kind::want_part: buffers_[note.slot]->want(); break;
+    case Kind::want_kit: kits_[note.slot]->add_machine(); break;
     case Kind::load: cells_[note.slot]->load(note.carried<Part>()); break;
-    case Kind::rework: intakes_[note.slot]->kit().add_rework(note.carried<Part>()); break;
+    case Kind::rework: kits_[note.slot]->add_rework(note.carried<Part>()); break;
     case Kind::load_rework: cells_[note.slot]->load_rework(note.carried<Part>()); break;
     case Kind::acquire: pools_[note.slot]->acquire(note.carried<Demand>()); break;
     case Kind::release: pools_[note.slot]->release(note.carried<Demand>().count); break;
@@ -118,27 +118,27 @@ void Section::act_on(const Note& note) {
     case Kind::enlist: rosters_[note.slot]->enlist(note.carried<Demand>(), note.tag); break;
     case Kind::dismiss: rosters_[note.slot]->dismiss(note.carried<Demand>()); break;
     case Kind::remake: sources_[note.slot]->remake(note.carried<Loss>()); break;
-    case Kind::intake_served: intakes_[note.slot]->kit().pallet_granted(); break;
+    case Kind::kit_served: kits_[note.slot]->pallet_granted(); break;
     case Kind::source_served: sources_[note.slot]->pallet_granted(); break;
     case Kind::decide_soon:
     case Kind::decide: shop_->decide(note.kind); break;
-    case Kind::alarm: cells_[note.slot]->picker->wake(); break;
+    case Kind::alarm: cells_[note.slot]->picker()->wake(); break;
     case Kind::arrive:
-      cells_[note.slot]->picker->arrive(note.carried<Part>(), std::uint32_t{note.tag} - 1);
+      cells_[note.slot]->picker()->arrive(note.carried<Part>(), std::uint32_t{note.tag} - 1);
       break;
-    case Kind::moved_on: cells_[note.slot]->picker->moved_on(note.carried<Part>()); break;
+    case Kind::moved_on: cells_[note.slot]->picker()->moved_on(note.carried<Part>()); break;
     case Kind::leave:
       count_travelling(-1);
       count_out(note.carried<Part>());
       break;
-    case Kind::picked_rework: cells_[note.slot]->picker->add_rework(note.carried<Part>()); break;
-    case Kind::picker_served: cells_[note.slot]->picker->pallet_granted(); break;
+    case Kind::picked_rework: cells_[note.slot]->picker()->add_rework(note.carried<Part>()); break;
+    case Kind::picker_served: cells_[note.slot]->picker()->pallet_granted(); break;
   }
 }
 
 void Section::send_back(std::uint32_t station, Part rework) {
   const bool is_picked = layout.flow.node(station).is_picked;
-  post((is_picked ? layout.cells : layout.intakes)[station],
+  post((is_picked ? layout.cells : layout.kits)[station],
        is_picked ? Note::Kind::picked_rework : Note::Kind::rework, rework);
 }
 
@@ -235,7 +235,7 @@ void Section::finish() {
     machines = machines.subspan(count);
   }
   for (const auto& buffer : buffers_) balance.inside += buffer->report();
-  for (const auto& intake : intakes_) balance.inside += intake->report();
+  for (const auto& kit : kits_) balance.inside += kit->report();
   for (const auto& source : sources_) source->report();
   for (const auto& pool : pools_) pool->report();
   for (const auto& roster : rosters_) roster->report();

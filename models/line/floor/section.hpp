@@ -17,7 +17,7 @@ class Breakdown;
 class Buffer;
 class Cell;
 class CrewCall;
-class Intake;
+class Kit;
 class Pool;
 class Inventory;
 class Roster;
@@ -64,7 +64,7 @@ class Section : public LogicalProcess {
 
   // The pieces in this section. They are null for those that are elsewhere.
   Cell* cell(std::uint32_t station) const { return find(cells_, layout.cells[station]); }
-  Intake* intake(std::uint32_t station) const { return find(intakes_, layout.intakes[station]); }
+  Kit* kit(std::uint32_t station) const { return find(kits_, layout.kits[station]); }
   Buffer* buffer(std::uint32_t supply) const { return find(buffers_, layout.buffers[supply]); }
   Pool* pool(std::uint32_t index) const { return find(pools_, layout.pools[index]); }
   /// Only where a station is picked.
@@ -120,7 +120,7 @@ class Section : public LogicalProcess {
 
   Pieces<Cell> cells_;
   Pieces<Machine> machines_;
-  Pieces<Intake> intakes_;
+  Pieces<Kit> kits_;
   Pieces<Buffer> buffers_;
   Pieces<Arrivals> sources_;
   Pieces<Pool> pools_;

@@ -8,7 +8,34 @@ namespace {
 
 const Distribution::Law no_time;
 
+double draw_unscaled(const Distribution::Law& law, Random& random, std::uint32_t& replayed) {
+  using Kind = Distribution::Kind;
+  switch (law.kind) {
+    case Kind::fixed: break;
+    case Kind::exponential: return law.a * random.negexp(1);
+    case Kind::uniform: return random.uniform(law.a, law.b);
+    case Kind::triangular: return random.triangular(law.a, law.b, law.c);
+    case Kind::normal:
+      for (;;) {
+        if (const double time = law.a + law.b * random.standard_normal(); time >= 0) return time;
+      }
+    case Kind::lognormal: return std::exp(law.a + law.b * random.standard_normal());
+    case Kind::gamma: return random.gamma(law.a, law.b);
+    case Kind::weibull: return random.weibull(law.a, law.b);
+    case Kind::samples:
+      return (*law.values)[static_cast<std::size_t>(random.randint(0, std::ssize(*law.values) - 1))];
+    case Kind::replay:
+      if (replayed >= law.values->size()) replayed = 0;
+      return (*law.values)[replayed++];
+  }
+  return law.a;
+}
+
 }  // namespace
+
+Micros draw_from(const Distribution::Law& law, Random& random, std::uint32_t& replayed) {
+  return whole(law.factor * draw_unscaled(law, random, replayed));
+}
 
 Random stream_for(std::string_view owner, std::string_view purpose) {
   return named_stream(std::string(owner).append(1, '\0').append(purpose));
@@ -30,30 +57,6 @@ void Variates::fill(std::span<Micros> times) {
   } else {
     for (Micros& time : times) time = draw();
   }
-}
-
-double Variates::unscaled() {
-  using Kind = Distribution::Kind;
-  const Distribution::Law& law = *law_;
-  switch (law.kind) {
-    case Kind::fixed: break;
-    case Kind::exponential: return law.a * random_.negexp(1);
-    case Kind::uniform: return random_.uniform(law.a, law.b);
-    case Kind::triangular: return random_.triangular(law.a, law.b, law.c);
-    case Kind::normal:
-      for (;;) {
-        if (const double time = law.a + law.b * random_.standard_normal(); time >= 0) return time;
-      }
-    case Kind::lognormal: return std::exp(law.a + law.b * random_.standard_normal());
-    case Kind::gamma: return random_.gamma(law.a, law.b);
-    case Kind::weibull: return random_.weibull(law.a, law.b);
-    case Kind::samples:
-      return (*law.values)[static_cast<std::size_t>(random_.randint(0, std::ssize(*law.values) - 1))];
-    case Kind::replay:
-      if (replayed_ >= law.values->size()) replayed_ = 0;
-      return (*law.values)[replayed_++];
-  }
-  return law.a;
 }
 
 }  // namespace simwarp::line

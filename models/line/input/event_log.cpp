@@ -61,7 +61,7 @@ TimeColumn durations_of_column(const LogRows& log, std::size_t column) {
     time ? found.times.push_back(*time) : gaps.add(row);
   }
   gaps.report(found, "a gap");
-  return found;
+  return log.with_warnings(std::move(found));
 }
 
 TimeColumn differences_of_columns(const LogRows& log, std::size_t later, std::size_t earlier,
@@ -91,7 +91,7 @@ TimeColumn differences_of_columns(const LogRows& log, std::size_t later, std::si
                       : "mend them, or leave them out with a condition such as part != 17");
   }
   gaps.report(found, "a gap");
-  return found;
+  return log.with_warnings(std::move(found));
 }
 
 /// A log with a row for each event, in which `Exit - Entry` names two values of one column.
@@ -243,7 +243,7 @@ TimeColumn spans_between_events(TimeTable& table, const TimeQuery& query, Micros
   const LogRows log(table, *place, query.conditions, unit);
   const EventPairs pairs(log, query);
   return in_any_date_order(log.date_order({pairs.time_column()}),
-                           [&](DateOrder order) { return pairs.spans(order); });
+                           [&](DateOrder order) { return log.with_warnings(pairs.spans(order)); });
 }
 
 TimeColumn spans_within_rows(TimeTable& table, const TimeQuery& query, Micros unit) {
@@ -355,7 +355,7 @@ TimeColumn arrivals_in(TimeTable& table, const TimeQuery& query, const std::opti
   if (found.times.empty()) refuse("it has no arrival at or after the start");
   gaps.report(found, "a gap");
   early.report(found, "a date before the start");
-  return found;
+  return log.with_warnings(std::move(found));
 }
 
 }  // namespace simwarp::line

@@ -38,7 +38,8 @@ LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<
     : split_(source.split_at(place.separator)),
       place_(place),
       header_end_(place.first_row),
-      header_(place.first_row > 0 ? split_.table[place.first_row - 1] : Table::Row()) {
+      header_(place.first_row > 0 ? split_.table[place.first_row - 1] : Table::Row()),
+      conditions_(conditions) {
   const Table& table = split_.table;
   Notation usual = split_.notation;
   usual.unit = 0;
@@ -77,30 +78,50 @@ std::size_t LogRows::column(std::string_view name) const {
 }
 
 // An index spares each of a thousand stations a pass over the whole log.
+std::vector<const std::vector<std::uint32_t>*> LogRows::rows_with(std::size_t column,
+                                                                  const RowCondition::Value& value) const {
+  const Table& table = split_.table;
+  auto& rows_by_value = split_.rows_by_value[column];
+  for (std::uint32_t index = 0, end = rows_by_value.empty() ? static_cast<std::uint32_t>(table.size()) : 0;
+       index < end; ++index) {
+    const std::string_view cell = table[index][column];
+    if (index >= place_.first_row && !is_gap_in_log(cell))
+      at_log_cell(table[index], header_[column], [&] { check_cell(cell); });
+    rows_by_value[lower(cell)].push_back(index);
+  }
+  std::vector<const std::vector<std::uint32_t>*> lists;
+  for (auto entry = rows_by_value.lower_bound(value.text);
+       entry != rows_by_value.end() &&
+       (value.is_prefix ? entry->first.starts_with(value.text) : entry->first == value.text);
+       ++entry)
+    lists.push_back(&entry->second);
+  return lists;
+}
+
+TimeColumn LogRows::with_warnings(TimeColumn found) const {
+  for (const RowCondition& condition : conditions_) {
+    const std::size_t of = column(condition.column);
+    for (const RowCondition::Value& value : condition.values) {
+      if (value.text.empty() || !rows_with(of, value).empty()) continue;
+      found.warnings.push_back(fmt::format("no row has {} under {}; check its spelling",
+                                           quote(value.text + (value.is_prefix ? "*" : "")),
+                                           printable(condition.column)));
+    }
+  }
+  return found;
+}
+
 std::vector<std::uint32_t> LogRows::candidates(const std::vector<RowCondition>& conditions) const {
   const Table& table = split_.table;
   std::optional<std::size_t> fewest;
   std::vector<const std::vector<std::uint32_t>*> best;
   for (const RowCondition& condition : conditions) {
     if (condition.is_negated) continue;
-    const std::size_t of = column(condition.column);
-    auto& rows_by_value = split_.rows_by_value[of];
-    for (std::uint32_t index = 0, end = rows_by_value.empty() ? static_cast<std::uint32_t>(table.size()) : 0;
-         index < end; ++index) {
-      const std::string_view cell = table[index][of];
-      if (index >= place_.first_row && !is_gap_in_log(cell))
-        at_log_cell(table[index], header_[of], [&] { check_cell(cell); });
-      rows_by_value[lower(cell)].push_back(index);
-    }
     std::size_t count = 0;
     std::vector<const std::vector<std::uint32_t>*> lists;
     for (const RowCondition::Value& value : condition.values) {
-      for (auto entry = rows_by_value.lower_bound(value.text);
-           entry != rows_by_value.end() &&
-           (value.is_prefix ? entry->first.starts_with(value.text) : entry->first == value.text);
-           ++entry) {
-        count += lists.emplace_back(&entry->second)->size();
-      }
+      for (const auto* list : rows_with(column(condition.column), value))
+        count += lists.emplace_back(list)->size();
     }
     if (fewest && *fewest <= count) continue;
     fewest = count;

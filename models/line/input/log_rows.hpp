@@ -36,10 +36,15 @@ class LogRows {
   std::optional<LogMoment> moment(Table::Row row, std::size_t column, DateOrder order) const;
   std::optional<Micros> duration(Table::Row row, std::size_t column) const;
 
+  /// Adds a warning for each value of a condition that no row has, as it may be mistyped.
+  TimeColumn with_warnings(TimeColumn found) const;
+
   /// "a, b and c", for a message: what the picked rows have in that column.
   std::string values_in(std::size_t column) const;
 
  private:
+  std::vector<const std::vector<std::uint32_t>*> rows_with(std::size_t column,
+                                                           const RowCondition::Value& value) const;
   std::vector<std::uint32_t> candidates(const std::vector<RowCondition>& conditions) const;
   bool is_record(Table::Row row) const;
   [[noreturn]] void refuse_no_match(const std::vector<RowCondition>& conditions);
@@ -51,6 +56,7 @@ class LogRows {
   std::vector<Notation> notations_;  // by column
   std::vector<bool> has_unit_;       // of its own
   std::vector<Table::Row> rows_;
+  std::vector<RowCondition> conditions_;
 };
 
 }  // namespace simwarp::line

@@ -1,6 +1,7 @@
 #include "models/line/layout/flow.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
@@ -18,7 +19,8 @@ bool needs_picker(const Station& station) {
 
 }  // namespace
 
-Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()) {
+Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()), node_of_(nodes_.size()) {
+  std::iota(node_of_.begin(), node_of_.end(), 0);
   check_values(plant);
   PlantNames names(plant);
   teams_ = Teams(plant, names);
@@ -29,7 +31,23 @@ Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()) {
   find_order(plant);
   find_products();
   find_picked(plant);
+  share_nodes();
   check_flow(plant, *this);
+}
+
+void Flow::share_nodes() {
+  std::vector<Node> shared;
+  for (std::uint32_t station = 0; station < stations(); ++station) {
+    if (shared.empty() || shared.back() != nodes_[station]) shared.push_back(nodes_[station]);
+    node_of_[station] = static_cast<std::uint32_t>(shared.size() - 1);
+  }
+  nodes_ = std::move(shared);
+}
+
+bool Flow::has_plain_input(std::uint32_t station) const {
+  const Node& own = node(station);
+  return own.from_first_need && !own.is_picked && !own.gets_rework && inputs(station).size() == 1 &&
+         needs(station).front().count == 1 && takers(inputs(station).front()).size() == 1;
 }
 
 void Flow::resolve_steps(const Plant& plant, PlantNames& names) {

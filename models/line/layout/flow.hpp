@@ -49,6 +49,8 @@ class Flow {
 
     bool gets_rework : 1 = false;
     bool is_picked : 1 = false;  // it needs more than a plain machine can do, or shares a supply with such
+
+    bool operator==(const Node&) const = default;
   };
 
   /// The steps of all routes are numbered through, product by product.
@@ -67,12 +69,12 @@ class Flow {
   /// Points into the plant. Throws InputError for one that cannot be run.
   explicit Flow(const Plant& plant);
 
-  std::uint32_t stations() const { return static_cast<std::uint32_t>(nodes_.size()); }
+  std::uint32_t stations() const { return static_cast<std::uint32_t>(node_of_.size()); }
   std::uint32_t supplies() const { return takers_.size(); }
   std::uint32_t need_count() const { return choices_.size(); }
   bool is_source(std::uint32_t supply) const { return supply >= stations(); }
 
-  const Node& node(std::uint32_t station) const { return nodes_[station]; }
+  const Node& node(std::uint32_t station) const { return nodes_[node_of_[station]]; }
   std::span<const Need> needs(std::uint32_t station) const { return needs_[station]; }
   std::span<const StockNeed> stock_needs(std::uint32_t station) const { return stock_needs_[station]; }
   /// The supplies that can meet a need.
@@ -84,6 +86,9 @@ class Flow {
   std::span<const std::uint32_t> main_inputs(std::uint32_t station) const {
     return node(station).from_first_need ? choices(needs(station).front()) : std::span<const std::uint32_t>();
   }
+
+  /// Whether it takes single parts from one buffer that it has to itself.
+  bool has_plain_input(std::uint32_t station) const;
 
   /// Where products skip stations: those that a need takes from a supply, or null for all.
   const ProductSet* products_taken(Need need, std::uint32_t supply) const;
@@ -125,8 +130,10 @@ class Flow {
   void find_takers(std::size_t supplies);
   void find_order(const Plant& plant);
   void find_products();
+  void share_nodes();
 
-  std::vector<Node> nodes_;
+  std::vector<Node> nodes_;  // one for each station at first, and in the end for each run of like ones
+  std::vector<std::uint32_t> node_of_;
   Lists<Need> needs_;
   Lists<StockNeed> stock_needs_;
   Lists<std::uint32_t> choices_;

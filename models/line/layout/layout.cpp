@@ -62,19 +62,6 @@ Micros common_period(const Plant& plant, const Flow& flow) {
 
 }  // namespace
 
-Homes::Homes(std::uint32_t sections, const std::vector<std::uint32_t>& section_of)
-    : addresses_(section_of.size()) {
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> members;
-  std::vector<std::uint32_t> filled(sections);
-  for (std::uint32_t piece = 0; piece < section_of.size(); ++piece) {
-    const std::uint32_t section = section_of[piece];
-    if (section == none) continue;
-    addresses_[piece] = {section, filled[section]++};
-    members.emplace_back(section, piece);
-  }
-  members_ = Lists<std::uint32_t>(sections, members);
-}
-
 Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
     : plant(described),
       flow(described),
@@ -82,13 +69,13 @@ Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
       orders(plant, flow, recipes),
       period(common_period(plant, flow)),
       products_may_wait(plant.wip_limit != unlimited && !plant.sources.empty()),
-      starting_before(flow.stations()),
-      gate(flow.supplies(), none) {
+      starting_before(flow.stations()) {
   std::vector<std::uint32_t> section_of = cut_into_sections(plant, flow, stations_per_section);
   sections = *std::max_element(section_of.begin(), section_of.end()) + 1;
   Junctions junctions = place_junctions(flow, section_of);
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
     if (flow.node(station).is_picked) section_of[station] = std::exchange(junctions.of_intake[station], none);
+    if (flow.has_plain_input(station)) junctions.of_intake[station] = none;
     starting_before[station] = starting_products;
     if (flow.carries_products(station) && !flow.delivers(station))
       starting_products += plant.stations[station].start_with;
@@ -98,7 +85,7 @@ Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
     passes_at_once = passes_at_once || !recipes.of_step(step).travel;
   passes_at_once = passes_at_once && sections > 1;
   cells = Homes(sections, section_of);
-  intakes = Homes(sections, junctions.of_intake);
+  kits = Homes(sections, junctions.of_intake);
   buffers = Homes(sections, junctions.of_buffer);
 
   std::vector<std::uint32_t> source_sections;
@@ -128,10 +115,10 @@ void Layout::place_resources() {
   for (const Flow::RouteStep& step : flow.steps()) use_team(step.workers, step.station);
   for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply) {
     if (!flow.carries_products(supply) || !(flow.is_source(supply) || flow.node(supply).from_raw)) continue;
-    gate[supply] = gates++;
+    gates.push_back(supply);
     pool_sections.back() = flow.is_source(supply)
                                ? sources[supply - flow.stations()].section
-                               : (flow.node(supply).is_picked ? cells : intakes)[supply].section;
+                               : (flow.node(supply).is_picked ? cells : kits)[supply].section;
   }
   if (plant.wip_limit == unlimited) pool_sections.back() = none;
   for (const Flow::CarrierLoop loop : flow.carrier_loops()) pool_sections.push_back(cells[loop.take].section);
@@ -144,6 +131,11 @@ void Layout::place_resources() {
   pools = Homes(sections, pool_sections);
   rosters = Homes(sections, roster_sections);
   stocks = Homes(sections, stock_sections);
+}
+
+std::uint32_t Layout::gate_of(std::uint32_t supply) const {
+  const auto found = std::ranges::lower_bound(gates, supply);
+  return found != gates.end() && *found == supply ? static_cast<std::uint32_t>(found - gates.begin()) : none;
 }
 
 Address Layout::home_of_team(std::uint32_t team) const {
@@ -165,16 +157,16 @@ Graph Layout::expected_traffic() const {
     const Address cell = cells[index];
     const double rate = rates[index];
     graph.loads[cell.section] += rate;
-    link(cell, intakes[index], 2 * rate);
+    link(cell, intake_of(index), 2 * rate);
     link(cell, buffers[index], 2 * rate);
     if (node.workers != none) link(cell, home_of_team(node.workers), 3 * rate);
     if (node.repair_crew != none && station.mtbf) {
       link(cell, home_of_team(node.repair_crew), 3 * station.machines * hour / station.mtbf.mean());
     }
-    if (node.rework_at != none) link(cell, intakes[node.rework_at], station.details->rework * rate);
+    if (node.rework_at != none) link(cell, kits[node.rework_at], station.details->rework * rate);
     for (const Flow::StockNeed need : flow.stock_needs(index)) link(cell, stocks[need.stock], 2 * rate);
     if (flow.delivers(index)) link(cell, pools[pallet_pool()], rate);
-    if (gate[index] != none) link(intakes[index], pools[pallet_pool()], 2 * rate);
+    if (gate_of(index) != none) link(intake_of(index), pools[pallet_pool()], 2 * rate);
   }
   for (std::uint32_t step = 1; step < flow.steps().size(); ++step) {
     const std::uint32_t before = flow.steps()[step - 1].station;

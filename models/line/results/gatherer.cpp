@@ -30,7 +30,7 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
 
 void Gatherer::prepare() {
   stations_ = Spool<StationFigures>(plant_.stations.size());
-  last_.stations.resize(plant_.stations.size());
+  standings_ = Spool<Standing>(plant_.stations.size());
   last_.supplies.resize(layout_.flow.supplies());
   last_.needs_met.resize(layout_.flow.need_count());
   last_.needs_declined.resize(layout_.flow.need_count());
@@ -75,7 +75,7 @@ void Gatherer::take(const CellRecord& record) {
   station.operations = static_cast<double>(record.operations);
   station.scrapped = static_cast<double>(record.scrapped);
   stations_.set(record.station, station);
-  last_.stations[record.station] = record.standing;
+  standings_.set(record.station, record.standing);
 }
 
 void Gatherer::take(const BufferRecord& record) {
@@ -143,6 +143,9 @@ void Gatherer::take(const BinRecord& record) {
 
 Figures Gatherer::figures(Micros end) && {
   if (stations_.size() == 0) return {};
+  last_.stations.reserve(standings_.size());
+  for (std::size_t index = 0; index < standings_.size(); ++index)
+    last_.stations.push_back(standings_.get(index));
   window_ = std::max(0.0, end - plant_.warmup);
   figures_.measured = window_ / second;
   figures_.completed = static_cast<double>(lead_times_.count());

@@ -70,6 +70,7 @@ class Gatherer {
 
   Figures figures_;  // until they are closed, shares and means are still times and areas
   Spool<StationFigures> stations_;
+  Spool<Standing> standings_;  // they join `last_` when the LPs are gone
   LastState last_;
   std::optional<TopicGatherer> topics_;
   std::vector<QueueRecord> queues_;

@@ -15,7 +15,7 @@ PacedLine::PacedLine(Section& section, std::uint32_t pace)
   if (const std::uint32_t shift = section.layout.flow.shift_of_pace(pace); shift != none)
     shift_ = &section.layout.plant.shifts[shift];
   for (const std::uint32_t station : stations_) {
-    pickers_.push_back(section.cell(station)->picker);
+    pickers_.push_back(section.cell(station)->picker());
     pickers_.back()->line = this;
   }
   schedule(this);
@@ -69,7 +69,7 @@ void PacedLine::last_is_empty() {
 }
 
 void PacedLine::blame(std::uint32_t station, Micros& account) {
-  const Shift* shift = shift_ != nullptr ? shift_ : section_.cell(station)->shift;
+  const Shift* shift = shift_ != nullptr ? shift_ : section_.cell(station)->shift();
   const auto measured = [&](Micros moment) {
     moment = std::max(moment, section_.warmup);
     return shift != nullptr ? shift->on_before(moment) : moment;

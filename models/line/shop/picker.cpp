@@ -10,7 +10,7 @@ namespace simwarp::line {
 
 Picker::Picker(Cell& home)
     : cell(home), tooling(home), section_(home.section), rule_(home.station().details->pick) {
-  cell.picker = this;
+  cell.extras->picker = this;
   if (cell.node().is_routed) return;
   own_recipe_ = &section_.layout.recipes.of_station(cell.index);
   if (const ProductSet skipping = products_skipping(section_.layout.plant, cell.station()); skipping.any())

@@ -27,7 +27,7 @@ void ShopMachine::start(bool is_rework) {
   schedule(this);
 }
 
-Task ShopMachine::body() {
+Task ShopMachine::take_jobs() {
   for (;;) {
     if (recipe != nullptr) {
       if (!is_rework_ && !recipe->stock_needs.empty())

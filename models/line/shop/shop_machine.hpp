@@ -46,8 +46,9 @@ class ShopMachine : public Machine {
   std::uint64_t ticket = 0;
 
  private:
-  Task body() override;
+  Switch turn() override { return perform(take_jobs()); }
   void prefetch() const noexcept override {}
+  Task take_jobs();
   Task take_carriers();
   Task operate();
   Micros change_over();

@@ -12,17 +12,17 @@ namespace simwarp::balancing {
 namespace {
 
 LoadedTasks load_text(const std::string& text, const std::string& name = "tasks.csv",
-                      const std::string& mix = "") {
+                      const std::string& mix = "", const std::vector<simwarp::Assignment>& changes = {}) {
   const line::testing::ScratchFolder folder;
   folder.write("measured.csv", "2\n4\n4\n6\n");
-  return load_tasks(folder.write(name, text), mix);
+  return load_tasks(folder.write(name, text), mix, changes);
 }
 
 /// "a 5; b 7~2 <a": the names, each product's mean and sd in seconds, and the predecessors. Or the refusal.
 std::string summary_of(const std::string& text, const std::string& name = "tasks.csv",
-                       const std::string& mix = "") {
+                       const std::string& mix = "", const std::vector<simwarp::Assignment>& changes = {}) {
   try {
-    const TaskList list = load_text(text, name, mix).list;
+    const TaskList list = load_text(text, name, mix, changes).list;
     std::vector<std::string> tasks;
     for (TaskId task = 0; task < list.tasks.size(); ++task) {
       std::string& summary = tasks.emplace_back(list.tasks[task].name);
@@ -40,6 +40,22 @@ std::string summary_of(const std::string& text, const std::string& name = "tasks
 
 void expect_refusal(const std::string& found, const std::string& part) {
   EXPECT_NE(found.find(part), std::string::npos) << found;
+}
+
+TEST(TaskTable, TakesChangesToItsFields) {
+  const auto changed = [](const std::vector<simwarp::Assignment>& changes) {
+    return summary_of("task,time.A,time.B,sd,after\n1.1,5,6,1,\nb,7,skip,,1.1\nc,2,2,,\n", "tasks.csv", "",
+                      changes);
+  };
+  EXPECT_EQ(changed({}), "1.1 5~1 6~1; b 7 0 <1.1; c 2 2");
+  EXPECT_EQ(changed({{"1.1.time", "8s"}, {"B.Time", "1min"}}), "1.1 8~1 8~1; b 60 0 <1.1; c 2 2");
+  EXPECT_EQ(changed({{"1.1.time.a", "skip"}, {"b.time.B", "exp(3s)"}, {"c.sd", "50%"}}),
+            "1.1 0 6~1; b 7 3~3 <1.1; c 2~1 2~1");
+  EXPECT_EQ(changed({{"b.after", "none"}, {"c.after", "b; 1.1"}}), "1.1 5~1 6~1; b 7 0; c 2 2 <1.1 <b");
+  expect_refusal(changed({{"1.1.after", "b"}}), "form a cycle");
+  expect_refusal(changed({{"b.time.C", "1s"}}), "--set b.time.C: there is no product 'C'");
+  expect_refusal(changed({{"d.time", "1s"}}), "there is no such field");
+  expect_refusal(changed({{"c.sd", "1h"}}), "at most 100 times");
 }
 
 TEST(TaskTable, IsReadAsPeopleSaveAndTypeIt) {

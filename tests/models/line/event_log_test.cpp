@@ -55,6 +55,17 @@ TEST(EventLog, TheDifferenceOfTwoColumnsIsTakenInTheRowsThatMatch) {
   EXPECT_THAT(refusal_of_log("end - begin", log), HasSubstr("no column 'begin'"));
 }
 
+TEST(EventLog, AValueThatNoRowHasIsPointedOut) {
+  const std::string log = "station,start,end,took,status\npress,1,5,4,ok\npress,5,7,2,scrap\nweld,5,8,3,ok\n";
+  for (const std::string times : {"took", "end - start"}) {
+    EXPECT_THAT(load_log(times + ", status != scarp", log).warnings,
+                ElementsAre(HasSubstr("no row has 'scarp' under status")));
+    EXPECT_THAT(load_log(times + ", station = press | wled*", log).warnings,
+                ElementsAre(HasSubstr("'wled*'")));
+    EXPECT_THAT(load_log(times + ", station = weld, status != scrap | ''", log).warnings, ElementsAre());
+  }
+}
+
 TEST(EventLog, TimestampsMayBeWrittenInManyWays) {
   for (const char* row :
        {"02.03.2026 23:59:30;03.03.2026 00:01:00", "3/2/2026 11:59:00 AM;3/2/2026 12:00:30 PM",

@@ -247,5 +247,15 @@ TEST(Shifts, AgreeWithCountingEveryMicrosecond) {
   }
 }
 
+TEST(Size, APlainStationTakesUnderNineHundredBytes) {
+  std::string table = "name,cycle,buffer_after,start_with,mtbf,mttr\n";
+  for (int station = 0; station < 10'000; ++station)
+    table += "s" + std::to_string(station) + ",\"lognormal(60s, 20s)\",5,2,100min,5min\n";
+  Plant plant = load_files(table).plant;
+  plant.length = 30 * minute;
+  EXPECT_GT(run_plant(plant, {}, {.memory_limit = 9'000'000}).figures.completed, 0);
+  EXPECT_THROW(run_plant(plant, {}, {.memory_limit = 4'000'000}), Error);
+}
+
 }  // namespace
 }  // namespace simwarp::line::testing
