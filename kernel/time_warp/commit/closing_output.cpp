@@ -5,7 +5,7 @@
 namespace simwarp::detail {
 namespace {
 
-constexpr std::size_t most_closing_bytes = std::size_t{4} << 20;  // on a rank
+constexpr std::size_t most_closing_bytes = std::size_t{1} << 20;  // on a rank
 constexpr std::size_t piece_bytes = std::size_t{64} << 20;        // from all together; each costs a round
 
 std::size_t held_for(const Effect& effect) { return sizeof effect + effect.bytes.size(); }

@@ -76,11 +76,16 @@ class Flow {
 
   const Node& node(std::uint32_t station) const { return nodes_[node_of_[station]]; }
   std::span<const Need> needs(std::uint32_t station) const { return needs_[station]; }
-  std::span<const StockNeed> stock_needs(std::uint32_t station) const { return stock_needs_[station]; }
+  std::span<const StockNeed> stock_needs(std::uint32_t station) const {
+    return stock_needs_.size() > 0 ? stock_needs_[station] : std::span<const StockNeed>();
+  }
   /// The supplies that can meet a need.
   std::span<const std::uint32_t> choices(Need need) const { return choices_[need.id]; }
   /// The supplies of all the station's needs, in order.
-  std::span<const std::uint32_t> inputs(std::uint32_t station) const { return inputs_[station]; }
+  std::span<const std::uint32_t> inputs(std::uint32_t station) const {
+    const auto all = needs(station);
+    return all.empty() ? std::span<const std::uint32_t>() : choices_.joined(all.front().id, all.back().id);
+  }
   std::span<const Taker> takers(std::uint32_t supply) const { return takers_[supply]; }
   /// The supplies of the main part, if it comes from any.
   std::span<const std::uint32_t> main_inputs(std::uint32_t station) const {
@@ -135,9 +140,8 @@ class Flow {
   std::vector<Node> nodes_;  // one for each station at first, and in the end for each run of like ones
   std::vector<std::uint32_t> node_of_;
   Lists<Need> needs_;
-  Lists<StockNeed> stock_needs_;
+  Lists<StockNeed> stock_needs_;  // only with stocks
   Lists<std::uint32_t> choices_;
-  Lists<std::uint32_t> inputs_;
   Lists<Taker> takers_;
   std::vector<bool> carries_products_;
   std::vector<std::uint32_t> order_;

@@ -20,7 +20,6 @@ class Flow::Linker {
   void link_all() {
     flow_.needs_ = {};
     flow_.stock_needs_ = {};
-    flow_.inputs_ = {};
     flow_.choices_ = {};
     for (std::uint32_t station = 0; station < flow_.stations(); ++station) link_station(station);
     flow_.find_takers(first_stock_);
@@ -79,8 +78,7 @@ class Flow::Linker {
 
   void link_station(std::uint32_t station) {
     flow_.needs_.add_list();
-    flow_.stock_needs_.add_list();
-    flow_.inputs_.add_list();
+    if (!plant_.stocks.empty()) flow_.stock_needs_.add_list();
     const Station& described = plant_.stations[station];
     at_place([&] { return place_of(plant_, described) + ", from"; },
              [&] { link_from(station, described.details->from); });
@@ -144,10 +142,7 @@ class Flow::Linker {
     const std::uint32_t need = flow_.choices_.size();
     flow_.needs_.add_to_last({count, need});
     flow_.choices_.add_list();
-    const auto add_choice = [&](std::uint32_t supply) {
-      flow_.choices_.add_to_last(supply);
-      flow_.inputs_.add_to_last(supply);
-    };
+    const auto add_choice = [&](std::uint32_t supply) { flow_.choices_.add_to_last(supply); };
     if (bypasses_.empty()) {
       std::ranges::for_each(supplies, add_choice);
       return;

@@ -30,8 +30,9 @@ class Lists {
   }
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(starts_.size() - 1); }
-  std::span<const T> operator[](std::size_t list) const {
-    return {items_.data() + starts_[list], starts_[list + 1] - starts_[list]};
+  std::span<const T> operator[](std::size_t list) const { return joined(list, list); }
+  std::span<const T> joined(std::size_t first_list, std::size_t last_list) const {
+    return {items_.data() + starts_[first_list], starts_[last_list + 1] - starts_[first_list]};
   }
 
  private:

@@ -31,8 +31,7 @@ std::uint64_t Picker::report(Standing& standing) {
         std::ranges::find_if(tooling.carriers_taken, [&](auto carrier) { return lacks_carrier(carrier); });
     if (lacking != tooling.carriers_taken.end()) {
       record(Wait{cell.index, Wait::For::carrier, *lacking});
-    } else if (!reworks_.empty() || (raw_ && !awaits_pallet_) ||
-               std::ranges::any_of(taps_, [](const Tap& tap) { return tap.bay->size() > 0; })) {
+    } else if (has_parts_to_take()) {
       standing.working = true;  // at the next move
     } else {
       report_free_machines(standing);

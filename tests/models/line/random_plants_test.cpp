@@ -177,7 +177,9 @@ TEST(RandomPlants, StoppedEarlyTheyEqualAShorterRun) {
 
 TEST(RandomPlants, ADeadlockIsReportedIfAndOnlyIfStationsStopForGood) {
   int deadlocks = 0;
-  for (const std::uint64_t seed : seeds(1000)) {
+  std::vector<std::uint64_t> chosen = seeds(1000);
+  chosen.push_back(13683);  // an empty paced line shares its supply, where a part waits that is not for it
+  for (const std::uint64_t seed : chosen) {
     SCOPED_TRACE(seed);
     Plant plant = any_plant(seed);
     plant.warmup = 0;
