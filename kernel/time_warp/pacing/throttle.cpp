@@ -168,7 +168,7 @@ void Throttle::adapt_burst(double wasted_share) {
   burst_ = is_costly ? std::max(0.8 * burst_, harmless) : 1.25 * burst_;
   // Batches to far ranks wait to fill, so short bursts do not make more of them.
   const double longest_seconds =
-      is_far_ ? std::clamp(2 * hop_seconds_, 3e-6, longest_burst_seconds) : longest_burst_seconds;
+      is_far_ ? std::clamp(1.5 * hop_seconds_, 3e-6, longest_burst_seconds) : longest_burst_seconds;
   burst_ = std::clamp(std::min(burst_, longest_seconds / step_seconds_), 1.0, longest_burst);
 }
 

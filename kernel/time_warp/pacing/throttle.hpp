@@ -28,7 +28,7 @@ class Throttle {
   Time transit() const { return 2 * hop_seconds_ / step_seconds_ * time_per_step(); }
 
   /// How far this rank's clock may move before its neighbours need to hear of it.
-  Time silence() const { return window_ > 0 ? std::max(window_ / 2, transit()) : forever; }
+  Time silence() const { return window_ > 0 ? std::max(0.7 * window_, transit()) : forever; }
 
   /// For a sweep that saves: how wide its next window is, and the latest time at which that may start.
   Time sweep_window() const { return sweep_window_; }
