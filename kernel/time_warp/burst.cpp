@@ -136,7 +136,7 @@ Standing Speculator::standing(Time next_time, Time last_time) const {
 
 std::vector<Effect> Speculator::commit(Stamp gvt) {
   gvt_ = gvt;
-  throttle.note_gvt(gvt.time, profile_.events_committed, first_pending().time);
+  throttle.note_gvt(gvt.time, profile_.events_committed);
   profile_.peak_optimism_bytes = std::max<std::uint64_t>(profile_.peak_optimism_bytes, held_bytes());
   rounds_waited_ += rounds_short_of_memory_ == rounds_to_remember ? 1 : 0;
   rounds_short_of_memory_ = std::max(rounds_short_of_memory_ - 1, 0);

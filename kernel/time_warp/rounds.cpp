@@ -21,8 +21,6 @@ Stamp OptimisticEngine::earliest_pending() {
 }
 
 bool OptimisticEngine::round_is_due(double clock) const {
-  // Closing output that the first rank has not had by its vote would cost a second sum.
-  if (merger_ && stage_ >= Stage::finishing) return clock - worked_at_ > quickest_round_ / 2;
   if (!is_working() || clock - worked_at_ > 2e-6 || speculator_->needs_gvt()) return true;
   if (some_rank_waits_for_gvt_ || migration_.awaits_orders()) return true;
   // Ranks that hear each other's clocks need GVT only to commit, once it has shown the pace of the model.
@@ -191,7 +189,6 @@ void OptimisticEngine::begin_finishing(const Vote& sum) {
 void OptimisticEngine::go_on_finishing(const Vote& sum) {
   const std::uint32_t end = closing_output_.end_of_piece(sum, model_.lps);
   if (end == UINT32_MAX) stage_ = Stage::reporting;
-  worked_at_ = turn_began_;
   if (failed_) return;
   pulse_.set(Activity::stepping);
   const std::vector<Effect> effects = closing_output_.take_before(end);

@@ -211,6 +211,7 @@ std::uint32_t Speculator::take_steps(Time last_time) {
   }
   if (sweep_) open_window_if_due(last_time);
   if (!throttle.has_stepped()) throttle.note_first_step(first_pending().time);
+  if (throttle.goes_by_own_clock()) throttle.note_own_clock(first_pending().time, profile_.events_committed);
   const Stamp limit = burst_limit(last_time, budget.may_still_send() > 0);
   may_send_ = std::max<std::size_t>(budget.may_still_send(), 4096);
   return seen_.load.is_open() ? run_sampled_burst(logs, limit, burst_length())

@@ -89,22 +89,24 @@ void Throttle::note_clock(int rank, Time time, bool brings_messages) {
   neighbour_count_ = std::max(neighbour_count_, place + 1);
 }
 
-void Throttle::note_gvt(Time gvt, std::uint64_t steps_standing, Time own_clock) {
-  if (gvt == forever) return;
-  const double steps = static_cast<double>(steps_standing) - static_cast<double>(steps_standing_);
-  if (is_far_ && is_starting_ && steps_taken_ < 8192 && own_clock < forever && own_clock > first_step_at_) {
-    // GVT lags too far as yet to show the pace.
-    recent_time_ = own_clock - first_step_at_;
-    recent_steps_ += steps;
-  } else if (gvt > gvt_) {
-    constexpr double memory = 0.95;
-    recent_time_ = memory * recent_time_ + (gvt - gvt_);
-    recent_steps_ = memory * recent_steps_ + steps;
-  } else {
-    return;
-  }
-  gvt_ = std::max(gvt_, gvt);
-  steps_standing_ = steps_standing;
+void Throttle::note_gvt(Time gvt, std::uint64_t steps_standing) {
+  if (gvt == forever || gvt <= gvt_) return;
+  constexpr double memory = 0.95;
+  const Time before = std::exchange(gvt_, gvt);
+  if (goes_by_own_clock() && window_ > 0) return;
+  recent_time_ = memory * recent_time_ + (gvt - before);
+  recent_steps_ *= memory;
+  note_steps_standing(steps_standing);
+}
+
+void Throttle::note_own_clock(Time clock, std::uint64_t steps_standing) {
+  if (clock == forever || clock <= first_step_at_ || steps_taken_ < first_steps) return;
+  recent_time_ = clock - first_step_at_;
+  note_steps_standing(steps_standing);
+}
+
+void Throttle::note_steps_standing(std::uint64_t steps) {
+  recent_steps_ += static_cast<double>(steps) - static_cast<double>(std::exchange(steps_standing_, steps));
   window_ = lead_ * time_per_step();
 }
 

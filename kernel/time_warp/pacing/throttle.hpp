@@ -46,7 +46,11 @@ class Throttle {
 
   /// A batch has said how far its rank has got, which is fresher news than GVT.
   void note_clock(int rank, Time time, bool brings_messages);
-  void note_gvt(Time gvt, std::uint64_t steps_standing, Time own_clock);
+  void note_gvt(Time gvt, std::uint64_t steps_standing);
+
+  /// At the start GVT lags too far to show the pace, so a far rank goes by its own clock.
+  bool goes_by_own_clock() const { return is_far_ && is_starting_ && steps_taken_ < 8192; }
+  void note_own_clock(Time clock, std::uint64_t steps_standing);
   void note_quickest_round(double seconds) { hop_seconds_ = seconds / (levels_ + 1); }
   void note_first_step(Time time) { first_step_at_ = time; }
   bool has_stepped() const { return steps_taken_ > 0; }
@@ -88,6 +92,7 @@ class Throttle {
   };
 
   Time slowest_neighbour() const;
+  void note_steps_standing(std::uint64_t steps);
   void adapt();
   void adapt_lead();
   void adapt_burst(double wasted_share);
