@@ -1,7 +1,5 @@
 #include "tests/benchmarks/clock_check.hpp"
 
-#include "tests/benchmarks/scaling_models.hpp"
-
 #include <simwarp/detail/kernel/substrate/transport/mpi_transport.hpp>
 
 #include <algorithm>
@@ -55,8 +53,8 @@ Network measured_network(const Cluster& pair) {
           .sum_cost = cost_of(votes)};
 }
 
-double projected_share(std::string_view name, double length, const Network& network) {
-  return with_scaled_model(name, 2, length, [&](const Model& model) {
+double projected_share(std::string_view name, Scale scale, const Network& network) {
+  return with_scaled_model(name, 2, scale, [&](const Model& model) {
     Traffic traffic;
     const auto steps = static_cast<double>(simulate_on(network, model, {}, &traffic).events_committed);
     return steps * network.step / 2 / traffic.seconds;
@@ -65,7 +63,7 @@ double projected_share(std::string_view name, double length, const Network& netw
 
 }  // namespace
 
-void check_clock(const Cluster& pair, std::span<const std::string> models, double length, Network usual) {
+void check_clock(const Cluster& pair, std::span<const std::string> models, Scale scale, Network usual) {
   constexpr int rounds = 5;
   if (pair.size() != 2) throw InputError("the clock is checked under mpirun -n 2");
   Network measured = measured_network(pair);
@@ -76,7 +74,7 @@ void check_clock(const Cluster& pair, std::span<const std::string> models, doubl
   }
   for (const std::string& name : models) {
     const auto run = [&](Mode mode) {
-      return with_scaled_model(name, 2, length,
+      return with_scaled_model(name, 2, scale,
                                [&](const Model& model) { return simulate(model, {.mode = mode}, pair); });
     };
     std::vector<double> step_seconds, shares;
@@ -92,8 +90,8 @@ void check_clock(const Cluster& pair, std::span<const std::string> models, doubl
       if (pair.rank() != 0) return;
       fmt::print("{},{:.0f},{:.0f},{:.0f},{:.2f},{:.2f},{:.2f},{:.2f},{:.2f}\n", name, measured.step * 1e9,
                  measured.latency * 1e9, measured.send_cost * 1e9, median_of(shares),
-                 std::ranges::min(shares), std::ranges::max(shares), projected_share(name, length, measured),
-                 projected_share(name, length, usual));
+                 std::ranges::min(shares), std::ranges::max(shares), projected_share(name, scale, measured),
+                 projected_share(name, scale, usual));
     });
   }
 }

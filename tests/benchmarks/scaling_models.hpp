@@ -8,6 +8,7 @@
 #include <fmt/os.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <filesystem>
 
 namespace simwarp::testing {
@@ -27,12 +28,20 @@ inline line::Plant line_of(int stations, double hours) {
   return plant;
 }
 
-/// Calls `run` with "phold" or "line" for so many ranks, and returns its result. `length` multiplies the
-/// model time.
+/// Multiplies the LPs of a rank, and the model time.
+struct Scale {
+  double size = 1;
+  double length = 1;
+};
+
+/// Calls `run` with "phold" or "line" for so many ranks, and returns its result.
 template <class Run>
-auto with_scaled_model(std::string_view name, int ranks, double length, Run run) {
-  if (name == "phold") return run(phold::model({.lps = LpId{256} * ranks}, 15 * length));
-  const line::Plant plant = line_of(500 * ranks, 4 * length);
+auto with_scaled_model(std::string_view name, int ranks, Scale scale, Run run) {
+  const auto on_all_ranks = [&](double usual) {
+    return static_cast<int>(std::ceil(usual * scale.size)) * ranks;
+  };
+  if (name == "phold") return run(phold::model({.lps = on_all_ranks(256)}, 15 * scale.length));
+  const line::Plant plant = line_of(on_all_ranks(500), 4 * scale.length);
   return run(line::PreparedRun(plant, {}).model);
 }
 

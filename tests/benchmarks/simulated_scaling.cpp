@@ -13,7 +13,7 @@ struct Settings {
   std::vector<int> ranks{4, 16, 64, 256, 1024};
   std::vector<std::string> models{"phold", "line"};
   int ranks_in_node = 1;
-  double length = 1;
+  testing::Scale scale;
   double step = 100e-9;
   double latency = 2e-6;
   bool near = false;
@@ -81,7 +81,10 @@ int main(int argc, char** argv) {
       .add_option("--ranks-in-node", settings.ranks_in_node,
                   "A message then takes a quarter of the latency within a node, and twice it between nodes")
       ->check(CLI::PositiveNumber);
-  flags.add_option("--length", settings.length, "Multiplies the model time")->check(CLI::PositiveNumber);
+  flags.add_option("--size", settings.scale.size, "Multiplies the LPs of a rank")
+      ->check(CLI::Range(0.01, 50.0));
+  flags.add_option("--length", settings.scale.length, "Multiplies the model time")
+      ->check(CLI::PositiveNumber);
   flags.add_option("--step", settings.step, "Seconds")->check(CLI::PositiveNumber);
   flags.add_option("--latency", settings.latency, "Seconds")->check(CLI::PositiveNumber);
   flags.add_flag("--near", settings.near, "As if all ranks shared memory");
@@ -89,7 +92,7 @@ int main(int argc, char** argv) {
   flags.add_flag("--against-real", settings.against_real, "Under mpirun -n 2: checks the simulated clock");
   CLI11_PARSE(flags, argc, argv);
   if (settings.against_real) {
-    testing::check_clock(Cluster::world(), settings.models, settings.length, network_of(settings, 2));
+    testing::check_clock(Cluster::world(), settings.models, settings.scale, network_of(settings, 2));
     return 0;
   }
 
@@ -100,7 +103,7 @@ int main(int argc, char** argv) {
       "idle_share,projected_share_of_ideal_speed\n");
   for (const std::string& name : settings.models) {
     for (const int ranks : settings.ranks) {
-      testing::with_scaled_model(name, ranks, settings.length,
+      testing::with_scaled_model(name, ranks, settings.scale,
                                  [&](const Model& model) { count(name, model, settings, ranks); });
     }
   }
