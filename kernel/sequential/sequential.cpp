@@ -16,22 +16,22 @@ class SequentialEngine {
   SequentialEngine(const Model& model, const Options& options, Watch& watch, Handover& run)
       : model_(model), options_(options), watch_(watch), run_(run), population_(*run.population) {}
 
-  std::optional<Results> run(HandOverWhen when) {
-    make_lps();
+  std::optional<Results> run(HandOverWhen when, bool has_lps) {
+    if (!has_lps) make_lps();
     // A run that goes back to Time Warp must first finish its instant.
-    hard_limit_ = when.memory_runs_out ? 2 * memory_limit_ : memory_limit_;
+    hard_limit_ = when.ranks_do_better ? 2 * memory_limit_ : memory_limit_;
     population_.set_ceiling(hard_limit_);
-    const double first_step_at = wall_clock();
+    const double hand_over_at = std::max(wall_clock() + shortest_handed_over, run_.next_try_at);
     bool goes_on = true;
     for (; goes_on; goes_on = take_guarded_steps()) {
-      if (when.memory_runs_out && population_.bytes() > memory_limit_) {
+      if (when.ranks_do_better && finds_ranks_better()) {
         finish_instant();
         break;
       }
       look_around();
       if (checkpoints_ != nullptr) wipe_stack<depth_of_mpi>();
-      if (population_.lp_bytes() > when.lp_bytes_exceed && looked_ > first_step_at + shortest_handed_over &&
-          end_.is_as_planned() && !population_.may_have_outside_owner())
+      if (population_.lp_bytes() > when.lp_bytes_exceed && looked_ > hand_over_at && end_.is_as_planned() &&
+          !population_.may_have_outside_owner())
         break;
     }
     population_.queue.push(population_.outbox().take_kept());
@@ -49,6 +49,7 @@ class SequentialEngine {
 
     watch_.report(profile_);
     Results results = collector_.conclude(end_.reason, end_.time, {population_.totals(profile_)});
+    results.gvt_rounds = run_.gvt_rounds;
     results.wall_seconds = wall_clock() - started_;
     results.notes.insert(results.notes.end(), run_.notes.begin(), run_.notes.end());
     if (checkpoints_ != nullptr) checkpoints_->add_to(results);
@@ -57,6 +58,10 @@ class SequentialEngine {
 
  private:
   static constexpr double shortest_handed_over = 0.02;  // seconds
+
+  struct Mark {
+    double steps, clock;
+  };
 
   void make_lps() {
     if (checkpoints_ != nullptr && checkpoints_->last()) {
@@ -69,6 +74,25 @@ class SequentialEngine {
       empty_outbox();
       population_.queue.push(population_.outbox().take_kept());
     });
+  }
+
+  bool finds_ranks_better() {
+    const bool is_too_large = population_.bytes() > memory_limit_;
+    if (!is_too_large && !(end_.is_as_planned() && misses_pace())) return false;
+    run_.notes.push_back(
+        std::string(is_too_large ? "The model then outgrew one rank's memory" : "That engine proved slower") +
+        ", so the run started over under Time Warp.");
+    return true;
+  }
+
+  bool misses_pace() {
+    const auto steps = static_cast<double>(profile_.events_committed);
+    if (!run_.pace_to_beat || steps < run_.pace_to_beat->first_step) return false;
+    if (!timed_since_) timed_since_ = {steps, wall_clock()};
+    if (steps < run_.pace_to_beat->last_step || steps == timed_since_->steps) return false;
+    const PaceToBeat pace = *std::exchange(run_.pace_to_beat, std::nullopt);
+    return (wall_clock() - timed_since_->clock) / (steps - timed_since_->steps) >
+           pace.seconds / (pace.last_step - pace.first_step);
   }
 
   /// Returns whether there may be more.
@@ -185,11 +209,12 @@ class SequentialEngine {
   Checkpoints* const checkpoints_ = run_.checkpoints;  // may be null
   StepGuard guard_{StepGuard::only_at_limits};
   std::size_t hard_limit_ = memory_limit_;
-  Time now_ = 0;
+  Time now_ = run_.now;
   RunEnd end_{model_};
   Time until_ = end_.time;  // or earlier, while an instant is being finished
   std::uint64_t burst_ = 16;
   double looked_ = started_;
+  std::optional<Mark> timed_since_;
 };
 
 }  // namespace
@@ -197,9 +222,12 @@ class SequentialEngine {
 std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
                                       HandOverWhen when) {
   try {
-    Region::divide(0, 1, 0);
-    run.population = std::make_unique<Population>(model, options, Placement(model, 0, 1));
-    std::optional<Results> results = SequentialEngine(model, options, watch, run).run(when);
+    const bool has_lps = run.population != nullptr;
+    if (!has_lps) {
+      Region::divide(0, 1, 0);
+      run.population = std::make_unique<Population>(model, options, Placement(model, 0, 1));
+    }
+    std::optional<Results> results = SequentialEngine(model, options, watch, run).run(when, has_lps);
     if (!results) return std::nullopt;
     return Outcome{std::move(*results), {}};
   } catch (...) {

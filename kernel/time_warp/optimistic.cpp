@@ -40,6 +40,7 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
       migration_(model, options, tuning_, transport, aggregator_, seen_),
       checkpoints_(run.checkpoints),
       notes_(std::move(run.notes)),
+      earlier_rounds_(run.gvt_rounds),
       stage_(population_ ? Stage::running : Stage::starting),
       reported_until_(run.reported_until),
       started_(run.started),
@@ -55,8 +56,8 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
   seen_.profile = std::move(run.profile);
   seen_.traffic = TrafficSample(placement().size());
   if (transport.rank() == 0) merger_.emplace(std::move(run.collector));
-  if (has_checkpoint()) start_time_ = checkpoints_->last()->time;
-  begin_speculating(stage_ == Stage::starting ? start_time_ : run.now);
+  start_time_ = stage_ == Stage::starting ? time_to_go_back_to() : run.now;
+  begin_speculating(start_time_);
 }
 
 bool OptimisticEngine::turn() {

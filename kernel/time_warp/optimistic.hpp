@@ -27,7 +27,7 @@ class OptimisticEngine {
   /// A little of everything, without ever blocking. Returns false when the run is over on all ranks.
   bool turn();
 
-  /// On the first rank, if the run has been given up for the sequential engine.
+  /// On the first rank, if the run has been given up for the sequential engine, or is handed back to it.
   std::optional<Handover> handover();
 
   /// Has the results on the first rank only.
@@ -60,8 +60,16 @@ class OptimisticEngine {
     over,
   };
 
-  /// Why the ranks drain. For the first three they make a cut: all steps up to one time, and none after it.
-  enum class Purpose : std::uint8_t { restore_point, checkpoint, move, go_back, new_placement, give_up };
+  /// Why the ranks drain. For the first four they make a cut: all steps up to one time, and none after it.
+  enum class Purpose : std::uint8_t {
+    restore_point,
+    checkpoint,
+    hand_back,
+    move,
+    go_back,
+    new_placement,
+    give_up
+  };
 
   /// To stop at one time, all ranks pause for a round and learn how far any has got without saving.
   enum class Halt : std::uint8_t { none, pausing, agreed };
@@ -153,6 +161,7 @@ class OptimisticEngine {
   std::vector<std::string> notes_;
   std::uint64_t steps_given_up_ = 0;
   std::uint64_t rounds_swept_ = 0;
+  const std::uint64_t earlier_rounds_;
   bool has_noted_memory_ = false;
 
   Stage stage_ = Stage::starting;
@@ -160,6 +169,7 @@ class OptimisticEngine {
   Halt interrupt_halt_ = Halt::none;
   Halt cut_halt_ = Halt::none;
   bool stops_at_checkpoint_ = false;
+  bool leaves_run_ = false;  // to the sequential engine
   bool failed_ = false;
   bool is_waiting_ = false;
   bool some_rank_waits_for_gvt_ = false;

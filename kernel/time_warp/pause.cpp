@@ -8,7 +8,8 @@
 namespace simwarp::detail {
 
 void OptimisticEngine::end_draining(const Vote& sum) {
-  stage_ = purpose_ == Purpose::give_up ? Stage::reporting : Stage::exchanging;
+  leaves_run_ = purpose_ == Purpose::give_up || purpose_ == Purpose::hand_back;
+  stage_ = leaves_run_ ? Stage::reporting : Stage::exchanging;
   if (purpose_ == Purpose::restore_point && !restore_point_) restore_point_.emplace();
   if (purpose_ == Purpose::new_placement) restore_point_.reset();
   if (failed_ || purpose_ == Purpose::give_up) return;
@@ -127,10 +128,10 @@ void OptimisticEngine::restart(Placement where) {
   }
 
   speculator_.reset();
+  if (!restore_point_) start_time_ = time;
   if (restore_point_) {
     restore_point_->read(*population_);
   } else if (has_checkpoint()) {
-    start_time_ = time;
     checkpoints_->load(*population_, std::move(where));
   } else {
     population_.reset();

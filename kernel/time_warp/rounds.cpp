@@ -98,7 +98,7 @@ void OptimisticEngine::conclude_round(const Vote& sum) {
       stage_ = Stage::over;
     } else if (sum.has(Vote::failed)) {
       stage_ = Stage::reporting;
-      purpose_ = Purpose::restore_point;
+      leaves_run_ = false;
     } else if (stage_ == Stage::finishing) {
       go_on_finishing(sum);
     } else if (sum.has(Vote::relayed) && (stage_ == Stage::draining || stage_ == Stage::settling)) {
@@ -217,7 +217,7 @@ Outcome OptimisticEngine::outcome() {
   try {
     Outcome outcome = merger_->conclude(end_.reason, end_.time);
     if (transport_.size() > 1 || 2 * rounds_swept_ > rounds_) outcome.results.mode = Mode::optimistic;
-    outcome.results.gvt_rounds = rounds_;
+    outcome.results.gvt_rounds = earlier_rounds_ + rounds_;
     outcome.results.wall_seconds = transport_.clock() - started_;
     outcome.results.notes.insert(outcome.results.notes.end(), notes_.begin(), notes_.end());
     if (checkpoints_ != nullptr) checkpoints_->add_to(outcome.results);

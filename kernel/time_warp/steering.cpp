@@ -16,6 +16,7 @@ Survey OptimisticEngine::survey(double clock) const {
           .between_lps = seen_.between_lps.delays(),
           .steps_standing = static_cast<double>(profile.events_committed),
           .steps_taken = static_cast<double>(profile.events_committed + profile.events_rolled_back),
+          .messages_sent = static_cast<double>(profile.messages_sent),
           .stepping_seconds = Survey::coarse(stepping_seconds_),
           .idle_seconds = Survey::coarse(idle_seconds_),
           .memory_seconds = Survey::coarse(memory_seconds_),
@@ -50,6 +51,8 @@ void OptimisticEngine::steer(const Vote& sum) {
   if (stops_at_checkpoint_ || (checkpoints_ != nullptr && checkpoints_->is_due(survey.elapsed)))
     return begin_cut(Purpose::checkpoint);
 
+  if (strategy_.lull_until()) return begin_cut(Purpose::hand_back);
+
   const bool may_give_up = options_.mode == Mode::automatic && transport_.size() > 1 && tuning_.may_give_up &&
                            !sum.has(Vote::too_large_for_one_rank);
   const bool is_losing = may_give_up && !strategy_.is_trying() && !tactics.is_learning &&
@@ -60,7 +63,7 @@ void OptimisticEngine::steer(const Vote& sum) {
     drain_for(Purpose::new_placement);
   } else if (is_losing && placement_search_.is_over() && !migration_.has_hope()) {
     add_note(fmt::format(
-        "Time Warp on {} ranks ran at about {:.2g} times the sequential speed, so the run started "
+        "Time Warp on {} ranks ran at only about {:.2g} times the sequential speed, so the run started "
         "over on the sequential engine; --mode optimistic insists.",
         transport_.size(), payoff_.speed_up()));
     steps_given_up_ = static_cast<std::uint64_t>(survey.steps_taken);
@@ -89,8 +92,8 @@ void OptimisticEngine::advance_cut(const Vote& sum) {
     cut_halt_ = Halt::agreed;
     cut_time_ = std::max(gvt_.time, sum.latest_step);
     if (!failed_) speculator_->cancel_all_undone();
-  } else if (purpose_ == Purpose::checkpoint && !end_.is_as_planned()) {
-    cut_halt_ = Halt::none;  // a later job would not know of the stop
+  } else if ((purpose_ == Purpose::checkpoint || purpose_ == Purpose::hand_back) && !end_.is_as_planned()) {
+    cut_halt_ = Halt::none;  // a later job, or the other engine, would not know of the stop
   } else if (gvt_.time > cut_time_ && interrupt_halt_ != Halt::pausing) {
     drain_for(purpose_);
   }
@@ -130,15 +133,26 @@ void OptimisticEngine::add_note(std::string note) {
 }
 
 std::optional<Handover> OptimisticEngine::handover() {
-  if (!merger_ || purpose_ != Purpose::give_up || merger_->has_failure()) return std::nullopt;
+  if (!merger_ || !leaves_run_ || merger_->has_failure()) return std::nullopt;
   pulse_.set(Activity::stepping);
   pulse_.certain_until = forever;
-  return Handover{.collector = merger_->take_collector(),
-                  .started = started_,
-                  .reported_until = reported_until_,
-                  .profile = {.events_rolled_back = steps_given_up_},
-                  .notes = std::move(notes_),
-                  .checkpoints = checkpoints_};
+  Handover run{.collector = merger_->take_collector(),
+               .started = started_,
+               .reported_until = reported_until_,
+               .notes = std::move(notes_),
+               .checkpoints = checkpoints_};
+  if (purpose_ == Purpose::hand_back) {
+    speculator_.reset();
+    run.population = std::move(population_);
+    run.now = cut_time_;
+    run.profile = std::move(seen_.profile);
+    run.gvt_rounds = earlier_rounds_ + rounds_;
+    run.next_try_at = started_ + strategy_.lull_until().value_or(0);
+  } else {
+    run.profile.events_rolled_back = steps_given_up_;
+    run.pace_to_beat = payoff_.pace_to_beat();
+  }
+  return run;
 }
 
 }  // namespace simwarp::detail

@@ -1,4 +1,5 @@
 // What the optimistic engine learns about a model, and what it does when that proves wrong.
+#include <simwarp/detail/kernel/sequential/sequential.hpp>
 #include <simwarp/detail/kernel/time_warp/pacing/payoff.hpp>
 #include "tests/support/engines.hpp"
 #include "tests/support/scripted.hpp"
@@ -7,6 +8,7 @@
 #include <simwarp/detail/kernel/time_warp/pacing/delay_watch.hpp>
 
 #include <cstdlib>
+#include <sstream>
 
 namespace simwarp::testing {
 namespace {
@@ -166,6 +168,53 @@ TEST(AutomaticMode, OnOneRankTriesBlocksForALargeModel) {
   expect_same(run, observe(model, {.mode = Mode::sequential}));
   EXPECT_GT(run.results.gvt_rounds, 0U);
   EXPECT_EQ(observe(with_hidden_lookahead(400, 400)).results.gvt_rounds, 0U);
+}
+
+TEST(AutomaticMode, OnOneRankGoesBackToTheSequentialEngineWhileBlocksCannotPay) {
+  Network alone{.ranks = 1, .step = 1e-6, .stall_chance = 0};
+  alone.tuning.may_give_up = true;
+  // The stops fall before, around and after the moment of handing back.
+  int handed_back = 0;
+  for (Time stop_at = 2; stop_at < 20; stop_at += 0.5) {
+    const Model model = with_hidden_lookahead(400, 20, stop_at, [] { stop(); });
+    Traffic traffic;
+    const Observed run = observe_on(alone, model, {}, &traffic);
+    expect_same(run, observe(model));
+    handed_back += traffic.seconds < static_cast<double>(run.results.events_committed) * alone.step ? 1 : 0;
+  }
+  EXPECT_GT(handed_back, 0);
+  EXPECT_LT(handed_back, 36);
+}
+
+TEST(AutomaticMode, GoesBackToTimeWarpOnlyIfTheSequentialEngineMissesItsPace) {
+  const Model model = with_hidden_lookahead(400, 200);
+  for (const double seconds : {1e-6, 1000.0}) {
+    std::ostringstream output;
+    const Options options{.output = &output};
+    detail::Watch watch(model, options);
+    detail::Handover run{.collector{model, options}, .started = 0, .pace_to_beat{{1000, 5000, seconds}}};
+    const bool ends =
+        detail::run_sequential(model, options, watch, run, {.ranks_do_better = true}).has_value();
+    EXPECT_EQ(ends, seconds > 1);
+    EXPECT_EQ(run.notes.size(), ends ? 0U : 1U);
+  }
+}
+
+TEST(AutomaticMode, ChecksACloseCaseOnlyWhileThatIsCheap) {
+  const auto first_doubt = [](double speed_up, double from) {
+    detail::Payoff payoff(2);
+    for (double elapsed = 0.001; elapsed < 2; elapsed += 0.003) {
+      const double steps = 1e5 * elapsed;
+      const double stepping = speed_up * elapsed / 0.92;
+      const detail::Survey survey{
+          .steps_standing = steps, .steps_taken = steps, .stepping_seconds = stepping, .elapsed = elapsed};
+      if (payoff.is_losing(survey, elapsed / 2, false) && elapsed > from) return elapsed;
+    }
+    return 2.0;
+  };
+  EXPECT_LT(first_doubt(1.1, 0), 0.1);
+  EXPECT_EQ(first_doubt(1.1, 0.15), 2);
+  EXPECT_EQ(first_doubt(1.25, 0), 2);
 }
 
 TEST(Ending, ARankThatIsAloneTakesNoStepPastItsStop) {

@@ -89,7 +89,7 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
     if (checkpoints != nullptr) checkpoints->begin(*run, cluster.rank());
   });
   std::optional<detail::Outcome> outcome = run_optimistic(model, options, cluster, *watch, run, tuning);
-  if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, {.memory_runs_out = true});
+  if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, {.ranks_do_better = true});
   bool is_over = outcome.has_value();
   cluster.broadcast(is_over);
   if (is_over) return std::move(*outcome);
@@ -99,8 +99,6 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
   run->population.reset();
   run->now = 0;
   run->profile = {.events_rolled_back = run->profile.events_rolled_back + run->profile.events_committed};
-  run->notes.emplace_back(
-      "The model then outgrew one rank's memory, so the run started over under Time Warp.");
   cluster.broadcast(run->reported_until);
   if (checkpoints != nullptr) checkpoints->follow_first_rank(cluster);
   tuning.may_give_up = false;
@@ -113,17 +111,21 @@ detail::Outcome run_on_one_rank(const Model& model, const Options& options,
   const bool may_sweep = options.mode != Mode::sequential && !options.system_allocator &&
                          !options.check_rollback && model.lps >= detail::Strategy::fewest_lps_to_sweep &&
                          detail::allocations_are_routed();
-  detail::Handover run{{model, options}, detail::wall_clock()};
+  std::optional<detail::Handover> run({{model, options}, detail::wall_clock()});
   detail::Watch watch(model, options);
-  if (checkpoints != nullptr) checkpoints->begin(run, 0);
+  if (checkpoints != nullptr) checkpoints->begin(*run, 0);
   const std::size_t hand_over_bytes = may_sweep ? detail::Tuning().fewest_bytes_to_sweep() : SIZE_MAX;
-  if (auto outcome = detail::run_sequential(model, options, watch, run, {hand_over_bytes}))
-    return std::move(*outcome);
-  detail::LoneTransport transport;
-  detail::OptimisticEngine engine(model, options, transport, &watch, {}, std::move(run));
-  while (engine.turn()) {
+  for (;;) {
+    if (auto outcome = detail::run_sequential(model, options, watch, *run, {hand_over_bytes}))
+      return std::move(*outcome);
+    detail::LoneTransport transport;
+    detail::OptimisticEngine engine(model, options, transport, &watch, {}, std::move(*run));
+    while (engine.turn()) {
+    }
+    std::optional<detail::Handover> handed_back = engine.handover();
+    if (!handed_back) return engine.outcome();
+    run.emplace(std::move(*handed_back));
   }
-  return engine.outcome();
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ struct Survey {
   // Sums since the start. All are coarse enough to add up exactly, in any order.
   double steps_standing = 0;
   double steps_taken = 0;
+  double messages_sent = 0;
   double stepping_seconds = 0;  // without saving and rollback
   double idle_seconds = 0;
   double memory_seconds = 0;  // while short of memory
@@ -50,9 +51,9 @@ struct Survey {
   void add(const Survey& other) {
     between_ranks.add(other.between_ranks);
     between_lps.add(other.between_lps);
-    for (const auto sum :
-         {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds, &Survey::idle_seconds,
-          &Survey::memory_seconds, &Survey::lp_bytes, &Survey::uncommitted_bytes, &Survey::load}) {
+    for (const auto sum : {&Survey::steps_standing, &Survey::steps_taken, &Survey::messages_sent,
+                           &Survey::stepping_seconds, &Survey::idle_seconds, &Survey::memory_seconds,
+                           &Survey::lp_bytes, &Survey::uncommitted_bytes, &Survey::load}) {
       this->*sum += other.*sum;
     }
     for (const auto most : {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes,

@@ -10,10 +10,14 @@ constexpr double share_risked = 0.025;       // of the sequential time, on a run
 constexpr double risked_on_unknown = 0.025;  // seconds a rank
 constexpr double risked_on_growth = 0.25;    // seconds
 constexpr double cached_bytes = 8e6;
+constexpr double crossing_seconds = 100e-9;  // what a message to another rank adds to the steps
+constexpr double error_of_estimate = 1.2;
+constexpr double error_of_timing = 1.1;
 
 /// What a step would cost without Time Warp's logs and routing. It errs on the low side, since a small gain
 /// that is missed does less harm than a loss.
-double sequential_step_seconds(double parallel_seconds, bool saves, double lp_bytes) {
+double sequential_step_seconds(double parallel_seconds, double crossings, bool saves, double lp_bytes) {
+  parallel_seconds = std::max(parallel_seconds - crossings * crossing_seconds, parallel_seconds / 2);
   // One core has less cache than several, and the sequential engine takes LPs in no order that would spare
   // it.
   const double factor = lp_bytes > cached_bytes ? 1.15 : 0.92;
@@ -36,8 +40,9 @@ bool Payoff::is_losing(const Survey& survey, double progress, bool saves) {
   const double taken = survey.steps_taken - since.steps_taken;
   if (seconds < shortest_evidence || taken < 16 * ranks_) return false;
 
-  const double step_seconds = sequential_step_seconds(
-      (survey.stepping_seconds - since.stepping_seconds) / taken, saves, survey.lp_bytes);
+  const double step_seconds =
+      sequential_step_seconds((survey.stepping_seconds - since.stepping_seconds) / taken,
+                              (survey.messages_sent - since.messages_sent) / taken, saves, survey.lp_bytes);
   speed_up_ = std::max(survey.steps_standing - since.steps_standing, 1.0) * step_seconds / seconds;
   const double work_done = survey.steps_standing * step_seconds;
   if (progress == 0) return speed_up_ < 0.9 && running - work_done > risked_on_unknown * ranks_;
@@ -47,8 +52,18 @@ bool Payoff::is_losing(const Survey& survey, double progress, bool saves) {
   if (recent_share_of_steps > 1.3 * recent_share_of_time && running < risked_on_growth) return false;
   const double all_work = work_done / progress;
   const double sequential_seconds = all_work + ranks_ * construction_seconds_;
+  const bool is_cheap_to_check =
+      running + ranks_ * construction_seconds_ < 2 * share_risked * sequential_seconds;
   return running > share_risked * sequential_seconds &&
-         (all_work - work_done) / speed_up_ > sequential_seconds;
+         (all_work - work_done) / speed_up_ * (is_cheap_to_check ? error_of_estimate : 1) >
+             sequential_seconds;
+}
+
+PaceToBeat Payoff::pace_to_beat() const {
+  const Survey& first = marks_.front().survey;
+  const Mark& last = marks_.back();
+  return {first.steps_standing, std::max(last.survey.steps_standing, first.steps_standing + 1),
+          (last.survey.elapsed - first.elapsed) * error_of_timing / (1 - std::min(last.progress, 0.99))};
 }
 
 }  // namespace simwarp::detail

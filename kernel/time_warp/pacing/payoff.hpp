@@ -1,6 +1,8 @@
 // Whether Time Warp pays: compares the run's speed with what one rank would manage at its cost for a step.
+// That is only an estimate, so a close case goes to the sequential engine, which times itself.
 #pragma once
 
+#include <simwarp/detail/kernel/population/handover.hpp>
 #include <simwarp/detail/kernel/substrate/transport/vote.hpp>
 
 #include <deque>
@@ -11,7 +13,7 @@ class Payoff {
  public:
   explicit Payoff(int ranks) : ranks_(ranks) {}
 
-  /// Whether starting over on the sequential engine would end sooner. `progress` is the share of the model
+  /// Whether starting over on the sequential engine may well end sooner. `progress` is the share of the model
   /// time that is done, or 0 if that is unknown.
   bool is_losing(const Survey& survey, double progress, bool saves);
 
@@ -20,6 +22,9 @@ class Payoff {
 
   /// As last estimated.
   double speed_up() const { return speed_up_; }
+
+  /// After is_losing() has held. A sequential run that misses it does better to start over under Time Warp.
+  PaceToBeat pace_to_beat() const;
 
  private:
   struct Mark {

@@ -14,6 +14,7 @@ constexpr Method saved_in_order{.saves = true, .sweeps = false};
 constexpr Method saved_sweep{.saves = true, .sweeps = true};
 
 constexpr double large_lp_bytes = 16 << 10;
+constexpr double lead_of_sequential_engine = 1.12;  // over this one in order, as it watches no delays
 
 }  // namespace
 
@@ -147,11 +148,13 @@ bool Strategy::deserves_trial(Method method, const Survey& survey, double idle_s
 }
 
 void Strategy::judge(const Survey& survey) {
+  if (lull_until_) return;
   if (!period_) return begin_period(survey, true);
   const double seconds = survey.elapsed - period_->elapsed;
   const double steps = survey.steps_standing - period_->steps;
   if (seconds < std::max(tuning_.trial_seconds, std::min((survey.elapsed - *began_) / 100, 1.0))) return;
-  const double rate = steps / seconds;
+  const bool is_like_sequential = ranks_ == 1 && trial_.value_or(incumbent_) == unsaved_in_order;
+  const double rate = steps / seconds * (is_like_sequential ? lead_of_sequential_engine : 1);
   // A sweep shows its speed only when every LP has run a few times.
   const bool is_hopeless =
       trial_ && rate < incumbent_rate_ / 2 && (!warms_up_ || seconds > 6 * tuning_.trial_seconds);
@@ -167,6 +170,8 @@ void Strategy::judge(const Survey& survey) {
   for (const Method method : {unsaved_sweep, unsaved_in_order, saved_sweep, saved_in_order}) {
     if (!trial_ && deserves_trial(method, survey, idle_share)) trial_ = method;
   }
+  if (is_like_sequential && !trial_ && tuning_.may_give_up)
+    lull_until_ = std::max(1.5 * survey.elapsed, std::ranges::max(next_trial_at_));
   begin_period(survey, trial_.has_value());
 }
 

@@ -67,6 +67,9 @@ class Strategy {
   const Tactics& tactics() const { return tactics_; }
   bool is_trying() const { return trial_.has_value(); }
 
+  /// For a rank that is alone: until when it has nothing to try, and the sequential engine does better.
+  std::optional<double> lull_until() const { return lull_until_; }
+
   /// `expected_seconds` is a guess at the length of the whole run.
   void take(const Survey& survey, Time gvt, double expected_seconds, bool has_sheltered);
 
@@ -122,6 +125,7 @@ class Strategy {
   double incumbent_rate_ = 0;
   std::optional<Method> trial_;
   std::array<double, 4> next_trial_at_{};
+  std::optional<double> lull_until_;
   std::optional<Mark> period_;
   bool warms_up_ = true;
   bool is_rematch_ = false;
