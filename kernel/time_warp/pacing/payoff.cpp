@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/time_warp/pacing/payoff.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace simwarp::detail {
 namespace {
@@ -11,17 +12,17 @@ constexpr double risked_on_unknown = 0.025;  // seconds a rank
 constexpr double risked_on_growth = 0.25;    // seconds
 constexpr double cached_bytes = 8e6;
 constexpr double crossing_seconds = 100e-9;  // what a message to another rank adds to the steps
-constexpr double error_of_estimate = 1.2;
+constexpr double error_of_estimate = 1.2;    // without saving; with it, the estimate is too low if anything
 constexpr double error_of_timing = 1.1;
 
 /// What a step would cost without Time Warp's logs and routing. It errs on the low side, since a small gain
 /// that is missed does less harm than a loss.
 double sequential_step_seconds(double parallel_seconds, double crossings, bool saves, double lp_bytes) {
-  parallel_seconds = std::max(parallel_seconds - crossings * crossing_seconds, parallel_seconds / 2);
   // One core has less cache than several, and the sequential engine takes LPs in no order that would spare
   // it.
   const double factor = lp_bytes > cached_bytes ? 1.15 : 0.92;
-  return factor * (saves ? std::max(0.7 * parallel_seconds, parallel_seconds - 80e-9) : parallel_seconds);
+  return factor * (saves ? std::max(0.7 * parallel_seconds, parallel_seconds - 80e-9)
+                         : std::max(0.5 * parallel_seconds, parallel_seconds - crossings * crossing_seconds));
 }
 
 }  // namespace
@@ -55,15 +56,17 @@ bool Payoff::is_losing(const Survey& survey, double progress, bool saves) {
   const bool is_cheap_to_check =
       running + ranks_ * construction_seconds_ < 2 * share_risked * sequential_seconds;
   return running > share_risked * sequential_seconds &&
-         (all_work - work_done) / speed_up_ * (is_cheap_to_check ? error_of_estimate : 1) >
+         (all_work - work_done) / speed_up_ * (is_cheap_to_check && !saves ? error_of_estimate : 1) >
              sequential_seconds;
 }
 
 PaceToBeat Payoff::pace_to_beat() const {
   const Survey& first = marks_.front().survey;
   const Mark& last = marks_.back();
+  // So short a timing is noisy, and must be the clearer the more it contradicts the estimate.
+  const double margin = error_of_timing / std::sqrt(std::min(speed_up_, 1.0));
   return {first.steps_standing, std::max(last.survey.steps_standing, first.steps_standing + 1),
-          (last.survey.elapsed - first.elapsed) * error_of_timing / (1 - std::min(last.progress, 0.99))};
+          (last.survey.elapsed - first.elapsed) * margin / (1 - std::min(last.progress, 0.99))};
 }
 
 }  // namespace simwarp::detail
