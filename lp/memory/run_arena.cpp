@@ -16,6 +16,9 @@ constexpr unsigned run_classes = 128;
 constexpr std::size_t range_of_class = std::size_t{32} << 30;
 constexpr std::size_t smallest_given_back = std::size_t{128} << 10;
 
+// Lines whose addresses differ only in the high bits evict each other from the cache and the TLB.
+constexpr std::size_t stagger = (17 * 64 + 11) * 64;
+
 struct SizeRange {
   void* first_free = nullptr;
   std::size_t used = 0;
@@ -47,9 +50,10 @@ void* RunArena::take(unsigned size_class) {
   if (range.first_free != nullptr)
     return std::exchange(range.first_free, *static_cast<void**>(range.first_free));
   const std::size_t size = size_of_class(size_class);
-  if (size > range_of_class - range.used) return nullptr;
+  const std::size_t offset = size_class * stagger / size * size + range.used;
+  if (size > range_of_class - offset) return nullptr;
   range.used += size;
-  return reinterpret_cast<void*>(first_address + size_class * range_of_class + range.used - size);
+  return reinterpret_cast<void*>(first_address + size_class * range_of_class + offset);
 }
 
 void* RunArena::allocate(std::size_t bytes, std::size_t alignment) {
