@@ -166,6 +166,8 @@ void start_again(char** argv) {
       "the system refused 36 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
   if (!RunArena::open() || !Region::map_common_range()) return;
   reason_for_varying = "";
+  // PMIx's default store, under Open MPI 5, must be mapped at an address that lies in those ranges.
+  setenv("PMIX_MCA_gds", "hash", 1);
   std::ranges::sort(map.segments, {}, &Segment::begin);
   startup_map = new StartupMap(std::move(map));
   InputArena::open();
