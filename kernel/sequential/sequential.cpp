@@ -150,6 +150,7 @@ class SequentialEngine {
   }
 
   void write_checkpoint() {
+    timed_since_.reset();
     finish_instant();
     if (!end_.is_as_planned()) return;  // a later job would not know of the stop
     population_.queue.push(population_.outbox().take_kept());

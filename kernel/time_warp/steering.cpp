@@ -150,7 +150,9 @@ std::optional<Handover> OptimisticEngine::handover() {
     run.next_try_at = started_ + strategy_.lull_until().value_or(0);
   } else {
     run.profile.events_rolled_back = steps_given_up_;
-    run.pace_to_beat = payoff_.pace_to_beat();
+    // From a checkpoint of this job, the two would time different steps.
+    if (!has_checkpoint() || checkpoints_->last()->time == start_time_)
+      run.pace_to_beat = payoff_.pace_to_beat();
   }
   return run;
 }

@@ -3,6 +3,8 @@
 
 #include <simwarp/detail/lp/message/archive_traits.hpp>
 
+#include <boost/version.hpp>
+
 #include <bit>
 #include <cstdint>
 
@@ -76,7 +78,7 @@ void carry_standard(Archive& archive, T& container) {
   if constexpr (Archive::is_loading::value) container.clear();
   if constexpr (Hashed<T>) {
     const std::size_t buckets = carry_count(archive, container.bucket_count());
-    if constexpr (Archive::is_loading::value) container.rehash(buckets);
+    if constexpr (Archive::is_loading::value) container.rehash(BOOST_VERSION < 108400 ? buckets : count);
   }
   if constexpr (Archive::is_saving::value) {
     for (const auto& entry : container) archive.carry(entry);

@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -96,7 +97,7 @@ class Spreading(Case):
 
     def test_output_larger_than_one_message_arrives_whole(self):
         self.run_to_json(2, "--replications", 2, "--print", 17_000_000)
-        self.assertEqual([line.count(".") for line in self.output.splitlines()[:2]], [17_000_001] * 2)
+        self.assertEqual([dots.count(".") for dots in re.findall(r"\.{9}[.\n]+", self.output)], [17_000_000] * 2)
 
     def test_the_trace_is_that_of_the_first_run(self):
         self.run_to_json(1, "--trace", "one")

@@ -22,6 +22,13 @@ struct Customer {
   Time arrived;
 };
 
+/// In lines, as the launcher of Open MPI 5 takes minutes over a single long one.
+std::string dots(int count) {
+  std::string text;
+  for (int dot = 1; dot <= count; ++dot) text += dot % 10'000 == 0 ? ".\n" : ".";
+  return text;
+}
+
 struct Server : LogicalProcess {
   const Settings& settings;
   Inbox<Customer> queue;
@@ -33,7 +40,7 @@ struct Server : LogicalProcess {
   Task main() override {
     if (id() == 0) {
       const double luck = random.uniform01();
-      if (settings.printed > 0) print("luck ", luck, std::string(settings.printed, '.'));
+      if (settings.printed > 0) print("luck ", luck, dots(settings.printed));
       if (luck < settings.fails_below) throw std::runtime_error("bad luck " + std::to_string(luck));
       report("luck", luck);
     }
@@ -55,7 +62,7 @@ int run_queues(int argc, char** argv, const Cluster& cluster) {
   program.flags.add("--lps", settings.lps, "Servers");
   program.flags.add("--service", settings.service, "Mean service time");
   program.flags.add("--fails-below", settings.fails_below, "Share of runs that throw");
-  program.flags.add("--print", settings.printed, "Length of a line that each run prints");
+  program.flags.add("--print", settings.printed, "Dots that each run prints");
   program.flags.add("--unreadable-on", unreadable_on, "A rank on which the model cannot be built");
   const auto check_here = [&](std::string_view rank) {
     if (rank == std::to_string(cluster.rank())) throw InputError("not here");

@@ -15,8 +15,7 @@ constexpr double crossing_seconds = 100e-9;  // what a message to another rank a
 constexpr double error_of_estimate = 1.2;    // without saving; with it, the estimate is too low if anything
 constexpr double error_of_timing = 1.1;
 
-/// What a step would cost without Time Warp's logs and routing. It errs on the low side, since a small gain
-/// that is missed does less harm than a loss.
+/// What a step would cost without Time Warp's logs and routing.
 double sequential_step_seconds(double parallel_seconds, double crossings, bool saves, double lp_bytes) {
   // One core has less cache than several, and the sequential engine takes LPs in no order that would spare
   // it.

@@ -170,7 +170,8 @@ void Strategy::judge(const Survey& survey) {
   for (const Method method : {unsaved_sweep, unsaved_in_order, saved_sweep, saved_in_order}) {
     if (!trial_ && deserves_trial(method, survey, idle_share)) trial_ = method;
   }
-  if (is_like_sequential && !trial_ && tuning_.may_give_up)
+  // After a wrong guess it stays, or the next engine would make the same.
+  if (is_like_sequential && !trial_ && tuning_.may_give_up && wrong_guesses_ == 0)
     lull_until_ = std::max(1.5 * survey.elapsed, std::ranges::max(next_trial_at_));
   begin_period(survey, trial_.has_value());
 }

@@ -32,7 +32,7 @@ struct Tuning {
   double trial_seconds = 0.015;
   double shortest_window_seconds = 1e-6;
   double restore_point_seconds = 300e-6;  // what one costs before its first byte
-  bool may_give_up = true;                // under Mode::automatic
+  bool may_give_up = true;                // under Mode::automatic, or alone
   bool is_rash = false;                   // it takes every method in turn, and trusts any delay
   Addresses addresses = Addresses::vary;
   std::uint64_t rounds_between_moves = 0;  // on average, whatever the loads; 0 leaves it to them

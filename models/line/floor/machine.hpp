@@ -22,7 +22,7 @@ struct Surroundings {
 };
 
 /// A plain operation needs nothing but its time. Whoever loads the machine starts it, so the process takes
-/// just one turn, at the end. Any other operation is the procedure operate().
+/// one turn, at the end, and more only for a failure. Any other operation is the procedure operate().
 class Machine : public MethodProcess {
  public:
   Machine(Cell& cell, std::uint32_t slot);

@@ -83,12 +83,8 @@ std::vector<const std::vector<std::uint32_t>*> LogRows::rows_with(std::size_t co
   const Table& table = split_.table;
   auto& rows_by_value = split_.rows_by_value[column];
   for (std::uint32_t index = 0, end = rows_by_value.empty() ? static_cast<std::uint32_t>(table.size()) : 0;
-       index < end; ++index) {
-    const std::string_view cell = table[index][column];
-    if (index >= place_.first_row && !is_gap_in_log(cell))
-      at_log_cell(table[index], header_[column], [&] { check_cell(cell); });
-    rows_by_value[lower(cell)].push_back(index);
-  }
+       index < end; ++index)
+    rows_by_value[lower(table[index][column])].push_back(index);
   std::vector<const std::vector<std::uint32_t>*> lists;
   for (auto entry = rows_by_value.lower_bound(value.text);
        entry != rows_by_value.end() &&
@@ -96,6 +92,14 @@ std::vector<const std::vector<std::uint32_t>*> LogRows::rows_with(std::size_t co
        ++entry)
     lists.push_back(&entry->second);
   return lists;
+}
+
+void LogRows::check_cells_under(std::size_t column) const {
+  if (!split_.checked_columns.insert(column).second) return;
+  for (std::size_t index = place_.first_row; index < split_.table.size(); ++index) {
+    const Table::Row row = split_.table[index];
+    if (!is_gap_in_log(row[column])) at_log_cell(row, header_[column], [&] { check_cell(row[column]); });
+  }
 }
 
 TimeColumn LogRows::with_warnings(TimeColumn found) const {
@@ -117,6 +121,7 @@ std::vector<std::uint32_t> LogRows::candidates(const std::vector<RowCondition>& 
   std::vector<const std::vector<std::uint32_t>*> best;
   for (const RowCondition& condition : conditions) {
     if (condition.is_negated) continue;
+    check_cells_under(column(condition.column));
     std::size_t count = 0;
     std::vector<const std::vector<std::uint32_t>*> lists;
     for (const RowCondition::Value& value : condition.values) {

@@ -45,6 +45,7 @@ class LogRows {
  private:
   std::vector<const std::vector<std::uint32_t>*> rows_with(std::size_t column,
                                                            const RowCondition::Value& value) const;
+  void check_cells_under(std::size_t column) const;
   std::vector<std::uint32_t> candidates(const std::vector<RowCondition>& conditions) const;
   bool is_record(Table::Row row) const;
   [[noreturn]] void refuse_no_match(const std::vector<RowCondition>& conditions);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,7 @@ class TimeTable {
     Table table;
     Notation notation;
     std::map<std::size_t, std::map<std::string, std::vector<std::uint32_t>, std::less<>>> rows_by_value;
+    std::set<std::size_t> checked_columns;
     std::map<std::size_t, std::vector<std::string_view>> proofs_of_date_order;
   };
 
