@@ -59,13 +59,14 @@ bool Payoff::is_losing(const Survey& survey, double progress, bool saves) {
              sequential_seconds;
 }
 
-PaceToBeat Payoff::pace_to_beat() const {
+std::optional<PaceToBeat> Payoff::pace_to_beat() const {
+  if (speed_up_ < 0.5) return std::nullopt;
   const Survey& first = marks_.front().survey;
   const Mark& last = marks_.back();
   // So short a timing is noisy, and must be the clearer the more it contradicts the estimate.
   const double margin = error_of_timing / std::sqrt(std::min(speed_up_, 1.0));
-  return {first.steps_standing, std::max(last.survey.steps_standing, first.steps_standing + 1),
-          (last.survey.elapsed - first.elapsed) * margin / (1 - std::min(last.progress, 0.99))};
+  return PaceToBeat{first.steps_standing, std::max(last.survey.steps_standing, first.steps_standing + 1),
+                    (last.survey.elapsed - first.elapsed) * margin / (1 - std::min(last.progress, 0.99))};
 }
 
 }  // namespace simwarp::detail

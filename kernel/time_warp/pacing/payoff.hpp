@@ -6,6 +6,7 @@
 #include <simwarp/detail/kernel/substrate/transport/vote.hpp>
 
 #include <deque>
+#include <optional>
 
 namespace simwarp::detail {
 
@@ -24,7 +25,8 @@ class Payoff {
   double speed_up() const { return speed_up_; }
 
   /// After is_losing() has held. A sequential run that misses it does better to start over under Time Warp.
-  PaceToBeat pace_to_beat() const;
+  /// A clear case has none.
+  std::optional<PaceToBeat> pace_to_beat() const;
 
  private:
   struct Mark {

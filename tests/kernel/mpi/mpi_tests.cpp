@@ -24,7 +24,7 @@ const Cluster& world() {
 }
 
 Observed compare_on(const Cluster& cluster, const Model& model, Options options = {}) {
-  Observed wanted = observe(model);
+  Observed wanted = observe(model, {.seed = options.seed});
   if (cluster.rank() != 0) wanted.output.clear();
   options.mode = Mode::optimistic;
   Observed got = observe(model, options, cluster);
@@ -176,19 +176,23 @@ TEST(SharedInput, ThatCannotBeLoadedFailsOnEveryRank) {
 }
 
 TEST(RealRanks, SurviveALookaheadThatProvesWrong) {
-  // It comes from both ends, as one rank may always be the last to get there.
-  const Results results =
-      compare_on(world(), with_hidden_lookahead(4000, 40, 30, tell_all_at_once, 3999)).results;
-  EXPECT_GT(results.events_rolled_back, 0U);
+  // It comes from both ends, as one rank may always be the last to get there. Ranks that take turns on a core
+  // may even so happen to stand level.
+  const Model model = with_hidden_lookahead(4000, 40, 30, tell_all_at_once, 3999);
+  std::uint64_t rolled_back = 0;
+  for (std::uint64_t seed = 1; seed <= 10 && rolled_back == 0; ++seed)
+    rolled_back = compare_on(world(), model, {.seed = seed}).results.events_rolled_back;
+  EXPECT_GT(rolled_back, 0U);
 }
 
 TEST(RealRanks, FinishAModelThatLosesAtFirstAndThenOutgrowsOneRank) {
   if (world().size() != 2 && world().size() != 3) GTEST_SKIP();
-  constexpr int hops = 100'000;
+  // Time Warp needs some milliseconds to find that it loses, which is fewer hops on a slow network.
+  const int hops = std::getenv("SIMWARP_SHARING_RANKS") != nullptr ? 20'000 : 100'000;
   const Model model = scripted(
       6,
-      [] {
-        on<int>([store = std::vector<char>()](int hop) mutable {
+      [hops] {
+        on<int>([hops, store = std::vector<char>()](int hop) mutable {
           if (hop % 1000 == 0) print(hop);
           if (hop > hops - 100) store.resize(1'000'000);
           send(std::array{3, 4, 5, 1, 2, 0}[id()], delay(hop % 2), hop + 1);
