@@ -12,10 +12,10 @@
 namespace simwarp::line {
 namespace {
 
-using Cells = std::vector<KeyedTable::Cell>;
+using KeyedCells = std::vector<KeyedTable::Cell>;
 
 template <class Read>
-void read_cells(std::uint32_t row, const Cells& cells, const Read& read) {
+void read_cells(std::uint32_t row, const KeyedCells& cells, const Read& read) {
   for (const KeyedTable::Cell& cell : cells)
     at_place([&] { return fmt::format("row {}, {}", row, cell.key); }, [&] { read(cell); });
 }
@@ -27,7 +27,7 @@ void add_steps(const std::string& file, Plant& plant, Files& files) {
   FieldSetter setter(file, files);
   ProductNames products(plant);
   std::uint32_t product = none;  // a row that names none goes on with the one above, as under a merged cell
-  table.for_each_row([&](std::uint32_t row, const Cells& cells) {
+  table.for_each_row([&](std::uint32_t row, const KeyedCells& cells) {
     Step step{.row = row};
     read_cells(row, cells, [&](const KeyedTable::Cell& cell) {
       if (cell.key == "product") product = products[cell.value];
@@ -61,14 +61,14 @@ class OrderReader {
 
   OrderBook read() && {
     std::vector<std::string> dates;
-    table_.for_each_row([&](std::uint32_t /*row*/, const Cells& cells) {
+    table_.for_each_row([&](std::uint32_t /*row*/, const KeyedCells& cells) {
       for (const KeyedTable::Cell& cell : cells) {
         if ((cell.key == "release" || cell.key == "due") && looks_like_date(cell.value))
           dates.push_back(cell.value);
       }
     });
     date_order_ = date_order_of({dates.begin(), dates.end()});
-    table_.for_each_row([&](std::uint32_t row, const Cells& cells) { add(row, cells); });
+    table_.for_each_row([&](std::uint32_t row, const KeyedCells& cells) { add(row, cells); });
     if (book_.orders.empty()) refuse("it has no orders; add a row such as WO-1,A,400,0,8h");
     if (has_quantities_ && first_without_quantity_ > 0)
       files_.warn(fmt::format("{}: row {}: quantity is empty, and is taken as 1", book_.file,
@@ -80,7 +80,7 @@ class OrderReader {
   static constexpr auto keys =
       std::to_array<std::string_view>({"order", "product", "quantity", "release", "due", "priority", "step"});
 
-  void add(std::uint32_t row, const Cells& cells) {
+  void add(std::uint32_t row, const KeyedCells& cells) {
     if (is_summary_label(cells.front().value)) {
       files_.warn(fmt::format("{}: row {} is left out as a row of totals", book_.file, row));
       return;

@@ -32,7 +32,7 @@ Sampler noisy(const std::function<double(const Choice&)>& exact, double noise, s
 }
 
 TEST(ShareOut, KeepsTheTotalAndTheLeast) {
-  for (const std::uint64_t seed : testing::seeds(500)) {
+  for (const std::uint64_t seed : simwarp::testing::seeds(500)) {
     Random random(seed);
     Choice weights(random.randint(1, 9));
     Choice least = weights;
@@ -46,7 +46,7 @@ TEST(ShareOut, KeepsTheTotalAndTheLeast) {
 }
 
 TEST(BufferSearch, ComesCloseToTheOptimumOfThirtyBuffersWithinItsBudget) {
-  for (const std::uint64_t seed : testing::seeds(5)) {
+  for (const std::uint64_t seed : simwarp::testing::seeds(5)) {
     Random random(seed);
     std::vector<double> needs(30);
     for (double& need : needs) need = random.lognormal(1, 1.5);
@@ -89,7 +89,7 @@ TEST(LimitSearch, FindsTheLeastLimitInFewSteps) {
   const auto exact = [](const Choice& limit) {
     return static_cast<double>(limit[0]) / static_cast<double>(limit[0] + 3);
   };
-  for (const std::uint64_t seed : testing::seeds(50)) {
+  for (const std::uint64_t seed : simwarp::testing::seeds(50)) {
     for (const auto& [share, least] : {std::pair{0.2, 1}, {0.72, 8}, {0.9485, 56}}) {
       Sampler sampler = noisy(exact, 2e-4, seed, 5000);
       Verdict verdict;
