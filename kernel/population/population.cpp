@@ -120,6 +120,11 @@ void Population::admit(std::span<const Heap::Extent> chunks) {
   queue.top();  // lets the calendar take shape while it fills
 }
 
+void Population::judge_size() {
+  outgrows_cache_ = run_.heaps.bytes > (std::size_t{32} << 10);
+  has_small_lps_ = outgrows_cache_ && run_.heaps.bytes < lps_.size() * (std::size_t{4} << 10);
+}
+
 void Population::require_all_admitted() {
   if (std::ranges::count(lps_, nullptr) > 0) throw Error("an LP was lost on its way to this rank");
   judge_size();

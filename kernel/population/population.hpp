@@ -81,6 +81,11 @@ class Population {
     if (check_) [[unlikely]] {
       checked_step(lp, &message);
     } else {
+      // Nothing foresaw a message with no delay, but its misses can at least overlap.
+      if (message.key.depth > 0 && has_small_lps_) {
+        prefetch_bytes(&lp, front_of_lp);
+        lp.heap.prefetch_free_lists();
+      }
       lp.deliver(message);
     }
   }
@@ -100,7 +105,9 @@ class Population {
   /// The way to a process's state is a chain of pointers. Each waking follows it one link, for four LPs.
   [[gnu::always_inline]] void prefetch_processes() const {
     if (!outgrows_cache_ || !wakes.has_upcoming()) return;
-    prefetch_bytes(lps_[wakes.upcoming(4)], 256);
+    const Lp* const farthest = lps_[wakes.upcoming(4)];
+    has_small_lps_ ? prefetch_bytes(farthest, front_of_lp) : prefetch_bytes(farthest, 256);
+    lps_[wakes.upcoming(3)]->heap.prefetch_free_lists();
     prefetch_bytes(lps_[wakes.upcoming(3)]->scheduler, 128);
     lps_[wakes.upcoming(2)]->scheduler->prefetch_process();
     lps_[wakes.upcoming(1)]->scheduler->prefetch_its_state();
@@ -156,9 +163,12 @@ class Population {
   WakeQueue wakes;
 
  private:
+  /// In a small LP the model's own members lie there, and most steps use them.
+  static constexpr std::size_t front_of_lp = 512;
+
   void checked_step(Lp& lp, const Event* message);
   void remember_those_made();
-  void judge_size() { outgrows_cache_ = run_.heaps.bytes > (std::size_t{32} << 10); }
+  void judge_size();
 
   const Model& model_;
   std::vector<Lp*> lps_;
@@ -168,6 +178,7 @@ class Population {
   OutsidePointers outside_pointers_;
   const Lp* forsaken_ = nullptr;
   bool outgrows_cache_ = false;
+  bool has_small_lps_ = false;
   Run run_;
 };
 

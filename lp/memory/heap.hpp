@@ -8,6 +8,7 @@
 // first fit, so a replay gets the very same addresses and pointers compare alike on any rank.
 #pragma once
 
+#include <simwarp/detail/lp/memory/prefetch.hpp>
 #include <simwarp/detail/lp/memory/region.hpp>
 
 #include <cstddef>
@@ -42,6 +43,8 @@ class Heap {
   void* allocate(std::size_t bytes);
   void* allocate(std::size_t bytes, std::size_t alignment);
   void deallocate(void* block) noexcept;
+
+  [[gnu::always_inline]] void prefetch_free_lists() const { prefetch_bytes(free_, 128); }
 
   /// From the last chunk to the first.
   template <class Visit>

@@ -1,22 +1,12 @@
 #include <simwarp/detail/lp/process/annex.hpp>
 
-#include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/process/components.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
-
-#include <vector>
 
 namespace simwarp::detail {
 namespace {
 
-constexpr std::uint32_t most_annexes = (1U << 24) - 1;
-
-/// Numbered from 1, with no gaps.
-struct AnnexTable : LpLocal {
-  std::vector<Ref<Annex>> annexes;
-};
-
-std::vector<Ref<Annex>>& annex_table() { return running_lp().local<AnnexTable>().annexes; }
+AnnexTable& annex_table() { return running_lp().ensure_scheduler().annexes; }
 
 }  // namespace
 
@@ -24,27 +14,17 @@ Annex::Annex(Process& owner) : process(&owner) {}
 Annex::~Annex() = default;
 
 Annex& Annex::of(Process& process) {
-  std::vector<Ref<Annex>>& table = annex_table();
-  if (process.annex_ == 0) {
-    if (table.size() == most_annexes) {
-      throw Error("more than 16,777,215 processes of one LP use resources, joins, interrupts or coroutines");
-    }
-    table.push_back(create<Annex>(process));
-    process.annex_ = table.size() & most_annexes;
-  }
-  return *table[process.annex_ - 1U];
+  if (process.annex_ == 0) process.annex_ = annex_table().add(create<Annex>(process)) & AnnexTable::most;
+  return *find(process);
 }
 
 Annex* Annex::find(const Process& process) {
-  return process.annex_ == 0 ? nullptr : annex_table()[process.annex_ - 1U].get();
+  return process.annex_ == 0 ? nullptr : static_cast<Annex*>(annex_table().at(process.annex_));
 }
 
 void Annex::close(Process& process) noexcept {
-  std::vector<Ref<Annex>>& table = annex_table();
-  const Ref<Annex> annex = table[process.annex_ - 1U];
-  table.back()->process->annex_ = process.annex_;
-  table[process.annex_ - 1U] = table.back();
-  table.pop_back();
+  const Ref<Link> alive = annex_table().remove(process.annex_);
+  auto* const annex = static_cast<Annex*>(alive.get());
   process.annex_ = 0;
 
   annex->process = nullptr;

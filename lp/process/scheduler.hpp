@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/memory/prefetch.hpp>
+#include <simwarp/detail/lp/process/annex_table.hpp>
 #include <simwarp/detail/lp/process/process.hpp>
 #include <simwarp/detail/lp/process/sequencing_set.hpp>
 
@@ -68,6 +69,8 @@ class Scheduler {
 
   /// If set, it runs whenever nothing more is due, and may make something due.
   void (*review)() = nullptr;
+
+  AnnexTable annexes;
 
  private:
   class Main : public Process {
