@@ -8,4 +8,8 @@ function(simwarp_compile_options target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>
     # In a unity batch GCC takes our sources for headers, and their file-local types for a mistake.
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  # Under sanitizers, optimising takes longer than it saves for code that a test hardly runs.
+  if(target IN_LIST SIMWARP_UNOPTIMISED_TARGETS)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
 endfunction()

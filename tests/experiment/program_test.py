@@ -236,7 +236,10 @@ class Stopping(Case):
         self.assert_equals_a_run_to_that_time()
 
     def test_the_wall_limit_keeps_the_first_replications(self):
-        found = self.run_to_json(3, "--replications", 10**8, "--wall-limit", "1s", status=4)
+        for limit in ("1s", "4s", "16s"):  # on a busy machine a rank may be slow to start
+            found = self.run_to_json(3, "--replications", 10**8, "--wall-limit", limit, status=4)
+            if found["run"]["runs"] > 1:
+                break
         self.assertGreater(found["run"]["runs"], 1)
         self.assert_same(found, self.run_to_json(1, "--replications", found["run"]["runs"]))
 

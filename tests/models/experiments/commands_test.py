@@ -123,15 +123,21 @@ class Commands(PlantCase):
             self.assertEqual("from the line as given" in self.output, replications == 1)
 
     def test_a_stopped_experiment_says_how_far_it_got(self):
-        found = self.simwarp("sweep line.csv --vary a.machines=1..20 --length 1h --replications 1000000 "
-                             "--wall-limit 1s --csv out.csv", status=4)
+        limits = ("0.3s", "2s", "10s")  # a busy machine may need longer to get anywhere
+        for limit in limits:
+            found = self.simwarp("sweep line.csv --vary a.machines=1..20 --length 1h --replications 1000000 "
+                                 f"--wall-limit {limit} --csv out.csv", status=4)
+            if found["run"]["runs"] >= 40:
+                break
         counts = sorted({scenario["replications"] for scenario in found["scenarios"]})
         self.assertIn(f"1, {' or '.join(map(str, counts))} replications", self.output)
         self.assertIn(f"stopped early, after {found['run']['runs']} whole runs.", self.output)
         self.assertEqual([row["mean"] for row in self.rows() if row["figure"] == "partial"], ["1"] * 20)
         self.simwarp("optimize wip line.csv --wall-limit 1e-9", status=4)
         self.assertIn("stopped before any replication was finished", self.output)
-        self.simwarp("line line.csv --length 30000d --wall-limit 0.3s", status=4)
+        for limit in limits:
+            if self.simwarp(f"line line.csv --length 30000d --wall-limit {limit}", status=4)["run"]["stopped_at"] > 1:
+                break
         self.assertRegex(self.output, "stopped early, at time [1-9]")
         self.simwarp("line line.csv --csv out.csv")
         self.assertNotIn("partial", [row["figure"] for row in self.rows()])
