@@ -118,8 +118,9 @@ void Migration::report_load(const Placement& placement, double load, double byte
   reported_ = Zones::fingerprints();
   const auto steps =
       static_cast<double>(seen_.profile.events_committed) - static_cast<double>(period_began_.standing);
+  const double steps_per_lp = steps / std::max(static_cast<double>(placement.size()), 1.0);
   const Report report{{earlier_load_, load, own_load() / std::max(steps, 1.0), std::min(room, largest_cargo),
-                       closest_partners(placement, seen_.load.traffic.talks()), bytes},
+                       closest_partners(placement, seen_.load.traffic.talks()), bytes, steps_per_lp},
                       reported_};
   post_to(0, Parcel::load, encode(report));
 }

@@ -5,6 +5,7 @@
 #include "tests/support/soak.hpp"
 
 #include <gtest/gtest.h>
+#include <simwarp/detail/kernel/time_warp/balance/chase.hpp>
 #include <simwarp/detail/kernel/time_warp/balance/transfers.hpp>
 
 namespace simwarp::testing {
@@ -166,6 +167,24 @@ TEST(Transfers, GoToPartnersFirstAndOnlyForALoadThatLasts) {
   EXPECT_EQ(plan[0][1].to, 1);
   EXPECT_NEAR(plan[0][1].share, 0.3 / 1.5, 1e-9);
   EXPECT_TRUE(plan[1].empty() && plan[2].empty() && plan[3].empty());
+}
+
+// The runs that are first dealt to each of two ranks, which are the busier one by turns, or 0.
+int runs_dealt(double busy_steps_per_lp, double idle_steps_per_lp) {
+  const detail::RankLoad busy{1.3, 1.3, 1e-6, 1e6, {}, 0, busy_steps_per_lp};
+  const detail::RankLoad idle{0.7, 0.7, 1e-6, 1e6, {}, 0, idle_steps_per_lp};
+  detail::Chase chase;
+  for (std::uint64_t move = 0; move < 20; ++move) {
+    const auto elapsed = static_cast<double>(move);
+    const auto loads = move % 2 == 0 ? std::vector{busy, idle} : std::vector{idle, busy};
+    if (const int runs = chase.take(loads, elapsed, 0.3 * elapsed, move)) return runs;
+  }
+  return 0;
+}
+
+TEST(Chase, DealsOutAWanderingLoadButNotLpsThatAreAlike) {
+  EXPECT_EQ(runs_dealt(130, 70), 8);
+  EXPECT_EQ(runs_dealt(104, 96), 0);
 }
 
 }  // namespace

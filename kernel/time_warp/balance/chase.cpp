@@ -15,8 +15,13 @@ int Chase::take(const std::vector<RankLoad>& loads, double elapsed, double lost,
   if (!start_ || lost - start_->lost < tolerated_share_lost * (elapsed - start_->elapsed)) {
     start_ = {elapsed, lost, moves, rank};
     has_wandered_ = false;
+    lps_have_differed_ = false;
   }
   has_wandered_ = has_wandered_ || rank != start_->busiest;
+  // LPs that are alike gain nothing from being mixed: then it is the ranks' speeds that swing.
+  const auto [calmest, liveliest] = std::ranges::minmax_element(loads, {}, &RankLoad::steps_per_lp);
+  lps_have_differed_ = lps_have_differed_ || liveliest->steps_per_lp > far_above_mean * calmest->steps_per_lp;
+  if (!lps_have_differed_) return 0;
   // A skew that stays is settled in a few moves. A slow rank must not be dealt an equal share.
   const auto [quickest, slowest] = std::ranges::minmax_element(loads, {}, &RankLoad::step_seconds);
   if (moves - start_->moves < (has_wandered_ ? 2 : 5) || slowest->step_seconds > 2 * quickest->step_seconds)

@@ -28,6 +28,7 @@ class Chase {
 
   std::optional<Start> start_;
   bool has_wandered_ = false;
+  bool lps_have_differed_ = false;
   int runs_per_rank_ = 8;
 };
 

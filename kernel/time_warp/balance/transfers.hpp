@@ -15,7 +15,7 @@ namespace simwarp::detail {
 struct RankLoad {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& earlier& later& step_seconds& room& partners& bytes;
+    archive& earlier& later& step_seconds& room& partners& bytes& steps_per_lp;
   }
 
   // In two periods running, over the mean of all ranks.
@@ -25,6 +25,7 @@ struct RankLoad {
   double room = 0;            // bytes of LPs that it can take
   std::vector<int> partners;  // the ranks that it talks to most, from the first on
   double bytes = 0;           // that the fullest rank holds
+  double steps_per_lp = 0;    // in the later period
 };
 
 struct LoadTransfer {
