@@ -21,5 +21,3 @@ dependencies:
   - gtest
   - gmock
   - python >=3.11
-variables:
-  OMPI_MCA_osc: ^ucx # or Open MPI 5 prints a false error about UCX in every run
