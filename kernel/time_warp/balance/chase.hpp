@@ -24,11 +24,11 @@ class Chase {
     double lost;
     std::uint64_t moves;
     std::size_t busiest;
+    bool has_wandered_since = false;
+    bool lps_have_differed_since = false;
   };
 
   std::optional<Start> start_;
-  bool has_wandered_ = false;
-  bool lps_have_differed_ = false;
   int runs_per_rank_ = 8;
 };
 
