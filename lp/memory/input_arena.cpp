@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/lp/base/hash.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
+#include <simwarp/detail/lp/memory/lane.hpp>
 #include <simwarp/detail/lp/memory/size_class.hpp>
 #include <simwarp/detail/lp/memory/wipe_stack.hpp>
 
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstring>
 #include <functional>
 #include <mutex>
@@ -37,7 +39,9 @@ struct Shelf {
 
 struct ArenaBooks {
   std::recursive_mutex mutex;
-  std::array<Shelf, InputArena::shelves> shelves;
+  std::array<Shelf, InputArena::first_lane> shelves;
+  std::array<Lane, InputArena::lanes> lanes;  // these need no lock
+  std::bitset<InputArena::lanes> mapped_stacks;
   std::uint64_t serials = 0;
   int freezes = 0;
   std::vector<void*> freed_while_frozen;
@@ -57,13 +61,6 @@ class BooksLock {
   const InputArena::Phase before_ = InputArena::enter(InputArena::Phase::kernel);
   const std::lock_guard<std::recursive_mutex> lock_{books->mutex};
 };
-
-bool map_at(std::byte* wanted, std::size_t size) {
-  void* const memory =
-      mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory != wanted && memory != MAP_FAILED) munmap(memory, size);
-  return memory == wanted;
-}
 
 }  // namespace
 
@@ -93,6 +90,10 @@ InputArena::Freeze::~Freeze() {
 
 void InputArena::open() {
   books = new ArenaBooks;
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    books->lanes[lane].begin = begin_of(first_lane + lane);
+    books->lanes[lane].capacity = shelf_size / 8 * 7;
+  }
   size_ = shelves * shelf_size;
   enter(Phase::start);
 }
@@ -115,6 +116,7 @@ std::byte* InputArena::begin_of(std::size_t shelf) {
 void* InputArena::take(std::size_t bytes, std::size_t alignment) {
   constexpr std::size_t widest_alignment = 4096;
   if (alignment > widest_alignment || bytes > size_of_class(classes - 1)) return nullptr;
+  if (phase_ == Phase::piece) return books->lanes[lane_].allocate(bytes, alignment);
   const std::size_t padded = std::max(bytes, alignment);
   const unsigned size_class = class_of_size(alignment > grain ? std::bit_ceil(padded) : padded);
   const Phase phase = phase_;
@@ -146,6 +148,9 @@ void* InputArena::take(std::size_t bytes, std::size_t alignment) {
 }
 
 void InputArena::deallocate(void* block) noexcept {
+  if (const std::size_t shelf = shelf_of(block); shelf >= first_lane)
+    return books->lanes[shelf - first_lane].deallocate(block,
+                                                       shelf - first_lane == lane_ && phase_ == Phase::piece);
   const BooksLock lock;
   try {
     books->freezes > 0 ? books->freed_while_frozen.push_back(block) : give_back(block);
@@ -169,6 +174,7 @@ void InputArena::give_back(void* block) {
 
 std::uint64_t InputArena::fingerprint(std::size_t shelf_number) {
   if (books == nullptr) return 0;
+  if (shelf_number >= first_lane) return books->lanes[shelf_number - first_lane].fingerprint;
   const BooksLock lock;
   Shelf& shelf = books->shelves[shelf_number];
   if (!std::exchange(shelf.has_changed, false)) return shelf.fingerprint;
@@ -201,12 +207,27 @@ std::vector<InputArena::Stretch> InputArena::unsealed(std::vector<std::span<std:
       live.back() = {live.back().data(), live.back().size() + size};
     }
   }
+  for (std::size_t number = first_lane; number < shelves; ++number) {
+    const Lane& lane = books->lanes[number - first_lane];
+    if (lane.mapped == lane.sealed) continue;
+    stretches.push_back({number, lane.sealed, lane.mapped - lane.sealed, lane.add_live(live)});
+  }
   return stretches;
+}
+
+std::span<std::byte> InputArena::stack_of_helper(std::size_t number) {
+  constexpr std::size_t size = std::size_t{8} << 20;
+  std::byte* const stack = begin_of(first_lane + number) - 2 * size;
+  if (!books->mapped_stacks[number] && !map_at(stack, size)) return {};
+  books->mapped_stacks[number] = true;
+  return {stack, size};
 }
 
 void InputArena::seal(const Stretch& stretch) {
   const BooksLock lock;
   const std::size_t end = stretch.offset + stretch.size;
+  if (stretch.shelf >= first_lane)
+    return books->lanes[stretch.shelf - first_lane].seal(end, stretch.fingerprint);
   books->shelves[stretch.shelf] = {.sealed = end,
                                    .mapped = end,
                                    .sealed_fingerprint = stretch.fingerprint,

@@ -21,11 +21,14 @@ class InputArena {
     prepare,  // the model of one run
     statics,  // function-local ones that LPs' constructors reach
     shared,   // Cluster::load_shared()
+    piece,    // of that, in a lane
     kernel,   // none of the arena
   };
 
   static constexpr std::size_t classes = 128;
-  static constexpr std::size_t shelves = 5 * classes;
+  static constexpr std::size_t first_lane = 5 * classes;  // among the shelves
+  static constexpr std::size_t lanes = 64;
+  static constexpr std::size_t shelves = first_lane + lanes;
 
   /// Sets the calling thread's phase while it exists.
   class Scope {
@@ -40,6 +43,18 @@ class InputArena {
     const void* boundary_before_;
   };
 
+  /// Puts the calling thread in a lane, which no other may be in, while it exists.
+  class InLane {
+   public:
+    explicit InLane(std::size_t lane) { lane_ = lane; }
+    ~InLane() { lane_ = lanes; }
+    InLane(const InLane&) = delete;
+    InLane& operator=(const InLane&) = delete;
+
+   private:
+    Scope scope_{Phase::piece};
+  };
+
   /// While one exists no block is given back, so the fingerprints stay those of the start of the run.
   class Freeze {
    public:
@@ -51,6 +66,8 @@ class InputArena {
 
   /// Before it, all phases use malloc. It puts the calling thread in the first.
   static void open();
+
+  static Phase phase() { return phase_; }
 
   /// Returns the phase that the thread was in.
   static Phase enter(Phase phase);
@@ -84,12 +101,15 @@ class InputArena {
   /// Its blocks, whether made here or by another process, stay for good.
   static void seal(const Stretch& stretch);
 
+  /// It lies in the arena, where a stale pointer to it does no harm. It is empty if it cannot be had.
+  static std::span<std::byte> stack_of_helper(std::size_t number);
+
   /// The program's own frames lie above this on the stack, and the kernel's below.
   static const void* stack_boundary() { return boundary_; }
 
  private:
   static constexpr std::uintptr_t first_address = std::uintptr_t{64} << 40;
-  static constexpr std::size_t shelf_size = std::size_t{32} << 30;
+  static constexpr std::size_t shelf_size = std::size_t{28} << 30;
 
   static std::size_t offset_of(const void* address) {
     return reinterpret_cast<std::uintptr_t>(address) - first_address;
@@ -100,6 +120,7 @@ class InputArena {
 
   static inline std::size_t size_ = 0;
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Phase phase_ = Phase::kernel;
+  static inline constinit thread_local std::size_t lane_ = lanes;
   static inline constinit thread_local const void* boundary_ = nullptr;
 };
 

@@ -1,5 +1,7 @@
 #include <simwarp/detail/lp/memory/region.hpp>
 
+#include <simwarp/detail/lp/memory/size_class.hpp>
+
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -42,8 +44,6 @@ std::size_t largest_useful_region() {
 std::size_t width_of_first_row(std::size_t ranks) {
   return common_range_size / 2 / ranks / huge_page * huge_page;
 }
-
-std::size_t rounded_up(std::size_t size, std::size_t unit) { return (size + unit - 1) / unit * unit; }
 
 // Most of the range stays empty or sparse. A core dump would walk through it all.
 void advise_sparse(std::byte* begin, std::size_t size) {

@@ -98,7 +98,9 @@ void enter_guard(const void* guard) {
   if (open_guards++ == 0) {
     heap_before_guards = std::exchange(context.heap, nullptr);
     used_run_arena_before_guards = RunArena::set_use(false);
-    if (context.lp != nullptr) phase_before_guards = InputArena::enter(Phase::kernel);
+    phase_before_guards = InputArena::phase();
+    // Which piece is the first to reach it is chance, and must shift nothing in that piece's lane.
+    if (phase_before_guards == Phase::piece) InputArena::enter(Phase::kernel);
   }
   if (context.lp == nullptr) return;
   InputArena::enter(Phase::kernel);
@@ -111,7 +113,8 @@ void leave_guard() {
   if (--open_guards > 0) return;
   context.heap = std::exchange(heap_before_guards, nullptr);
   RunArena::set_use(used_run_arena_before_guards);
-  if (context.lp != nullptr) InputArena::enter(phase_before_guards);
+  if (context.lp != nullptr || phase_before_guards == InputArena::Phase::piece)
+    InputArena::enter(phase_before_guards);
 }
 
 }  // namespace

@@ -10,6 +10,10 @@ inline constexpr std::size_t grain = 16;
 inline constexpr unsigned linear_classes = 32;
 inline constexpr std::size_t largest_linear = linear_classes * grain;
 
+constexpr std::size_t rounded_up(std::size_t size, std::size_t unit) {
+  return (size + unit - 1) / unit * unit;
+}
+
 /// `bytes` must not be 0.
 constexpr unsigned class_of_size(std::size_t bytes) {
   const std::size_t last = bytes - 1;

@@ -7,6 +7,7 @@
 #include <simwarp/detail/lp/memory/input_arena.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace simwarp {
 namespace {
@@ -70,6 +71,21 @@ void detail::Communicator::broadcast(std::string& bytes, int root) const {
   for (std::size_t done = 0; done < length; done += piece) {
     MPI_Bcast(bytes.data() + done, static_cast<int>(std::min(piece, length - done)), MPI_BYTE, root, handle);
   }
+}
+
+std::vector<std::string> detail::Communicator::gather(const std::string& own) const {
+  const int length = static_cast<int>(own.size());
+  std::vector<int> lengths(rank == 0 ? static_cast<std::size_t>(size) : 0);
+  MPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, handle);
+  std::vector<int> starts(lengths.size() + 1);
+  std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+  std::string all(static_cast<std::size_t>(starts.back()), '\0');
+  MPI_Gatherv(own.data(), length, MPI_BYTE, all.data(), lengths.data(), starts.data(), MPI_BYTE, 0, handle);
+  std::vector<std::string> parts;
+  parts.reserve(lengths.size());
+  for (std::size_t from = 0; from < lengths.size(); ++from)
+    parts.push_back(all.substr(starts[from], lengths[from]));
+  return parts;
 }
 
 }  // namespace simwarp

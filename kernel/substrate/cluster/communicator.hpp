@@ -5,6 +5,8 @@
 
 #include <mpi.h>
 
+#include <vector>
+
 namespace simwarp::detail {
 
 /// Owns its communicator, so that our traffic never meets that of a program that owns MPI.
@@ -19,6 +21,9 @@ struct Communicator {
 
   /// Collective: every rank gets the bytes of `root`, however many.
   void broadcast(std::string& bytes, int root) const;
+
+  /// Collective: the first rank gets the bytes of each, up to 2 GB in all, and the others nothing.
+  std::vector<std::string> gather(const std::string& own) const;
 
   MPI_Comm handle;
   int rank = 0;

@@ -93,11 +93,12 @@ void Mailbox::flush() {
 
 void Patience::wait() {
   constexpr int eager_tries = 2000;
+  constexpr int most_tries = 2 * eager_tries;
+  tries_ = std::min(tries_ + 1, most_tries);
   if (tries_ < eager_tries) {
-    ++tries_;
     std::this_thread::yield();
   } else {
-    std::this_thread::sleep_for(std::chrono::microseconds(100));
+    std::this_thread::sleep_for(std::chrono::microseconds(tries_ < most_tries ? 100 : 1000));
   }
 }
 

@@ -1,6 +1,7 @@
 // Cluster::load_shared(). One rank of a machine loads into shelves of their own, and writes them to a
 // temporary file. All map that at the same addresses, copying a page only if they write to it.
 #include <simwarp/detail/kernel/substrate/cluster/agreement.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/lent_cores.hpp>
 #include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
 #include <simwarp/detail/kernel/substrate/system/temporary_file.hpp>
 #include <simwarp/detail/kernel/substrate/system/zones.hpp>
@@ -51,27 +52,65 @@ SharedInput load_here(const std::function<const void*()>& load, LiveBytes& live)
   return input;
 }
 
-bool write_stretches(std::FILE* file, const SharedInput& input, const LiveBytes& live) {
-  std::size_t offset = 0;
+/// Runs of live bytes that are scanned and written together, with the small gaps between them.
+struct Extent {
+  std::span<const std::span<std::byte>> runs;
+  off_t offset;  // in the file
+  Zones::Set needs;
+  bool is_written = false;
+};
+
+std::vector<Extent> extents_of(const SharedInput& input, LiveBytes& live) {
+  constexpr std::size_t longest = std::size_t{4} << 20;
+  constexpr std::ptrdiff_t widest_gap = 32 << 10;
+  for (const std::span<std::byte> run : std::exchange(live, {})) {
+    for (std::size_t done = 0; done < run.size(); done += longest)
+      live.push_back(run.subspan(done, std::min(longest, run.size() - done)));
+  }
+  std::vector<Extent> extents;
+  off_t offset = 0;
   auto run = live.begin();
   for (const InputArena::Stretch& stretch : input.stretches) {
-    if (!is_within_file_size_limit(offset + stretch.size)) return false;
-    for (; run != live.end() && InputArena::shelf_of(run->data()) == stretch.shelf; ++run) {
-      fseeko(file, static_cast<off_t>(offset) + (run->data() - stretch.bytes().data()), SEEK_SET);
-      std::fwrite(run->data(), 1, run->size(), file);
+    while (run != live.end() && InputArena::shelf_of(run->data()) == stretch.shelf) {
+      const auto first = run++;
+      while (run != live.end() && run->data() < first->data() + longest &&
+             run->data() - (run[-1].data() + run[-1].size()) < widest_gap)
+        ++run;
+      extents.push_back({{first, run}, offset + (first->data() - stretch.bytes().data())});
     }
-    offset += stretch.size;
+    offset += static_cast<off_t>(stretch.size);
   }
-  return std::fflush(file) == 0 && std::ferror(file) == 0 &&
-         ftruncate(fileno(file), static_cast<off_t>(offset)) == 0;
+  return extents;
+}
+
+void scan_and_write(Extent& extent, const PointerScan& usual, std::FILE* file) noexcept {
+  if (Fault::of([&] {
+        PointerScan scan = usual;
+        for (const std::span<std::byte> run : extent.runs) scan.scan(run.data(), run.size(), extent.needs);
+      }))
+    return;
+  const std::byte* const begin = extent.runs.front().data();
+  const std::ptrdiff_t size = extent.runs.back().data() + extent.runs.back().size() - begin;
+  extent.is_written = pwrite(fileno(file), begin, static_cast<std::size_t>(size), extent.offset) == size;
 }
 
 /// Null if the input points to what other ranks cannot have, or the file cannot be written.
-File offer(SharedInput& input, const LiveBytes& live, bool has_built_statics) {
+File offer(SharedInput& input, LiveBytes& live, bool has_built_statics) {
   File none(nullptr, std::fclose);
-  if (!InputArena::contains(reinterpret_cast<const void*>(input.object))) return none;
-  PointerScan scan;
-  for (const std::span<std::byte> run : live) scan.scan(run.data(), run.size(), input.needs);
+  std::size_t size = 0;
+  for (const InputArena::Stretch& stretch : input.stretches) size += stretch.size;
+  File file = open_temporary_file();
+  if (!InputArena::contains(reinterpret_cast<const void*>(input.object)) || !file ||
+      !is_within_file_size_limit(size) || ftruncate(fileno(file.get()), static_cast<off_t>(size)) != 0)
+    return none;
+  std::vector<Extent> extents = extents_of(input, live);
+  const PointerScan scan;
+  LentCores::current().share(extents.size(),
+                             [&](std::size_t number) { scan_and_write(extents[number], scan, file.get()); });
+  for (const Extent& extent : extents) {
+    if (!extent.is_written) return none;
+    input.needs |= extent.needs;
+  }
   for (std::size_t zone = 0; zone < Zones::count; ++zone) {
     if (input.needs[zone] &&
         (zone == Zones::elsewhere || (has_built_statics && Zones::holds_variables(zone))))
@@ -80,8 +119,6 @@ File offer(SharedInput& input, const LiveBytes& live, bool has_built_statics) {
   input.needs.set(Zones::code);
   for (const InputArena::Stretch& stretch : input.stretches)
     input.needs.set(Zones::first_shelf + stretch.shelf);
-  File file = open_temporary_file();
-  if (!file || !write_stretches(file.get(), input, live)) return none;
   input.path = fmt::format("/proc/{}/fd/{}", getpid(), fileno(file.get()));
   input.inode = inode_of(file.get());
   return file;
@@ -129,13 +166,17 @@ const void* Cluster::load_shared_object(const std::function<const void*()>& load
   LiveBytes live;
   File file(nullptr, std::fclose);
   const bool leads = machine.rank() == 0;
+  LentCores lent(machine);
+  if (!is_fixed) lent.give_back();
   together([&] {
     if (!leads && is_fixed) return;
     const std::size_t statics_before = statics_built();
     input = load_here(load, live);
     input.fingerprints = before;
-    if (is_fixed && machine.size() > 1) file = offer(input, live, statics_built() != statics_before);
+    if (is_fixed && machine.size() > 1)
+      file = offer(input, live, statics_built() != statics_before || lent.helpers_built_statics());
   });
+  lent.give_back();
   SharedInput offered = input;
   machine.broadcast(offered);
   together([&] {

@@ -74,7 +74,7 @@ std::vector<PointerScan::Range> PointerScan::read_mappings() {
   return ranges;
 }
 
-PointerScan::PointerScan() {
+PointerScan::PointerScan() : boundary_(number_of(InputArena::stack_boundary())) {
   static const std::vector<Range> first_mappings = read_mappings();
   lowest_ = first_mappings.front().begin;
   for (const Segment& segment : startup_segments())
@@ -82,10 +82,9 @@ PointerScan::PointerScan() {
   known_.push_back({number_of(&context), number_of(&context + 1), stale});
 
   // No frame of a step outlasts it, so nothing below the program's own frames can be in use.
-  const std::uintptr_t boundary = number_of(InputArena::stack_boundary());
-  if (const Range* stack = find(first_mappings, boundary); stack != nullptr && stack->zone == Zones::stack) {
-    known_.push_back({stack->begin, boundary, stale});
-    known_.push_back({boundary, stack->end, Zones::stack});
+  if (const Range* stack = find(first_mappings, boundary_); stack != nullptr && stack->zone == Zones::stack) {
+    known_.push_back({stack->begin, boundary_, stale});
+    known_.push_back({boundary_, stack->end, Zones::stack});
   }
   std::ranges::sort(known_, {}, &Range::begin);
 }
@@ -101,8 +100,7 @@ std::size_t PointerScan::zone_of_unknown(const void* address) {
   if (mapped_.empty()) mapped_ = read_mappings();
   const Range* mapped = find(mapped_, number_of(address));
   if (mapped == nullptr) return stale;
-  const bool is_below_program =
-      mapped->zone == Zones::stack && number_of(address) < number_of(InputArena::stack_boundary());
+  const bool is_below_program = mapped->zone == Zones::stack && number_of(address) < boundary_;
   return is_below_program ? stale : Zones::elsewhere;
 }
 

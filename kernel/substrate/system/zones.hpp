@@ -61,7 +61,8 @@ class PointerScan {
   static std::vector<Range> read_mappings();
   std::size_t zone_of_unknown(const void* address);
 
-  std::uintptr_t lowest_;  // that is mapped
+  std::uintptr_t lowest_;    // that is mapped
+  std::uintptr_t boundary_;  // of the stack of the thread that made it
   std::vector<Range> known_;
   std::vector<Range> mapped_;  // read when first needed, as that takes as long as a small move
 };

@@ -1,0 +1,150 @@
+#include <simwarp/detail/kernel/substrate/cluster/input_lines.hpp>
+
+#include <simwarp/detail/kernel/substrate/cluster/communicator.hpp>
+#include <simwarp/detail/kernel/substrate/system/temporary_file.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/memory/input_arena.hpp>
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <numeric>
+#include <vector>
+
+namespace simwarp {
+namespace {
+
+bool ends_line(char c) { return c == '\n' || c == '\r'; }
+
+}  // namespace
+
+/// The file is divided into a bounded number of blocks, and a line belongs to the one in which it begins.
+class InputLines::Reader {
+ public:
+  explicit Reader(std::string path)
+      : path_(std::move(path)), file_(std::fopen(path_.c_str(), "rbe"), std::fclose) {
+    struct stat status {};
+    if (!file_ || fstat(descriptor_, &status) != 0) refuse(std::strerror(errno));
+    if (!S_ISREG(status.st_mode)) refuse("it is not a plain file");
+    bytes = status.st_size;
+    const std::string start{byte_at(0), byte_at(1), byte_at(2)};
+    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
+      refuse("it is UTF-16; save it as UTF-8");
+    text_begin_ = start == "\xEF\xBB\xBF" ? 3 : 0;
+    constexpr std::int64_t most_blocks = 1 << 16;
+    block_bytes_ = std::max(std::ssize(buffer_), bytes / most_blocks + 1);
+    lines_before.resize(static_cast<std::size_t>(bytes / block_bytes_) + 2);
+  }
+
+  std::int64_t count_lines_in(std::size_t block) {
+    const std::int64_t end = std::min(bytes, static_cast<std::int64_t>(block + 1) * block_bytes_);
+    std::int64_t lines = 0;
+    for (std::int64_t at = first_line_in(block); at < end;) lines += read_line(at, nullptr) ? 1 : 0;
+    return lines;
+  }
+
+  std::string line(std::int64_t wanted) {
+    if (wanted < 0 || wanted >= lines_before.back())
+      refuse(fmt::format("it has {} lines, so there is no line {}, counting from 0", lines_before.back(),
+                         wanted));
+    const auto block =
+        static_cast<std::size_t>(std::ranges::upper_bound(lines_before, wanted) - lines_before.begin() - 1);
+    Place place = next_;
+    if (place.line > wanted || place.line <= lines_before[block])
+      place = {lines_before[block], first_line_in(block)};
+    std::string text;
+    while (place.line <= wanted) {
+      if (place.offset >= bytes) refuse("it has changed since it was opened");
+      place.line += read_line(place.offset, place.line == wanted ? &text : nullptr) ? 1 : 0;
+    }
+    next_ = place;
+    return text;
+  }
+
+  [[noreturn]] void refuse(std::string_view reason) const {
+    throw InputError(fmt::format("cannot read '{}': {}", path_, reason));
+  }
+
+  std::int64_t bytes = 0;
+  std::vector<std::int64_t> lines_before;  // each block, and the end
+
+ private:
+  struct Place {
+    std::int64_t line = 0;
+    std::int64_t offset = 0;
+  };
+
+  char byte_at(std::int64_t offset) {
+    if (offset >= bytes) return '\n';
+    if (offset < buffered_from_ || offset >= buffered_to_) {
+      buffered_from_ = buffered_to_ = offset;
+      const ssize_t got = pread(descriptor_, buffer_.data(), buffer_.size(), offset);
+      if (got <= 0) refuse(got < 0 ? std::strerror(errno) : "it has changed since it was opened");
+      buffered_to_ = offset + got;
+    }
+    return buffer_[static_cast<std::size_t>(offset - buffered_from_)];
+  }
+
+  /// Or the end of the block, if none begins in it.
+  std::int64_t first_line_in(std::size_t block) {
+    if (block == 0) return text_begin_;
+    std::int64_t at = static_cast<std::int64_t>(block) * block_bytes_;
+    for (const std::int64_t end = at + block_bytes_; at < end && !ends_line(byte_at(at - 1));) ++at;
+    return at;
+  }
+
+  /// Moves `at` past the line, and returns whether that counts.
+  bool read_line(std::int64_t& at, std::string* text) {
+    char next = byte_at(at++);
+    while (next == ' ' || next == '\t') next = byte_at(at++);
+    const bool counts = !ends_line(next);
+    for (; !ends_line(next); next = byte_at(at++)) {
+      if (text != nullptr) text->push_back(next);
+    }
+    return counts;
+  }
+
+  std::string path_;
+  detail::File file_;
+  int descriptor_ = file_ ? fileno(file_.get()) : -1;
+  std::int64_t text_begin_ = 0;
+  std::int64_t block_bytes_ = 0;
+  Place next_;
+  std::array<char, 16384> buffer_{};  // inline, as an LP that reads must not make it in its own heap
+  std::int64_t buffered_from_ = 0;
+  std::int64_t buffered_to_ = 0;
+};
+
+InputLines::InputLines(const Cluster& cluster, const std::string& path) {
+  cluster.together([&] { reader_ = std::make_shared<Reader>(path); });
+  const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
+  std::int64_t bytes_on_first_rank = reader_->bytes;
+  cluster.broadcast(bytes_on_first_rank);
+  std::vector<std::int64_t>& counts = reader_->lines_before;
+  cluster.together([&] {
+    if (reader_->bytes != bytes_on_first_rank)
+      reader_->refuse("the ranks see different files under that name");
+    const auto first_block_of = [&](int rank) {
+      return (counts.size() - 1) * static_cast<std::size_t>(rank) / static_cast<std::size_t>(cluster.size());
+    };
+    for (std::size_t block = first_block_of(cluster.rank()); block < first_block_of(cluster.rank() + 1);
+         ++block)
+      counts[block + 1] = reader_->count_lines_in(block);
+  });
+  if (cluster.size() > 1) {
+    MPI_Allreduce(MPI_IN_PLACE, counts.data(), static_cast<int>(counts.size()), MPI_INT64_T, MPI_SUM,
+                  detail::Communicator::of(cluster).handle);
+  }
+  std::partial_sum(counts.begin(), counts.end(), counts.begin());
+}
+
+std::int64_t InputLines::size() const { return reader_->lines_before.back(); }
+
+std::string InputLines::operator[](std::int64_t line) const { return reader_->line(line); }
+
+}  // namespace simwarp
