@@ -6,6 +6,7 @@
 #include <set>
 
 #include "models/line/input/text.hpp"
+#include "models/line/layout/checks.hpp"
 
 namespace simwarp::cli {
 namespace {
@@ -13,18 +14,14 @@ namespace {
 using line::LoadedPlant;
 using line::Plant;
 
-/// Advice on the plant as written gives way to that on the plant as changed.
 void assign(LoadedPlant& loaded, const std::vector<Assignment>& assigned, const std::string& place) {
-  for (const std::string& outdated : line::check_plant(loaded.plant)) std::erase(loaded.warnings, outdated);
   for (const Assignment& each : assigned) {
     const line::NotesOnInput notes = line::at_place(
         [&] { return place; }, [&] { return line::set_field(loaded.plant, each.name, each.value); });
     loaded.files.insert(loaded.files.end(), notes.files.begin(), notes.files.end());
     for (const std::string& warning : notes.warnings) loaded.warnings.push_back("--set: " + warning);
   }
-  const std::vector<std::string> advice =
-      line::at_place([&] { return "after " + place; }, [&] { return line::check_plant(loaded.plant); });
-  loaded.warnings.insert(loaded.warnings.end(), advice.begin(), advice.end());
+  line::at_place([&] { return "after " + place; }, [&] { line::check_again(loaded); });
 }
 
 /// Gives the first plant the value of the first that `states` one, and warns of those that state another.
@@ -75,11 +72,13 @@ std::vector<LoadedPlant> load_plants(const PlantRequest& request) {
   for (const std::string& file : request.files) {
     if (!seen.insert(file).second) line::refuse("{} is named twice", line::printable(file));
     LoadedPlant& loaded = all.emplace_back(line::load_plant(file));
-    if (request.assigned.empty()) continue;
-    assign(loaded, request.assigned,
-           request.files.size() == 1 ? "--set" : "--set on " + line::printable(file));
+    if (!request.assigned.empty())
+      assign(loaded, request.assigned,
+             request.files.size() == 1 ? "--set" : "--set on " + line::printable(file));
+    if (all.size() > 1) loaded.flow.reset();
   }
   settle_window(all, request);
+  line::check_window(all.front().plant);
   return all;
 }
 
@@ -97,6 +96,7 @@ std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts)
 }
 
 PlantInput::PlantInput(const PlantRequest& request)
-    : loaded(load_plants(request)), layout(loaded.front().plant, request.stations_per_lp) {}
+    : loaded(load_plants(request)),
+      layout(loaded.front().plant, std::move(*loaded.front().flow), request.stations_per_lp) {}
 
 }  // namespace simwarp::cli

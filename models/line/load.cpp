@@ -14,6 +14,14 @@
 #include "models/line/layout/order_plan.hpp"
 
 namespace simwarp::line {
+namespace {
+
+std::vector<std::string> check_operations(const Plant& plant, const Flow& flow) {
+  const OrderPlan checked(plant, flow, Recipes(plant, flow));
+  return advice_on(plant, flow);
+}
+
+}  // namespace
 
 LoadedPlant load_plant(const std::string& file) {
   LoadedPlant loaded;
@@ -29,18 +37,18 @@ LoadedPlant load_plant(const std::string& file) {
   }
   if (!plant.stations_in_study) {
     const std::string& table = plant.station_file;
-    plant.stations =
-        at_place([&] { return printable(table); },
-                 [&] {
-                   return read_station_table(files.read(table, limits::table_bytes, "stations"), table, files,
-                                             plant.has_routes() ? Cycles::optional : Cycles::required);
-                 });
+    plant.stations = at_place([&] { return printable(table); },
+                              [&] {
+                                return read_station_table(
+                                    files.read(table, limits::station_table_bytes, "stations"), table, files,
+                                    plant.has_routes() ? Cycles::optional : Cycles::required);
+                              });
     warn_of_unused_sheets(plant, files);
   }
   if (plant.has_routes() && plant.sources.empty())
     plant.sources.push_back({.name = "releases", .is_endless = true});
   loaded.warnings = files.warnings();
-  for (std::string& warning : check_plant(plant)) loaded.warnings.push_back(std::move(warning));
+  check_again(loaded);
   loaded.files = files.paths();
   loaded.fingerprint = files.fingerprint();
   return loaded;
@@ -53,10 +61,13 @@ NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view va
   return {files.paths(), files.warnings()};
 }
 
-std::vector<std::string> check_plant(const Plant& plant) {
-  const Flow flow(plant);
-  const OrderPlan checked(plant, flow, Recipes(plant, flow));
-  return advice_on(plant, flow);
+std::vector<std::string> check_plant(const Plant& plant) { return check_operations(plant, Flow(plant)); }
+
+void check_again(LoadedPlant& loaded) {
+  for (const std::string& outdated : loaded.advice) std::erase(loaded.warnings, outdated);
+  loaded.flow = std::make_unique<Flow>(loaded.plant);
+  loaded.advice = check_operations(loaded.plant, *loaded.flow);
+  loaded.warnings.insert(loaded.warnings.end(), loaded.advice.begin(), loaded.advice.end());
 }
 
 }  // namespace simwarp::line

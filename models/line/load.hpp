@@ -1,13 +1,15 @@
 // Loads a plant from its files, changes it by the names that users know, and checks it.
-// All three throw InputError.
+// All throw InputError.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "models/line/input/error.hpp"
+#include "models/line/layout/flow.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
@@ -16,7 +18,9 @@ struct LoadedPlant {
   Plant plant;
   std::vector<std::string> warnings;
   std::vector<std::string> files;
-  std::uint64_t fingerprint = 0;  // of the contents of every file that was read
+  std::uint64_t fingerprint = 0;    // of the contents of every file that was read
+  std::unique_ptr<Flow> flow;       // as of the last check, like the next
+  std::vector<std::string> advice;  // it is also among the warnings
 };
 
 /// Reads a study (.toml), a workbook (.xlsx or .ods) or a station table (any other name), and checks it.
@@ -35,5 +39,8 @@ NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view va
 
 /// Refuses a plant that cannot be run, and returns warnings about one that can.
 std::vector<std::string> check_plant(const Plant& plant);
+
+/// The same after a change. Advice on the plant as it was gives way to that on the plant as it is.
+void check_again(LoadedPlant& loaded);
 
 }  // namespace simwarp::line

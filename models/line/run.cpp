@@ -46,7 +46,10 @@ PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
   model.warmup = plant.warmup;
   model.end = plant.warmup + plant.length;
   model.time_scale = 1 / second;
-  model.graph = state_->layout.traffic;
+  if (model.lps == 1) return;
+  model.neighbourhood = [&layout = state_->layout](LpId id) {
+    return layout.traffic_of(static_cast<std::uint32_t>(id));
+  };
 }
 
 PreparedRun::~PreparedRun() = default;

@@ -144,9 +144,13 @@ std::optional<Column> Column::checked(std::string_view header, const Notation& n
 Distribution FieldSetter::time(std::string_view value, Plain plain, const Notation& notation) {
   constexpr std::size_t most_remembered = 10'000;
   if (times_.size() > most_remembered) times_.clear();
-  std::string key = std::to_string(static_cast<std::int64_t>(notation.unit));
-  key.append(plain == Plain::fixed ? "f" : "e").append(value);
-  Distribution& known = times_[key];
+  key_ = std::to_string(static_cast<std::int64_t>(notation.unit));
+  key_.append(plain == Plain::fixed ? "f" : "e").append(value);
+  Distribution& known = times_[key_];
+  if (!known && first_ != nullptr) {
+    const auto found = first_->times_.find(key_);
+    if (found != first_->times_.end() && found->second.law()->values) known = found->second;
+  }
   if (!known) known = parse_time(value, plain, notation, file_, files_);
   return known;
 }
@@ -188,9 +192,12 @@ void FieldSetter::set_setup(Distribution& plain, SharedMatrix& matrix, std::stri
   std::string_view name = trim(value.substr(open + 1, value.size() - open - 2));
   if (name.size() > 1 && (name.front() == '"' || name.front() == '\''))
     name = name.substr(1, name.size() - 2);
-  const std::string path = path_beside(file_, name);
-  SharedMatrix& known = matrices_[fmt::format("{} {}", notation.unit, path)];
-  if (!known) known = std::make_shared<const SetupMatrix>(read_setup_matrix(path, notation.unit, files_));
+  const std::string key = fmt::format("{} {}", notation.unit, name);
+  SharedMatrix& known = matrices_[key];
+  if (!known && first_ != nullptr && first_->matrices_.contains(key)) known = first_->matrices_.at(key);
+  if (!known)
+    known = std::make_shared<const SetupMatrix>(
+        read_setup_matrix(path_beside(file_, name), notation.unit, files_));
   plain = {};
   matrix = known;
 }
@@ -202,15 +209,30 @@ void FieldSetter::set(Station& station, const Column& column, std::string_view v
   const auto count = [&](std::int64_t min, std::int64_t max) {
     return static_cast<std::uint32_t>(parse_count(value, min, max, notation));
   };
-  if (key == "name") station.name = parse_name(value);
-  if (key == "cycle") set_cycle(station, column, value);
-  if (key == "machines") station.machines = count(1, limits::machines);
-  if (key == "buffer_after") station.buffer_after = parse_limit(value, 0, notation);
-  if (key == "start_with") station.start_with = count(0, limits::starting_parts);
+  if (key == "name") {
+    station.name = parse_name(value);
+  } else if (key == "cycle") {
+    set_cycle(station, column, value);
+  } else if (key == "machines") {
+    station.machines = count(1, limits::machines);
+  } else if (key == "buffer_after") {
+    station.buffer_after = parse_limit(value, 0, notation);
+  } else if (key == "start_with") {
+    station.start_with = count(0, limits::starting_parts);
+  } else if (key == "mtbf") {
+    station.mtbf = time(value, Plain::exponential, notation);
+  } else if (key == "mttr") {
+    station.mttr = time(value, Plain::exponential, notation);
+  } else {
+    set_detail(station, column, value);
+  }
+}
+
+void FieldSetter::set_detail(Station& station, const Column& column, std::string_view value) {
+  const std::string_view key = column.key;
+  const Notation& notation = column.notation;
   if (key == "travel") station.details.edit().travel = parse_duration(value, notation);
   if (key == "from") station.details.edit().from = parse_from(value);
-  if (key == "mtbf") station.mtbf = time(value, Plain::exponential, notation);
-  if (key == "mttr") station.mttr = time(value, Plain::exponential, notation);
   if (key == "failure_clock") station.details.edit().failure_clock = parse_failure_clock(value);
   if (key == "workers") station.details.edit().workers = parse_crew_demand(value);
   if (key == "repair_crew") station.details.edit().repair_crew = parse_crew_demand(value);
@@ -225,7 +247,8 @@ void FieldSetter::set(Station& station, const Column& column, std::string_view v
   if (key == "match") station.details.edit().matches_product = parse_yes(value, "product");
   if (key == "batch") station.details.edit().batch = parse_batch(value, notation);
   if (key == "batch_wait") station.details.edit().batch_wait = parse_wait(value, notation);
-  if (key == "makes") station.details.edit().makes = count(1, limits::batch);
+  if (key == "makes")
+    station.details.edit().makes = static_cast<std::uint32_t>(parse_count(value, 1, limits::batch, notation));
   if (key == "pace") station.details.edit().pace = lower(value) == "none" ? "" : parse_name(value);
   if (key == "attend") station.details.edit().attend = time(value, Plain::fixed, notation);
   if (key == "service_staggered") {

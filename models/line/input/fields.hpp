@@ -75,6 +75,8 @@ struct Column {
 class FieldSetter {
  public:
   FieldSetter(std::string file, Files& files) : file_(std::move(file)), files_(files) {}
+  /// Takes measured times and matrices from those that `first` has read, which must not change meanwhile.
+  FieldSetter(const FieldSetter& first, Files& files) : files_(files), first_(&first) {}
 
   void set(Station& station, const Column& column, std::string_view value);
   /// `key` is one of `step_keys`, but not the product.
@@ -85,14 +87,17 @@ class FieldSetter {
   Distribution time(std::string_view value, Plain plain = Plain::fixed, const Notation& notation = {});
 
  private:
+  void set_detail(Station& station, const Column& column, std::string_view value);
   void set_cycle(Station& station, const Column& column, std::string_view value);
   void set_service(StationDetails& details, const Column& column, std::string_view value);
   void set_setup(Distribution& plain, SharedMatrix& matrix, std::string_view value, const Notation& notation);
 
   std::string file_;
   Files& files_;
+  const FieldSetter* first_ = nullptr;
   std::unordered_map<std::string, Distribution> times_;  // so that equal times are read, and stored, once
   std::unordered_map<std::string, SharedMatrix> matrices_;
+  std::string key_;
 };
 
 /// "; did you mean 'workers'?" for a header that looks like one of `known` or means the same; else nothing.

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <simwarp/input.hpp>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/event_log.hpp"
@@ -48,16 +49,26 @@ namespace {
 
 void check_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;
-  for (const char *next = text.data(), *end = next + text.size(); next != end;) {
-    const char* start = next;
-    const utf::code_point code = utf::utf_traits<char>::decode(next, end);
-    if (code == utf::illegal || code == utf::incomplete || code == 0) {
-      refuse(
-          "it is not UTF-8 text (byte 0x{:02X} in line {}); save it as UTF-8, in a spreadsheet as \"CSV "
-          "UTF-8\"",
-          static_cast<unsigned char>(*start), std::count(text.data(), start, '\n') + 1);
+  constexpr std::size_t piece_bytes = std::size_t{1} << 20U;
+  const auto start_of = [&](std::size_t piece) {
+    std::size_t at = std::min(piece * piece_bytes, text.size());
+    for (int left = piece == 0 ? 0 : 3;
+         left > 0 && at < text.size() && utf::utf_traits<char>::is_trail(text[at]); --left)
+      ++at;
+    return text.data() + at;
+  };
+  for_each_piece(text.size() / piece_bytes + 1, [&](std::size_t piece) {
+    for (const char *next = start_of(piece), *end = start_of(piece + 1); next != end;) {
+      const char* start = next;
+      const utf::code_point code = utf::utf_traits<char>::decode(next, end);
+      if (code == utf::illegal || code == utf::incomplete || code == 0) {
+        refuse(
+            "it is not UTF-8 text (byte 0x{:02X} in line {}); save it as UTF-8, in a spreadsheet as \"CSV "
+            "UTF-8\"",
+            static_cast<unsigned char>(*start), std::count(text.data(), start, '\n') + 1);
+      }
     }
-  }
+  });
 }
 
 bool has_workbook_extension(std::string_view lowered_path) {
@@ -78,8 +89,19 @@ std::pair<std::string, std::string> file_and_sheet(std::string_view path) {
 
 }  // namespace
 
+Files Files::closed() {
+  Files files;
+  files.is_closed_ = true;
+  return files;
+}
+
+void Files::require_open() const {
+  if (is_closed_) refuse("it must wait for its turn");
+}
+
 // Exports often have the wrong extension, so the first bytes decide.
 Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::string& text) {
+  require_open();
   if (const auto known = workbooks_.find(file); known != workbooks_.end()) return known->second.get();
   text = read_bytes(file, most_bytes);
   if (text.starts_with("\xD0\xCF\x11\xE0")) {
@@ -95,6 +117,7 @@ Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::stri
 }
 
 void Files::warn(std::string warning) {
+  require_open();
   if (warned_.insert(warning).second) warnings_.push_back(std::move(warning));
 }
 

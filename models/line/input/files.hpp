@@ -23,6 +23,9 @@ class Workbook;
 
 class Files {
  public:
+  /// For work that is done out of turn. It refuses to read and to warn, as the order of those shows.
+  static Files closed();
+
   /// The whole file as UTF-8, without a byte-order mark. Of a workbook it is one sheet, as the text of a
   /// table with the sheet's row numbers: the one named, as in `plant.xlsx#routes`, or else `usual_sheet`, or
   /// else the only one that is filled.
@@ -54,6 +57,7 @@ class Files {
   /// Null if the file is no workbook; `text` then holds its bytes.
   Workbook* open(const std::string& file, std::size_t most_bytes, std::string& text);
   void count(std::size_t bytes);
+  void require_open() const;
   TimeTable& time_table(const std::string& path);
   MeasuredTimes keep(const std::string& path, const TimeQuery& query, TimeColumn found);
 
@@ -65,6 +69,7 @@ class Files {
   std::vector<std::string> warnings_;
   std::uint64_t fingerprint_ = 0;
   std::size_t bytes_ = 0;
+  bool is_closed_ = false;
 };
 
 /// Whether it ends in .xlsx, .xlsm or .ods, with or without a `#sheet` after that.

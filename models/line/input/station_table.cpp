@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
 #include "models/line/input/keyed_table.hpp"
@@ -96,6 +97,15 @@ class StationRows {
     }
   }
 
+  /// For rows that are read out of turn, with closed files.
+  StationRows(const StationRows& first, Files& files)
+      : header_(first.header_),
+        separator_(first.separator_),
+        files_(files),
+        warned_of_(first.warned_of_),
+        setter_(first.setter_, files),
+        columns_(first.columns_) {}
+
   /// A comment, a row with nothing but notes, or the header once more at the top of a page.
   bool is_no_station(Table::Row row) {
     if (is_comment(row)) return true;
@@ -176,7 +186,7 @@ class StationRows {
 
   Table::Row header_;
   char separator_;
-  const std::string& file_;
+  std::string_view file_;
   Files& files_;
   std::set<std::string_view> warned_of_;
   FieldSetter setter_;
@@ -184,12 +194,44 @@ class StationRows {
   std::string joined_;
 };
 
+/// Pieces of the table are read side by side. Each stops at a row that needs a file or a message, and those
+/// are then read in turn. The first piece goes ahead, as it has most of what the others would stop at.
+std::vector<Station> read_stations(const Table& table, std::size_t first, std::size_t end,
+                                   StationRows& rows) {
+  std::vector<Station> stations(end - first);
+  std::vector<std::size_t> unread;
+  for (std::size_t start = 0; start < stations.size(); start += indices_in_piece) unread.push_back(start);
+  const auto read_on = [&](std::size_t piece, StationRows& reader) {
+    for (std::size_t next = unread[piece]; next < std::min((piece + 1) * indices_in_piece, stations.size());
+         unread[piece] = ++next) {
+      if (const Table::Row row = table[first + next]; !reader.is_no_station(row))
+        stations[next] = reader.read(row);
+    }
+  };
+  if (stations.empty()) return stations;
+  read_on(0, rows);
+  for_each_piece(unread.size() - 1, [&](std::size_t piece) {
+    Files closed = Files::closed();
+    StationRows reader(rows, closed);
+    try {
+      read_on(piece + 1, reader);
+    } catch (const InputError&) {
+    }
+  });
+  for (std::size_t piece = 1; piece < unread.size(); ++piece) read_on(piece, rows);
+  const auto is_gap = [](const Station& station) { return station.name.empty(); };
+  if (sum_of(stations.size(), [&](std::uint32_t index) { return is_gap(stations[index]) ? 1 : 0; }) > 0)
+    std::erase_if(stations, is_gap);
+  return stations;
+}
+
 }  // namespace
 
 std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
                                         Cycles cycles) {
   const HeaderPlace place = find_header(text);
-  const Table table = Table::read(text, place.separator, limits::stations + place.row + 2);
+  const Table table =
+      Table::read(text, place.separator, limits::stations + place.row + 2, limits::station_cells);
   if (place.known_columns == 0) refuse_missing_header(text);
   const Table::Row header = table[place.row];
   const Notation usual = table.notation();
@@ -201,13 +243,9 @@ std::vector<Station> read_station_table(std::string_view text, const std::string
   StationRows rows =
       at_place([&] { return fmt::format("row {}", header.number()); },
                [&] { return StationRows(header, notations, place.separator, file, files, cycles); });
-  std::vector<Station> stations;
-  stations.reserve(table.size() - first);
   std::size_t end = table.size();
   while (end > first + 1 && (rows.is_no_station(table[end - 1]) || rows.is_summary(table[end - 1]))) --end;
-  for (std::size_t index = first; index < end; ++index) {
-    if (!rows.is_no_station(table[index])) stations.push_back(rows.read(table[index]));
-  }
+  std::vector<Station> stations = read_stations(table, first, end, rows);
   if (stations.size() > limits::stations)
     refuse("it has more than {} rows, which is the limit", limits::stations);
   return stations;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +20,10 @@ inline constexpr std::array<char, 4> separators{',', ';', '\t', '|'};
 inline constexpr std::string_view end_of_sheet = "\f\n";
 
 /// The rows that hold anything, with trimmed cells, stored end to end so that a million rows stay small.
+/// A long text is split in pieces, which may be read side by side.
 class Table {
+  struct Piece;
+
  public:
   class Row {
    public:
@@ -38,18 +42,22 @@ class Table {
 
    private:
     friend class Table;
-    Row(const Table* table, std::uint32_t number, std::uint32_t first, std::uint32_t size)
-        : table_(table), number_(number), first_(first), size_(size) {}
+    Row(const Table& table, const Piece& piece, std::size_t index);
+
     const Table* table_ = nullptr;
-    std::uint32_t number_ = 0, first_ = 0, size_ = 0;
+    const Piece* piece_ = nullptr;
+    std::uint32_t index_ = 0, number_ = 0, first_ = 0, size_ = 0;
   };
 
   /// Refuses more than `most_rows` rows, and a quote that is never closed.
-  static Table read(std::string_view text, char separator, std::size_t most_rows);
+  static Table read(std::string_view text, char separator, std::size_t most_rows,
+                    std::size_t most_cells = limits::cells);
   /// Only the first rows, and whatever their faults: enough to look for a header.
   static Table preview(std::string_view text, char separator);
 
-  std::size_t size() const { return rows_.size(); }
+  std::size_t size() const {
+    return pieces_.empty() ? 0 : pieces_.back().rows_before + pieces_.back().rows.size();
+  }
   Row operator[](std::size_t index) const;
 
   /// Which decimal marks can be trusted, going by the separator and by the numbers in the table.
@@ -61,14 +69,22 @@ class Table {
     std::uint32_t number, first_cell;
   };
 
-  std::string_view cell(std::size_t index) const;
-  bool shows_points() const;
+  struct Piece {
+    std::string_view cell(std::size_t index) const;
+
+    std::size_t rows_before = 0;       // that hold anything
+    std::uint32_t numbers_before = 0;  // all of them
+    std::string text;
+    std::vector<std::uint32_t> cell_ends;
+    std::vector<RowStart> rows;
+  };
+
+  bool shows_points(const Piece& piece) const;
+  bool any_piece(const std::function<bool(const Piece&)>& holds) const;
 
   char separator_ = ',';
   bool is_sheet_ = false;
-  std::string text_;
-  std::vector<std::uint32_t> cell_ends_;
-  std::vector<RowStart> rows_;
+  std::vector<Piece> pieces_;
 };
 
 /// If the cell is a unit, such as `min`, `[s]`, `(in h)`, `min/part`, `%`, `pcs` or `-`: `notation` with it.

@@ -14,6 +14,12 @@
 namespace simwarp::line {
 namespace {
 
+/// Where the digits, points and commas from `start` on end.
+std::size_t end_of_digits(std::string_view text, std::size_t start) {
+  while (start < text.size() && (is_digit(text[start]) || text[start] == '.' || text[start] == ',')) ++start;
+  return start;
+}
+
 /// Whether this is like "1,234" or "12.345.678", with `mark` between groups of three digits.
 bool is_grouped(std::string_view digits, char mark) {
   const std::size_t first = digits.find(mark);
@@ -63,12 +69,12 @@ std::size_t next_digit_group(std::string_view text, std::size_t gap) {
 std::optional<double> take_number(std::string_view& rest, std::string_view text, const Notation& notation) {
   const bool negative = rest.starts_with('-');
   const std::size_t start = negative || rest.starts_with('+') ? 1 : 0;
-  std::size_t end = std::min(rest.find_first_not_of("0123456789.,", start), rest.size());
+  std::size_t end = end_of_digits(rest, start);
   std::string digits(rest.substr(start, end - start));
   while (digits.find_first_of(".,") == std::string::npos && !digits.empty()) {
     const std::size_t group = next_digit_group(rest, end);
     if (group == 0) break;
-    end = std::min(rest.find_first_not_of("0123456789.,", group), rest.size());
+    end = end_of_digits(rest, group);
     digits += rest.substr(group, end - group);
   }
   std::string plain = with_decimal_point(digits, text, notation);
@@ -105,7 +111,7 @@ double microseconds_of(std::string_view text, const Notation& notation) {
 }  // namespace
 
 char decimal_mark_in(std::string_view text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.,"));
+  const std::string_view digits = text.substr(0, end_of_digits(text, 0));
   const std::size_t last = digits.find_last_of(".,");
   if (last == std::string_view::npos || last + 1 == digits.size() || digits.find(digits[last]) != last ||
       is_grouped(digits, digits[last])) {

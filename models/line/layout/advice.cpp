@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
@@ -18,7 +19,9 @@ class Adviser {
   }
 
   std::vector<std::string> advise() && {
-    for (std::uint32_t index = 0; index < flow_.stations(); ++index) look_at_station(index);
+    for (const std::uint32_t index :
+         indices_where(flow_.stations(), [this](std::uint32_t each) { return has_remarks(each); }))
+      look_at_station(index);
     look_at_rework();
     look_at_routes();
     look_at_study();
@@ -28,8 +31,18 @@ class Adviser {
   }
 
  private:
+  /// For a trial, which only counts its warnings.
+  explicit Adviser(const Adviser* real) : plant_(real->plant_), flow_(real->flow_), count_(most_shown) {}
+
+  bool has_remarks(std::uint32_t index) const {
+    if (!plant_.stations[index].details->product_cycles.empty() || !flow_.stock_needs(index).empty())
+      return true;
+    Adviser trial(this);
+    trial.look_at_station(index);
+    return trial.count_ > most_shown;
+  }
+
   void warn(const std::string& place, std::string_view text) {
-    constexpr std::size_t most_shown = 20;
     if (++count_ <= most_shown) warnings_.push_back(fmt::format("{}: {}", place, text));
   }
 
@@ -116,14 +129,16 @@ class Adviser {
   }
 
   void look_at_rework() {
+    const auto senders = indices_where(flow_.stations(), [this](std::uint32_t index) {
+      return flow_.node(index).rework_at != none && !flow_.node(index).is_routed;
+    });
+    if (senders.empty()) return;
     boost::disjoint_sets_with_storage<> routes(flow_.supplies());  // of main parts
     for (std::uint32_t index = 0; index < flow_.stations(); ++index) {
       for (const std::uint32_t supply : flow_.main_inputs(index)) routes.union_set(index, supply);
     }
-    for (std::uint32_t index = 0; index < flow_.stations(); ++index) {
-      const std::uint32_t target = flow_.node(index).rework_at;
-      if (target == none || flow_.node(index).is_routed || routes.find_set(target) == routes.find_set(index))
-        continue;
+    for (const std::uint32_t index : senders) {
+      if (routes.find_set(flow_.node(index).rework_at) == routes.find_set(index)) continue;
       warn(place_of(plant_, plant_.stations[index]),
            fmt::format(
                "rework_at is {}, which the main part has not come through; a part sent there goes on as "
@@ -155,6 +170,8 @@ class Adviser {
       if (!used_stocks_.contains(index)) warn(place(), "nothing is drawn from it, as no `from` names it");
     }
   }
+
+  static constexpr std::size_t most_shown = 20;
 
   const Plant& plant_;
   const Flow& flow_;

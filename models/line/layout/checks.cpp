@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/shop_checks.hpp"
@@ -74,16 +75,16 @@ void check_links(const Plant& plant, const Flow& flow, std::uint32_t index,
 }
 
 void check_starting_parts(const Plant& plant, const Flow& flow) {
-  std::int64_t parts = 0;
-  std::int64_t products = 0;
-  for (std::uint32_t index = 0; index < flow.stations(); ++index) {
-    if (flow.delivers(index)) continue;
-    parts += plant.stations[index].start_with;
-    if (flow.carries_products(index)) products += plant.stations[index].start_with;
-  }
-  if (parts > limits::starting_parts) {
+  const auto parts_at = [&](std::uint32_t index) {
+    return flow.delivers(index) ? 0 : plant.stations[index].start_with;
+  };
+  const std::int64_t parts = sum_of(flow.stations(), parts_at);
+  const std::int64_t products = sum_of(flow.stations(), [&](std::uint32_t index) {
+    return flow.carries_products(index) ? parts_at(index) : 0;
+  });
+  if (parts > limits::all_starting_parts) {
     refuse("{}: start_with adds up to {} parts; the limit is {}", plant.station_file, parts,
-           limits::starting_parts);
+           limits::all_starting_parts);
   }
   if (products > plant.wip_limit) {
     refuse("{}: wip_limit is {}, but start_with puts {} products in the line; each needs a pallet",
@@ -96,15 +97,15 @@ void check_starting_parts(const Plant& plant, const Flow& flow) {
 /// off.
 class EndlessInstant {
  public:
-  EndlessInstant(const Plant& plant, const Flow& flow)
-      : plant_(plant),
-        flow_(flow),
-        endless_(flow.supplies()),
-        endless_choices_(flow.need_count()),
-        endless_takers_(flow.supplies()) {
+  EndlessInstant(const Plant& plant, const Flow& flow) : plant_(plant), flow_(flow) {
     for (const std::uint32_t product : plant.mix.products()) products_.insert(product);
-    for (std::uint32_t index = 0; index < flow.stations(); ++index) {
-      if (!is_instant(index)) continue;
+    const auto instant =
+        indices_where(flow.stations(), [this](std::uint32_t index) { return is_instant(index); });
+    if (instant.empty()) return;
+    endless_.resize(flow.supplies());
+    endless_choices_.resize(flow.need_count());
+    endless_takers_.resize(flow.supplies());
+    for (const std::uint32_t index : instant) {
       endless_[index] = true;
       open_.push_back(index);
       count_links(index, 1);
@@ -179,18 +180,22 @@ class EndlessInstant {
 
 }  // namespace
 
-void check_values(const Plant& plant) {
-  if (plant.stations.empty())
-    refuse("{}: there are no stations; add a row such as press,50s", plant.station_file);
+void check_window(const Plant& plant) {
   if (plant.length <= 0 || plant.warmup + plant.length > limits::duration) {
     refuse("{}: length is {} and warmup {}; length must be above 0, and both together at most {}d",
            plant.file, format_duration(plant.length), format_duration(plant.warmup), limits::duration / day);
   }
-  std::int64_t machines = 0;
-  for (const Station& station : plant.stations) {
+}
+
+void check_values(const Plant& plant) {
+  if (plant.stations.empty())
+    refuse("{}: there are no stations; add a row such as press,50s", plant.station_file);
+  check_window(plant);
+  const std::int64_t machines = sum_of(plant.stations.size(), [&](std::uint32_t index) {
+    const Station& station = plant.stations[index];
     at_place([&] { return place_of(plant, station); }, [&] { check_station(station, plant); });
-    machines += station.machines;
-  }
+    return station.machines;
+  });
   if (machines > limits::all_machines) {
     refuse("{}: there are {} machines; the limit is {}", plant.station_file, machines, limits::all_machines);
   }
@@ -208,11 +213,11 @@ void check_values(const Plant& plant) {
 
 void check_flow(const Plant& plant, const Flow& flow) {
   std::vector<std::uint32_t> position(flow.stations());
-  for (std::uint32_t i = 0; i < flow.stations(); ++i) position[flow.order()[i]] = i;
-  for (std::uint32_t index = 0; index < flow.stations(); ++index) {
+  for_each_index(flow.stations(), [&](std::uint32_t place) { position[flow.order()[place]] = place; });
+  for_each_index(flow.stations(), [&](std::uint32_t index) {
     at_place([&] { return place_of(plant, plant.stations[index]); },
              [&] { check_links(plant, flow, index, position); });
-  }
+  });
   check_starting_parts(plant, flow);
   check_shop_flow(plant, flow);
   if (const std::uint32_t index = EndlessInstant(plant, flow).first(); index != none) {

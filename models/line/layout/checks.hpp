@@ -1,10 +1,12 @@
-// Refuses plants whose values, each fine alone, do not fit together. Both functions throw InputError.
+// Refuses plants whose values, each fine alone, do not fit together. All throw InputError.
 #pragma once
 
 #include "models/line/layout/flow.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
+
+void check_window(const Plant& plant);
 
 /// What can be told before names are resolved.
 void check_values(const Plant& plant);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/line/in_pieces.hpp"
+
 namespace simwarp::line {
 namespace {
 
@@ -43,11 +45,11 @@ std::vector<std::uint32_t> cut_into_sections(const Plant& plant, const Flow& flo
   std::vector<std::uint64_t> size(flow.stations(), 1);
   std::vector<std::uint32_t> section(flow.stations());
   if (most_stations == 0) {
-    for (std::uint32_t index = 0; index < flow.stations(); ++index) {
+    for_each_index(flow.stations(), [&](std::uint32_t index) {
       // Routes go to and fro, so most moves would cross a border: such stations stay together for longer.
       if (!flow.node(index).is_routed)
         size[index] = std::min<std::uint64_t>(plant.stations[index].machines, limit / 2);
-    }
+    });
     if (std::accumulate(size.begin(), size.end(), std::uint64_t{0}) <= largest_whole_plant) return section;
   }
 
@@ -93,8 +95,10 @@ std::vector<std::uint32_t> cut_into_sections(const Plant& plant, const Flow& flo
 
 std::vector<double> expected_rates(const Plant& plant, const Flow& flow) {
   std::vector<double> rates;
-  for (std::uint32_t index = 0; index < flow.stations(); ++index)
-    rates.push_back(capacity_per_hour(plant, flow, index));
+  rates.reserve(flow.supplies());
+  rates.resize(flow.stations());
+  for_each_index(flow.stations(),
+                 [&](std::uint32_t index) { rates[index] = capacity_per_hour(plant, flow, index); });
   for (const Source& source : plant.sources) {
     double parts = source.at ? static_cast<double>(source.at->size()) : 0;
     if (source.book) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/checks.hpp"
@@ -15,6 +16,12 @@ bool needs_picker(const Station& station) {
   return !details->pick.empty() || details->setup_matrix || details->matches_product ||
          details->batch.most > 1 || details->makes > 1 || details->attend || !details->services.empty() ||
          std::ranges::any_of(details->product_cycles, [](const ProductCycle& own) { return !own.cycle; });
+}
+
+bool names_others(const Station& station) {
+  const auto& details = station.details;
+  return details->workers.count > 0 || details->repair_crew.count > 0 || !details->shift.empty() ||
+         !details->rework_at.empty() || !details->pace.empty();
 }
 
 }  // namespace
@@ -72,7 +79,8 @@ void Flow::resolve_steps(const Plant& plant, PlantNames& names) {
 
 void Flow::resolve_stations(const Plant& plant, PlantNames& names) {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> by_pace;
-  for (std::uint32_t index = 0; index < stations(); ++index) {
+  for (const std::uint32_t index :
+       indices_where(stations(), [&](std::uint32_t each) { return names_others(plant.stations[each]); })) {
     const Station& station = plant.stations[index];
     const auto& details = station.details;
     const auto in_column = [&](std::string_view column, const auto& action) {
@@ -123,12 +131,12 @@ void Flow::find_picked(const Plant& plant) {
     if (!nodes_[station].is_picked) open.push_back(station);
     nodes_[station].is_picked = true;
   };
-  for (std::uint32_t station = 0; station < stations(); ++station) {
+  const auto must_pick = [&](std::uint32_t station) {
     const Node& each = node(station);
-    if (each.pace != none || !(each.from_raw || each.from_first_need) ||
-        needs_picker(plant.stations[station]))
-      mark(station);
-  }
+    return each.pace != none || !(each.from_raw || each.from_first_need) ||
+           needs_picker(plant.stations[station]);
+  };
+  std::ranges::for_each(indices_where(stations(), must_pick), mark);
   for (const CarrierLoop loop : carrier_loops_) {
     mark(loop.take);
     mark(loop.free);
@@ -147,6 +155,7 @@ void Flow::find_picked(const Plant& plant) {
 
 void Flow::find_takers(std::size_t supplies) {
   std::vector<std::pair<std::uint32_t, Taker>> pairs;
+  pairs.reserve(need_count());
   for (std::uint32_t station = 0; station < stations(); ++station) {
     for (const Need need : needs(station)) {
       for (const std::uint32_t supply : choices(need)) pairs.push_back({supply, {station, need.id}});
@@ -158,6 +167,7 @@ void Flow::find_takers(std::size_t supplies) {
 // Depth first, upstream from the delivering stations, and without recursion, since a line may be a million
 // deep. The main part is followed first, so that each feeder line ends just before the station that it feeds.
 void Flow::find_order(const Plant& plant) {
+  order_.reserve(stations());
   std::vector<bool> seen(stations());
   std::vector<std::pair<std::uint32_t, std::uint32_t>>
       path;  // a station, and how many of its inputs are done

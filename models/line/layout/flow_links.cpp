@@ -1,6 +1,7 @@
 // Resolves `from` and `with` into a Flow's needs.
 #include <algorithm>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/flow.hpp"
@@ -13,8 +14,11 @@ class Flow::Linker {
       : flow_(flow),
         plant_(plant),
         names_(names),
-        first_stock_(plant.stations.size() + plant.sources.size()) {
+        first_stock_(plant.stations.size() + plant.sources.size()),
+        only_supply_(flow.stations()) {
     if (plant.has_routes()) find_feeder_lines();
+    for_each_index(flow.stations(),
+                   [this](std::uint32_t station) { only_supply_[station] = only_supply_of(station); });
   }
 
   void link_all() {
@@ -27,10 +31,13 @@ class Flow::Linker {
 
   /// Notes the stations that products skip, so that linking again reaches past them. False if there are none.
   bool find_bypasses() {
-    for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
+    const auto is_skipped = [&](std::uint32_t station) {
+      return products_skipping(plant_, plant_.stations[station]).any();
+    };
+    for (const std::uint32_t station : indices_where(flow_.stations(), is_skipped)) {
       const ProductSet skipping = products_skipping(plant_, plant_.stations[station]);
       const auto inputs = flow_.main_inputs(station);
-      if (skipping.none() || inputs.empty() || flow_.node(station).pace != none) continue;
+      if (inputs.empty() || flow_.node(station).pace != none) continue;
       bypasses_[station] = {skipping, {inputs.begin(), inputs.end()}};
     }
     for (const auto& [station, bypass] : bypasses_) {
@@ -76,10 +83,24 @@ class Flow::Linker {
     }
   }
 
+  /// Where the station takes single parts from one supply and nothing else, as most do; otherwise `none`.
+  std::uint32_t only_supply_of(std::uint32_t station) const {
+    const std::vector<Term>& from = plant_.stations[station].details->from;
+    if (plant_.has_routes()) return none;
+    if (from.empty()) return station > 0 ? station - 1 : none;
+    if (from.size() > 1 || from[0].count != 1 || from[0].names.size() != 1) return none;
+    const std::uint32_t found = names_.supplies.look_up_exactly(from[0].names[0]);
+    return found < first_stock_ ? found : none;
+  }
+
   void link_station(std::uint32_t station) {
     flow_.needs_.add_list();
     if (!plant_.stocks.empty()) flow_.stock_needs_.add_list();
     const Station& described = plant_.stations[station];
+    if (only_supply_[station] != none && bypasses_.empty()) {
+      flow_.nodes_[station].from_first_need = true;
+      return add_need(1, {&only_supply_[station], 1}, station);
+    }
     at_place([&] { return place_of(plant_, described) + ", from"; },
              [&] { link_from(station, described.details->from); });
     if (!flow_.node(station).is_routed) return;
@@ -181,6 +202,7 @@ class Flow::Linker {
   const Plant& plant_;
   PlantNames& names_;
   std::size_t first_stock_;
+  std::vector<std::uint32_t> only_supply_;
   std::vector<bool> works_;  // empty without routes
   std::map<std::uint32_t, Bypass> bypasses_;
 };

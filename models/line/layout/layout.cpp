@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/layout/cut.hpp"
 
 namespace simwarp::line {
@@ -60,11 +61,22 @@ Micros common_period(const Plant& plant, const Flow& flow) {
   return static_cast<Micros>(period);
 }
 
+void add_edge(std::vector<Graph::Edge>& edges, Address from, Address to, double messages) {
+  if (from.section == none || to.section == none || from.section == to.section) return;
+  // Neighbouring stations often call the same crew.
+  for (Graph::Edge& recent : edges | std::views::reverse | std::views::take(4)) {
+    if (recent.from != from.section || recent.to != to.section) continue;
+    recent.traffic += messages;
+    return;
+  }
+  edges.push_back({from.section, to.section, messages});
+}
+
 }  // namespace
 
-Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
+Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per_section)
     : plant(described),
-      flow(described),
+      flow(std::move(its_flow)),
       recipes(plant, flow),
       orders(plant, flow, recipes),
       period(common_period(plant, flow)),
@@ -73,12 +85,15 @@ Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
   std::vector<std::uint32_t> section_of = cut_into_sections(plant, flow, stations_per_section);
   sections = *std::max_element(section_of.begin(), section_of.end()) + 1;
   Junctions junctions = place_junctions(flow, section_of);
-  for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+  for_each_index(flow.stations(), [&](std::uint32_t station) {
     if (flow.node(station).is_picked) section_of[station] = std::exchange(junctions.of_intake[station], none);
     if (flow.has_plain_input(station)) junctions.of_intake[station] = none;
-    starting_before[station] = starting_products;
     if (flow.carries_products(station) && !flow.delivers(station))
-      starting_products += plant.stations[station].start_with;
+      starting_before[station] = plant.stations[station].start_with;
+  });
+  for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+    const std::uint32_t own = std::exchange(starting_before[station], starting_products);
+    starting_products += own;
     passes_at_once = passes_at_once || !flow.node(station).is_routed;
   }
   for (std::uint32_t step = 0; step < flow.steps().size(); ++step)
@@ -94,7 +109,18 @@ Layout::Layout(const Plant& described, std::uint32_t stations_per_section)
                                                               : buffers[supply].section);
   sources = Homes(sections, source_sections);
   place_resources();
-  if (sections > 1) traffic = expected_traffic();
+  if (sections > 1) keep_by_section(expected_traffic());
+}
+
+void Layout::keep_by_section(Graph traffic) {
+  std::vector<std::pair<std::uint32_t, Graph::Neighbourhood::Link>> ends;
+  ends.reserve(2 * traffic.edges.size());
+  for (const auto& [from, to, messages] : traffic.edges) {
+    ends.push_back({static_cast<std::uint32_t>(from), {to, messages}});
+    ends.push_back({static_cast<std::uint32_t>(to), {from, messages}});
+  }
+  loads_ = std::move(traffic.loads);
+  links_ = {sections, ends};
 }
 
 // A crew or a stock lives with its last user, the pallets with the last gate, and carriers where they are
@@ -147,16 +173,16 @@ Address Layout::home_of_team(std::uint32_t team) const {
 Graph Layout::expected_traffic() const {
   const std::vector<double> rates = expected_rates(plant, flow);
   Graph graph{std::vector<double>(sections), {}};
-  const auto link = [&](Address from, Address to, double messages) {
-    if (from.section != none && to.section != none && from.section != to.section)
-      graph.edges.push_back({from.section, to.section, messages});
-  };
-  for (std::uint32_t index = 0; index < flow.stations(); ++index) {
+  for_each_index(sections, [&](std::uint32_t section) {
+    for (const std::uint32_t station : cells.in(section)) graph.loads[section] += rates[station];
+  });
+  graph.edges = gather<Graph::Edge>(flow.stations(), [&](std::uint32_t index,
+                                                         std::vector<Graph::Edge>& edges) {
+    const auto link = [&](Address from, Address to, double messages) { add_edge(edges, from, to, messages); };
     const Station& station = plant.stations[index];
     const Flow::Node& node = flow.node(index);
     const Address cell = cells[index];
     const double rate = rates[index];
-    graph.loads[cell.section] += rate;
     link(cell, intake_of(index), 2 * rate);
     link(cell, buffers[index], 2 * rate);
     if (node.workers != none) link(cell, home_of_team(node.workers), 3 * rate);
@@ -167,12 +193,12 @@ Graph Layout::expected_traffic() const {
     for (const Flow::StockNeed need : flow.stock_needs(index)) link(cell, stocks[need.stock], 2 * rate);
     if (flow.delivers(index)) link(cell, pools[pallet_pool()], rate);
     if (gate_of(index) != none) link(intake_of(index), pools[pallet_pool()], 2 * rate);
-  }
+  });
   for (std::uint32_t step = 1; step < flow.steps().size(); ++step) {
     const std::uint32_t before = flow.steps()[step - 1].station;
     if (flow.steps()[step - 1].product != flow.steps()[step].product) continue;
-    link(cells[before], cells[flow.steps()[step].station],
-         rates[before] / static_cast<double>(flow.steps_at(before).size()));
+    add_edge(graph.edges, cells[before], cells[flow.steps()[step].station],
+             rates[before] / static_cast<double>(flow.steps_at(before).size()));
   }
   return graph;
 }

@@ -21,7 +21,9 @@ namespace simwarp::line {
 
 struct Layout {
   /// Keeps a reference to `described`. Throws InputError for a plant that cannot be run.
-  Layout(const Plant& described, std::uint32_t stations_per_section);
+  Layout(const Plant& described, std::uint32_t stations_per_section)
+      : Layout(described, Flow(described), stations_per_section) {}
+  Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per_section);
 
   Layout(const Layout&) = delete;
   Layout& operator=(const Layout&) = delete;
@@ -44,6 +46,12 @@ struct Layout {
                                   : plant.stations[supply].name;
   }
 
+  /// The operations of a section, and its messages to and from others, to be expected in an hour. Only if
+  /// there are several.
+  Graph::Neighbourhood traffic_of(std::uint32_t section) const {
+    return {{links_[section].begin(), links_[section].end()}, loads_[section]};
+  }
+
   const Plant& plant;
   Flow flow;
   Recipes recipes;
@@ -61,13 +69,13 @@ struct Layout {
   std::vector<std::uint32_t> gates;            // the supplies that let products in, in rising order
   std::uint32_t starting_products = 0;
 
-  /// The operations of each section, and the messages between them, to be expected in an hour. It is empty
-  /// for a single section.
-  Graph traffic;
-
  private:
   void place_resources();
   Graph expected_traffic() const;
+  void keep_by_section(Graph traffic);
+
+  std::vector<double> loads_;
+  Lists<Graph::Neighbourhood::Link> links_;
 };
 
 }  // namespace simwarp::line

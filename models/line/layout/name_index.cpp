@@ -1,19 +1,66 @@
 #include "models/line/layout/name_index.hpp"
 
+#include <memory_resource>
+
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/units.hpp"
 
 namespace simwarp::line {
 
+struct NameIndex::Shard {
+  std::pmr::monotonic_buffer_resource nodes;  // in large blocks, which go back to the system
+  std::pmr::unordered_map<std::string_view, std::uint32_t> numbers{&nodes};
+  std::uint32_t first_repeat = none;
+};
+
+NameIndex::NameIndex(std::size_t count, const std::function<std::string_view(std::uint32_t)>& name_at)
+    : shards_(count > 4 * indices_in_piece ? 64 : 1) {
+  names_.reserve(count + count / 8);  // room for those that are added later
+  names_.resize(count);
+  std::string shard_numbers(count, 0);
+  for_each_index(count, [&](std::uint32_t index) {
+    names_[index] = name_at(index);
+    shard_numbers[index] = static_cast<char>(shard_of(names_[index]));
+  });
+  for_each_piece(shards_.size(), [&](std::size_t number) {
+    Shard& shard = *(shards_[number] = std::make_shared<Shard>());
+    shard.numbers.reserve(count / shards_.size() * 9 / 8);
+    const auto next_from = [&](std::size_t start) {
+      return shard_numbers.find(static_cast<char>(number), start);
+    };
+    for (std::size_t index = next_from(0); index < count; index = next_from(index + 1)) {
+      const auto own = static_cast<std::uint32_t>(index);
+      if (!shard.numbers.emplace(names_[index], own).second)
+        shard.first_repeat = std::min(shard.first_repeat, own);
+    }
+  });
+}
+
+std::size_t NameIndex::shard_of(std::string_view name) const {
+  return shards_.size() == 1 ? 0 : std::hash<std::string_view>()(name) % shards_.size();
+}
+
+std::uint32_t NameIndex::first_repeat() const {
+  return std::ranges::min(shards_, {}, &Shard::first_repeat)->first_repeat;
+}
+
+std::uint32_t NameIndex::look_up_exactly(std::string_view name) const {
+  const auto& numbers = shards_[shard_of(name)]->numbers;
+  const auto found = numbers.find(name);
+  return found != numbers.end() ? found->second : none;
+}
+
 std::uint32_t NameIndex::add(std::string_view name) {
-  const auto [entry, added] = exact_.emplace(name, static_cast<std::uint32_t>(names_.size()));
+  const auto [entry, added] =
+      shards_[shard_of(name)]->numbers.emplace(name, static_cast<std::uint32_t>(names_.size()));
   names_.push_back(name);
   return added ? none : entry->second;
 }
 
 std::uint32_t NameIndex::look_up(std::string_view name) {
-  if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
+  if (const std::uint32_t found = look_up_exactly(name); found != none) return found;
   if (caseless_.empty()) {
     for (std::uint32_t index = 0; index < names_.size(); ++index) {
       const auto [entry, added] = caseless_.emplace(lower(names_[index]), index);

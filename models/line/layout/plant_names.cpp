@@ -1,5 +1,6 @@
 #include "models/line/layout/plant_names.hpp"
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 
@@ -7,17 +8,20 @@ namespace simwarp::line {
 
 bool is_raw(std::string_view name) { return name.size() == 3 && lower(name) == "raw"; }
 
-PlantNames::PlantNames(const Plant& plant) : stations(plant.stations.size()) {
+PlantNames::PlantNames(const Plant& plant)
+    : supplies(plant.stations.size(),
+               [&](std::uint32_t index) -> std::string_view { return plant.stations[index].name; }),
+      stations(plant.stations.size()) {
   constexpr std::string_view reserved = "'raw' is the supply that is always there; choose another name";
-  supplies.reserve(plant.stations.size());
-  for (const Station& station : plant.stations) {
+  for_each_index(stations, [&, repeat = supplies.first_repeat()](std::uint32_t index) {
+    const Station& station = plant.stations[index];
     if (is_raw(station.name)) refuse("{}: {}", place_of(plant, station), reserved);
-    if (const std::uint32_t twin = supplies.add(station.name); twin != none) {
+    if (index == repeat) {
       refuse("{}: the name {} is already used in {} {}; every station needs its own",
              place_of(plant, station), quote(station.name), plant.stations_in_study ? "line" : "row",
-             plant.stations[twin].row);
+             plant.stations[supplies.look_up_exactly(station.name)].row);
     }
-  }
+  });
   const auto add = [&](std::string_view section, const std::string& name) {
     if (is_raw(name)) refuse("{}: {}.{}: {}", plant.file, section, name, reserved);
     if (supplies.add(name) != none) {

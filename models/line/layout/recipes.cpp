@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/product_reach.hpp"
@@ -60,7 +61,12 @@ Recipes::Recipes(const Plant& plant, const Flow& flow) : plant_(plant), flow_(fl
   for (std::uint32_t product = 0; product < plant.products.size(); ++product) sum_up_route(product);
 
   std::optional<ProductReach> reach;
-  for (std::uint32_t index = 0; index < flow.stations(); ++index) {
+  const auto needs_look = [&](std::uint32_t index) {
+    const Station& station = plant.stations[index];
+    return flow.node(index).is_routed || flow.node(index).is_picked || !station.cycle ||
+           station.details->setup_matrix;
+  };
+  for (const std::uint32_t index : indices_where(flow.stations(), needs_look)) {
     const Station& station = plant.stations[index];
     const Flow::Node& node = flow.node(index);
     at_place([&] { return place_of(plant, station); },

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 
@@ -36,8 +37,9 @@ void check_paced_station(const Plant& plant, const Flow& flow, std::span<const s
 }
 
 void check_mixes(const Plant& plant, const Flow& flow) {
-  const bool matches =
-      std::ranges::any_of(plant.stations, [](const Station& each) { return each.details->matches_product; });
+  const bool matches = sum_of(flow.stations(), [&](std::uint32_t index) {
+                         return plant.stations[index].details->matches_product ? 1 : 0;
+                       }) > 0;
   const auto routed =
       std::ranges::count_if(plant.products, [](const Product& each) { return !each.route.empty(); });
   for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply) {

@@ -269,12 +269,12 @@ TEST(LineInput, PastALimitTheRefusalNamesIt) {
   expect_words(refusal_of("name,cycle\na,1", repeated("'a,'.", 100'000) + "b=1"), {"nested", "limit"});
   expect_words(refusal_of("name,cycle\na,1", "mix=" + std::string(100'000, '[')), {"nested"});
   std::string crowd = "name,cycle,machines\n";
-  for (int i = 0; i < 41; ++i) crowd += "s" + std::to_string(i) + ",1,100000\n";
-  expect_words(refusal_of(crowd), {"machines", "4000000"});
+  for (int i = 0; i < 201; ++i) crowd += "s" + std::to_string(i) + ",1,100000\n";
+  expect_words(refusal_of(crowd), {"machines", "20000000"});
 
   const ScratchFolder folder;
   const std::string huge = folder.write("huge.csv", "");
-  ASSERT_EQ(truncate(huge.c_str(), limits::table_bytes + 1), 0);
+  ASSERT_EQ(truncate(huge.c_str(), limits::station_table_bytes + 1), 0);
   EXPECT_THROW(load_plant(huge), InputError);
   EXPECT_THROW(load_plant(folder.path()), InputError);
 }
