@@ -41,6 +41,7 @@ class OptimisticEngine {
   // For the tests' network, which charges for work and checks every GVT.
   const RankProfile& profile() const { return seen_.profile; }
   Stamp gvt() const { return gvt_; }
+  std::uint64_t rounds() const { return rounds_; }
   Method method() const { return strategy_.tactics().method; }
   Stamp earliest_pending();
 

@@ -16,6 +16,7 @@ struct Settings {
   testing::Scale scale;
   double step = 100e-9;
   double latency = 2e-6;
+  double relay = 0;
   bool near = false;
   bool skips_check = false;
   bool against_real = false;
@@ -30,6 +31,7 @@ testing::Network network_of(const Settings& settings, int ranks) {
                            .stall_chance = 1e-4,
                            .stall = 20e-6,
                            .near = settings.near};
+  network.relay_cost = settings.relay;
   if (settings.ranks_in_node == 1) return network;
   network.ranks_in_node = settings.ranks_in_node;
   network.latency_in_node = settings.latency / 4;
@@ -59,12 +61,16 @@ void count(std::string_view name, const Model& model, const Settings& settings, 
   }
   const auto committed = static_cast<double>(results.events_committed);
   const double thousands = committed / 1000;
-  fmt::print("{},{},{:.3f},{:.1f},{:.1f},{:.2f},{:.1f},{:.2f},{},{:.3f},{:.3f},{:.3f}\n", name, ranks,
+  fmt::print("{},{},{:.3f},{:.1f},{:.1f},{:.1f},{:.2f},{:.1f},{:.2f},{},{:.3f},{:.3f},{:.3f},", name, ranks,
              committed / (committed + static_cast<double>(results.events_rolled_back)), messages / thousands,
-             batches / thousands, static_cast<double>(traffic.sums) * ranks / thousands,
-             static_cast<double>(held) / 1e6, static_cast<double>(process_bytes) / 1e6 / ranks,
-             traffic.most_partners, replayed / committed, traffic.idle_seconds / ranks / traffic.seconds,
+             batches / thousands, static_cast<double>(traffic.events_carried) / batches,
+             static_cast<double>(traffic.sums) * ranks / thousands, static_cast<double>(held) / 1e6,
+             static_cast<double>(process_bytes) / 1e6 / ranks, traffic.most_partners, replayed / committed,
+             traffic.idle_seconds / ranks / traffic.seconds,
              committed * network.step / ranks / traffic.seconds);
+  const testing::RoundWork& round = traffic.round;
+  fmt::print("{:.0f},{:.2f},{:.1f},{:.1f},{:.1f}\n", round.steps, round.sums, round.batches,
+             round.events_in_batch, round.most_batches);
   std::fflush(stdout);
 }
 
@@ -87,6 +93,7 @@ int main(int argc, char** argv) {
       ->check(CLI::PositiveNumber);
   flags.add_option("--step", settings.step, "Seconds")->check(CLI::PositiveNumber);
   flags.add_option("--latency", settings.latency, "Seconds")->check(CLI::PositiveNumber);
+  flags.add_option("--relay", settings.relay, "Seconds to pass a message on")->check(CLI::NonNegativeNumber);
   flags.add_flag("--near", settings.near, "As if all ranks shared memory");
   flags.add_flag("--no-check", settings.skips_check, "Leaves out the sequential run");
   flags.add_flag("--against-real", settings.against_real, "Under mpirun -n 2: checks the simulated clock");
@@ -97,10 +104,10 @@ int main(int argc, char** argv) {
   }
 
   fmt::print(
-      "model,simulated_ranks,efficiency,messages_per_1000_events,batches_per_1000_events,"
-      "reductions_per_1000_events_of_a_rank,peak_optimism_mb,process_mb_a_rank,most_partners,replays_per_"
-      "event,"
-      "idle_share,projected_share_of_ideal_speed\n");
+      "model,simulated_ranks,efficiency,messages_per_1000_events,batches_per_1000_events,messages_a_batch,"
+      "reductions_per_1000_events_of_a_rank,peak_optimism_mb,process_mb_a_rank,most_partners,"
+      "replays_per_event,idle_share,projected_share_of_ideal_speed,round_steps,round_reductions,"
+      "round_batches,round_messages_a_batch,round_most_batches_in_and_out\n");
   for (const std::string& name : settings.models) {
     for (const int ranks : settings.ranks) {
       testing::with_scaled_model(name, ranks, settings.scale,

@@ -21,11 +21,11 @@ TEST(Routes, LeadFromEveryRankToEveryOtherInFewHops) {
     std::vector<detail::Routes> routes;
     routes.reserve(ranks);
     for (int rank = 0; rank < ranks; ++rank) routes.emplace_back(rank, ranks, 8);
-    EXPECT_LE(routes[0].links().size(), 48U);
+    EXPECT_LE(routes[0].links().size(), 20U);
     for (int from = 0; from < ranks; ++from) {
       for (int to = 0; to < ranks; ++to) {
         int at = from;
-        for (int hop = 0; hop < 3 && at != to; ++hop) {
+        for (int hop = 0; hop < 5 && at != to; ++hop) {
           at = routes[at].links()[routes[at].link_by_grid(to)].rank;
           ASSERT_LT(at, ranks);
         }
@@ -41,9 +41,25 @@ TEST(ManyRanks, HaveFewPartnersAndFullBatches) {
   const Observed got = observe_on(cluster_of_ranks(100), model, {}, &traffic);
   expect_same(got, observe(model));
   EXPECT_GT(got.results.events_rolled_back, 0U);
-  EXPECT_LE(traffic.most_partners, 30U);
+  EXPECT_LE(traffic.most_partners, 18U);
   EXPECT_GT(total_of(got.results, &RankProfile::messages_sent),
             10 * total_of(got.results, &RankProfile::batches_sent));
+}
+
+TEST(ManyRanks, FillTheirBatchesAndTakeAsFewSumsAsFewerDo) {
+  const auto round_on = [](int ranks) {
+    Traffic traffic;
+    const Results results =
+        simulate_on(cluster_of_ranks(ranks), with_hidden_lookahead(ranks * LpId{128}, 8), {}, &traffic);
+    EXPECT_GT(results.events_rolled_back, 0U);
+    return traffic.round;
+  };
+  const RoundWork few = round_on(16);
+  const RoundWork many = round_on(256);
+  EXPECT_GT(few.events_in_batch, 10);
+  EXPECT_GT(many.events_in_batch, 0.8 * few.events_in_batch);
+  EXPECT_LE(many.sums, 2.1);
+  EXPECT_LT(many.most_batches, 3 * many.batches);
 }
 
 TEST(ManyRanks, MaySendAsMuchAsFewUntilOneIsCrowded) {
@@ -175,6 +191,16 @@ TEST(Neighbourhood, PlacesAHugeModelFromABoundedSample) {
     crossings += placement.holds(static_cast<std::uint32_t>((lp + model.lps / 2) % model.lps)) ? 0 : 1;
   }
   EXPECT_LT(crossings, 10);
+}
+
+TEST(Neighbourhood, NeedsNoTableWhereEqualBlocksDoAsWell) {
+  Model model = chain_of_large_lps(1'000'000, 1);
+  EXPECT_TRUE(detail::allot(model, 64).ranks.empty());
+  model.neighbourhood = [even = model.neighbourhood](LpId lp) {
+    return Graph::Neighbourhood{even(lp).links, lp < 100'000 ? 2.0 : 1.0};
+  };
+  EXPECT_NEAR(detail::Placement(model, 0, 2).size(), 500'000, 60'000);
+  EXPECT_FALSE(detail::allot(model, 2).ranks.empty());
 }
 
 TEST(Neighbourhood, ThatNamesNoLpIsRefused) {

@@ -8,7 +8,6 @@
 #include <map>
 #include <queue>
 #include <set>
-#include <simwarp/detail/kernel/substrate/placement/partition.hpp>
 #include <stdexcept>
 
 namespace simwarp::testing {
@@ -36,25 +35,27 @@ struct Wires {
   Random random{network.seed};
   std::deque<SimulatedRank>* ranks = nullptr;
   std::map<std::uint64_t, SimulatedSum> sums;
-  std::multiset<Stamp> in_flight;
-  std::vector<int> ranks_of_lps;  // by the graph, which every real rank cuts for itself
+  detail::Allotment allotment;
   double idle_seconds = 0;
+  std::uint64_t events_carried = 0;
 };
 
-/// Reads a batch as its receiver will, to learn the earliest event in it.
-Stamp earliest_in_batch(std::string_view padded_batch) {
-  struct Mail {
-    void take_standing(int, detail::Standing, bool) {}
-    void take_parcel(int, detail::Parcel, std::string_view) {}
-    void take_event(const detail::Event& event) {
-      earliest = std::min(earliest, event.key.stamp());
-      event.free_payload();
-    }
-    Stamp earliest{forever, 0};
-  } mail;
-  detail::Aggregator::unpack(padded_batch.substr(0, padded_batch.size() - detail::Transport::padding), mail);
-  return mail.earliest;
-}
+/// Reads a batch as its receiver will.
+struct Contents {
+  void take_standing(int, detail::Standing, bool) {}
+  void take_parcel(int, detail::Parcel, std::string_view) {}
+  void take_event(const detail::Event& event) {
+    earliest = std::min(earliest, event.key.stamp());
+    ++events;
+    relayed += sender.placement().holds(event.key.sender) ? 0 : 1;
+    event.free_payload();
+  }
+
+  const detail::OptimisticEngine& sender;
+  Stamp earliest{forever, 0};
+  std::uint32_t events = 0;
+  std::uint32_t relayed = 0;
+};
 
 class SimulatedRank final : public detail::Transport {
  public:
@@ -63,7 +64,7 @@ class SimulatedRank final : public detail::Transport {
     detail::Handover run{{model, options}, 0};
     if (!wires.network.checkpoints.folder.empty())
       checkpoints_.emplace(wires.network.checkpoints, Cluster()).begin(run, rank);
-    if (!wires.ranks_of_lps.empty()) run.placement.emplace(wires.ranks_of_lps, rank);
+    run.placement.emplace(model, wires.allotment, rank, wires.network.ranks);
     detail::Tuning tuning = wires.network.tuning;
     tuning.addresses = detail::Addresses::shared;
     engine =
@@ -76,21 +77,24 @@ class SimulatedRank final : public detail::Transport {
   bool all_are_near() const override { return wires_.network.near; }
 
   void send(int rank, std::string_view batch) override {
-    spent += wires_.network.send_cost;
+    std::string bytes = std::string(batch).append(padding, '\0');
+    Contents contents{*engine};
+    detail::Aggregator::unpack({bytes.data(), batch.size()}, contents);
+    wires_.events_carried += contents.events;
+    spent += wires_.network.send_cost + contents.relayed * wires_.network.relay_cost;
     const int in_node = wires_.network.ranks_in_node;
     double& last_arrival = last_arrivals_[rank];
     last_arrival = std::max(last_arrival, clock() + wires_.delay(rank / in_node == rank_ / in_node));
-    std::string bytes = std::string(batch).append(padding, '\0');
-    const auto flight = wires_.in_flight.insert(earliest_in_batch(bytes));
-    if (flight->time < forever) partners.insert(rank);
-    (*wires_.ranks)[rank].inbound_.emplace(last_arrival, Batch{std::move(bytes), flight});
+    ++batches_handled;
+    if (contents.events > 0) partners.insert(rank);
+    (*wires_.ranks)[rank].inbound_.emplace(last_arrival, Batch{std::move(bytes), contents.earliest});
   }
 
   std::string_view receive() override {
     spent += wires_.network.look_cost;
     if (inbound_.empty() || inbound_.begin()->first > clock()) return {};
     Batch batch = std::move(inbound_.extract(inbound_.begin()).mapped());
-    wires_.in_flight.erase(batch.flight);
+    ++batches_handled;
     received_ = std::move(batch.bytes);
     return {received_.data(), received_.size() - padding};
   }
@@ -129,7 +133,16 @@ class SimulatedRank final : public detail::Transport {
     wires_.idle_seconds += pause;
   }
 
+  bool awaits_batches() const { return !inbound_.empty(); }
+
+  Stamp earliest_here_or_on_its_way() const {
+    Stamp earliest = engine->earliest_pending();
+    for (const auto& [arrival, batch] : inbound_) earliest = std::min(earliest, batch.earliest);
+    return earliest;
+  }
+
   std::unique_ptr<detail::OptimisticEngine> engine;
+  std::uint64_t batches_handled = 0;
   double spent = 0;  // on all but steps
   std::uint64_t sums_started = 0;
   std::set<int> partners;
@@ -137,7 +150,7 @@ class SimulatedRank final : public detail::Transport {
  private:
   struct Batch {
     std::string bytes;
-    std::multiset<Stamp>::iterator flight;
+    Stamp earliest;
   };
 
   Wires& wires_;
@@ -151,11 +164,43 @@ class SimulatedRank final : public detail::Transport {
 };
 
 void check_against_true_minimum(Stamp gvt, const Wires& wires) {
-  Stamp minimum = wires.in_flight.empty() ? Stamp{forever, 0} : *wires.in_flight.begin();
-  for (SimulatedRank& rank : *wires.ranks) minimum = std::min(minimum, rank.engine->earliest_pending());
+  Stamp minimum{forever, 0};
+  for (const SimulatedRank& rank : *wires.ranks)
+    minimum = std::min(minimum, rank.earliest_here_or_on_its_way());
   if (minimum < gvt)
     throw std::logic_error("GVT passed the true minimum, at " + std::to_string(minimum.time));
 }
+
+/// The counts so far, as a round ends.
+struct Counts {
+  Counts(const Wires& wires, const SimulatedRank& first_to_know)
+      : rounds(static_cast<double>(first_to_know.engine->rounds())),
+        sums(static_cast<double>(first_to_know.sums_started)),
+        events_carried(static_cast<double>(wires.events_carried)) {
+    for (const SimulatedRank& rank : *wires.ranks) {
+      const RankProfile& profile = rank.engine->profile();
+      steps += static_cast<double>(profile.events_committed + profile.events_rolled_back);
+      batches += static_cast<double>(profile.batches_sent);
+      batches_handled.push_back(static_cast<double>(rank.batches_handled));
+    }
+  }
+
+  RoundWork a_round_since(const Counts& before) const {
+    const double passed = rounds - before.rounds;
+    const double of_all_ranks = passed * static_cast<double>(batches_handled.size());
+    double most = 0;
+    for (std::size_t rank = 0; rank < batches_handled.size(); ++rank)
+      most = std::max(most, batches_handled[rank] - before.batches_handled[rank]);
+    return {(steps - before.steps) / of_all_ranks, (sums - before.sums) / passed,
+            (batches - before.batches) / of_all_ranks,
+            (events_carried - before.events_carried) / (batches - before.batches), most / passed};
+  }
+
+  double rounds, sums, events_carried;
+  double steps = 0;
+  double batches = 0;
+  std::vector<double> batches_handled;
+};
 
 }  // namespace
 
@@ -163,7 +208,7 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   Wires wires{network};
   std::deque<SimulatedRank> ranks;
   wires.ranks = &ranks;
-  if (network.ranks > 16) wires.ranks_of_lps = detail::partition(model.graph, network.ranks);
+  wires.allotment = detail::allot(model, network.ranks);
   std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> turns;
   for (int rank = 0; rank < network.ranks; ++rank) {
     ranks.emplace_back(wires, rank, model, options);
@@ -175,6 +220,8 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   double gvt_moved_at = 0;
   double clock = 0;
   std::set<std::pair<bool, bool>> methods;
+  std::optional<Counts> after_start;
+  RoundWork round;
   while (!turns.empty()) {
     SimulatedRank& rank = ranks[turns.top().second];
     clock = turns.top().first;
@@ -186,17 +233,25 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
       gvt = rank.engine->gvt();
       gvt_moved_at = clock;
       check_against_true_minimum(gvt, wires);
+      if (gvt.time > model.end / 4 && !after_start) {
+        after_start.emplace(wires, rank);
+      } else if (after_start && gvt.time < 0.75 * model.end) {
+        round = Counts(wires, rank).a_round_since(*after_start);
+      }
     }
     if (clock > gvt_moved_at + patience)
       throw std::logic_error("the run hangs at " + std::to_string(gvt.time));
     if (wires.random.draw(network.stall_chance)) rank.spent += network.stall * wires.random.negexp(1);
     if (goes_on) turns.emplace(rank.clock(), rank.rank());
   }
-  if (!wires.in_flight.empty()) throw std::logic_error("the run ended with batches in flight");
+  if (std::ranges::any_of(ranks, &SimulatedRank::awaits_batches))
+    throw std::logic_error("the run ended with batches in flight");
   std::size_t most_partners = 0;
   for (const SimulatedRank& rank : ranks) most_partners = std::max(most_partners, rank.partners.size());
   if (traffic != nullptr)
-    *traffic = {clock, ranks.front().sums_started, most_partners, methods, wires.idle_seconds};
+    *traffic = {clock,   ranks.front().sums_started, most_partners,
+                methods, wires.idle_seconds,         wires.events_carried,
+                round};
   if (std::optional<detail::Handover> given_up = ranks.front().engine->handover()) {
     detail::Watch watch(model, options);
     return (*detail::run_sequential(model, options, watch, *given_up)).results_or_throw();

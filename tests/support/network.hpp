@@ -32,6 +32,16 @@ struct Network {
   double send_cost = 200e-9;  // of a batch, to its sender
   double look_cost = 100e-9;  // of a look at the mail
   double sum_cost = 1e-6;     // of a vote
+  double relay_cost = 0;      // of an event, to a rank that passes it on
+};
+
+/// What a rank does in one GVT round, on average over the middle half of a run.
+struct RoundWork {
+  double steps = 0;  // undone ones too
+  double sums = 0;
+  double batches = 0;  // sent
+  double events_in_batch = 0;
+  double most_batches = 0;  // sent and received, by the rank that has most
 };
 
 struct Traffic {
@@ -40,6 +50,8 @@ struct Traffic {
   std::size_t most_partners = 0;            // that any rank has sent events to
   std::set<std::pair<bool, bool>> methods;  // whether each that was used saves, and sweeps
   double idle_seconds = 0;                  // of all ranks
+  std::uint64_t events_carried = 0;         // by all batches, so once for each hop
+  RoundWork round;
 };
 
 /// Like simulate(). It also throws std::logic_error if a GVT passes the true minimum, or the run hangs.

@@ -52,6 +52,7 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
                                               const Cluster& cluster, detail::Watch& watch,
                                               std::optional<detail::Handover>& run, detail::Tuning tuning) {
   const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
+  run->placement.emplace(model, detail::allot_together(model, cluster), cluster.rank(), cluster.size());
   std::optional<detail::OptimisticEngine> engine;
   cluster.together([&] {
     const std::size_t bytes = detail::memory_limit(options, transport->ranks_on_this_machine());

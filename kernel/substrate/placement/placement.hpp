@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/kernel/substrate/model/model.hpp>
+#include <simwarp/detail/kernel/substrate/placement/allotment.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -10,7 +11,8 @@ namespace simwarp::detail {
 
 class Placement {
  public:
-  Placement(const Model& model, int rank, int ranks);
+  Placement(const Model& model, int rank, int ranks) : Placement(model, allot(model, ranks), rank, ranks) {}
+  Placement(const Model& model, const Allotment& allotment, int rank, int ranks);
 
   /// From the rank of each LP.
   Placement(const std::vector<int>& ranks, int rank) : Placement(ranks, rank, std::ssize(ranks), 0) {}

@@ -84,14 +84,15 @@ void Aggregator::flush(Standing standing) {
     send(*open_.back(), routes_.links()[link_of(*open_.back())].rank, &standing);
 }
 
-// A batch waits for its share of the time that its earliest event has to spare.
+// A batch waits for its share of the time that its earliest event has to spare. At each later hop that event
+// joins a batch that has half of its wait behind it, and is hardly ever the earliest there.
 void Aggregator::flush_due(Standing standing, Time transit) {
   constexpr std::ptrdiff_t full_bytes = 8192;
   std::erase_if(open_, [&](Batch* batch) {
     const Routes::Link link = routes_.links()[link_of(*batch)];
     batch->opened_at = std::min(batch->opened_at, standing.clock);
-    const Time slack = batch->earliest.time - batch->opened_at - link.most_hops * transit;
-    const bool can_wait = standing.clock < batch->opened_at + slack / (link.most_hops + 0.5) &&
+    const Time slack = batch->earliest.time - batch->opened_at - (link.most_hops + 1) * transit / 2;
+    const bool can_wait = standing.clock < batch->opened_at + slack / (0.6 + link.most_hops / 2.0) &&
                           batch->top - batch->bytes.data() < full_bytes;
     if (!can_wait) send(*batch, link.rank, &standing);
     return !can_wait;

@@ -10,13 +10,11 @@ Routes::Routes(int rank, int ranks, int most_partners)
     for (int other = 0; other < ranks; ++other) links_.push_back({other, 1});
     return;
   }
-  constexpr int widest_digit = 4;
-  const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(ranks - 1)));
-  places_ = (bits + widest_digit - 1) / widest_digit;
-  digit_bits_ = (bits + places_ - 1) / places_;
-  for (int place = 0; place < places_; ++place) {
-    for (int digit = 0; digit < 1 << digit_bits_; ++digit)
-      links_.push_back({with_digit(place, digit), places_ - place});
+  const int places =
+      (static_cast<int>(std::bit_width(static_cast<unsigned>(ranks - 1))) + digit_bits - 1) / digit_bits;
+  for (int place = 0; place < places; ++place) {
+    for (int digit = 0; digit < 1 << digit_bits; ++digit)
+      links_.push_back({with_digit(place, digit), places - place});
   }
   grid_links_ = links_.size();
 }
@@ -33,10 +31,10 @@ std::size_t Routes::direct_or_by_grid(int rank) {
 // The grid's last row may be short. Some hop always avoids the gap: the highest coordinate that differs if
 // the target's is lower, and any other if not.
 std::size_t Routes::link_by_grid(int rank) const {
-  for (int place = 0;; ++place) {
+  for (int place = std::countr_zero(static_cast<unsigned>(rank ^ rank_)) / digit_bits;; ++place) {
     const int digit = digit_of(rank, place);
     if (digit != digit_of(rank_, place) && with_digit(place, digit) < ranks_)
-      return static_cast<std::size_t>(place) << digit_bits_ | static_cast<std::size_t>(digit);
+      return static_cast<std::size_t>(place) << digit_bits | static_cast<std::size_t>(digit);
   }
 }
 

@@ -22,7 +22,7 @@ class Routes {
   /// With `most_partners` or fewer other ranks, there is no grid.
   Routes(int rank, int ranks, int most_partners);
 
-  bool has_grid() const { return digit_bits_ > 0; }
+  bool has_grid() const { return grid_links_ > 0; }
   const std::vector<Link>& links() const { return links_; }
 
   /// For an event of this rank's own. It may add a link.
@@ -37,17 +37,18 @@ class Routes {
   void forget_partners();
 
  private:
+  // Four ranks to a side. However many ranks there are, a link then carries a quarter of a rank's events.
+  static constexpr int digit_bits = 2;
+
   std::size_t direct_or_by_grid(int rank);
-  int digit_of(int rank, int place) const { return rank >> (place * digit_bits_) & ((1 << digit_bits_) - 1); }
+  static int digit_of(int rank, int place) { return rank >> (place * digit_bits) & ((1 << digit_bits) - 1); }
   int with_digit(int place, int digit) const {
-    return rank_ + ((digit - digit_of(rank_, place)) * (1 << (place * digit_bits_)));
+    return rank_ + ((digit - digit_of(rank_, place)) * (1 << (place * digit_bits)));
   }
 
   int rank_;
   int ranks_;
   std::size_t most_partners_;
-  int digit_bits_ = 0;
-  int places_ = 0;
   std::size_t grid_links_ = 0;  // the partners follow
   std::vector<Link> links_;
 };

@@ -1,11 +1,14 @@
 // The kernel on real ranks. All ranks run every test, in a program that owns MPI.
 #include <simwarp/detail/kernel/frontend/simulate/conduct.hpp>
+#include <simwarp/detail/kernel/substrate/placement/allotment.hpp>
 #include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
 #include <simwarp/detail/kernel/substrate/transport/mpi_transport.hpp>
+#include <simwarp/input.hpp>
 #include <simwarp/mpi.hpp>
 
 #include "tests/support/engines.hpp"
 #include "tests/support/random_models.hpp"
+#include "tests/support/scratch_file.hpp"
 #include "tests/support/scripted.hpp"
 #include "tests/support/soak.hpp"
 
@@ -14,6 +17,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <thread>
 
 namespace simwarp::testing {
 namespace {
@@ -158,6 +162,97 @@ TEST_F(RealMoves, TakeLpsThatPointToSharedInput) {
   EXPECT_EQ(loads, world().rank() == 0 ? 1 : 0);
   EXPECT_GT(moved(compare_pointing_to([](const int* table) { return table; }, tables.begin()->second.data())),
             0U);
+}
+
+TEST_F(RealMoves, TakeLpsThatPointToInputMadeInPieces) {
+  struct alignas(256) Piece {
+    std::vector<int> table;
+    std::map<int, std::string> names;
+  };
+  std::vector<std::thread::id> threads(200);
+  std::atomic<bool> has_helper = false;
+  cpu_set_t cores;
+  sched_getaffinity(getppid(), sizeof cores, &cores);  // the launcher's
+  const bool expects_helper = CPU_COUNT(&cores) > 1;
+  const auto& pieces = world().load_shared([&, loader = std::this_thread::get_id()] {
+    std::vector<std::unique_ptr<Piece>> made(threads.size());
+    for_each_piece(made.size(), [&](std::size_t piece) {
+      threads[piece] = std::this_thread::get_id();
+      if (threads[piece] != loader) has_helper = true;
+      for (int wait = 0; wait < 20 && expects_helper && !has_helper; ++wait) usleep(1000);
+      const int number = static_cast<int>(piece);
+      made[piece] = std::make_unique<Piece>();
+      for (int item = 0; item < 500 * number + 4; ++item) made[piece]->table.push_back(number);
+      for (int name = 0; name < 100; ++name) made[piece]->names[name] = std::string(name + piece, 'x');
+      std::erase_if(made[piece]->names, [](const auto& entry) { return entry.first % 2 == 0; });
+    });
+    return made;
+  });
+  EXPECT_EQ(has_helper, world().rank() == 0 && expects_helper);
+  EXPECT_EQ(std::ranges::count(threads, std::thread::id()), world().rank() == 0 ? 0 : 200);
+  for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+    ASSERT_EQ(reinterpret_cast<std::uintptr_t>(pieces[piece].get()) % alignof(Piece), 0U);
+    ASSERT_EQ(pieces[piece]->table, std::vector(500 * piece + 4, static_cast<int>(piece)));
+    ASSERT_EQ(pieces[piece]->names.at(51), std::string(51 + piece, 'x'));
+  }
+  EXPECT_GT(moved(compare_pointing_to([](const int* table) { return table; }, pieces[77]->table.data())), 0U);
+}
+
+TEST(SharedInput, InPiecesFailsWithTheErrorOfTheFirst) {
+  const auto fail_in_pieces = [] {
+    for_each_piece(1000, [](std::size_t piece) {
+      if (piece >= 127) throw InputError("piece " + std::to_string(piece));
+    });
+    return 0;
+  };
+  try {
+    world().load_shared(fail_in_pieces);
+    ADD_FAILURE();
+  } catch (const InputError& error) {
+    EXPECT_STREQ(error.what(), "piece 127");
+  }
+}
+
+std::int64_t bytes_read_so_far() {
+  std::string name;
+  std::int64_t bytes = 0;
+  std::ifstream("/proc/self/io") >> name >> bytes;
+  return bytes;
+}
+
+TEST(InputByShare, IsNotReadWholeByAnyRank) {
+  constexpr LpId lps = 20'000;
+  std::string text;
+  for (LpId lp = 0; lp < lps; ++lp)
+    text += std::to_string((lp + lps / 2) % lps) + std::string(200, ' ') + '\n';
+  const ScratchFile own(text);
+  std::string path = own.path;
+  world().broadcast(path);
+
+  const std::int64_t before = bytes_read_so_far();
+  const InputLines lines(world(), path);
+  const std::int64_t share = std::ssize(text) / world().size();
+  EXPECT_LT(bytes_read_so_far() - before, share + 100'000);
+  ASSERT_EQ(lines.size(), lps);
+  Model model = scripted(
+      lps,
+      [lines] {
+        on<int>([next = LpId{std::stol(lines[id()])}, random = stream("wait")](int hops) mutable {
+          send(hops % 2 == 0 ? next : random.randint(0, lps - 1), delay(random.negexp(1)), hops + 1);
+        });
+        send(id(), 0);
+      },
+      10);
+  LpId asked = 0;
+  model.neighbourhood = [&](LpId lp) {
+    ++asked;
+    return Graph::Neighbourhood{{{std::stol(lines[lp])}}};
+  };
+  const detail::Allotment allotment = detail::allot_together(model, world());
+  EXPECT_LE(asked, lps / world().size() + 2);
+  EXPECT_FALSE(allotment.ranks.empty());
+  EXPECT_EQ(allotment.ranks, detail::allot(model, world().size()).ranks);
+  EXPECT_GT(compare_on(world(), model).results.events_rolled_back, 0U);
 }
 
 TEST(SharedInput, ThatPointsToMallocIsLoadedByEveryRank) {
