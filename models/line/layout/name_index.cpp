@@ -8,10 +8,32 @@
 #include "models/line/units.hpp"
 
 namespace simwarp::line {
+namespace {
 
+std::uint32_t hash_of_name(std::string_view name) {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>()(name));
+}
+
+}  // namespace
+
+/// It goes by hashes, so that it is filled without a look at the names, which lie all over the plant.
 struct NameIndex::Shard {
+  std::uint32_t find(std::uint32_t hash, const std::string_view& name,
+                     const std::vector<std::string_view>& names) const {
+    for (auto [entry, end] = numbers.equal_range(hash); entry != end; ++entry) {
+      if (names[entry->second] == name) return entry->second;
+    }
+    return none;
+  }
+
+  std::uint32_t add(std::uint32_t hash, std::uint32_t number, const std::vector<std::string_view>& names) {
+    const std::uint32_t twin = find(hash, names[number], names);
+    if (twin == none) numbers.emplace(hash, number);
+    return twin;
+  }
+
   std::pmr::monotonic_buffer_resource nodes;  // in large blocks, which go back to the system
-  std::pmr::unordered_map<std::string_view, std::uint32_t> numbers{&nodes};
+  std::pmr::unordered_multimap<std::uint32_t, std::uint32_t> numbers{&nodes};
   std::uint32_t first_repeat = none;
 };
 
@@ -19,10 +41,12 @@ NameIndex::NameIndex(std::size_t count, const std::function<std::string_view(std
     : shards_(count > 4 * indices_in_piece ? 64 : 1) {
   names_.reserve(count + count / 8);  // room for those that are added later
   names_.resize(count);
+  std::vector<std::uint32_t> hashes(count);
   std::string shard_numbers(count, 0);
   for_each_index(count, [&](std::uint32_t index) {
     names_[index] = name_at(index);
-    shard_numbers[index] = static_cast<char>(shard_of(names_[index]));
+    hashes[index] = hash_of_name(names_[index]);
+    shard_numbers[index] = static_cast<char>(hashes[index] % shards_.size());
   });
   for_each_piece(shards_.size(), [&](std::size_t number) {
     Shard& shard = *(shards_[number] = std::make_shared<Shard>());
@@ -32,14 +56,10 @@ NameIndex::NameIndex(std::size_t count, const std::function<std::string_view(std
     };
     for (std::size_t index = next_from(0); index < count; index = next_from(index + 1)) {
       const auto own = static_cast<std::uint32_t>(index);
-      if (!shard.numbers.emplace(names_[index], own).second)
+      if (shard.add(hashes[index], own, names_) != none)
         shard.first_repeat = std::min(shard.first_repeat, own);
     }
   });
-}
-
-std::size_t NameIndex::shard_of(std::string_view name) const {
-  return shards_.size() == 1 ? 0 : std::hash<std::string_view>()(name) % shards_.size();
 }
 
 std::uint32_t NameIndex::first_repeat() const {
@@ -47,16 +67,14 @@ std::uint32_t NameIndex::first_repeat() const {
 }
 
 std::uint32_t NameIndex::look_up_exactly(std::string_view name) const {
-  const auto& numbers = shards_[shard_of(name)]->numbers;
-  const auto found = numbers.find(name);
-  return found != numbers.end() ? found->second : none;
+  const std::uint32_t hash = hash_of_name(name);
+  return shards_[hash % shards_.size()]->find(hash, name, names_);
 }
 
 std::uint32_t NameIndex::add(std::string_view name) {
-  const auto [entry, added] =
-      shards_[shard_of(name)]->numbers.emplace(name, static_cast<std::uint32_t>(names_.size()));
+  const std::uint32_t hash = hash_of_name(name);
   names_.push_back(name);
-  return added ? none : entry->second;
+  return shards_[hash % shards_.size()]->add(hash, static_cast<std::uint32_t>(names_.size() - 1), names_);
 }
 
 std::uint32_t NameIndex::look_up(std::string_view name) {

@@ -33,8 +33,6 @@ class NameIndex {
  private:
   struct Shard;
 
-  std::size_t shard_of(std::string_view name) const;
-
   std::vector<std::string_view> names_;
   std::vector<std::shared_ptr<Shard>> shards_;               // they are filled side by side
   std::unordered_map<std::string, std::uint32_t> caseless_;  // made when first needed
