@@ -83,6 +83,7 @@ std::atomic<int (*)(Destructor, void*, void*)> runtime_at_thread_exit;
 constexpr std::size_t exception_header = 192;
 
 thread_local int open_guards = 0;
+thread_local int open_guards_in_piece = 0;
 thread_local std::size_t guards_entered = 0;
 thread_local std::size_t built_in_heaps = 0;
 thread_local bool used_run_arena_before_guards = false;
@@ -95,12 +96,16 @@ std::vector<LateStatic>* reached_late =
 void enter_guard(const void* guard) {
   using Phase = InputArena::Phase;
   ++guards_entered;
+  // Which piece is the first to reach a static is chance, and must shift nothing in that piece's lane.
+  if (open_guards_in_piece > 0 || InputArena::phase() == Phase::piece) {
+    ++open_guards_in_piece;
+    InputArena::enter(Phase::kernel);
+    return;
+  }
   if (open_guards++ == 0) {
     heap_before_guards = std::exchange(context.heap, nullptr);
     used_run_arena_before_guards = RunArena::set_use(false);
-    phase_before_guards = InputArena::phase();
-    // Which piece is the first to reach it is chance, and must shift nothing in that piece's lane.
-    if (phase_before_guards == Phase::piece) InputArena::enter(Phase::kernel);
+    if (context.lp != nullptr) phase_before_guards = InputArena::enter(Phase::kernel);
   }
   if (context.lp == nullptr) return;
   InputArena::enter(Phase::kernel);
@@ -110,11 +115,14 @@ void enter_guard(const void* guard) {
 }
 
 void leave_guard() {
+  if (open_guards_in_piece > 0) {
+    if (--open_guards_in_piece == 0) InputArena::enter(InputArena::Phase::piece);
+    return;
+  }
   if (--open_guards > 0) return;
   context.heap = std::exchange(heap_before_guards, nullptr);
   RunArena::set_use(used_run_arena_before_guards);
-  if (context.lp != nullptr || phase_before_guards == InputArena::Phase::piece)
-    InputArena::enter(phase_before_guards);
+  if (context.lp != nullptr) InputArena::enter(phase_before_guards);
 }
 
 }  // namespace

@@ -91,6 +91,14 @@ class Spreading(Case):
             self.assertAlmostEqual(float(row["mean"]) / float(service), 3.75, delta=0.3)
             self.assertLessEqual(float(row["ci95"]), 0.01 * float(row["mean"]))
 
+    def test_input_is_loaded_together_however_the_runs_are_spread(self):
+        (self.folder / "servers.txt").write_text("a server\n" * 5000)
+        words = ["--replications", 3, "--end", 5]
+        expected = self.run_to_json(1, "--lps", 5000, *words)
+        self.assert_same(self.run_to_json(2, "--servers", "servers.txt", *words), expected)
+        self.run_to_json(2, "--servers", "missing.txt", status=2)
+        self.assertEqual(self.errors.count("cannot read 'missing.txt'"), 1)
+
     def test_a_small_model_stays_sequential_and_says_why(self):
         self.assertEqual(self.run_to_json(2)["run"]["mode"], "sequential")
         self.assertIn("too small", self.output)

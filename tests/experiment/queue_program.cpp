@@ -1,4 +1,5 @@
 // A ring of queues as a user's program, with flags that make it misbehave. See program_test.py.
+#include <simwarp/input.hpp>
 #include <simwarp/mpi.hpp>
 #include <simwarp/simwarp.hpp>
 
@@ -73,6 +74,11 @@ int run_queues(int argc, char** argv, const Cluster& cluster) {
     std::ofstream(marks + "/rank" + std::to_string(cluster.rank())) << getpid();
   };
   program.flags.add("--marks", "FILE", leave_pid, "A folder for the ranks' ids and a sign that a run began");
+  std::string servers;
+  program.flags.add("--servers", servers, "A file with a line for each server");
+  program.load = [&](const Cluster& ranks) {
+    if (!servers.empty()) settings.lps = InputLines(ranks, servers).size();
+  };
   program.model = [&] {
     if (cluster.rank() == unreadable_on) throw InputError("cannot read the input");
     if (!marks.empty()) std::ofstream(marks + "/started").put('\n');

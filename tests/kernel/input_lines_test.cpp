@@ -22,9 +22,10 @@ TEST(InputLines, AreTheSameHoweverTheFileWasSaved) {
   for (const char* text : {"a,1\nb,2\n", "a,1\nb,2", "a,1\r\nb,2\r\n", "a,1\rb,2\r",
                            "\xEF\xBB\xBF"
                            "a,1\nb,2\n",
-                           "\n\n  a,1\n \t\n\nb,2\n\n "}) {
+                           "\n\na,1\n \t\n\nb,2\n\n "}) {
     EXPECT_EQ(lines_of(text), (std::vector<std::string>{"a,1", "b,2"})) << text;
   }
+  EXPECT_EQ(lines_of("\t5\t7\t\n"), std::vector<std::string>{"\t5\t7\t"});
   EXPECT_TRUE(lines_of("").empty());
   EXPECT_TRUE(lines_of("\xEF\xBB\xBF").empty());
 }

@@ -23,6 +23,10 @@ struct Program {
 
   /// Instead of `model`, for a program with experiments and reports of its own; see session.hpp.
   std::function<void(Session&)> work{};
+
+  /// Optional. All ranks call it once, after the flags are read and before `model` or `work`. It is the place
+  /// for collective loading, since `model` is called only by the ranks that take a run.
+  std::function<void(const Cluster&)> load{};
 };
 
 /// Collective over all ranks. Returns the exit status: 0 done, 2 bad input or flags, 3 deadlock, 4 stopped

@@ -34,11 +34,18 @@ void show_on_standard_output(std::string_view text) {
 }
 
 std::uint64_t hash_of_file(const std::string& path) {
-  if (struct stat file{}; stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode))
+  if (struct stat status{}; stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
     return 0;  // a pipe reads once
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return detail::fold_text(0, bytes.view());
+  std::ifstream file(path, std::ios::binary);
+  std::string block(std::size_t{64} << 10, '\0');
+  std::uint64_t hash = 0;  // as fold_text() would give it, which stored journals hold
+  std::uint64_t size = 0;
+  while (const std::streamsize got = file.read(block.data(), std::ssize(block)).gcount()) {
+    for (const char letter : std::string_view(block).substr(0, got))
+      hash = detail::fold(hash, static_cast<unsigned char>(letter));
+    size += got;
+  }
+  return detail::scramble(hash + size);
 }
 
 /// Where a file lies decides nothing; what it holds is for depends_on().
@@ -196,6 +203,10 @@ int Session::carry_out(int argc, const char* const* argv) {
     plan().options.trace = file != nullptr ? file : &state.text;  // the other ranks never write to it
   }
 
+  if (program.load) {
+    const Arena::Scope working(Arena::Phase::work);
+    program.load(cluster());
+  }
   if (program.work) {
     const Arena::Scope working(Arena::Phase::work);
     program.work(*this);

@@ -52,7 +52,7 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
                                               const Cluster& cluster, detail::Watch& watch,
                                               std::optional<detail::Handover>& run, detail::Tuning tuning) {
   const std::unique_ptr<detail::Transport> transport = detail::make_mpi_transport(cluster);
-  run->placement.emplace(model, detail::allot_together(model, cluster), cluster.rank(), cluster.size());
+  detail::Allotment allotment = detail::allot_together(model, cluster);
   std::optional<detail::OptimisticEngine> engine;
   cluster.together([&] {
     const std::size_t bytes = detail::memory_limit(options, transport->ranks_on_this_machine());
@@ -62,6 +62,7 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
       throw InputError(
           "checkpoints need all ranks' memory limits together to stay below 16 TB: see --memory-limit");
     }
+    run->placement.emplace(model, std::exchange(allotment, {}), cluster.rank(), cluster.size());
     engine.emplace(model, options, *transport, &watch, tuning, std::move(*run));
   });
   std::uint64_t first_placement = engine->placement().fingerprint();

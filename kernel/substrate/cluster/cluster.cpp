@@ -73,7 +73,7 @@ void detail::Communicator::broadcast(std::string& bytes, int root) const {
   }
 }
 
-std::vector<std::string> detail::Communicator::gather(const std::string& own) const {
+std::vector<std::string> detail::Communicator::gather(const std::string& own) const noexcept {
   const int length = static_cast<int>(own.size());
   std::vector<int> lengths(rank == 0 ? static_cast<std::size_t>(size) : 0);
   MPI_Gather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, 0, handle);

@@ -22,8 +22,9 @@ struct Communicator {
   /// Collective: every rank gets the bytes of `root`, however many.
   void broadcast(std::string& bytes, int root) const;
 
-  /// Collective: the first rank gets the bytes of each, up to 2 GB in all, and the others nothing.
-  std::vector<std::string> gather(const std::string& own) const;
+  /// Collective: the first rank gets the bytes of each, up to 2 GB in all, and the others nothing. Without
+  /// the memory for that it ends the job, as the others could not be told.
+  std::vector<std::string> gather(const std::string& own) const noexcept;
 
   MPI_Comm handle;
   int rank = 0;

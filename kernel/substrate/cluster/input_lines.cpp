@@ -3,6 +3,7 @@
 #include <simwarp/detail/kernel/substrate/cluster/communicator.hpp>
 #include <simwarp/detail/kernel/substrate/system/temporary_file.hpp>
 #include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/input_arena.hpp>
 
 #include <fmt/format.h>
@@ -26,11 +27,13 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 /// The file is divided into a bounded number of blocks, and a line belongs to the one in which it begins.
 class InputLines::Reader {
  public:
-  explicit Reader(std::string path)
-      : path_(std::move(path)), file_(std::fopen(path_.c_str(), "rbe"), std::fclose) {
+  explicit Reader(std::string path) : path_(std::move(path)) {
     struct stat status {};
-    if (!file_ || fstat(descriptor_, &status) != 0) refuse(std::strerror(errno));
+    if (stat(path_.c_str(), &status) != 0) refuse(std::strerror(errno));
     if (!S_ISREG(status.st_mode)) refuse("it is not a plain file");
+    file_.reset(std::fopen(path_.c_str(), "rbe"));
+    if (!file_) refuse(std::strerror(errno));
+    descriptor_ = fileno(file_.get());
     bytes = status.st_size;
     const std::string start{byte_at(0), byte_at(1), byte_at(2)};
     if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
@@ -44,25 +47,16 @@ class InputLines::Reader {
   std::int64_t count_lines_in(std::size_t block) {
     const std::int64_t end = std::min(bytes, static_cast<std::int64_t>(block + 1) * block_bytes_);
     std::int64_t lines = 0;
-    for (std::int64_t at = first_line_in(block); at < end;) lines += read_line(at, nullptr) ? 1 : 0;
+    for (std::int64_t at = first_line_in(block); at < end;) lines += pass_line(at) ? 1 : 0;
     return lines;
   }
 
+  // Only the text is the calling LP's, and no step is abandoned while the rest changes.
   std::string line(std::int64_t wanted) {
-    if (wanted < 0 || wanted >= lines_before.back())
-      refuse(fmt::format("it has {} lines, so there is no line {}, counting from 0", lines_before.back(),
-                         wanted));
-    const auto block =
-        static_cast<std::size_t>(std::ranges::upper_bound(lines_before, wanted) - lines_before.begin() - 1);
-    Place place = next_;
-    if (place.line > wanted || place.line <= lines_before[block])
-      place = {lines_before[block], first_line_in(block)};
-    std::string text;
-    while (place.line <= wanted) {
-      if (place.offset >= bytes) refuse("it has changed since it was opened");
-      place.line += read_line(place.offset, place.line == wanted ? &text : nullptr) ? 1 : 0;
-    }
-    next_ = place;
+    const std::int64_t begin = find(wanted);
+    std::string text(static_cast<std::size_t>(next_.offset - 1 - begin), '\0');
+    const detail::OutsideHeap reading;
+    for (std::int64_t at = begin; char& letter : text) letter = byte_at(at++);
     return text;
   }
 
@@ -99,23 +93,37 @@ class InputLines::Reader {
   }
 
   /// Moves `at` past the line, and returns whether that counts.
-  bool read_line(std::int64_t& at, std::string* text) {
-    char next = byte_at(at++);
-    while (next == ' ' || next == '\t') next = byte_at(at++);
-    const bool counts = !ends_line(next);
-    for (; !ends_line(next); next = byte_at(at++)) {
-      if (text != nullptr) text->push_back(next);
-    }
+  bool pass_line(std::int64_t& at) {
+    bool counts = false;
+    for (char next = byte_at(at++); !ends_line(next); next = byte_at(at++))
+      counts = counts || (next != ' ' && next != '\t');
     return counts;
   }
 
+  /// Returns where the line begins, and leaves `next_` behind it.
+  std::int64_t find(std::int64_t wanted) {
+    const detail::OutsideHeap reading;
+    if (wanted < 0 || wanted >= lines_before.back())
+      refuse(fmt::format("it has {} lines, so there is no line {}, counting from 0", lines_before.back(),
+                         wanted));
+    const auto block =
+        static_cast<std::size_t>(std::ranges::upper_bound(lines_before, wanted) - lines_before.begin() - 1);
+    if (next_.line > wanted || next_.line <= lines_before[block])
+      next_ = {lines_before[block], first_line_in(block)};
+    for (Place place = next_;; next_ = place) {
+      if (place.offset >= bytes) refuse("it has changed since it was opened");
+      place.line += pass_line(place.offset) ? 1 : 0;
+      if (place.line > wanted) return std::exchange(next_, place).offset;
+    }
+  }
+
   std::string path_;
-  detail::File file_;
-  int descriptor_ = file_ ? fileno(file_.get()) : -1;
+  detail::File file_{nullptr, std::fclose};
+  int descriptor_ = -1;
   std::int64_t text_begin_ = 0;
   std::int64_t block_bytes_ = 0;
   Place next_;
-  std::array<char, 16384> buffer_{};  // inline, as an LP that reads must not make it in its own heap
+  std::array<char, 16384> buffer_{};
   std::int64_t buffered_from_ = 0;
   std::int64_t buffered_to_ = 0;
 };

@@ -19,7 +19,7 @@ class InputLines {
 
   std::int64_t size() const;
 
-  /// Reads it from the file, without its line end and leading blanks. Rising numbers are fastest.
+  /// Reads it from the file, without its line end. Rising numbers are fastest.
   std::string operator[](std::int64_t line) const;
 
  private:

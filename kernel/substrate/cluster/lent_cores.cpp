@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <utility>
 
 namespace simwarp::detail {
 namespace {
@@ -35,7 +36,9 @@ void* help_with(void* argument) {
 }
 
 // A std::thread could not be given a stack, and would start on the one core that this rank is bound to.
-bool start_helper(pthread_t& thread, std::span<std::byte> stack, const cpu_set_t& cores, SharedTasks& tasks) {
+// The attributes keep a stale pointer, so they need a frame that can be wiped.
+[[gnu::noinline]] bool start_helper(pthread_t& thread, std::span<std::byte> stack, const cpu_set_t& cores,
+                                    SharedTasks& tasks) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   const bool has_started = pthread_attr_setstack(&attributes, stack.data(), stack.size()) == 0 &&
@@ -47,15 +50,14 @@ bool start_helper(pthread_t& thread, std::span<std::byte> stack, const cpu_set_t
 
 }  // namespace
 
-LentCores::LentCores(const Cluster& machine) {
-  lent_to_this_thread = this;
+LentCores::LentCores(const Cluster& machine) : outer_(std::exchange(lent_to_this_thread, this)) {
   if (machine.size() == 1) return;
   sched_getaffinity(0, sizeof cores_, &cores_);
   MPI_Allreduce(MPI_IN_PLACE, &cores_, sizeof cores_, MPI_BYTE, MPI_BOR, Communicator::of(machine).handle);
   threads_ = static_cast<std::size_t>(std::clamp(CPU_COUNT(&cores_), 1, machine.size()));
 }
 
-LentCores::~LentCores() { lent_to_this_thread = nullptr; }
+LentCores::~LentCores() { lent_to_this_thread = outer_; }
 
 LentCores& LentCores::current() { return *lent_to_this_thread; }
 

@@ -29,6 +29,7 @@ class LentCores {
   bool helpers_built_statics() const { return helpers_built_statics_; }
 
  private:
+  LentCores* outer_;
   cpu_set_t cores_{};
   std::size_t threads_ = 1;
   bool helpers_built_statics_ = false;

@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/kernel/substrate/cluster/lent_cores.hpp>
 #include <simwarp/detail/lp/memory/input_arena.hpp>
+#include <simwarp/detail/lp/memory/wipe_stack.hpp>
 
 #include <algorithm>
 #include <array>
@@ -26,6 +27,7 @@ void for_each_piece(std::size_t pieces, const std::function<void(std::size_t)>& 
   detail::LentCores::current().share(std::min(pieces, InputArena::lanes), [&](std::size_t lane) {
     const InputArena::InLane in_lane(lane);
     for (std::size_t piece = lane; piece < pieces && !failed[lane].error; piece += InputArena::lanes) {
+      detail::wipe_stack<detail::depth_of_mpi>();
       try {
         work(piece);
       } catch (...) {

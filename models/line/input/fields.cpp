@@ -147,12 +147,22 @@ Distribution FieldSetter::time(std::string_view value, Plain plain, const Notati
   key_ = std::to_string(static_cast<std::int64_t>(notation.unit));
   key_.append(plain == Plain::fixed ? "f" : "e").append(value);
   Distribution& known = times_[key_];
-  if (!known && first_ != nullptr) {
-    const auto found = first_->times_.find(key_);
-    if (found != first_->times_.end() && found->second.law()->values) known = found->second;
-  }
-  if (!known) known = parse_time(value, plain, notation, file_, files_);
+  if (known) return known;
+  const auto& measured = (first_ != nullptr ? first_ : this)->measured_;
+  const auto found = measured.find(key_);
+  known = found != measured.end() ? found->second : parse_time(value, plain, notation, file_, files_);
+  if (known.law()->values) measured_.emplace(key_, known);
   return known;
+}
+
+SharedMatrix FieldSetter::matrix_named(std::string_view name, Micros unit) {
+  const std::string key = fmt::format("{} {}", unit, name);
+  const auto& named = (first_ != nullptr ? first_ : this)->matrices_by_name_;
+  if (const auto found = named.find(key); found != named.end()) return found->second;
+  const std::string path = path_beside(file_, name);
+  SharedMatrix& known = matrices_[fmt::format("{} {}", unit, path)];
+  if (!known) known = std::make_shared<const SetupMatrix>(read_setup_matrix(path, unit, files_));
+  return matrices_by_name_[key] = known;
 }
 
 void FieldSetter::set_cycle(Station& station, const Column& column, std::string_view value) {
@@ -192,14 +202,8 @@ void FieldSetter::set_setup(Distribution& plain, SharedMatrix& matrix, std::stri
   std::string_view name = trim(value.substr(open + 1, value.size() - open - 2));
   if (name.size() > 1 && (name.front() == '"' || name.front() == '\''))
     name = name.substr(1, name.size() - 2);
-  const std::string key = fmt::format("{} {}", notation.unit, name);
-  SharedMatrix& known = matrices_[key];
-  if (!known && first_ != nullptr && first_->matrices_.contains(key)) known = first_->matrices_.at(key);
-  if (!known)
-    known = std::make_shared<const SetupMatrix>(
-        read_setup_matrix(path_beside(file_, name), notation.unit, files_));
+  matrix = matrix_named(name, notation.unit);
   plain = {};
-  matrix = known;
 }
 
 void FieldSetter::set(Station& station, const Column& column, std::string_view value) {

@@ -87,6 +87,7 @@ class FieldSetter {
   Distribution time(std::string_view value, Plain plain = Plain::fixed, const Notation& notation = {});
 
  private:
+  SharedMatrix matrix_named(std::string_view name, Micros unit);
   void set_detail(Station& station, const Column& column, std::string_view value);
   void set_cycle(Station& station, const Column& column, std::string_view value);
   void set_service(StationDetails& details, const Column& column, std::string_view value);
@@ -95,8 +96,9 @@ class FieldSetter {
   std::string file_;
   Files& files_;
   const FieldSetter* first_ = nullptr;
-  std::unordered_map<std::string, Distribution> times_;  // so that equal times are read, and stored, once
-  std::unordered_map<std::string, SharedMatrix> matrices_;
+  std::unordered_map<std::string, Distribution> times_;     // so that equal times are read, and stored, once
+  std::unordered_map<std::string, Distribution> measured_;  // those from files, which are never forgotten
+  std::unordered_map<std::string, SharedMatrix> matrices_, matrices_by_name_;
   std::string key_;
 };
 

@@ -194,31 +194,37 @@ class StationRows {
   std::string joined_;
 };
 
-/// Pieces of the table are read side by side. Each stops at a row that needs a file or a message, and those
-/// are then read in turn. The first piece goes ahead, as it has most of what the others would stop at.
+/// Pieces of the table are read side by side. Each stops at a row that needs a new file or a message, since
+/// those must come in turn. So the first unfinished piece goes ahead alone, and the others then try again.
 std::vector<Station> read_stations(const Table& table, std::size_t first, std::size_t end,
                                    StationRows& rows) {
   std::vector<Station> stations(end - first);
-  std::vector<std::size_t> unread;
-  for (std::size_t start = 0; start < stations.size(); start += indices_in_piece) unread.push_back(start);
+  std::vector<std::size_t> unread(pieces_for(stations.size()));
+  for (std::size_t piece = 0; piece < unread.size(); ++piece) unread[piece] = piece * indices_in_piece;
+  const auto end_of = [&](std::size_t piece) {
+    return std::min((piece + 1) * indices_in_piece, stations.size());
+  };
   const auto read_on = [&](std::size_t piece, StationRows& reader) {
-    for (std::size_t next = unread[piece]; next < std::min((piece + 1) * indices_in_piece, stations.size());
-         unread[piece] = ++next) {
+    for (std::size_t next = unread[piece]; next < end_of(piece); unread[piece] = ++next) {
       if (const Table::Row row = table[first + next]; !reader.is_no_station(row))
         stations[next] = reader.read(row);
     }
   };
-  if (stations.empty()) return stations;
-  read_on(0, rows);
-  for_each_piece(unread.size() - 1, [&](std::size_t piece) {
+  const auto try_out_of_turn = [&](std::size_t piece) {
+    if (unread[piece] == end_of(piece)) return;
     Files closed = Files::closed();
     StationRows reader(rows, closed);
     try {
-      read_on(piece + 1, reader);
+      read_on(piece, reader);
     } catch (const InputError&) {
     }
-  });
-  for (std::size_t piece = 1; piece < unread.size(); ++piece) read_on(piece, rows);
+  };
+  int tries_left = 16;
+  for (std::size_t piece = 0; piece < unread.size(); ++piece) {
+    if (unread[piece] == end_of(piece)) continue;
+    read_on(piece, rows);
+    if (tries_left-- > 0) for_each_piece(unread.size(), try_out_of_turn);
+  }
   const auto is_gap = [](const Station& station) { return station.name.empty(); };
   if (sum_of(stations.size(), [&](std::uint32_t index) { return is_gap(stations[index]) ? 1 : 0; }) > 0)
     std::erase_if(stations, is_gap);

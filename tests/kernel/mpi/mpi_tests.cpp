@@ -3,6 +3,7 @@
 #include <simwarp/detail/kernel/substrate/placement/allotment.hpp>
 #include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
 #include <simwarp/detail/kernel/substrate/transport/mpi_transport.hpp>
+#include <simwarp/detail/lp/memory/input_arena.hpp>
 #include <simwarp/input.hpp>
 #include <simwarp/mpi.hpp>
 
@@ -196,6 +197,20 @@ TEST_F(RealMoves, TakeLpsThatPointToInputMadeInPieces) {
     ASSERT_EQ(pieces[piece]->names.at(51), std::string(51 + piece, 'x'));
   }
   EXPECT_GT(moved(compare_pointing_to([](const int* table) { return table; }, pieces[77]->table.data())), 0U);
+}
+
+TEST_F(RealMoves, FindPiecesAtPlacesThatNoStaticShifts) {
+  static const auto& pieces = world().load_shared([] {
+    std::vector<std::unique_ptr<int>> made(64);
+    for_each_piece(made.size(), [&](std::size_t piece) {
+      static const auto first_reached = std::make_unique<int>(7);
+      EXPECT_FALSE(detail::InputArena::contains(first_reached.get()));
+      made[piece] = std::make_unique<int>(*first_reached);
+    });
+    return made;
+  });
+  EXPECT_EQ(*pieces[63], 7);
+  EXPECT_TRUE(detail::InputArena::contains(pieces[63].get()));
 }
 
 TEST(SharedInput, InPiecesFailsWithTheErrorOfTheFirst) {

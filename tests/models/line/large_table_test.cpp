@@ -89,6 +89,21 @@ TEST(LargeTable, TakesItsDecimalMarkFromAnyRow) {
             1234 * second);
 }
 
+TEST(LargeTable, ReadsAMatrixOnceUnderAnyName) {
+  const ScratchFolder folder;
+  const std::string matrix = folder.write("m.csv", ",A,B\nA,,5\nB,7,\n");
+  folder.write("line.csv", long_table({{5, "a,1,matrix(m.csv)"},
+                                       {20'000, "b,1,matrix(m.csv)"},
+                                       {30'000, "c,1,matrix(" + matrix + ")"}},
+                                      "name,cycle,setup"));
+  const LoadedPlant loaded =
+      load_plant(folder.write("study.toml", "[line]\nstations = 'line.csv'\nmix = ['A', 'B']\n"));
+  EXPECT_EQ(std::ranges::count(loaded.files, matrix), 1);
+  for (const int station : {20'000, 30'000})
+    EXPECT_EQ(loaded.plant.stations[station].details->setup_matrix,
+              loaded.plant.stations[5].details->setup_matrix);
+}
+
 TEST(LargeTable, ReadsEachFileOfTimesOnce) {
   const LoadedPlant loaded = load_files(long_table({{5, "a,samples(early.csv)"},
                                                     {10'000, "b,samples(early.csv)"},
