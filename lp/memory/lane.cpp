@@ -4,6 +4,7 @@
 #include <simwarp/detail/lp/memory/size_class.hpp>
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -58,12 +59,14 @@ void Lane::deallocate(void* block, bool may_reuse) {
   Header* const header = static_cast<Header*>(block) - 1;
   header->is_live = 0;
   const std::size_t size = header->size;
-  if (const unsigned size_class = class_of_size(size); size_class >= reused_classes) {
-    const std::size_t first = rounded_up(offset, largest_page);
-    madvise(begin + first, (offset + size) / largest_page * largest_page - first, MADV_DONTNEED);
-  } else if (may_reuse) {
+  if (const unsigned size_class = class_of_size(size); may_reuse && size_class < reused_classes) {
     header->next_free = std::exchange(free_[size_class], header);
+    return;
   }
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const std::size_t first = rounded_up(offset, page);
+  if (first + page <= offset + size)
+    madvise(begin + first, (offset + size - first) / page * page, MADV_DONTNEED);
 }
 
 void Lane::seal(std::size_t end, std::uint64_t their_fingerprint) {
