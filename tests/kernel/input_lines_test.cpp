@@ -19,9 +19,7 @@ std::vector<std::string> lines_of(const std::string& text) {
 }
 
 TEST(InputLines, AreTheSameHoweverTheFileWasSaved) {
-  for (const char* text : {"a,1\nb,2\n", "a,1\nb,2", "a,1\r\nb,2\r\n", "a,1\rb,2\r",
-                           "\xEF\xBB\xBF"
-                           "a,1\nb,2\n",
+  for (const char* text : {"a,1\nb,2\n", "a,1\nb,2", "a,1\r\nb,2\r\n", "a,1\rb,2\r", "\uFEFFa,1\nb,2\n",
                            "\n\na,1\n \t\n\nb,2\n\n "}) {
     EXPECT_EQ(lines_of(text), (std::vector<std::string>{"a,1", "b,2"})) << text;
   }
