@@ -37,12 +37,13 @@ LoadedPlant load_plant(const std::string& file) {
   }
   if (!plant.stations_in_study) {
     const std::string& table = plant.station_file;
-    plant.stations = at_place([&] { return printable(table); },
-                              [&] {
-                                return read_station_table(
-                                    files.read(table, limits::station_table_bytes, "stations"), table, files,
-                                    plant.has_routes() ? Cycles::optional : Cycles::required);
-                              });
+    const std::size_t most_bytes = is_workbook(table) ? limits::table_bytes : limits::station_table_bytes;
+    plant.stations =
+        at_place([&] { return printable(table); },
+                 [&] {
+                   return read_station_table(files.read(table, most_bytes, "stations"), table, files,
+                                             plant.has_routes() ? Cycles::optional : Cycles::required);
+                 });
     warn_of_unused_sheets(plant, files);
   }
   if (plant.has_routes() && plant.sources.empty())

@@ -277,6 +277,9 @@ TEST(LineInput, PastALimitTheRefusalNamesIt) {
   ASSERT_EQ(truncate(huge.c_str(), limits::station_table_bytes + 1), 0);
   EXPECT_THROW(load_plant(huge), InputError);
   EXPECT_THROW(load_plant(folder.path()), InputError);
+  const std::string book = folder.write("huge.xlsx", "");
+  ASSERT_EQ(truncate(book.c_str(), limits::table_bytes + 1), 0);
+  expect_words(refusal_of("", "[line]\nstations = '" + book + "'"), {"256 MB"});
 }
 
 TEST(LineInput, TheExamplePlantsLoadWithoutAWarning) {
