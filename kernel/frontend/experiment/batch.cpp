@@ -101,7 +101,8 @@ void work_for_dispatcher(JobRunner& runner, Mailbox& mailbox) {
           stop_is_known = true;
           runner.cut_short();
           break;
-        case BatchNote::Kind::output: break;
+        case BatchNote::Kind::output:
+        case BatchNote::Kind::table: break;
         case BatchNote::Kind::end: ended = true; break;
       }
     }
@@ -112,12 +113,14 @@ void work_for_dispatcher(JobRunner& runner, Mailbox& mailbox) {
       patience.wait();
       continue;
     }
-    const auto pass_on = [&](std::string&& piece) {
-      mailbox.flush();  // one piece at a time is on its way
-      mailbox.send(
-          0, encode(BatchMail{{BatchNote::Kind::output, jobs.front()}, 0, {.output = std::move(piece)}}));
+    const auto pass_on = [&](BatchNote::Kind kind) {
+      return [&mailbox, note = BatchNote{kind, jobs.front()}](std::string&& piece) {
+        mailbox.flush();  // one piece at a time is on its way
+        mailbox.send(0, encode(BatchMail{note, 0, {.output = std::move(piece)}}));
+      };
     };
-    const BatchMail mail = runner.run(jobs.front(), nullptr, pass_on, look_around);
+    const BatchMail mail = runner.run(jobs.front(), nullptr, pass_on(BatchNote::Kind::output), look_around);
+    for_each_piece_of(mail.result.table, pass_on(BatchNote::Kind::table));
     jobs.pop_front();
     if (runner.leads_group()) mailbox.send(0, encode(mail));
     patience.reset();

@@ -27,6 +27,7 @@ struct BatchNote {
   enum class Kind : std::uint8_t {
     run,     // to each rank of a group
     output,  // to the first rank: a piece of what a job has printed
+    table,   // to the first rank: a piece of its table
     stop,    // to the first rank: a signal came; from it: cut the runs short
     end,     // from the first rank, and back as the last letter
   };

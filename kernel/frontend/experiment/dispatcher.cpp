@@ -18,6 +18,7 @@ constexpr std::size_t most_early_bytes = std::size_t{128} << 20;
 std::size_t rough_bytes_of(const JobResult& result) {
   // A file counts for so much that only a few are open at a time.
   return (result.earlier_output ? std::size_t{1} << 20 : 1024) + result.output.size() +
+         (result.table.rows() > 0 ? std::size_t{4} << 20 : 0) +
          result.figures.values.size() * sizeof(double) + result.figures.names.size() * sizeof(FigureName);
 }
 
@@ -102,6 +103,9 @@ void Dispatcher::read_mail() {
         guarded([&] { arrive(letter->sender / arrangement_.ranks_per_run, std::move(mail)); });
         break;
       case BatchNote::Kind::output: keep_output(mail.note.job, mail.result.output); break;
+      case BatchNote::Kind::table:
+        guarded([&] { add_piece_to(tables_so_far_[mail.note.job], mail.result.output); });
+        break;
       case BatchNote::Kind::stop: stop_all(); break;
       case BatchNote::Kind::end: ++goodbyes_; break;
     }
@@ -144,7 +148,7 @@ std::optional<std::uint64_t> Dispatcher::claim() {
     if (shared_.journal && shared_.journal->awaits_check(run.scenario->name, run.replication)) break;
     const std::uint64_t job = next_++;
     if (!shared_.journal) return job;
-    std::optional<JobResult> kept = shared_.journal->find(run.scenario->name, run.replication);
+    std::optional<JobResult> kept = shared_.journal->find(*run.scenario, run.replication);
     if (!kept || is_watched(job)) return job;
     shared_.progress.count_run(true);
     guarded([&] { take_in_order(job, std::move(*kept)); });
@@ -161,6 +165,7 @@ void Dispatcher::arrive(int group, BatchMail&& mail) {
 
   JobResult& result = mail.result;
   if (auto kept = output_so_far_.extract(mail.note.job)) result.earlier_output = std::move(kept.mapped());
+  if (auto kept = tables_so_far_.extract(mail.note.job)) result.table = std::move(kept.mapped());
   result.first_rank = group * arrangement_.ranks_per_run;
   if (result.was_cut_short()) {
     stop_all();
@@ -168,7 +173,7 @@ void Dispatcher::arrive(int group, BatchMail&& mail) {
     closed_ = true;
   } else if (shared_.journal && !fault_) {
     const Experiment::Run run = batch_.run(mail.note.job);
-    shared_.journal->keep(run.scenario->name, run.replication, result);
+    shared_.journal->keep(*run.scenario, run.replication, result);
     if (shared_.checkpoints && !is_watched(mail.note.job))
       shared_.checkpoints->remove_run(run.scenario->name, run.replication);
   }

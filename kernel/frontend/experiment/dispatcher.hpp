@@ -69,6 +69,7 @@ class Dispatcher {
   std::uint64_t under_way_ = 0;
   std::map<std::uint64_t, JobResult> early_;                          // they wait for the jobs before them
   std::map<std::uint64_t, std::shared_ptr<LongText>> output_so_far_;  // of jobs under way
+  std::map<std::uint64_t, FigureTable> tables_so_far_;
   std::size_t early_bytes_ = 0;
   int goodbyes_ = 0;
   bool closed_ = false;    // nothing more is handed out

@@ -190,11 +190,17 @@ std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenario
     done = target;
   }
   std::vector<Estimates> all = summaries.take();
-  state_->cluster.broadcast(all);
+  state_->cluster.broadcast(all);  // without the tables
   return all;
 }
 
-std::vector<Measurements> Experiment::run(const std::vector<Run>& runs) {
+std::vector<Measurements> Experiment::run(const std::vector<Run>& runs) { return run_into(runs, nullptr); }
+
+std::vector<Measurements> Experiment::run(const std::vector<Run>& runs, Estimates::Table& table) {
+  return run_into(runs, &table);
+}
+
+std::vector<Measurements> Experiment::run_into(const std::vector<Run>& runs, Estimates::Table* table) {
   const detail::InputArena::Scope in_kernel(Phase::kernel);
   std::vector<Measurements> all;
   state_->carry_out({
@@ -203,6 +209,7 @@ std::vector<Measurements> Experiment::run(const std::vector<Run>& runs) {
       .take =
           [&](std::uint64_t /*job*/, detail::JobResult&& result) {
             all.push_back(result.fault ? Measurements() : std::move(result.figures));
+            if (table != nullptr) table->add(result.table);
           },
   });
   state_->cluster.broadcast(all);

@@ -34,6 +34,13 @@ struct Scenario {
   /// scenario's figure that it is compared with, or `unpaired`. If empty, they are paired place by place.
   std::vector<std::size_t> counterparts;
   static constexpr std::size_t unpaired = std::numeric_limits<std::size_t>::max();
+
+  /// The same for a row of Trial::measure_table, asked on the first rank. If null, rows pair by place.
+  std::function<std::size_t(std::size_t row)> counterpart_of_row;
+
+  /// For a model that once kept the table's figures among its values: takes them out of a run from a journal
+  /// that has no table.
+  std::function<Trial::Table(Measurements&)> upgrade;
 };
 
 enum class Progress : std::uint8_t { off, lines, terminal };
@@ -76,6 +83,8 @@ struct Plan {
 
 /// The replications of one scenario.
 struct Estimates {
+  using Table = detail::EstimateTable;
+
   /// Throws Error if there is no such figure.
   const Estimate& estimate(std::string_view figure) const { return estimate({}, figure); }
   const Estimate& estimate(std::string_view subject, std::string_view figure) const;
@@ -86,6 +95,9 @@ struct Estimates {
   std::vector<Estimate> differences;  // this scenario less the first, run by run; empty for the first
   std::vector<double> first_figure;   // in each replication, for pairing any two scenarios
   std::string deadlock;               // if not empty, there are no estimates
+
+  /// Of Trial::measure_table. Only the first rank has them.
+  Table table, table_of_differences;
 };
 
 /// All the runs so far, added up.
@@ -151,6 +163,9 @@ class Experiment {
   /// runs neither print nor trace.
   std::vector<Measurements> run(const std::vector<Run>& runs);
 
+  /// The same, and on the first rank it adds the runs' tables to `table`.
+  std::vector<Measurements> run(const std::vector<Run>& runs, Estimates::Table& table);
+
   /// Names the work at hand in the progress display, and says how many runs are likely to follow it.
   void announce(std::string stage, std::uint64_t runs_to_follow = 0);
 
@@ -158,6 +173,8 @@ class Experiment {
   const RunLedger& ledger() const;
 
  private:
+  std::vector<Measurements> run_into(const std::vector<Run>& runs, Estimates::Table* table);
+
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -82,6 +82,7 @@ void run_trial(Trial& trial, const Options& options, const Cluster& group, const
   if (!names.empty() && names.size() != values.size())
     throw Error("a run's figures need a name each, or none");
   if (names.size() == values.size()) add_breakdown(result.figures, results, trial.model);
+  if (trial.measure_table) result.table = trial.measure_table();
 }
 
 }  // namespace detail

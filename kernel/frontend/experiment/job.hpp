@@ -29,6 +29,7 @@ struct JobResult {
   int first_rank = 0;  // of the group that ran it
   bool resumed = false;
   std::shared_ptr<LongText> earlier_output;  // what comes before `output`, on the first rank
+  FigureTable table;                         // it travels apart, in pieces
 };
 
 /// The trial lies in the input arena, as an LP may refer to what Model::make has captured.

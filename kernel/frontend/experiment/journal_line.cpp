@@ -34,14 +34,16 @@ JournalEntry entry_in(const Document& document) {
   for (const Document& name : document.at("names"))
     entry.result.figures.names.push_back({as_text(name.at(0)), as_text(name.at(1))});
   for (const Document& warning : document.at("warnings")) results.warnings.push_back(as_text(warning));
-  document.at("output_lines").get_to(entry.output_lines_size);
+  document.at("output_lines").get_to(entry.piece_lines_size);
   entry.result.output = as_text(document.at("output"));
   entry.result.fault.text = as_text(document.at("deadlock"));
   return entry;
 }
 
+bool is_piece(PieceOf kind, std::string_view fields) { return fields.starts_with(static_cast<char>(kind)); }
+
 std::optional<JournalEntry> from_fields(std::string_view fields) {
-  if (fields.starts_with('+')) return {};
+  if (is_piece(PieceOf::output, fields) || is_piece(PieceOf::table, fields)) return {};
   if (!fields.starts_with(':')) return from_version_1_fields(fields);
   try {
     return entry_in(Document::from_cbor(boost::algorithm::unhex(std::string(fields.substr(1)))));
@@ -75,20 +77,20 @@ std::string to_journal_line(const JournalEntry& entry) {
                      {"values", result.figures.values},
                      {"names", std::move(names)},
                      {"warnings", std::move(warnings)},
-                     {"output_lines", entry.output_lines_size},
+                     {"output_lines", entry.piece_lines_size},
                      {"output", as_bytes(result.output)},
                      {"deadlock", as_bytes(result.fault.text)}},
                     bytes);
   return sealed_journal_line(':' + boost::algorithm::hex(bytes));
 }
 
-std::string to_output_line(std::string_view piece) {
-  return sealed_journal_line('+' + boost::algorithm::hex(std::string(piece)));
+std::string to_piece_line(PieceOf kind, std::string_view piece) {
+  return sealed_journal_line(static_cast<char>(kind) + boost::algorithm::hex(std::string(piece)));
 }
 
-std::optional<std::string> from_output_line(std::string_view line) {
+std::optional<std::string> from_piece_line(PieceOf kind, std::string_view line) {
   const std::string_view fields = line.substr(std::min(line.size(), checksum_digits));
-  if (!fields.starts_with('+') || !line.starts_with(journal_checksum(fields))) return {};
+  if (!is_piece(kind, fields) || !line.starts_with(journal_checksum(fields))) return {};
   return boost::algorithm::unhex(std::string(fields.substr(1)));
 }
 

@@ -12,9 +12,9 @@ namespace simwarp::detail {
 struct JournalEntry {
   std::string scenario;
   std::uint64_t replication = 0;
-  JobResult result;                    // only what does not depend on the ranks
-  std::uint64_t build = 0;             // of the program that made it; 0 if that is not known
-  std::int64_t output_lines_size = 0;  // in bytes; they stand right before its own
+  JobResult result;                   // only what does not depend on the ranks
+  std::uint64_t build = 0;            // of the program that made it; 0 if that is not known
+  std::int64_t piece_lines_size = 0;  // in bytes; they stand right before its own
 };
 
 /// Without a line end. Numbers come back exactly.
@@ -23,9 +23,10 @@ std::string to_journal_line(const JournalEntry& entry);
 /// Nothing for a line that is torn or damaged.
 std::optional<JournalEntry> from_journal_line(std::string_view line);
 
-/// A piece of a run's earlier output. It has a plus in place of the colon, and only the text.
-std::string to_output_line(std::string_view piece);
-std::optional<std::string> from_output_line(std::string_view line);
+/// A piece of a run's earlier output or of its table has one of these in place of the colon, and only bytes.
+enum class PieceOf : char { output = '+', table = '*' };
+std::string to_piece_line(PieceOf kind, std::string_view piece);
+std::optional<std::string> from_piece_line(PieceOf kind, std::string_view line);
 
 /// What follows the checksum in a line of version 1.
 std::optional<JournalEntry> from_version_1_fields(std::string_view fields);

@@ -25,13 +25,25 @@ std::string without_build(std::string input) {
   return input;
 }
 
+/// An upgraded table has NaN for the figures that its build lacked.
+bool tables_agree(const FigureTable& kept, const FigureTable& made) {
+  if (kept.rows() != made.rows()) return false;
+  for (std::size_t row = 0; row < kept.rows(); ++row) {
+    if (!std::ranges::equal(kept.row(row), made.row(row),
+                            [](double a, double b) { return a == b || std::isnan(a); }))
+      return false;
+  }
+  return true;
+}
+
 bool figures_agree(const JobResult& kept, const JobResult& made) {
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   // A later build may add figures at the end of a list that has no names.
   const std::span<const double> values = made.figures.values;
   const std::size_t shared =
       kept.figures.values.empty() ? values.size() : std::min(values.size(), kept.figures.values.size());
-  return kept.fault.kind == made.fault.kind && kept.figures.names == made.figures.names &&
+  return kept.fault.kind == made.fault.kind && tables_agree(kept.table, made.table) &&
+         kept.figures.names == made.figures.names &&
          std::ranges::equal(kept.figures.values, values.first(shared), same) &&
          (!kept.figures.values.empty() || kept.results.digest == made.results.digest);
 }
@@ -100,40 +112,49 @@ bool ResumeJournal::awaits_check(const std::string& scenario, std::uint64_t repl
   return open_checks_ > 0 && holds(scenario, replication) && scenarios_.at(scenario).is_being_checked;
 }
 
-std::optional<JobResult> ResumeJournal::find(const std::string& scenario, std::uint64_t replication) {
-  if (!holds(scenario, replication)) return {};
-  ScenarioRuns& runs = scenarios_.at(scenario);
-  if (runs.is_trusted) return read(runs.starts.at(replication));
+std::optional<JobResult> ResumeJournal::find(const Scenario& scenario, std::uint64_t replication) {
+  if (!holds(scenario.name, replication)) return {};
+  ScenarioRuns& runs = scenarios_.at(scenario.name);
+  if (runs.is_trusted) return read(scenario, replication);
   runs.is_being_checked = true;
   ++open_checks_;
   return {};
 }
 
-std::optional<JobResult> ResumeJournal::read(std::streamoff start) {
+std::optional<JobResult> ResumeJournal::read(const Scenario& scenario, std::uint64_t replication) {
+  const std::streamoff start = scenarios_.at(scenario.name).starts.at(replication);
   reading_.clear();
   std::string line;
   std::getline(reading_.seekg(start), line);
   std::optional<JournalEntry> entry = from_journal_line(line);
   if (!entry) return {};
-  if (entry->output_lines_size > 0) entry->result.earlier_output = std::make_shared<LongText>();
+  JobResult& result = entry->result;
   reading_.clear();
-  for (reading_.seekg(start - entry->output_lines_size); reading_.tellg() != start;) {
-    const std::optional<std::string> piece =
-        std::getline(reading_, line) ? from_output_line(line) : std::nullopt;
-    if (!piece) return {};
-    entry->result.earlier_output->append(*piece);
+  for (reading_.seekg(start - entry->piece_lines_size); reading_.tellg() != start;) {
+    if (!std::getline(reading_, line)) return {};
+    if (const auto text = from_piece_line(PieceOf::output, line)) {
+      if (!result.earlier_output) result.earlier_output = std::make_shared<LongText>();
+      result.earlier_output->append(*text);
+    } else if (const auto rows = from_piece_line(PieceOf::table, line)) {
+      add_piece_to(result.table, *rows);
+    } else {
+      return {};
+    }
   }
-  return std::move(entry->result);
+  if (scenario.upgrade && !result.fault && result.table.rows() == 0)
+    result.table = scenario.upgrade(result.figures);
+  return std::move(result);
 }
 
-void ResumeJournal::keep(const std::string& scenario, std::uint64_t replication, const JobResult& result) {
-  if (const auto known = scenarios_.find(scenario); known == scenarios_.end() || known->second.is_trusted) {
-    has_new_runs_pending_ = has_new_runs_pending_ || !holds(scenario, replication);
+void ResumeJournal::keep(const Scenario& scenario, std::uint64_t replication, const JobResult& result) {
+  const std::string& name = scenario.name;
+  if (const auto known = scenarios_.find(name); known == scenarios_.end() || known->second.is_trusted) {
+    has_new_runs_pending_ = has_new_runs_pending_ || !holds(name, replication);
   } else if (ScenarioRuns& runs = known->second; runs.starts.contains(replication)) {
-    if (const auto kept = read(runs.starts.at(replication)); !kept || !figures_agree(*kept, result)) {
+    if (const auto kept = read(scenario, replication); !kept || !figures_agree(*kept, result)) {
       refuse(fmt::format(
           "is a journal of another build or of other input, and a run{} that was repeated gave other figures",
-          scenario.empty() ? "" : " of " + scenario));
+          name.empty() ? "" : " of " + name));
     }
     runs.is_trusted = true;
     runs.is_being_checked = may_be_of_other_input_ = false;
@@ -142,14 +163,15 @@ void ResumeJournal::keep(const std::string& scenario, std::uint64_t replication,
   } else {
     return;  // its line would vouch for the others
   }
-  JournalEntry entry{scenario, replication, result, build_};
-  if (result.earlier_output) {
-    result.earlier_output->for_each_piece([&](std::string_view piece) {
-      const std::string line = to_output_line(piece) + '\n';
-      entry.output_lines_size += std::ssize(line);
-      pending_.append(line);
-    });
-  }
+  JournalEntry entry{name, replication, result, build_};
+  const auto add_line = [&](PieceOf kind, std::string_view piece) {
+    const std::string line = to_piece_line(kind, piece) + '\n';
+    entry.piece_lines_size += std::ssize(line);
+    pending_.append(line);
+  };
+  if (result.earlier_output)
+    result.earlier_output->for_each_piece([&](std::string_view piece) { add_line(PieceOf::output, piece); });
+  for_each_piece_of(result.table, [&](std::string&& piece) { add_line(PieceOf::table, piece); });
   pending_.append(to_journal_line(entry) + '\n');
   if (has_new_runs_pending_ && open_checks_ == 0 && !may_be_of_other_input_) write_pending();
 }

@@ -31,10 +31,10 @@ class ResumeJournal {
   bool awaits_check(const std::string& scenario, std::uint64_t replication) const;
 
   /// Among the runs that were there when it was opened. The caller makes one that is not found, and keeps it.
-  std::optional<JobResult> find(const std::string& scenario, std::uint64_t replication);
+  std::optional<JobResult> find(const Scenario& scenario, std::uint64_t replication);
 
   /// Throws InputError if another build got other figures in that run, and Error if the disk is full.
-  void keep(const std::string& scenario, std::uint64_t replication, const JobResult& result);
+  void keep(const Scenario& scenario, std::uint64_t replication, const JobResult& result);
 
   /// How many runs have been repeated and found to agree.
   std::size_t checks_passed() const { return checks_passed_; }
@@ -48,7 +48,7 @@ class ResumeJournal {
 
   [[noreturn]] void refuse(std::string_view reason) const;
   void index_runs(bool trusts_all);
-  std::optional<JobResult> read(std::streamoff start);
+  std::optional<JobResult> read(const Scenario& scenario, std::uint64_t replication);
   void write_pending();
 
   std::string path_;

@@ -72,7 +72,10 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
 
 void Summaries::add(std::size_t scenario, JobResult&& result) {
   Estimates& summary = summaries_[scenario];
-  if (scenario == 0) baseline_.clear();
+  if (scenario == 0) {
+    baseline_.clear();
+    baseline_table_ = {};
+  }
   if (!summary.deadlock.empty()) return;
   if (result.fault) {
     summary = {.deadlock = std::move(result.fault.text)};
@@ -95,6 +98,24 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
       baseline_[place] = value;
     }
   }
+  if (result.table.rows() == 0) return;
+  summary.table.add(result.table);
+  if (scenario > 0) summary.table_of_differences.add(differences_from_baseline(scenario, result.table));
+  if (scenario == 0 && summaries_.size() > 1) baseline_table_ = result.table;
+}
+
+FigureTable Summaries::differences_from_baseline(std::size_t scenario, const FigureTable& table) const {
+  const auto& counterpart_of = scenarios_[scenario].counterpart_of_row;
+  FigureTable differences(table.rows(), table.columns());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::span<double> figures = differences.edit_row(row);
+    std::ranges::copy(table.row(row), figures.begin());
+    const std::size_t other = counterpart_of ? counterpart_of(row) : row;
+    const auto base = other < baseline_table_.rows() ? baseline_table_.row(other) : std::span<const double>();
+    for (std::size_t column = 0; column < figures.size(); ++column)
+      figures[column] -= column < base.size() ? base[column] : unmeasured;
+  }
+  return differences;
 }
 
 std::size_t Summaries::place_of(std::size_t scenario, const Measurements& figures, std::size_t figure) {

@@ -42,11 +42,13 @@ class Summaries {
  private:
   std::size_t place_of(std::size_t scenario, const Measurements& figures, std::size_t figure);
   double in_baseline(std::size_t scenario, const Measurements& figures, std::size_t figure) const;
+  FigureTable differences_from_baseline(std::size_t scenario, const FigureTable& table) const;
 
   const std::vector<Scenario>& scenarios_;
   std::vector<Estimates> summaries_;
   std::vector<std::map<FigureName, std::size_t>> places_;
   std::vector<double> baseline_;  // the first scenario's latest run, in the order of its summary
+  FigureTable baseline_table_;
 };
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 // One run of an experiment: the model to simulate, and the numbers to keep from it.
 #pragma once
 
+#include <simwarp/detail/kernel/frontend/experiment/figure_table.hpp>
 #include <simwarp/detail/kernel/substrate/model/model.hpp>
 #include <simwarp/detail/kernel/substrate/model/results.hpp>
 
@@ -48,6 +49,8 @@ struct Measurements {
 void report(std::string_view figure, double value);
 
 struct Trial {
+  using Table = detail::FigureTable;
+
   Trial() = default;
   Trial(Model simulated) : model(std::move(simulated)) {}  // implicit, as most trials are only a model
 
@@ -59,6 +62,9 @@ struct Trial {
 
   /// The most ranks on which Time Warp still pays, for Mode::automatic. 0 judges by the count of LPs.
   int useful_ranks = 0;
+
+  /// Optional, for figures that are too many to hold. It runs after `measure`, on the same rank.
+  std::function<Table()> measure_table;
 };
 
 }  // namespace simwarp

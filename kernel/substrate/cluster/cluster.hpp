@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace simwarp {
 namespace detail {
@@ -37,6 +38,19 @@ class Cluster {
     if (rank() != 0) value = detail::decode<T>(bytes);
   }
 
+  /// Collective: every rank gets the value of each, by rank. Up to 2 GB in all, like the next.
+  template <class T>
+  std::vector<T> gather_all(const T& own) const {
+    return decoded<T>(gather_bytes([&] { return detail::encode(own); }));
+  }
+
+  /// Collective: sends a value to each rank, and returns those that came, by sender.
+  template <class T>
+  std::vector<T> exchange(const std::vector<T>& to_each) const {
+    return decoded<T>(
+        exchange_bytes(to_each.size(), [&](std::size_t rank) { return detail::encode<T>(to_each[rank]); }));
+  }
+
   /// Collective: runs `work` on every rank. If it throws on any, all throw the lowest such rank's error.
   void together(const std::function<void()>& work) const;
 
@@ -52,7 +66,18 @@ class Cluster {
  private:
   friend struct detail::Communicator;
 
+  template <class T>
+  static std::vector<T> decoded(const std::vector<std::string>& encoded) {
+    std::vector<T> values;
+    values.reserve(encoded.size());
+    for (const std::string& bytes : encoded) values.push_back(detail::decode<T>(bytes));
+    return values;
+  }
+
   void broadcast_bytes(std::string& bytes) const;
+  std::vector<std::string> gather_bytes(const std::function<std::string()>& make) const;
+  std::vector<std::string> exchange_bytes(std::size_t values,
+                                          const std::function<std::string(std::size_t)>& make) const;
   const void* load_shared_object(const std::function<const void*()>& load) const;
 
   std::shared_ptr<const detail::Communicator> communicator_;

@@ -1,19 +1,14 @@
 #include <simwarp/detail/kernel/substrate/cluster/input_lines.hpp>
 
 #include <simwarp/detail/kernel/substrate/cluster/communicator.hpp>
-#include <simwarp/detail/kernel/substrate/system/temporary_file.hpp>
-#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/kernel/substrate/cluster/opened_input.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/input_arena.hpp>
 
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -27,17 +22,10 @@ bool ends_line(char c) { return c == '\n' || c == '\r'; }
 /// The file is divided into a bounded number of blocks, and a line belongs to the one in which it begins.
 class InputLines::Reader {
  public:
-  explicit Reader(std::string path) : path_(std::move(path)) {
-    struct stat status {};
-    if (stat(path_.c_str(), &status) != 0) refuse(std::strerror(errno));
-    if (!S_ISREG(status.st_mode)) refuse("it is not a plain file");
-    file_.reset(std::fopen(path_.c_str(), "rbe"));
-    if (!file_) refuse(std::strerror(errno));
-    descriptor_ = fileno(file_.get());
-    bytes = status.st_size;
+  explicit Reader(std::string path) : file(std::move(path)), bytes(file.size()) {
     const std::string start{byte_at(0), byte_at(1), byte_at(2)};
     if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
-      refuse("it is UTF-16; save it as UTF-8");
+      file.refuse("it is UTF-16; save it as UTF-8");
     text_begin_ = start == "\xEF\xBB\xBF" ? 3 : 0;
     constexpr std::int64_t most_blocks = 1 << 16;
     block_bytes_ = std::max(std::ssize(buffer_), bytes / most_blocks + 1);
@@ -60,11 +48,8 @@ class InputLines::Reader {
     return text;
   }
 
-  [[noreturn]] void refuse(std::string_view reason) const {
-    throw InputError(fmt::format("cannot read '{}': {}", path_, reason));
-  }
-
-  std::int64_t bytes = 0;
+  const detail::OpenedInput file;
+  const std::int64_t bytes;
   std::vector<std::int64_t> lines_before;  // each block, and the end
 
  private:
@@ -77,9 +62,7 @@ class InputLines::Reader {
     if (offset >= bytes) return '\n';
     if (offset < buffered_from_ || offset >= buffered_to_) {
       buffered_from_ = buffered_to_ = offset;
-      const ssize_t got = pread(descriptor_, buffer_.data(), buffer_.size(), offset);
-      if (got <= 0) refuse(got < 0 ? std::strerror(errno) : "it has changed since it was opened");
-      buffered_to_ = offset + got;
+      buffered_to_ += file.read(offset, buffer_);
     }
     return buffer_[static_cast<std::size_t>(offset - buffered_from_)];
   }
@@ -104,22 +87,19 @@ class InputLines::Reader {
   std::int64_t find(std::int64_t wanted) {
     const detail::OutsideHeap reading;
     if (wanted < 0 || wanted >= lines_before.back())
-      refuse(fmt::format("it has {} lines, so there is no line {}, counting from 0", lines_before.back(),
-                         wanted));
+      file.refuse(fmt::format("it has {} lines, so there is no line {}, counting from 0", lines_before.back(),
+                              wanted));
     const auto block =
         static_cast<std::size_t>(std::ranges::upper_bound(lines_before, wanted) - lines_before.begin() - 1);
     if (next_.line > wanted || next_.line <= lines_before[block])
       next_ = {lines_before[block], first_line_in(block)};
     for (Place place = next_;; next_ = place) {
-      if (place.offset >= bytes) refuse("it has changed since it was opened");
+      if (place.offset >= bytes) file.refuse_as_changed();
       place.line += pass_line(place.offset) ? 1 : 0;
       if (place.line > wanted) return std::exchange(next_, place).offset;
     }
   }
 
-  std::string path_;
-  detail::File file_{nullptr, std::fclose};
-  int descriptor_ = -1;
   std::int64_t text_begin_ = 0;
   std::int64_t block_bytes_ = 0;
   Place next_;
@@ -131,12 +111,9 @@ class InputLines::Reader {
 InputLines::InputLines(const Cluster& cluster, const std::string& path) {
   cluster.together([&] { reader_ = std::make_shared<Reader>(path); });
   const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
-  std::int64_t bytes_on_first_rank = reader_->bytes;
-  cluster.broadcast(bytes_on_first_rank);
+  reader_->file.require_same_everywhere(cluster);
   std::vector<std::int64_t>& counts = reader_->lines_before;
   cluster.together([&] {
-    if (reader_->bytes != bytes_on_first_rank)
-      reader_->refuse("the ranks see different files under that name");
     const auto first_block_of = [&](int rank) {
       return (counts.size() - 1) * static_cast<std::size_t>(rank) / static_cast<std::size_t>(cluster.size());
     };
