@@ -9,7 +9,7 @@ namespace {
 int buffers_main(int argc, char** argv) {
   PlantCommand command("Share a number of places among the buffers, for the most throughput.");
   std::int64_t total = 0;
-  std::vector<std::string> only;
+  std::vector<std::string>& only = command.stations_to_change();
   command.flags().add(
       "--total", "N", [&](std::string_view text) { total = line::parse_count(text, 0, line::limits::count); },
       "The places to share");

@@ -141,11 +141,11 @@ void PlantCommand::check_flags(const Session& session) const {
 // The study fills in what the flags leave open, in the plan too.
 const line::Layout& PlantCommand::load(Session& session) {
   check_flags(session);
-  sweep_ = Sweep::parse(varied_);
+  request_.sweep = Sweep::parse(varied_);
   request_.assigned = parse_assignments(set_);
   request_.has_seed = session.given("--seed");
   request_.has_replications = session.given("--replications");
-  const PlantInput& input = session.cluster().load_shared([this] { return PlantInput(request_); });
+  const PlantInput& input = load_input(session.cluster(), request_, surveys_);
   const line::Plant& plant = input.layout.plant;
   Plan& plan = session.plan();
   if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
@@ -162,11 +162,9 @@ const line::Layout& PlantCommand::load(Session& session) {
     }
   }
   plan.input += fmt::format("plant {:016x}\n", fingerprint);
-  if (!varied_.empty()) {
-    const line::NotesOnInput notes = line::check_sweep(plant, sweep_);
-    for (const std::string& path : notes.files) session.depends_on(path);
-    for (const std::string& warning : notes.warnings) warn(session, warning);
-  }
+  if (!input.sweep_fault.empty()) throw InputError(input.sweep_fault);
+  for (const std::string& path : input.on_sweep.files) session.depends_on(path);
+  for (const std::string& warning : input.on_sweep.warnings) warn(session, warning);
   return input.layout;
 }
 
@@ -175,7 +173,7 @@ line::ChosenWarmup PlantCommand::choose_warmup(line::ScenarioRunner& runner) con
   const line::ChosenWarmup chosen =
       files_ == Files::several
           ? line::choose_warmup(runner, line::variants_in(plants_), line::Pilots::of_all)
-          : line::choose_warmup(runner, line::variants_in(sweep_), line::Pilots::of_first_and_last);
+          : line::choose_warmup(runner, line::variants_in(sweep()), line::Pilots::of_first_and_last);
   runner.set_warmup(chosen.time);
   return chosen;
 }
@@ -196,13 +194,14 @@ void PlantCommand::work(Session& session, std::string_view name,
   std::ostream* xlsx = xlsx_file_ ? session.result_file(*xlsx_file_) : nullptr;
   if (html_file_) line::watch_for_page(watching);
 
-  line::ScenarioRunner runner(session.experiment(), std::move(watching));
+  line::ScenarioRunner runner(session.experiment(), session.cluster(), std::move(watching));
   const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(runner) : line::ChosenWarmup();
   if (const line::Micros end = runner.plant().warmup + runner.plant().length; gantt_ && gantt_->from >= end) {
     line::refuse("--gantt begins at {}, but the run ends at {}", line::format_duration(gantt_->from),
                  line::format_duration(end));
   }
   line::Findings findings = question(runner);
+  const line::Gantt gantt = html_file_ ? line::gantt_for_page(findings, runner, gantt_) : line::Gantt();
   if (session.cluster().rank() != 0) return;
   findings.assigned = request_.assigned;
 
@@ -216,7 +215,7 @@ void PlantCommand::work(Session& session, std::string_view name,
   if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
   if (std::ostream* csv = session.csv())
     line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
-  if (html != nullptr) line::write_page(*html, findings, runner, name, gantt_);
+  if (html != nullptr) line::write_page(*html, findings, runner, name, gantt);
   if (xlsx != nullptr) {
     line::write_workbook(*xlsx, findings, session.plan().options.seed,
                          session.experiment().ledger().stopped_at.has_value());

@@ -27,7 +27,10 @@ class PlantCommand {
 
   /// Adds --vary.
   void add_sweep();
-  const Sweep& sweep() const { return sweep_; }
+  const Sweep& sweep() const { return request_.sweep; }
+
+  /// For a flag that names stations which the question changes.
+  std::vector<std::string>& stations_to_change() { return request_.stations_to_change; }
 
   /// Adds --effort.
   void add_effort();
@@ -50,6 +53,7 @@ class PlantCommand {
   Files files_;
   PlantRequest request_;
   std::vector<std::string> set_;
+  std::vector<line::Survey> surveys_;
   std::vector<const line::Plant*> plants_;
   bool automatic_warmup_ = false;
   std::optional<line::Stretch> gantt_;
@@ -57,7 +61,6 @@ class PlantCommand {
   std::optional<std::string> html_file_;
   std::optional<std::string> xlsx_file_;
   std::vector<std::string> varied_;
-  Sweep sweep_;
   double effort_ = 1;
 };
 

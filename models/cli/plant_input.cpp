@@ -1,10 +1,12 @@
 #include "models/cli/plant_input.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
+#include "models/line/experiments/questions.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/checks.hpp"
 
@@ -13,6 +15,8 @@ namespace {
 
 using line::LoadedPlant;
 using line::Plant;
+
+constexpr std::size_t most_files = 1000;
 
 void assign(LoadedPlant& loaded, const std::vector<Assignment>& assigned, const std::string& place) {
   for (const Assignment& each : assigned) {
@@ -44,8 +48,7 @@ void settle(std::vector<LoadedPlant>& all, Value Plant::*field, std::string_view
 void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
   // A workbook may hold a study, which then shows in its window.
   const auto is_study = [usual = Plant()](const Plant& plant) {
-    return line::lower(plant.file).ends_with(".toml") || plant.warmup != usual.warmup ||
-           plant.length != usual.length;
+    return line::is_study(plant.file) || plant.warmup != usual.warmup || plant.length != usual.length;
   };
   const auto number = [](const auto& given) { return std::to_string(*given); };
   if (!request.warmup) settle(all, &Plant::warmup, "warmup", is_study, line::format_duration);
@@ -63,21 +66,39 @@ void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
   first.length = request.length.value_or(first.length);
 }
 
-std::vector<LoadedPlant> load_plants(const PlantRequest& request) {
-  constexpr std::size_t most_files = 1000;
+/// It is the same for all, as their figures are paired.
+void choose_form_of_figures(std::vector<LoadedPlant>& all) {
+  constexpr std::size_t most_in_memory = 10'000;
+  const bool is_any_large = std::ranges::any_of(
+      all, [](const LoadedPlant& each) { return each.plant.station_count() > most_in_memory; });
+  for (LoadedPlant& each : all) each.plant.tabulates_stations = is_any_large;
+}
+
+std::string text_of_changes(const PlantRequest& request) {
+  std::string text;
+  for (const auto& [field, value] : request.assigned) text += fmt::format("{}={}\n", field, value);
+  for (const Axis& axis : request.sweep.axes())
+    text += fmt::format("{}={}\n", axis.name, fmt::join(axis.values, ","));
+  for (const std::string& station : request.stations_to_change) text += station + '\n';
+  return text;
+}
+
+std::vector<LoadedPlant> load_plants(const PlantRequest& request, std::span<const line::Survey> surveys) {
   if (request.files.size() > most_files)
     line::refuse("there are {} files, and the limit is {}", request.files.size(), most_files);
   std::set<std::string_view> seen;
   std::vector<LoadedPlant> all;
   for (const std::string& file : request.files) {
     if (!seen.insert(file).second) line::refuse("{} is named twice", line::printable(file));
-    LoadedPlant& loaded = all.emplace_back(line::load_plant(file));
+    LoadedPlant& loaded =
+        all.emplace_back(line::load_plant(file, surveys.empty() ? nullptr : surveys[all.size()].outline()));
     if (!request.assigned.empty())
       assign(loaded, request.assigned,
              request.files.size() == 1 ? "--set" : "--set on " + line::printable(file));
     if (all.size() > 1) loaded.flow.reset();
   }
   settle_window(all, request);
+  choose_form_of_figures(all);
   line::check_window(all.front().plant);
   return all;
 }
@@ -95,8 +116,33 @@ std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts)
   return assigned;
 }
 
-PlantInput::PlantInput(const PlantRequest& request)
-    : loaded(load_plants(request)),
-      layout(loaded.front().plant, std::move(*loaded.front().flow), request.stations_per_lp) {}
+PlantInput::PlantInput(const PlantRequest& request, std::span<const line::Survey> surveys)
+    : loaded(load_plants(request, surveys)),
+      layout(loaded.front().plant, std::move(*loaded.front().flow), request.stations_per_lp) {
+  if (request.sweep.axes().empty()) return;
+  try {
+    on_sweep = line::check_sweep(layout.plant, request.sweep);
+  } catch (const InputError& error) {
+    if (!layout.plant.folds.empty()) throw;
+    sweep_fault = error.what();
+  }
+}
+
+const PlantInput& load_input(const Cluster& cluster, const PlantRequest& request,
+                             std::vector<line::Survey>& surveys) {
+  surveys.resize(request.files.size() <= most_files ? request.files.size() : 0);
+  const std::string changes = text_of_changes(request);
+  for (std::size_t file = 0; file < surveys.size(); ++file)
+    surveys[file].make(cluster, request.files[file], changes);
+  const PlantInput& input = cluster.load_shared([&]() -> PlantInput {
+    try {
+      if (std::ranges::any_of(surveys, &line::Survey::outline)) return {request, surveys};
+    } catch (const InputError&) {  // the whole plant may still be sound, or else gives the right message
+    }
+    return {request, {}};
+  });
+  for (line::Survey& survey : surveys) survey.drop_outline();
+  return input;
+}
 
 }  // namespace simwarp::cli

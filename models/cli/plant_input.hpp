@@ -4,17 +4,21 @@
 #include <cstdint>
 #include <optional>
 #include <simwarp/experiments.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "models/line/layout/layout.hpp"
 #include "models/line/load.hpp"
+#include "models/line/survey/survey.hpp"
 
 namespace simwarp::cli {
 
 struct PlantRequest {
   std::vector<std::string> files;
   std::vector<Assignment> assigned;
+  Sweep sweep;
+  std::vector<std::string> stations_to_change;  // besides those that these two name
   std::optional<line::Micros> warmup;
   std::optional<line::Micros> length;
   bool has_seed = false;  // by a flag, like the next
@@ -26,14 +30,20 @@ struct PlantRequest {
 std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts);
 
 struct PlantInput {
-  /// Throws InputError.
-  explicit PlantInput(const PlantRequest& request);
+  /// Throws InputError. There is a survey for each file, or none at all.
+  PlantInput(const PlantRequest& request, std::span<const line::Survey> surveys);
   PlantInput(const PlantInput&) = delete;
   PlantInput& operator=(const PlantInput&) = delete;
 
   /// One for each file. The first has the window, seed and replications of all.
   std::vector<line::LoadedPlant> loaded;
   line::Layout layout;  // of the first
+  line::NotesOnInput on_sweep;
+  std::string sweep_fault;  // it is told after the plant's warnings
 };
+
+/// Collective. The plants read from `surveys` for as long as they are used. Throws InputError.
+const PlantInput& load_input(const Cluster& cluster, const PlantRequest& request,
+                             std::vector<line::Survey>& surveys);
 
 }  // namespace simwarp::cli

@@ -8,7 +8,8 @@ find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp input/*.cpp input/workbook/*.cpp layout/*.cpp floor/*.cpp shop/*.cpp results/*.cpp report/*.cpp)
+  *.cpp input/*.cpp input/workbook/*.cpp survey/*.cpp
+  layout/*.cpp floor/*.cpp shop/*.cpp results/*.cpp report/*.cpp)
 simwarp_model_library(simwarp_line ${sources})
 target_include_directories(simwarp_line SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
 target_link_libraries(simwarp_line

@@ -16,7 +16,8 @@ using MeasuredTimes = std::shared_ptr<const std::vector<Micros>>;
 /// An immutable value that is cheap to copy: stations with the same time share one `Law`.
 class Distribution {
  public:
-  enum class Kind : std::uint8_t {
+  // So wide that a Law has no unused bytes.
+  enum class Kind : std::uint64_t {
     fixed,        // a
     exponential,  // mean a
     uniform,      // from a to b
@@ -37,6 +38,7 @@ class Distribution {
     double factor = 1;  // multiplies every draw
     double mean = 0;    // of the draws, before `factor`
     MeasuredTimes values;
+    bool operator==(const Law&) const = default;
   };
 
   /// No time at all: an empty cell.

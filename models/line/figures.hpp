@@ -3,7 +3,11 @@
 // headers.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
+#include <simwarp/experiments.hpp>
 #include <string>
 #include <vector>
 
@@ -37,6 +41,15 @@ struct StationFigures {
     archive& availability& performance& quality& oee& stopped_pace;
   }
 };
+
+/// The figures of a station as a row of a table.
+using StationRow = std::array<double, sizeof(StationFigures) / sizeof(double)>;
+
+inline StationFigures station_in(const Trial::Table& table, std::size_t position) {
+  StationRow row{};
+  std::ranges::copy(table.row(position), row.begin());
+  return std::bit_cast<StationFigures>(row);
+}
 
 struct StockFigures {
   double on_hand = 0, backlog = 0, cost_per_hour = 0, orders = 0;
@@ -122,6 +135,7 @@ struct Figures {
   std::vector<CrewFigures> crews;
   std::vector<ProductFigures> products;
   std::vector<std::vector<double>> topics;  // by Topic, each row by row
+  Trial::Table station_table;               // in place of `stations`, where the plant says so
   Balance balance;
   std::vector<std::string> warnings;
   std::string deadlock;  // the time and the stations; empty if there is none

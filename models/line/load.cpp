@@ -12,6 +12,7 @@
 #include "models/line/layout/advice.hpp"
 #include "models/line/layout/flow.hpp"
 #include "models/line/layout/order_plan.hpp"
+#include "models/line/survey/outline.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -23,31 +24,32 @@ std::vector<std::string> check_operations(const Plant& plant, const Flow& flow) 
 
 }  // namespace
 
-LoadedPlant load_plant(const std::string& file) {
+LoadedPlant load_plant(const std::string& file, const Outline* outline) {
   LoadedPlant loaded;
   Plant& plant = loaded.plant;
   Files files;
   plant.file = file;
-  if (lower(file).ends_with(".toml")) {
+  if (is_study(file)) {
     at_place([&] { return file; }, [&] { read_study(files.read(file, limits::study_bytes), plant, files); });
   } else if (is_workbook(file) && !names_sheet(file)) {
     read_plant_workbook(plant, files);
   } else {
     plant.station_file = file;
   }
-  if (!plant.stations_in_study) {
+  if (outline != nullptr) {
+    read_outline(*outline, plant, files);
+  } else if (!plant.stations_in_study) {
     const std::string& table = plant.station_file;
     const std::size_t most_bytes = is_workbook(table) ? limits::table_bytes : limits::station_table_bytes;
-    plant.stations =
-        at_place([&] { return printable(table); },
-                 [&] {
-                   return read_station_table(files.read(table, most_bytes, "stations"), table, files,
-                                             plant.has_routes() ? Cycles::optional : Cycles::required);
-                 });
+    plant.stations = at_place([&] { return printable(table); },
+                              [&] {
+                                return read_station_table(files.read(table, most_bytes, "stations"), table,
+                                                          files, cycles_in(plant));
+                              });
     warn_of_unused_sheets(plant, files);
   }
   if (plant.has_routes() && plant.sources.empty())
-    plant.sources.push_back({.name = "releases", .is_endless = true});
+    plant.sources.push_back({.name = name_of_endless_source, .is_endless = true});
   loaded.warnings = files.warnings();
   check_again(loaded);
   loaded.files = files.paths();

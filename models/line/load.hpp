@@ -14,6 +14,8 @@
 
 namespace simwarp::line {
 
+struct Outline;
+
 struct LoadedPlant {
   Plant plant;
   std::vector<std::string> warnings;
@@ -23,8 +25,9 @@ struct LoadedPlant {
   std::vector<std::string> advice;  // it is also among the warnings
 };
 
-/// Reads a study (.toml), a workbook (.xlsx or .ods) or a station table (any other name), and checks it.
-LoadedPlant load_plant(const std::string& file);
+/// Reads a study (.toml), a workbook (.xlsx or .ods) or a station table (any other name), and checks it. With
+/// the outline of its table, an error may only mean that the plant must be loaded whole.
+LoadedPlant load_plant(const std::string& file, const Outline* outline = nullptr);
 
 struct NotesOnInput {
   std::vector<std::string> files;

@@ -22,6 +22,7 @@ struct CrewDemand {
   std::string crew;
   std::uint32_t count = 0;
   std::vector<std::string> fallbacks;
+  bool operator==(const CrewDemand&) const = default;
 };
 
 struct BatchSize {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/line/distribution.hpp"
+#include "models/line/folds.hpp"
 #include "models/line/products.hpp"
 #include "models/line/rare.hpp"
 #include "models/line/shift.hpp"
@@ -122,8 +124,13 @@ struct Stock {
   std::uint32_t quantity = 0;
 };
 
+/// What releases parts to the routes if no source does.
+inline constexpr const char* name_of_endless_source = "releases";
+
 struct Plant {
-  std::vector<Station> stations;
+  std::vector<Station> stations;  // those that are not folded
+  Folds folds;
+  std::map<std::uint32_t, Station> changed_in_folds;  // by position
   std::vector<Source> sources;
   std::vector<Crew> crews;
   std::vector<Shift> shifts;
@@ -145,8 +152,15 @@ struct Plant {
   std::string station_file;  // the table, or `file` itself
   std::string route_file;    // empty without routes
   bool stations_in_study = false;
+  bool tabulates_stations = false;  // their figures go in a table, not in memory
 
   bool has_routes() const { return !route_file.empty(); }
+  std::size_t station_count() const { return stations.size() + folds.stations(); }
+  /// In the buffers after a station and those that it stands for.
+  std::int64_t starting_parts(std::uint32_t station) const {
+    const Fold* fold = folds.after(station);
+    return stations[station].start_with + (fold != nullptr ? fold->start_with : 0);
+  }
 };
 
 }  // namespace simwarp::line

@@ -15,7 +15,7 @@ Observation observation_for(const Plant& plant, const RunSettings& settings) {
   Observation observation{0, settings.gantt_from, settings.gantt_to, {}};
   if (settings.timeline_bins > 0)
     observation.bin_width = std::ceil((plant.warmup + plant.length) / settings.timeline_bins);
-  if (!settings.gantt_stations.empty()) observation.in_gantt.resize(plant.stations.size());
+  if (!settings.gantt_stations.empty()) observation.in_gantt.resize(plant.station_count());
   for (const std::uint32_t station : settings.gantt_stations) observation.in_gantt.at(station) = true;
   return observation;
 }
@@ -27,12 +27,14 @@ struct PreparedRun::State {
       : settings(std::move(wanted)),
         layout(settings.layout != nullptr ? *settings.layout
                                           : own_layout.emplace(plant, settings.stations_per_lp)),
+        stations(plant),
         observation(observation_for(plant, settings)),
         gatherer(layout, settings, observation.bin_width, model) {}
 
   const RunSettings settings;
   std::optional<Layout> own_layout;
   const Layout& layout;
+  const AllStations stations;
   const Observation observation;
   Gatherer gatherer;
 };
@@ -41,7 +43,8 @@ PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
     : state_(std::make_unique<State>(plant, settings, model)) {
   model.lps = state_->layout.sections;
   model.make = [state = state_.get()](LpId id) {
-    return std::make_unique<Section>(state->layout, state->observation, static_cast<std::uint32_t>(id));
+    return std::make_unique<Section>(state->layout, state->stations, state->observation,
+                                     static_cast<std::uint32_t>(id));
   };
   model.warmup = plant.warmup;
   model.end = plant.warmup + plant.length;

@@ -26,7 +26,7 @@ struct RunSettings {
   std::uint32_t histogram_bins = 0;   // at most this many
   std::uint32_t timeline_bins = 0;    // at most this many, over warm-up and length
 
-  // The states of these stations' machines, between two times that count from 0.
+  // The states of the machines at these positions, between two times that count from 0.
   std::vector<std::uint32_t> gantt_stations;
   Micros gantt_from = 0;
   Micros gantt_to = 0;
@@ -36,9 +36,6 @@ struct RunSettings {
 
   /// Of this very plant, with this many stations to an LP, if that has been worked out already.
   const Layout* layout = nullptr;
-
-  /// If given, the stations' figures go here and not into Figures::stations.
-  std::shared_ptr<Spool<StationFigures>> station_spool;
 };
 
 /// A model of a plant that can be simulated once, and the figures that this gives.

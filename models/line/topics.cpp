@@ -68,9 +68,9 @@ std::vector<std::size_t> stations_of_pace(const Plant& plant, std::size_t pace) 
   NameIndex paces;
   for (const Pace& each : plant.paces) paces.add(each.name);
   std::vector<std::size_t> stations;
-  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
+  for (std::uint32_t index = 0; index < plant.stations.size(); ++index) {
     const std::string& name = plant.stations[index].details->pace;
-    if (!name.empty() && paces.look_up(name) == pace) stations.push_back(index);
+    if (!name.empty() && paces.look_up(name) == pace) stations.push_back(plant.folds.position_of(index));
   }
   return stations;
 }

@@ -16,6 +16,11 @@ namespace simwarp::line {
 namespace {
 
 struct Shortlist {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& levers& cycles& left_out;
+  }
+
   std::vector<Lever> levers;  // the cycles first
   std::size_t cycles = 0;
   std::size_t left_out = 0;  // of the other kinds
@@ -23,32 +28,32 @@ struct Shortlist {
 
 // Where only the other levers need screening, the pilots are the plant's own first runs: an older journal
 // holds those, and must show a run of the first batch to be accepted.
-std::vector<Estimate> pilot_states(const ScenarioRunner& runner, bool screens_cycles) {
+Estimates pilot_states(const ScenarioRunner& runner, bool screens_cycles) {
   Scenario pilot = runner.scenario(screens_cycles ? "screening" : "", {});
   pilot.may_deadlock = false;
   const std::uint64_t first = screens_cycles ? Experiment::fresh_replications : 0;
-  std::vector<Estimate> means(FigurePlaces(runner.plant()).size());
-  for (const Measurements& run : runner.experiment().run({{&pilot, first}, {&pilot, first + 1}})) {
-    for (std::size_t place = 0; place < std::min(means.size(), run.values.size()); ++place)
-      means[place].add(run.values[place]);
+  Estimates means{.values = std::vector<Estimate>(FigurePlaces(runner.plant()).size())};
+  for (const Measurements& run :
+       runner.experiment().run({{&pilot, first}, {&pilot, first + 1}}, means.table)) {
+    for (std::size_t place = 0; place < std::min(means.values.size(), run.values.size()); ++place)
+      means.values[place].add(run.values[place]);
   }
   return means;
 }
 
-Shortlist shortlist(const ScenarioRunner& runner, const Levers& levers, std::size_t most) {
-  const Plant& plant = runner.plant();
-  std::vector<std::size_t> stations(plant.stations.size());
+/// Without `means`, all are tried.
+Shortlist choose_levers(const Plant& plant, const Estimates* means, std::size_t all_others,
+                        std::size_t most) {
+  const Levers levers(plant);
+  std::vector<std::size_t> stations(plant.station_count() > most ? 0 : plant.station_count());
   std::iota(stations.begin(), stations.end(), 0);
-  std::vector<Lever> others = levers.beside_cycles();
-  const std::size_t all_others = others.size();
-  if (stations.size() > most || others.size() > most) {
-    const std::size_t scenarios = 1 + std::min(stations.size(), most) + std::min(others.size(), most);
-    runner.experiment().announce("screening the levers", scenarios * runner.experiment().plan().replications);
-    const std::vector<Estimate> means = pilot_states(runner, stations.size() > most);
-    runner.experiment().announce("");
-    const PlantEstimates states(plant, means);
-    if (stations.size() > most) stations = least_waiting(plant, states, most);
-    others = most_promising(others, plant, levers.flow(), states, most);
+  std::vector<Lever> others;
+  if (means != nullptr) {
+    const PlantEstimates states(plant, means->values, means->table);
+    if (stations.empty()) stations = least_waiting(plant, states, most);
+    others = most_promising(levers, plant, states, most);
+  } else {
+    levers.for_each_beside_cycles([&](Lever lever) { others.push_back(lever); });
   }
   Shortlist list{{}, stations.size(), all_others - others.size()};
   for (const std::size_t station : stations)
@@ -56,6 +61,22 @@ Shortlist shortlist(const ScenarioRunner& runner, const Levers& levers, std::siz
   std::ranges::copy_if(others, std::back_inserter(list.levers),
                        [&](Lever each) { return levers.can_pull(each); });
   return list;
+}
+
+Shortlist shortlist(const ScenarioRunner& runner, std::size_t most) {
+  const Plant& plant = runner.plant();
+  const std::size_t stations = plant.station_count();
+  const std::size_t others = runner.ask_first_rank([&] {
+    std::size_t count = 0;
+    Levers(plant).for_each_beside_cycles([&](Lever) { ++count; });
+    return count;
+  });
+  if (stations <= most && others <= most) return choose_levers(plant, nullptr, others, most);
+  const std::size_t scenarios = 1 + std::min(stations, most) + std::min(others, most);
+  runner.experiment().announce("screening the levers", scenarios * runner.experiment().plan().replications);
+  const Estimates means = pilot_states(runner, stations > most);
+  runner.experiment().announce("");
+  return runner.ask_first_rank([&] { return choose_levers(plant, &means, others, most); });
 }
 
 Scenario scenario_of_lever(const ScenarioRunner& runner, const Levers& levers, Lever lever) {
@@ -99,7 +120,7 @@ const LeverGain* best_for(KeyFigure figure, double wanted, const std::vector<Lev
 
 std::string why_nothing_gains(const Findings& findings) {
   const Estimates& runs = findings.subject().estimates;
-  const PlantEstimates estimates = findings.figures(runs.values);
+  const PlantEstimates estimates = findings.figures();
   const std::size_t orders = rows_of(*findings.plant, Topic::orders);
   std::size_t finished = 0;
   for (std::size_t order = 0; order < orders; ++order)
@@ -155,10 +176,10 @@ void remark_on_untried(Findings& findings, const Levers& levers, const Shortlist
         fmt::format("The plant deadlocks with a change to {}.",
                     list_of(std::vector<std::string_view>(deadlocked.begin(), deadlocked.end()), 5)));
   }
-  if (list.cycles < plant.stations.size()) {
+  if (list.cycles < plant.station_count()) {
     findings.conclusions.push_back(fmt::format(
         "Of {} stations, the {} that are least starved and blocked were tried; --candidates changes that.",
-        plant.stations.size(), list.cycles));
+        plant.station_count(), list.cycles));
   }
   if (const std::size_t others = list.levers.size() - list.cycles; list.left_out > 0) {
     findings.conclusions.push_back(
@@ -173,7 +194,7 @@ void remark_on_untried(Findings& findings, const Levers& levers, const Shortlist
 Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
   const Plant& plant = runner.plant();
   const Levers levers(plant);
-  const Shortlist list = shortlist(runner, levers, candidates);
+  const Shortlist list = shortlist(runner, candidates);
   std::vector<Scenario> scenarios{runner.subject("", {})};
   for (const Lever lever : list.levers) scenarios.push_back(scenario_of_lever(runner, levers, lever));
   std::vector<Estimates> found = runner.experiment().compare(scenarios);
@@ -187,7 +208,7 @@ Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
   const std::vector<std::size_t> cycles = best_first(tried.first(list.cycles));
   for (const std::size_t place : cycles) {
     findings.ranking->push_back(
-        {list.levers[place].owner, tried[place].differences[0],
+        {levers.describe(list.levers[place]).owner, tried[place].differences[0],
          paired_difference(tried[cycles[0]].first_figure, tried[place].first_figure)});
   }
   const std::vector<std::size_t> all = best_first(tried);

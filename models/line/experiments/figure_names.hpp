@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,7 +25,10 @@ struct NamedGroup {
   const RowLabel* label = nullptr;  // of a topic's row
 };
 
-void for_each_group(const Plant& plant, const FigurePlaces& places,
+/// The list of figures lacks those of the stations if they are in a table.
+enum class Groups : std::uint8_t { all, in_list };
+
+void for_each_group(const Plant& plant, const FigurePlaces& places, Groups groups,
                     const std::function<void(const NamedGroup&)>& visit);
 
 /// Pairs the figures of other plants with those of the same name in one plant.
@@ -40,6 +44,10 @@ class FigurePairing {
   std::map<std::string, std::vector<std::size_t>> starts_;
   std::size_t size_;
 };
+
+/// For Scenario::counterpart_of_row. It reads the names when it is first asked.
+std::function<std::size_t(std::size_t)> pair_stations(std::shared_ptr<const Plant> first,
+                                                      std::shared_ptr<const Plant> other);
 
 /// The figures by which alternatives are judged.
 enum class KeyFigure : std::uint8_t { throughput, lead_time, wip, on_time };

@@ -1,5 +1,6 @@
 #include <simwarp/experiments.hpp>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/experiments/reports.hpp"
 #include "models/line/report/report.hpp"
 
@@ -28,17 +29,15 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
   json.member("replications", estimates.replications);
   if (!estimates.deadlock.empty()) json.member("deadlock", estimates.deadlock);
   const Plant& plant = *alternative.plant;
-  write_json(json.key("results"), plant, findings.figures_of(alternative));
-  if (place > 0)
-    write_json(json.key("difference"), plant, PlantEstimates(plant, estimates.differences),
-               Values::differences);
+  write_json(json.key("results"), plant, alternative.figures());
+  if (place > 0) write_json(json.key("difference"), plant, alternative.differences(), Values::differences);
   json.end_object();
 }
 
 void write_gains(JsonWriter& json, const Findings& findings) {
   json.begin_array();
   for (const StationGain& gain : *findings.ranking) {
-    json.begin_object().member("name", findings.plant->stations[gain.station].name);
+    json.begin_object().member("name", gain.station);
     json.member("gain_per_hour", gain.gain_per_hour).member("behind_first", gain.behind_first);
     json.member("separated_from_first", gain.behind_first.differs_from_zero()).end_object();
   }
@@ -77,19 +76,26 @@ void write_search(JsonWriter& json, const Findings& findings) {
 Estimate exactly(double value) { return Estimate({&value, 1}); }
 
 void add_scheduled_shares(TidyCsv& csv, const Plant& plant, const PlantEstimates& estimates) {
-  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
-    if (plant.stations[index].details->shift.empty()) continue;
+  const AllStations stations(plant);
+  for (std::size_t index = 0; !plant.shifts.empty() && index < plant.station_count(); ++index) {
+    if (stations[index].details->shift.empty()) continue;
     for (const std::string_view state : scheduled_states) {
-      csv.add({plant.stations[index].name, std::string("of_scheduled_time.").append(state)},
+      csv.add({stations[index].name, std::string("of_scheduled_time.").append(state)},
               estimates.of_scheduled_time(index, state));
     }
   }
 }
 
-void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Alternative& alternative) {
-  const PlantEstimates estimates = findings.figures_of(alternative);
-  const std::vector<Estimate>& differences = alternative.estimates.differences;
-  for_each_group(*alternative.plant, estimates, [&](const NamedGroup& named) {
+void add_tidy_figures(TidyCsv& csv, const Alternative& alternative) {
+  const PlantEstimates estimates = alternative.figures();
+  const auto values_of = [](const NamedGroup& named, const PlantEstimates& all) -> std::vector<Estimate> {
+    if (!named.station) return {all.all(named.group).begin(), all.all(named.group).end()};
+    const bool is_core = named.group.names.data() == all.station(0).names.data();
+    return is_core ? all.of_station(*named.station) : all.more_estimates_of_station(*named.station);
+  };
+  const std::optional<PlantEstimates> all_differences =
+      alternative.estimates.differences.empty() ? std::nullopt : std::optional(alternative.differences());
+  for_each_group(*alternative.plant, estimates, Groups::all, [&](const NamedGroup& named) {
     const FigureGroup& group = named.group;
     const auto name_for = [&](std::string_view figure) {
       return FigureName{std::string(named.subject), std::string(named.prefix).append(figure)};
@@ -97,16 +103,11 @@ void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Alternative&
     if (named.label != nullptr) {
       for (const auto& [given, number] : named.label->numbers) csv.add(name_for(given), exactly(number));
     }
-    std::vector<Estimate> of_station;  // which may be in a spool
-    if (named.station) {
-      const bool is_core = group.names.data() == estimates.station(0).names.data();
-      of_station = is_core ? estimates.of_station(*named.station)
-                           : estimates.more_estimates_of_station(*named.station);
-    }
-    const std::span<const Estimate> values = named.station ? of_station : estimates.all(group);
+    const std::vector<Estimate> values = values_of(named, estimates);
+    const std::vector<Estimate> differences =
+        all_differences ? values_of(named, *all_differences) : std::vector<Estimate>(values.size());
     for (std::size_t name = 0; name < group.names.size(); ++name)
-      csv.add(name_for(group.names[name]), values[name],
-              differences.empty() ? Estimate() : differences[group.first + name]);
+      csv.add(name_for(group.names[name]), values[name], differences[name]);
   });
   add_scheduled_shares(csv, *alternative.plant, estimates);
 }
@@ -114,7 +115,7 @@ void add_tidy_figures(TidyCsv& csv, const Findings& findings, const Alternative&
 }  // namespace
 
 void write_findings(JsonWriter& json, const Findings& findings) {
-  write_json(json.key("results"), *findings.plant, findings.figures(findings.subject().estimates.values));
+  write_json(json.key("results"), *findings.plant, findings.figures());
   json.member("replications", findings.subject().estimates.replications);
   if (!findings.assigned.empty()) {
     json.key("set").begin_object();
@@ -150,11 +151,11 @@ void write_tidy_findings(std::ostream& out, const Findings& findings, bool parti
               chosen.value == unlimited ? Estimate() : exactly(static_cast<double>(chosen.value)));
     }
     if (!alternative.estimates.deadlock.empty()) csv.add({"", "deadlock"}, exactly(1));
-    if (alternative.estimates.replications > 0) add_tidy_figures(csv, findings, alternative);
+    if (alternative.estimates.replications > 0) add_tidy_figures(csv, alternative);
   }
   if (!findings.ranking) return;
   for (const StationGain& gain : *findings.ranking) {
-    csv.add({findings.plant->stations[gain.station].name, "gain_per_hour"}, gain.gain_per_hour);
+    csv.add({gain.station, "gain_per_hour"}, gain.gain_per_hour);
   }
   for (const LeverGain& lever : findings.levers) {
     csv.add({lever.name, "lever.gain_per_hour"}, lever.gain_per_hour());

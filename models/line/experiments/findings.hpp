@@ -27,6 +27,10 @@ struct ChosenValue {
 
 struct Alternative {
   bool has_run() const { return estimates.replications > 0 || !estimates.deadlock.empty(); }
+  PlantEstimates figures() const { return {*plant, estimates.values, estimates.table}; }
+  PlantEstimates differences() const {
+    return {*plant, estimates.differences, estimates.table_of_differences};
+  }
 
   std::string name;
   Estimates estimates;                 // of flatten(); NaN where it deadlocked or was never run
@@ -36,7 +40,7 @@ struct Alternative {
 };
 
 struct StationGain {
-  std::size_t station = 0;
+  std::string station;
   Estimate gain_per_hour;
   Estimate behind_first;  // run by run
 };
@@ -44,10 +48,10 @@ struct StationGain {
 struct LeverGain {
   const Estimate& gain_per_hour() const { return difference[KeyFigure::throughput]; }
 
-  std::string name;    // `weld.setup`
-  std::string owner;   // `weld`, or `the crew welders`
-  std::string change;  // `a 10% shorter setup`
-  std::optional<std::size_t> station;
+  std::string name;                    // `weld.setup`
+  std::string owner;                   // `weld`, or `the crew welders`
+  std::string change;                  // `a 10% shorter setup`
+  std::optional<std::size_t> station;  // its position
   KeyEstimates difference;
   Estimate behind_first;
 };
@@ -61,12 +65,7 @@ struct SearchRecord {
 
 struct Findings {
   const Alternative& subject() const { return alternatives.front(); }
-  PlantEstimates figures(std::span<const Estimate> values) const {
-    return {*plant, values, station_spool.get()};
-  }
-  PlantEstimates figures_of(const Alternative& alternative) const {
-    return {*alternative.plant, alternative.estimates.values, station_spool.get()};
-  }
+  PlantEstimates figures() const { return subject().figures(); }
   bool has_scenarios() const { return !sweep.axes().empty(); }
 
   std::shared_ptr<const Plant> plant;     // that of the first alternative, which "results" describes
@@ -79,7 +78,6 @@ struct Findings {
   std::optional<std::vector<StationGain>> ranking;
   std::vector<LeverGain> levers;  // with a ranking, best first
   std::optional<SearchRecord> search;
-  std::shared_ptr<const Spool<StationFigures>> station_spool;  // only of a single run
 };
 
 }  // namespace simwarp::line

@@ -54,68 +54,63 @@ void add_place(BatchSize& batch) {
 
 }  // namespace
 
-std::span<const std::uint32_t> Levers::steps_at(std::uint32_t station) const {
-  return flow_.node(station).is_routed ? flow_.steps_at(station) : std::span<const std::uint32_t>();
-}
-
 Step& Levers::step_in(Plant& changed, std::uint32_t step) const {
-  const std::uint32_t product = flow_.steps()[step].product;
-  return changed.products[product].route[step - flow_.first_step(product)];
+  const std::uint32_t product = held_.steps()[step].product;
+  return changed.products[product].route[step - held_.first_step(product)];
 }
 
-void Levers::add_station(std::uint32_t index, std::vector<Lever>& levers) const {
-  const Station& station = plant_.stations[index];
+void Levers::add_station(std::uint32_t index, const Visit& visit) const {
+  const Station& station = stations_[index];
   const auto add_if = [&](bool applies, LeverKind kind, std::uint32_t owner) {
-    if (applies) levers.push_back({kind, owner});
+    if (applies) visit({kind, owner});
   };
   const auto any_step = [&](bool (*has)(const Step&)) {
-    return std::ranges::any_of(steps_at(index),
-                               [&](auto step) { return has(*flow_.steps()[step].described); });
+    return std::ranges::any_of(flow_.steps_at(index),
+                               [&](auto step) { return has(*held_.steps()[step].described); });
   };
-  const bool moves_parts_on = has_buffer_after(flow_, index) || flow_.node(index).is_routed;
+  const bool moves_parts_on = has_buffer_after(held_, flow_.index_of(index)) || flow_.node(index).is_routed;
   add_if(station.details->setup.mean() > 0 || station.details->setup_matrix || any_step(has_setup),
          LeverKind::setup, index);
   add_if(station.mtbf && station.mttr.mean() > 0, LeverKind::repair, index);
   for (std::uint32_t service = 0; service < station.details->services.size(); ++service)
-    levers.push_back({LeverKind::service, index, service});
+    visit({LeverKind::service, index, service});
   add_if((moves_parts_on && station.details->travel > 0) || any_step(has_travel), LeverKind::travel, index);
-  add_if(has_buffer_after(flow_, index) && station.buffer_after != unlimited, LeverKind::place_after, index);
-  add_if(has_buffer_before(flow_, index) && station.details->buffer_before != unlimited,
+  add_if(has_buffer_after(held_, flow_.index_of(index)) && station.buffer_after != unlimited,
+         LeverKind::place_after, index);
+  add_if(has_buffer_before(held_, flow_.index_of(index)) && station.details->buffer_before != unlimited,
          LeverKind::place_before, index);
   add_if(station.details->batch.most > 1 || any_step(has_batch), LeverKind::batch_place, index);
-  if (steps_at(index).size() < 2) return;
-  for (const std::uint32_t step : steps_at(index)) {
-    const Step& described = *flow_.steps()[step].described;
+  if (flow_.steps_at(index).size() < 2) return;
+  for (const std::uint32_t step : flow_.steps_at(index)) {
+    const Step& described = *held_.steps()[step].described;
     add_if(described.cycle.mean() > 0, LeverKind::step_cycle, step);
     add_if(has_setup(described), LeverKind::step_setup, step);
     add_if(has_travel(described), LeverKind::step_travel, step);
   }
 }
 
-std::vector<Lever> Levers::beside_cycles() const {
-  std::vector<Lever> levers;
-  for (std::uint32_t station = 0; station < flow_.stations(); ++station) add_station(station, levers);
+void Levers::for_each_beside_cycles(const Visit& visit) const {
+  for (std::uint32_t station = 0; station < flow_.stations(); ++station) add_station(station, visit);
   for (std::uint32_t pace = 0; pace < plant_.paces.size(); ++pace) {
-    if (!flow_.paced_stations(pace).empty()) levers.push_back({LeverKind::takt, pace});
+    if (!held_.paced_stations(pace).empty()) visit({LeverKind::takt, pace});
   }
   for (std::uint32_t crew = 0; crew < plant_.crews.size(); ++crew) {
     const std::size_t shifts = plant_.crews[crew].by_shift.size();
-    if (shifts == 0) levers.push_back({LeverKind::worker, crew});
-    for (std::uint32_t shift = 0; shift < shifts; ++shift) levers.push_back({LeverKind::worker, crew, shift});
+    if (shifts == 0) visit({LeverKind::worker, crew});
+    for (std::uint32_t shift = 0; shift < shifts; ++shift) visit({LeverKind::worker, crew, shift});
   }
   for (std::uint32_t carrier = 0; carrier < plant_.carriers.size(); ++carrier) {
-    levers.push_back({LeverKind::carrier, carrier});
-    if (plant_.carriers[carrier].way_back.mean() > 0) levers.push_back({LeverKind::way_back, carrier});
+    visit({LeverKind::carrier, carrier});
+    if (plant_.carriers[carrier].way_back.mean() > 0) visit({LeverKind::way_back, carrier});
   }
-  if (plant_.wip_limit != unlimited) levers.push_back({LeverKind::pallet});
-  return levers;
+  if (plant_.wip_limit != unlimited) visit({LeverKind::pallet});
 }
 
 void Levers::pull_at_station(Lever lever, Plant& changed) const {
-  Station& station = changed.stations[lever.owner];
+  Station& station = station_to_change(changed, lever.owner);
   StationDetails& details = station.details.edit();
   SetupShortener shorten_setup;
-  for (const std::uint32_t index : steps_at(lever.owner)) {
+  for (const std::uint32_t index : flow_.steps_at(lever.owner)) {
     Step& step = step_in(changed, index);
     if (lever.kind == LeverKind::cycle) shorten(step.cycle);
     if (lever.kind == LeverKind::setup) shorten_setup(step);
@@ -169,19 +164,19 @@ bool Levers::can_pull(Lever lever) const {
 }
 
 LeverGain Levers::describe_step(std::uint32_t step, std::string_view key, std::string change) const {
-  const Flow::RouteStep& resolved = flow_.steps()[step];
+  const Flow::RouteStep& resolved = held_.steps()[step];
   const Product& product = plant_.products[resolved.product];
   std::string name = resolved.described->name;
   if (name.empty() || std::ranges::count(product.route, name, &Step::name) > 1)
-    name = std::to_string(step - flow_.first_step(resolved.product) + 1);
+    name = std::to_string(step - held_.first_step(resolved.product) + 1);
   return {fmt::format("{}.{}.{}", product.name, name, key),
           fmt::format("step {} of {}, at {}", name, product.name, plant_.stations[resolved.station].name),
-          std::move(change), resolved.station};
+          std::move(change), flow_.station_of_step(step)};
 }
 
 LeverGain Levers::describe(Lever lever) const {
   const auto at_station = [&](const std::string& key, const std::string& what, const std::string& change) {
-    const std::string& name = plant_.stations[lever.owner].name;
+    const std::string& name = stations_[lever.owner].name;
     return LeverGain{name + '.' + key, what + name, change, lever.owner};
   };
   const auto of = [&](const auto& all, const std::string& key, const std::string& what,
@@ -193,7 +188,7 @@ LeverGain Levers::describe(Lever lever) const {
     case LeverKind::setup: return at_station("setup", "", "a 10% shorter setup");
     case LeverKind::repair: return at_station("mttr", "", "a 10% shorter repair");
     case LeverKind::service: {
-      const std::string& name = plant_.stations[lever.owner].details->services[lever.part].name;
+      const std::string& name = stations_[lever.owner].details->services[lever.part].name;
       return at_station(name.empty() ? "service" : "service." + name, "", "a 10% shorter service");
     }
     case LeverKind::travel:

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <functional>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/experiments/findings.hpp"
-#include "models/line/layout/flow.hpp"
+#include "models/line/layout/whole_flow.hpp"
 
 namespace simwarp::line {
 
@@ -34,19 +35,21 @@ struct Lever {
   };
 
   Kind kind;
-  std::uint32_t owner = 0;    // among the stations, Flow::steps(), the paces, the crews or the carriers
+  std::uint32_t owner = 0;    // among all stations, Flow::steps(), the paces, the crews or the carriers
   std::uint32_t part = none;  // among a station's services, or a crew's shifts
 };
 
 class Levers {
  public:
-  /// The plant must outlive it.
-  explicit Levers(const Plant& plant) : plant_(plant), flow_(plant) {}
+  using Visit = std::function<void(Lever)>;
 
-  const Flow& flow() const { return flow_; }
+  /// The plant must outlive it.
+  explicit Levers(const Plant& plant) : plant_(plant), stations_(plant), held_(plant), flow_(plant, held_) {}
+
+  const WholeFlow& flow() const { return flow_; }
 
   /// All that the plant has, but for the stations' cycles.
-  std::vector<Lever> beside_cycles() const;
+  void for_each_beside_cycles(const Visit& visit) const;
 
   /// In a copy of the plant.
   void pull(Lever lever, Plant& changed) const;
@@ -58,14 +61,15 @@ class Levers {
   LeverGain describe(Lever lever) const;
 
  private:
-  void add_station(std::uint32_t index, std::vector<Lever>& levers) const;
+  void add_station(std::uint32_t index, const Visit& visit) const;
   void pull_at_station(Lever lever, Plant& changed) const;
-  std::span<const std::uint32_t> steps_at(std::uint32_t station) const;
   Step& step_in(Plant& changed, std::uint32_t step) const;
   LeverGain describe_step(std::uint32_t step, std::string_view key, std::string change) const;
 
   const Plant& plant_;
-  Flow flow_;
+  AllStations stations_;
+  Flow held_;
+  WholeFlow flow_;
 };
 
 }  // namespace simwarp::line

@@ -32,12 +32,13 @@ void conclude(Findings& findings, std::vector<std::string> sentences) {
 
 template <class Named>
 std::size_t index_named(const std::vector<Named>& all, std::string_view name, std::string_view flag,
-                        std::string_view kind) {
+                        std::string_view kind, std::size_t folded = 0) {
   std::vector<std::string_view> names;
   for (const Named& each : all) {
     if (each.name == name) return names.size();
     names.push_back(each.name);
   }
+  names.resize(names.size() + folded);  // only the first few are shown
   refuse("{} {}: there is no such {}; there are {}", flag, quote(name), kind, list_of(names));
 }
 
@@ -57,7 +58,8 @@ std::vector<SharedBuffer> buffers_to_share(const Plant& plant, const std::vector
     return has_buffer_before(flow, station) || has_buffer_after(flow, station);
   };
   for (const std::string& name : only) {
-    const auto station = static_cast<std::uint32_t>(index_named(plant.stations, name, "--only", "station"));
+    const auto station = static_cast<std::uint32_t>(
+        index_named(plant.stations, name, "--only", "station", plant.folds.stations()));
     if (add_those_of(station)) continue;
     refuse("--only {}: {}, so it needs no buffer", quote(name),
            flow.node(station).pace != none ? "this station is part of a paced line"
@@ -66,9 +68,10 @@ std::vector<SharedBuffer> buffers_to_share(const Plant& plant, const std::vector
   for (std::uint32_t station = 0; only.empty() && station < flow.stations(); ++station) add_those_of(station);
   if (buffers.empty())
     refuse("{}: no parts wait between stations, so there is no buffer to share places among", plant.file);
-  if (buffers.size() > most_buffers) {
+  if (const std::size_t count = buffers.size() + (only.empty() ? plant.folds.stations() : 0);
+      count > most_buffers) {
     refuse("{}: there are {} buffers, and a search takes at most {}; name those that matter with --only",
-           plant.file, buffers.size(), most_buffers);
+           plant.file, count, most_buffers);
   }
   return {buffers.begin(), buffers.end()};
 }
@@ -77,8 +80,7 @@ std::int64_t starting_products(const Plant& plant) {
   const Flow flow(plant);
   std::int64_t products = 0;
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
-    if (!flow.delivers(station) && flow.carries_products(station))
-      products += plant.stations[station].start_with;
+    if (!flow.delivers(station) && flow.carries_products(station)) products += plant.starting_parts(station);
   }
   return products;
 }

@@ -9,9 +9,11 @@ namespace {
 
 Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
   scenario.counterparts = places;
+  scenario.upgrade = nullptr;
   scenario.prepare = [places = std::move(places),
                       prepare = std::move(scenario.prepare)](std::uint64_t replication) {
     Trial whole = prepare(replication);
+    whole.measure_table = nullptr;
     whole.measure = [places, measure = std::move(whole.measure)](const Results& results,
                                                                  Measurements& figures) {
       measure(results, figures);
@@ -27,8 +29,9 @@ Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
 
 }  // namespace
 
-ScenarioRunner::ScenarioRunner(Experiment& experiment, RunSettings watching)
+ScenarioRunner::ScenarioRunner(Experiment& experiment, Cluster cluster, RunSettings watching)
     : experiment_(experiment),
+      cluster_(std::move(cluster)),
       plant_(std::shared_ptr<void>(), &watching.layout->plant),
       watching_(std::move(watching)) {}
 
@@ -37,8 +40,11 @@ void ScenarioRunner::set_warmup(Micros warmup) {
   watching_.layout = nullptr;
 }
 
-std::shared_ptr<const Spool<StationFigures>> ScenarioRunner::spool_stations() {
-  return watching_.station_spool = std::make_shared<Spool<StationFigures>>();
+std::function<Trial::Table(Measurements&)> ScenarioRunner::upgrade_for(Change change) const {
+  if (!plant_->tabulates_stations) return nullptr;
+  return [this, change = std::move(change)](Measurements& figures) {
+    return tabulate_stations(*changed(change), figures.values);
+  };
 }
 
 Trial ScenarioRunner::trial(const Change& change, RunSettings settings,
@@ -55,10 +61,11 @@ std::shared_ptr<const Plant> ScenarioRunner::changed(const Change& change) const
 }
 
 Scenario ScenarioRunner::scenario(std::string name, Change change) const {
-  auto prepare = [this, change = std::move(change)](std::uint64_t) {
-    return trial(change, plain_settings());
-  };
-  return {.name = std::move(name), .prepare = std::move(prepare), .may_deadlock = true};
+  auto prepare = [this, change](std::uint64_t) { return trial(change, plain_settings()); };
+  return {.name = std::move(name),
+          .prepare = std::move(prepare),
+          .may_deadlock = true,
+          .upgrade = upgrade_for(std::move(change))};
 }
 
 Scenario ScenarioRunner::scenario(std::string name, Change change, std::size_t figure) const {
@@ -74,13 +81,14 @@ Scenario ScenarioRunner::scenario_of_key_figures(std::string name, Change change
 }
 
 Scenario ScenarioRunner::subject(std::string name, Change change) {
-  auto prepare = [this, change = std::move(change)](std::uint64_t replication) {
+  auto prepare = [this, change](std::uint64_t replication) {
     if (replication > 0) return trial(change, plain_settings());
     return trial(change, watching_, [this](Figures& figures) { details_ = std::move(figures); });
   };
   return {.name = std::move(name),
           .prepare = std::move(prepare),
-          .watched = watching_.on_product || watching_.timeline_bins > 0 || watching_.station_spool};
+          .watched = watching_.on_product || watching_.timeline_bins > 0,
+          .upgrade = upgrade_for(std::move(change))};
 }
 
 std::vector<Alternative> ScenarioRunner::compare(const std::vector<Scenario>& scenarios,
@@ -89,7 +97,7 @@ std::vector<Alternative> ScenarioRunner::compare(const std::vector<Scenario>& sc
   plants.resize(scenarios.size(), plant_);
   std::vector<Alternative> alternatives;
   for (std::size_t place = 0; place < found.size(); ++place) {
-    const std::size_t figures = FigurePlaces(*plants[place], !watching_.station_spool).size();
+    const std::size_t figures = FigurePlaces(*plants[place]).size();
     found[place].values.resize(figures);
     if (place > 0) found[place].differences.resize(figures);
     alternatives.push_back({scenarios[place].name, std::move(found[place]), std::move(plants[place])});

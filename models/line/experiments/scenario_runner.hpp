@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/experiments.hpp>
+#include <simwarp/input.hpp>
 
 #include <functional>
 #include <memory>
@@ -19,18 +20,16 @@ class ScenarioRunner {
 
   /// `watching` is for the first run of the scenario that the report describes. It has the plant's layout,
   /// and both must outlive the runner.
-  ScenarioRunner(Experiment& experiment, RunSettings watching);
+  ScenarioRunner(Experiment& experiment, Cluster cluster, RunSettings watching);
 
   Experiment& experiment() const { return experiment_; }
+  const Cluster& cluster() const { return cluster_; }
   const Plant& plant() const { return *plant_; }
 
   /// Without a change it is the plant itself, not a copy.
   std::shared_ptr<const Plant> changed(const Change& change) const;
 
   void set_warmup(Micros warmup);
-
-  /// From now on the stations' figures go to the spool that it returns. Only for a single run of the subject.
-  std::shared_ptr<const Spool<StationFigures>> spool_stations();
 
   /// Its figures are those of flatten(), and a deadlock marks it instead of ending the experiment.
   Scenario scenario(std::string name, Change change) const;
@@ -51,20 +50,34 @@ class ScenarioRunner {
 
   /// Of the subject's first run, on the first rank: warnings, histogram and timeline.
   const Figures& details() const { return details_; }
-  bool has_details() const {
-    return !details_.stations.empty() || (spool() != nullptr && spool()->size() > 0);
-  }
+  bool has_details() const { return !details_.stations.empty() || details_.station_table.rows() > 0; }
   StationFigures details_of(std::size_t station) const {
-    return spool() != nullptr ? spool()->get(station) : details_.stations[station];
+    return details_.stations.empty() ? station_in(details_.station_table, station)
+                                     : details_.stations[station];
+  }
+
+  /// Collective: all get what `work` returns on the first rank, and allocate alike.
+  template <class Work>
+  auto ask_first_rank(const Work& work) const {
+    std::invoke_result_t<Work> answer{};
+    {
+      const ScratchMemory scratch;
+      cluster_.together([&] {
+        if (cluster_.rank() == 0) answer = work();
+      });
+      cluster_.broadcast(answer);
+    }
+    return std::invoke_result_t<Work>(answer);
   }
 
   RunSettings plain_settings() const { return {.stations_per_lp = watching_.stations_per_lp}; }
 
  private:
-  const Spool<StationFigures>* spool() const { return watching_.station_spool.get(); }
+  std::function<Trial::Table(Measurements&)> upgrade_for(Change change) const;
   Trial trial(const Change& change, RunSettings settings, std::function<void(Figures&)> inspect = {}) const;
 
   Experiment& experiment_;
+  Cluster cluster_;
   std::shared_ptr<const Plant> plant_;
   RunSettings watching_;
   Figures details_;

@@ -12,10 +12,14 @@ namespace {
 /// Scores levers by the states of the plant as it is. Only scores of one kind can be compared.
 class Prospects {
  public:
-  Prospects(const Plant& plant, const Flow& flow, const PlantEstimates& states)
-      : plant_(plant), flow_(flow), states_(states), work_at_(flow.steps().empty() ? 0 : flow.stations()) {
-    for (std::uint32_t step = 0; step < flow.steps().size(); ++step)
-      work_at_[flow.steps()[step].station] += work_of(step);
+  Prospects(const Plant& plant, const WholeFlow& flow, const PlantEstimates& states)
+      : plant_(plant),
+        flow_(flow),
+        held_(flow.held),
+        states_(states),
+        work_at_(held_.steps().empty() ? 0 : held_.stations()) {
+    for (std::uint32_t step = 0; step < held_.steps().size(); ++step)
+      work_at_[held_.steps()[step].station] += work_of(step);
   }
 
   double of(Lever lever) const {
@@ -31,7 +35,7 @@ class Prospects {
       case place_after: return choke(owner);
       case place_before: return choke_before(owner);
       case step_cycle:
-        return pressure(station_of(owner), "busy") * work_of(owner) / work_at_[station_of(owner)];
+        return pressure(station_of(owner), "busy") * work_of(owner) / work_at_[held_.steps()[owner].station];
       case step_setup:
         return pressure(station_of(owner), "setup") * parts_of(owner) /
                figure(station_of(owner), "operations");
@@ -54,14 +58,14 @@ class Prospects {
     return states_.of_scheduled_time(station, state).mean();
   }
 
-  std::uint32_t station_of(std::uint32_t step) const { return flow_.steps()[step].station; }
+  std::uint32_t station_of(std::uint32_t step) const { return flow_.station_of_step(step); }
 
   double parts_of(std::uint32_t step) const {
     return states_.at(states_.row(Topic::steps, step), "parts").mean();
   }
 
   double work_of(std::uint32_t step) const {
-    const Flow::RouteStep& resolved = flow_.steps()[step];
+    const Flow::RouteStep& resolved = held_.steps()[step];
     const Distribution& own = resolved.described->cycle;
     return parts_of(step) *
            (own ? own : cycle_for(plant_.stations[resolved.station], plant_.products[resolved.product].name))
@@ -87,7 +91,7 @@ class Prospects {
   double choke_before(std::uint32_t station) const {
     double blocked = 0;
     for (const std::uint32_t step : flow_.steps_at(station)) {
-      if (step > flow_.first_step(flow_.steps()[step].product))
+      if (step > held_.first_step(held_.steps()[step].product))
         blocked = std::fmax(blocked, share(station_of(step - 1), "blocked"));
     }
     return std::min(blocked, share(station, "starved"));
@@ -95,17 +99,15 @@ class Prospects {
 
   /// The mean number of parts.
   double travelling_after(std::uint32_t step) const {
-    const Distribution& own = flow_.steps()[step].described->travel;
-    return parts_of(step) * (own ? own.mean() : plant_.stations[station_of(step)].details->travel) /
-           plant_.length;
+    const Distribution& own = held_.steps()[step].described->travel;
+    return parts_of(step) *
+           (own ? own.mean() : plant_.stations[held_.steps()[step].station].details->travel) / plant_.length;
   }
 
   /// Where pallets are short, the way that holds most of them matters most.
   double held_on_the_way(std::uint32_t station) const {
     double held = std::fmax(figure(station, "buffer_mean"), 0);
-    if (flow_.node(station).is_routed) {
-      for (const std::uint32_t step : flow_.steps_at(station)) held += travelling_after(step);
-    }
+    for (const std::uint32_t step : flow_.steps_at(station)) held += travelling_after(step);
     return held / (1 + states_.at(states_.totals(), "wip").mean());
   }
 
@@ -121,30 +123,39 @@ class Prospects {
   }
 
   const Plant& plant_;
-  const Flow& flow_;
+  const WholeFlow& flow_;
+  const Flow& held_;
   const PlantEstimates& states_;
-  std::vector<double> work_at_;  // by station; only with routes
+  std::vector<double> work_at_;  // by index; only with routes
 };
 
 }  // namespace
 
-std::vector<Lever> most_promising(const std::vector<Lever>& levers, const Plant& plant, const Flow& flow,
-                                  const PlantEstimates& states, std::size_t most) {
-  const Prospects prospects(plant, flow, states);
-  std::map<Lever::Kind, std::vector<std::pair<double, std::size_t>>> by_kind;  // the best first, once sorted
-  for (std::size_t place = 0; place < levers.size(); ++place)
-    by_kind[levers[place].kind].emplace_back(-std::fmax(prospects.of(levers[place]), 0), place);
-  std::vector<std::pair<std::size_t, std::size_t>> turns;
-  for (auto& [kind, scored] : by_kind) {
-    std::sort(scored.begin(), scored.end());
-    for (std::size_t turn = 0; turn < scored.size(); ++turn) turns.emplace_back(turn, scored[turn].second);
+std::vector<Lever> most_promising(const Levers& levers, const Plant& plant, const PlantEstimates& states,
+                                  std::size_t most) {
+  const Prospects prospects(plant, levers.flow(), states);
+  std::map<Lever::Kind, std::map<std::pair<double, std::size_t>, Lever>> by_kind;  // the best first
+  std::size_t count = 0;
+  levers.for_each_beside_cycles([&](Lever lever) {
+    auto& scored = by_kind[lever.kind];
+    scored.emplace(std::pair(-std::fmax(prospects.of(lever), 0), count++), lever);
+    if (scored.size() > most) scored.erase(std::prev(scored.end()));
+  });
+  struct Turn {
+    std::size_t round, place;
+    Lever lever;
+  };
+  std::vector<Turn> turns;
+  for (const auto& [kind, scored] : by_kind) {
+    for (std::size_t round = 0; const auto& [rank, lever] : scored)
+      turns.push_back({round++, rank.second, lever});
   }
-  std::sort(turns.begin(), turns.end());
+  std::ranges::sort(turns, {}, [](const Turn& turn) { return std::pair(turn.round, turn.place); });
   turns.resize(std::min(turns.size(), std::max(most, by_kind.size())));
-  std::ranges::sort(turns, {}, &std::pair<std::size_t, std::size_t>::second);
+  std::ranges::sort(turns, {}, &Turn::place);
   std::vector<Lever> chosen;
   chosen.reserve(turns.size());
-  for (const auto& [turn, place] : turns) chosen.push_back(levers[place]);
+  for (const Turn& turn : turns) chosen.push_back(turn.lever);
   return chosen;
 }
 

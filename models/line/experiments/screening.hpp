@@ -7,9 +7,9 @@
 
 namespace simwarp::line {
 
-/// The `most` that the plant's states make likeliest to gain, in their given order. The kinds take turns, as
-/// their scores cannot be compared, and each gets its first turn even beyond `most`.
-std::vector<Lever> most_promising(const std::vector<Lever>& levers, const Plant& plant, const Flow& flow,
-                                  const PlantEstimates& states, std::size_t most);
+/// The `most` beside the cycles that the plant's states make likeliest to gain, in their given order. The
+/// kinds take turns, as their scores cannot be compared, and each gets its first turn even beyond `most`.
+std::vector<Lever> most_promising(const Levers& levers, const Plant& plant, const PlantEstimates& states,
+                                  std::size_t most);
 
 }  // namespace simwarp::line

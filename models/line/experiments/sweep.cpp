@@ -114,8 +114,12 @@ constexpr std::size_t most_figures = 20'000'000;  // each is held with its diffe
 /// its own routes.
 std::size_t figures_held(const Plant& plant) {
   constexpr std::size_t figures_for_a_step = 4;
-  const FigurePlaces places(plant);
-  return std::max(places.core_size(), places.size() / 2) + figures_for_a_step * rows_of(plant, Topic::steps);
+  constexpr std::size_t most_for_a_table = 450'000;  // which lies in TMPDIR
+  const auto weight = [](const FigurePlaces& places) {
+    return std::max(places.core_size(), places.size() / 2);
+  };
+  return std::min(weight({plant, true}), weight(FigurePlaces(plant)) + most_for_a_table) +
+         figures_for_a_step * rows_of(plant, Topic::steps);
 }
 
 /// Runs the variants, which `sweep` describes, and concludes from them.
@@ -130,6 +134,7 @@ Findings compare_variants(ScenarioRunner& runner, const std::vector<Variant>& va
     const std::shared_ptr<const Plant> plant = runner.changed(variant.change);
     Scenario& scenario = scenarios.emplace_back(runner.scenario(variant.name, variant.change));
     scenario.counterparts = pairing.counterparts_of(*plant);
+    if (are_files) scenario.counterpart_of_row = pair_stations(findings.plant, plant);
     plants.push_back(plant);
   }
   findings.alternatives = runner.compare(scenarios, std::move(plants));
@@ -167,14 +172,7 @@ void conclude_on_each_file(Findings& findings) {
 }  // namespace
 
 Findings replicate_plant(ScenarioRunner& runner) {
-  // Spooled figures are in no journal, which only a large plant's checkpoints should do without.
-  constexpr std::size_t largest_in_journal = 100'000;
-  const Plan& plan = runner.experiment().plan();
-  const bool spools = plan.replications == 1 && plan.precision == 0 && plan.journal.empty() &&
-                      (plan.checkpoint.empty() || runner.plant().stations.size() > largest_in_journal);
-  Findings findings{.plant = runner.changed({}), .station_spool = spools ? runner.spool_stations() : nullptr};
-  findings.alternatives = runner.compare({runner.subject("", {})});
-  return findings;
+  return {.plant = runner.changed({}), .alternatives = runner.compare({runner.subject("", {})})};
 }
 
 std::vector<Variant> variants_in(const Sweep& sweep) {

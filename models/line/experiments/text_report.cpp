@@ -18,7 +18,7 @@ using Cells = std::vector<std::string>;
 void write_ranking(std::ostream& out, const Findings& findings) {
   std::vector<Cells> rows{{"Station, 10% faster", "gain an hour  ", "behind the first  "}};
   for (const StationGain& gain : *findings.ranking) {
-    rows.push_back({"  " + findings.plant->stations[gain.station].name, difference_cell(gain.gain_per_hour),
+    rows.push_back({"  " + gain.station, difference_cell(gain.gain_per_hour),
                     rows.size() == 1 ? "" : difference_cell(gain.behind_first)});
   }
   write_table(out << '\n', rows);
@@ -69,7 +69,7 @@ std::string assumptions_of(const Findings& findings, const Plant& plant, std::ui
 }  // namespace
 
 Headline::Headline(const Findings& findings, const Alternative& alternative) {
-  const PlantEstimates estimates = findings.figures_of(alternative);
+  const PlantEstimates estimates = alternative.figures();
   value = KeyEstimates(estimates, alternative.estimates.values);
   difference = KeyEstimates(estimates, alternative.estimates.differences);
   stock = value[KeyFigure::wip];
@@ -88,7 +88,7 @@ Headline::Headline(const Findings& findings, const Alternative& alternative) {
 
 bool judges_orders(const Findings& findings) {
   return std::ranges::any_of(findings.alternatives, [&](const Alternative& each) {
-    return KeyEstimates(findings.figures_of(each), each.estimates.values)[KeyFigure::on_time].count() > 0;
+    return KeyEstimates(each.figures(), each.estimates.values)[KeyFigure::on_time].count() > 0;
   });
 }
 
@@ -222,8 +222,7 @@ void write_findings(std::ostream& text, const Findings& findings, std::uint64_t 
   const std::uint64_t replications = replications_of(findings).most;
   const bool is_sweep = findings.has_scenarios();
   write_preamble(text, findings, seed);
-  if (!is_sweep && replications > 0)
-    write_text(text, *findings.plant, findings.figures(findings.subject().estimates.values));
+  if (!is_sweep && replications > 0) write_text(text, *findings.plant, findings.figures());
 
   if (findings.ranking) write_ranking(text, findings);
   if (!findings.levers.empty()) write_levers(text, findings);

@@ -46,6 +46,7 @@ Trial pilot_trial(const std::shared_ptr<const Plant>& plant, RunSettings setting
   settings.timeline_bins = pilot_bins;
   auto timeline = std::make_shared<Timeline>();
   Trial trial = trial_of(plant, settings, [timeline](Figures& figures) { *timeline = figures.timeline; });
+  trial.measure_table = nullptr;
   trial.measure = [timeline, pilot_bins, measure = std::move(trial.measure)](const Results& results,
                                                                              Measurements& figures) {
     measure(results, figures);

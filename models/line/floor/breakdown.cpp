@@ -50,7 +50,7 @@ void Breakdown::report() const {
     return;
   const std::uint32_t crew = crew_->team().crews.front();
   if (!section_.layout.flow.teams().goes_by_shift(workers->crew()))
-    record(CrewWait{cell.index, crew, workers->crew(), workers->team().count, crew_->called_at()});
+    record(CrewWait{cell.position, crew, workers->crew(), workers->team().count, crew_->called_at()});
 }
 
 }  // namespace simwarp::line

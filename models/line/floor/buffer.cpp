@@ -47,18 +47,18 @@ class Buffer::Conveyor : public Process {
   Buffer& buffer_;
 };
 
-Buffer::Buffer(Section& section, std::uint32_t supply)
-    : section_(section), accounted_to_(section.warmup), supply_(supply) {
+Buffer::Buffer(Section& section, std::uint32_t position, const AllStations& stations)
+    : section_(section), accounted_to_(section.warmup), position_(position) {
   const Flow& flow = section.layout.flow;
-  const Station* station = flow.is_source(supply) ? nullptr : &section.layout.plant.stations[supply];
+  const Station* station = flow.is_source(supply()) ? nullptr : &stations[position];
   const Micros travel = station != nullptr ? station->details->travel : 0;
   const bool may_drain_daily =
       section.layout.period > 0 && (station == nullptr || station->buffer_after == unlimited);
-  const bool is_plain_input = flow.has_plain_input(flow.takers(supply).front().station);
+  const bool is_plain_input = flow.has_plain_input(flow.takers(supply()).front().station);
   if (travel > 0 || may_drain_daily || !is_plain_input) {
     special_ = std::make_unique<Special>();
     special_->is_plain_input = is_plain_input;
-    special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply);
+    special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply());
     if (travel > 0) special_->conveyor = std::make_unique<Conveyor>(*this, travel);
   }
   if (station == nullptr) return;
@@ -66,14 +66,14 @@ Buffer::Buffer(Section& section, std::uint32_t supply)
   places_ = station->buffer_after;
   parts_.reserve(std::max(station->start_with,
                           std::min(std::min(places_, most_reserved) + station->machines, most_reserved)));
-  if (station->start_with > 0) fill_at_start(*station);
+  if (station->start_with > 0) fill_at_start(stations);
 }
 
 Buffer::~Buffer() = default;
 
-void Buffer::fill_at_start(const Station& station) {
-  Gate gate = Gate::for_starting_parts(section_, supply_);
-  for (ready_ = 0; ready_ < station.start_with; ++ready_) {
+void Buffer::fill_at_start(const AllStations& stations) {
+  Gate gate = Gate::for_starting_parts(section_, position_, stations);
+  for (const std::uint32_t count = stations[position_].start_with; ready_ < count; ++ready_) {
     parts_.push(gate.admit());
     if (special_ && special_->is_timed) special_->ready_at.push(0);
   }
@@ -81,19 +81,19 @@ void Buffer::fill_at_start(const Station& station) {
 
 void Buffer::connect() {
   const Flow& flow = section_.layout.flow;
-  const std::uint32_t taker = flow.takers(supply_).front().station;
-  if (flow.has_plain_input(taker)) plain_taker_ = section_.cell(taker);
-  if (!flow.is_source(supply_)) supplier_ = section_.cell(supply_);
+  if (!special_ || special_->is_plain_input)
+    plain_taker_ = section_.cell_at(section_.layout.first_taker_of(position_));
+  if (!flow.is_source(supply())) supplier_ = section_.cell_at(position_);
 }
 
 void Buffer::hand_over_elsewhere(Part part) {
   const Layout& layout = section_.layout;
-  section_.post(layout.cells[layout.flow.takers(supply_).front().station], Note::Kind::load, part);
+  section_.post(layout.cells.at(layout.first_taker_of(position_)), Note::Kind::load, part);
 }
 
 Bay& Buffer::bay() {
   if (!special_->bay)
-    special_->bay = std::make_unique<Bay>(section_, this, section_.layout.flow.products_leaving(supply_));
+    special_->bay = std::make_unique<Bay>(section_, this, section_.layout.flow.products_leaving(supply()));
   return *special_->bay;
 }
 
@@ -152,12 +152,12 @@ std::uint64_t Buffer::report() {
   bool holds_products = false;
   const auto note = [&](Part part) {
     holds_products = holds_products || part.is_product;
-    record_carriers(part, supply_, true);
+    record_carriers(part, position_, true);
   };
   const bool has_bay = special_ && special_->bay;
   if (has_bay) special_->bay->for_each_part(note);
   for (std::uint32_t i = has_bay ? ready_ : 0; i < parts_.size(); ++i) note(parts_[i]);
-  record(BufferRecord{supply_, peak_, parts_.size(), holds_products, places_ == unlimited, area_,
+  record(BufferRecord{position_, peak_, parts_.size(), holds_products, places_ == unlimited, area_,
                       special_ ? special_->last_empty : 0});
   return parts_.size();
 }

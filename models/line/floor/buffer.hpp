@@ -17,7 +17,7 @@ class Kit;
 
 class Buffer {
  public:
-  Buffer(Section& section, std::uint32_t supply);
+  Buffer(Section& section, std::uint32_t position, const AllStations& stations);
   ~Buffer();
   void connect();
   const Cell* supplier() const { return supplier_; }
@@ -64,11 +64,12 @@ class Buffer {
     Micros last_empty = 0;
   };
 
+  std::uint32_t supply() const { return section_.layout.plant.folds.station_at(position_); }
   inline void account();
   inline void tell_supplier();
   inline void hand_over(Part part);
   void hand_over_elsewhere(Part part);
-  void fill_at_start(const Station& station);
+  void fill_at_start(const AllStations& stations);
   void time_new_part();
   void time_after_take();
   void offer_ready_part();
@@ -84,7 +85,7 @@ class Buffer {
   std::uint32_t ready_ = 0;  // the parts at the front that can be taken
   std::uint32_t places_ = unlimited;
   std::uint32_t peak_ = 0;
-  std::uint32_t supply_;
+  std::uint32_t position_;
 };
 
 }  // namespace simwarp::line

@@ -7,8 +7,8 @@
 namespace simwarp::line {
 namespace {
 
-bool needs_only_time(const Layout& layout, std::uint32_t index) {
-  const auto& details = layout.plant.stations[index].details;
+bool needs_only_time(const Layout& layout, std::uint32_t index, const Station& station) {
+  const auto& details = station.details;
   const Flow::Node& node = layout.flow.node(index);
   const bool by_product =
       !layout.plant.products.empty() && (details->setup || !details->product_cycles.empty());
@@ -16,45 +16,46 @@ bool needs_only_time(const Layout& layout, std::uint32_t index) {
          node.shift == none && node.workers == none && layout.flow.stock_needs(index).empty();
 }
 
-std::unique_ptr<Extras> extras_of(const Station& station, const Plant& plant) {
-  auto extras = std::make_unique<Extras>(Extras{Variates(station.details->setup, station.name, "setup"),
-                                                stream_for(station.name, "rework"),
-                                                stream_for(station.name, "scrap"),
+std::unique_ptr<Extras> extras_of(const Station& station, std::string_view name, const Plant& plant) {
+  auto extras = std::make_unique<Extras>(Extras{Variates(station.details->setup, name, "setup"),
+                                                stream_for(name, "rework"),
+                                                stream_for(name, "scrap"),
                                                 {}});
   if (station.details->product_cycles.empty()) return extras;
   for (const Product& product : plant.products) {
     std::optional<Variates>& variates = extras->product_cycles.emplace_back();
     const Distribution& cycle = cycle_for(station, product.name);
-    if (&cycle != &station.cycle) variates.emplace(cycle, station.name, "cycle." + product.name);
+    if (&cycle != &station.cycle) variates.emplace(cycle, name, "cycle." + product.name);
   }
   return extras;
 }
 
 }  // namespace
 
-Cell::Cell(Section& home, std::uint32_t station_index)
+Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, const Station& kept)
     : section(home),
-      index(station_index),
-      room_(station().buffer_after == unlimited ? INT64_MAX : station().buffer_after - station().start_with),
-      cycle_(Variates(station().cycle, station().name, "cycle")),
-      wear(station()) {
+      index(home.layout.plant.folds.station_at(its_position)),
+      room_(described.buffer_after == unlimited ? INT64_MAX : described.buffer_after - described.start_with),
+      cycle_(Variates(kept.cycle, described.name, "cycle")),
+      wear(described),
+      position(its_position),
+      station_(kept) {
   const Layout& layout = section.layout;
-  const Station& described = station();
   fails_on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
   ages = described.mtbf && !fails_on_calendar;
-  in_gantt = !section.observation.in_gantt.empty() && section.observation.in_gantt[index];
+  in_gantt = !section.observation.in_gantt.empty() && section.observation.in_gantt[position];
   is_detailed = in_gantt || node().shift != none || !described.details->services.empty();
-  is_plain = needs_only_time(layout, index) && !fails_on_calendar;
+  is_plain = needs_only_time(layout, index, described) && !fails_on_calendar;
   if (!is_plain || in_gantt || !layout.flow.has_plain_input(index))
-    extras = extras_of(described, layout.plant);
+    extras = extras_of(kept, described.name, layout.plant);
   if (node().shift != none) extras->shift = &layout.plant.shifts[node().shift];
 }
 
 void Cell::connect() {
   const Flow& flow = section.layout.flow;
-  buffer_ = section.buffer(index);
+  buffer_ = section.buffer_at(position);
   if (flow.has_plain_input(index)) {
-    plain_input = section.buffer(flow.inputs(index).front());
+    plain_input = section.buffer_at(section.layout.plain_supply_of(index, position));
   } else {
     extras->kit = section.kit(index);
   }
@@ -75,7 +76,7 @@ void Cell::unload_elsewhere(Part part) {
     section.count_out(part);
     room_ = 1;  // there is always room outside
   } else {
-    section.post(section.layout.buffers[index], Note::Kind::offer, part);
+    section.post(section.layout.buffers.at(position), Note::Kind::offer, part);
   }
 }
 
@@ -84,7 +85,7 @@ void Cell::ask_otherwise(Machine& machine) {
   starved_.push(machine);
   if (extras && extras->kit != nullptr) return extras->kit->add_machine();
   const Layout& layout = section.layout;
-  section.post(layout.intake_of(index),
+  section.post(layout.intake_of(index, position),
                layout.flow.has_plain_input(index) ? Note::Kind::want_part : Note::Kind::want_kit);
 }
 
@@ -118,7 +119,7 @@ std::uint64_t Cell::report(std::span<const std::unique_ptr<Machine>> machines) {
   for (const Micros span : std::span(spans).first(has_services ? state_count : state_count - 1))
     add_to_digest(span);
   add_to_digest(operations_);
-  record(CellRecord{index, standing, spans, operations_, extras ? extras->scrapped : 0,
+  record(CellRecord{position, station_.machines, standing, spans, operations_, extras ? extras->scrapped : 0,
                     operations_ + (extras ? extras->batched : 0), extras ? extras->reworked : 0});
   return parts;
 }

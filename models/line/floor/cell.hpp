@@ -33,11 +33,13 @@ struct Extras {
 
 class Cell {
  public:
-  Cell(Section& home, std::uint32_t station_index);
+  /// `kept` is `described`, or a copy of it that lasts.
+  Cell(Section& home, std::uint32_t its_position, const Station& described, const Station& kept);
   void connect();
   Surroundings surroundings(const Machine& machine) const;
 
-  const Station& station() const { return section.layout.plant.stations[index]; }
+  /// If it is folded, see UnfoldedStations for what this lacks.
+  const Station& station() const { return station_; }
   const Flow::Node& node() const { return section.layout.flow.node(index); }
   std::span<const Flow::StockNeed> stock_needs() const { return section.layout.flow.stock_needs(index); }
   const Shift* shift() const { return extras ? extras->shift : nullptr; }
@@ -69,7 +71,7 @@ class Cell {
   std::uint64_t report(std::span<const std::unique_ptr<Machine>> machines);
 
   Section& section;
-  const std::uint32_t index;
+  const std::uint32_t index;  // in the Flow
   bool is_plain : 1 = false;  // an operation needs nothing but its time, unless the machine fails
   bool in_gantt : 1 = false;
   bool is_detailed = false;  // its account needs a shift or services, or goes in the Gantt chart
@@ -96,6 +98,10 @@ class Cell {
  public:
   std::unique_ptr<Extras> extras;
   Wear wear;
+  const std::uint32_t position;
+
+ private:
+  const Station& station_;
 };
 
 }  // namespace simwarp::line

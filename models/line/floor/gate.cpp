@@ -8,18 +8,21 @@ bool becomes_product(const Flow& flow, std::uint32_t supply, std::uint32_t produ
   return flow.carries_products(flow.releases_to_routes(supply) ? flow.route_end(product) : supply);
 }
 
-Gate::Gate(Section& section, std::uint32_t supply, std::string_view purpose)
+Gate::Gate(Section& section, std::uint32_t supply, std::string_view name, std::string_view purpose)
     : section_(section),
       mix_(mix_of(section.layout.plant, supply)),
-      random_(stream_for(section.layout.name_of(supply), purpose)),
+      random_(stream_for(name, purpose)),
       number_(section.layout.orders.parts() + section.layout.starting_products +
               section.layout.gate_of(supply) + 1),
       stride_(static_cast<std::uint32_t>(section.layout.gates.size())),
       supply_(supply) {}
 
-Gate Gate::for_starting_parts(Section& section, std::uint32_t station) {
-  Gate gate(section, station, "start_with");
-  gate.number_ = section.layout.orders.parts() + section.layout.starting_before[station] + 1;
+Gate Gate::for_starting_parts(Section& section, std::uint32_t position, const AllStations& stations) {
+  const Layout& layout = section.layout;
+  const std::uint32_t station = layout.plant.folds.station_at(position);
+  Gate gate(section, station, stations[position].name, "start_with");
+  gate.number_ = layout.orders.parts() + layout.starting_before[station] + 1;
+  if (layout.flow.carries_products(station)) gate.number_ += stations.starting_parts_before(position);
   gate.stride_ = 1;
   return gate;
 }

@@ -15,8 +15,9 @@ bool becomes_product(const Flow& flow, std::uint32_t supply, std::uint32_t produ
 class Gate {
  public:
   /// For a source, or for a station that takes from raw.
-  Gate(Section& section, std::uint32_t supply) : Gate(section, supply, "mix") {}
-  static Gate for_starting_parts(Section& section, std::uint32_t station);
+  Gate(Section& section, std::uint32_t supply)
+      : Gate(section, supply, section.layout.name_of(supply), "mix") {}
+  static Gate for_starting_parts(Section& section, std::uint32_t position, const AllStations& stations);
 
   /// A new part, which enters now.
   Part admit();
@@ -24,7 +25,7 @@ class Gate {
   Part next();
 
  private:
-  Gate(Section& section, std::uint32_t supply, std::string_view purpose);
+  Gate(Section& section, std::uint32_t supply, std::string_view name, std::string_view purpose);
   std::uint32_t next_product();
 
   Section& section_;

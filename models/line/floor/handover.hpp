@@ -116,7 +116,7 @@ inline void Buffer::tell_supplier() {
   if (supplier_ != nullptr) [[likely]] {
     supplier_->part_taken();
   } else {
-    section_.post(section_.layout.cells[supply_], Note::Kind::taken);
+    section_.post(section_.layout.cells.at(position_), Note::Kind::taken);
   }
 }
 

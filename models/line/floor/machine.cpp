@@ -11,14 +11,15 @@ Machine::Machine(Cell& cell, std::uint32_t slot) : cell_(cell), slot_(slot) {
   if (cell.fails_on_calendar) cell.section.lend_breakdown().follow(*this, life_);
 }
 
-std::string Machine::name() const { return cell_.station().name; }
+std::string Machine::name() const { return std::string(cell_.section.name_at(cell_.position)); }
 
 void Machine::connect() { surroundings_ = cell_.surroundings(*this); }
 
 void Machine::prefetch() const noexcept {
   constexpr std::size_t buffer_with_parts = sizeof(Buffer) + 128;
   const auto* const here = reinterpret_cast<const std::byte*>(this);
-  prefetch_bytes(&cell_, sizeof(Cell) - sizeof(Wear));
+  prefetch_bytes(&cell_,
+                 reinterpret_cast<std::uintptr_t>(&cell_.wear) - reinterpret_cast<std::uintptr_t>(&cell_));
   prefetch_bytes(here + surroundings_.output, buffer_with_parts);
   prefetch_bytes(here + surroundings_.input, buffer_with_parts);
   prefetch_bytes(here + surroundings_.room_upstream, 1);
@@ -236,7 +237,7 @@ void Machine::account_in_detail(State state) {
     const bool off = shift != nullptr && shift->next_on(from) > from;
     const Micros to =
         shift == nullptr ? end : std::min(end, off ? shift->next_on(from) : shift->next_off(from));
-    record(StateInterval{cell_.index, slot_ - cell_.extras->first_machine, off ? State::off_shift : state,
+    record(StateInterval{cell_.position, slot_ - cell_.extras->first_machine, off ? State::off_shift : state,
                          from / second, to / second});
     from = to;
   }
@@ -251,7 +252,7 @@ std::uint64_t Machine::report(Standing& standing) {
     (state_ == State::blocked ? standing.blocked : standing.collecting) = true;
     standing.last_wait = std::max(standing.last_wait, entered_state_);
   } else {
-    record_carriers(part_, cell_.index);
+    record_carriers(part_, cell_.position);
   }
   return has_part ? 1 : 0;
 }

@@ -1,5 +1,6 @@
 // What the sections tell the outside world, once it is committed. Times and areas are in microseconds, and
-// cover the measured window unless they say otherwise. A StateInterval is a record too.
+// cover the measured window unless they say otherwise. A StateInterval is a record too. Those that
+// may be of a folded station name its position, and the others its index.
 #pragma once
 
 #include <simwarp/toolkit.hpp>
@@ -43,7 +44,7 @@ struct Standing {
 };
 
 struct CellRecord {
-  std::uint32_t station;
+  std::uint32_t position, machines;
   Standing standing;
   std::array<Micros, state_count> time_in;  // over all machines; off shift is what is left
   std::uint64_t operations, scrapped;
@@ -51,7 +52,7 @@ struct CellRecord {
 };
 
 struct BufferRecord {
-  std::uint32_t supply;
+  std::uint32_t position;
   std::uint32_t peak, parts;
   bool holds_products, is_endless;
   double area;
@@ -92,12 +93,12 @@ struct Wait {
 
 struct CarrierHeld {
   std::uint32_t carrier;
-  std::uint32_t place;
+  std::uint32_t position;
   bool is_supply;  // or a station
 };
 
-inline void record_carriers(Part part, std::uint32_t place, bool is_supply = false) {
-  part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, place, is_supply}); });
+inline void record_carriers(Part part, std::uint32_t position, bool is_supply = false) {
+  part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, position, is_supply}); });
 }
 
 /// A machine is free, and parts wait for more to fill it.
@@ -128,7 +129,7 @@ struct SourceRecord {
 
 /// A machine that keeps its workers while it waits to be repaired.
 struct CrewWait {
-  std::uint32_t station, crew;
+  std::uint32_t position, crew;
   std::uint32_t kept_crew, kept;
   Micros since;
 };

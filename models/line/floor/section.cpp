@@ -19,13 +19,14 @@ std::uint32_t next_slot(const std::vector<Piece>& pieces) {
 
 }  // namespace
 
-Section::Section(const Layout& plant_layout, const Observation& wanted, std::uint32_t index)
+Section::Section(const Layout& plant_layout, const AllStations& stations, const Observation& wanted,
+                 std::uint32_t index)
     : layout(plant_layout),
       observation(wanted),
       warmup(layout.plant.warmup),
       index_(index),
       wip_(warmup, observation.bin_width) {
-  build();
+  build(stations);
   for (const auto& buffer : buffers_) buffer->connect();
   for (const std::uint32_t station : layout.kits.in(index_))
     kits_.push_back(std::make_unique<Kit>(*this, station));
@@ -47,24 +48,44 @@ Section::Section(const Layout& plant_layout, const Observation& wanted, std::uin
 
 Section::~Section() = default;
 
+void Section::make_room_to_unfold(const AllStations& stations) {
+  std::size_t name_bytes = 0;
+  for (const std::uint32_t position : layout.cells.in(index_)) {
+    if (stations.is_folded(position)) name_bytes += stations[position].name.size();
+  }
+  if (name_bytes > 0) unfolded_.reserve(layout.cells.in(index_).size(), name_bytes);
+}
+
+std::string_view Section::name_at(std::uint32_t position) const {
+  const Folds& folds = layout.plant.folds;
+  return folds.holding(position) != nullptr ? unfolded_.name_in(layout.cells.at(position).slot)
+                                            : std::string_view(layout.name_of(folds.station_at(position)));
+}
+
+void Section::add_cell(std::uint32_t position, const AllStations& stations) {
+  const Station& described = stations[position];
+  const Station& kept =
+      stations.is_folded(position) ? unfolded_.add(next_slot(cells_), described) : described;
+  Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, position, described, kept));
+  if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
+  if (cell.node().is_picked) shop_->add_station(cell);
+  for (std::uint32_t count = 0; count < kept.machines; ++count) {
+    machines_.push_back(cell.picker() != nullptr ? cell.picker()->make_machine(next_slot(machines_))
+                                                 : std::make_unique<Machine>(cell, next_slot(machines_)));
+  }
+}
+
 // The pieces are made side by side, so that those of one station lie together in memory.
-void Section::build() {
-  const auto stations = layout.cells.in(index_);
+void Section::build(const AllStations& stations) {
+  const auto positions = layout.cells.in(index_);
   const auto supplies = layout.buffers.in(index_);
-  cells_.reserve(stations.size());
-  machines_.reserve(stations.size());
+  make_room_to_unfold(stations);
+  cells_.reserve(positions.size());
+  machines_.reserve(positions.size());
   buffers_.reserve(supplies.size());
-  for (std::uint32_t slot = 0; slot < std::max(stations.size(), supplies.size()); ++slot) {
-    if (slot < stations.size()) {
-      Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, stations[slot]));
-      if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
-      if (cell.node().is_picked) shop_->add_station(cell);
-      for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
-        machines_.push_back(cell.picker() != nullptr ? cell.picker()->make_machine(next_slot(machines_))
-                                                     : std::make_unique<Machine>(cell, next_slot(machines_)));
-      }
-    }
-    if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot]));
+  for (std::uint32_t slot = 0; slot < std::max(positions.size(), supplies.size()); ++slot) {
+    if (slot < positions.size()) add_cell(positions[slot], stations);
+    if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot], stations));
   }
   for (const std::uint32_t source : layout.sources.in(index_))
     sources_.push_back(std::make_unique<Arrivals>(*this, source));
@@ -138,7 +159,7 @@ void Section::act_on(const Note& note) {
 
 void Section::send_back(std::uint32_t station, Part rework) {
   const bool is_picked = layout.flow.node(station).is_picked;
-  post((is_picked ? layout.cells : layout.kits)[station],
+  post(is_picked ? layout.cells[station] : layout.kits[station],
        is_picked ? Note::Kind::picked_rework : Note::Kind::rework, rework);
 }
 

@@ -6,8 +6,10 @@
 #include <simwarp/toolkit.hpp>
 #include <vector>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/floor/machine.hpp"
 #include "models/line/floor/note.hpp"
+#include "models/line/floor/unfolded_stations.hpp"
 #include "models/line/layout/layout.hpp"
 
 namespace simwarp::line {
@@ -34,7 +36,7 @@ struct Observation {
   Micros bin_width = 0;  // of the timeline; 0 for none
   Micros gantt_from = 0;
   Micros gantt_to = 0;
-  std::vector<bool> in_gantt;  // for each station; empty for none
+  std::vector<bool> in_gantt;  // by position; empty for none
 };
 
 /// Handing a part over frees a machine, which takes a part, which frees the machine before it, and so on. So
@@ -42,7 +44,8 @@ struct Observation {
 /// process works that off with settle() before it suspends.
 class Section : public LogicalProcess {
  public:
-  Section(const Layout& plant_layout, const Observation& wanted, std::uint32_t index);
+  Section(const Layout& plant_layout, const AllStations& stations, const Observation& wanted,
+          std::uint32_t index);
   ~Section() override;
   void finish() override;
 
@@ -64,11 +67,16 @@ class Section : public LogicalProcess {
 
   // The pieces in this section. They are null for those that are elsewhere.
   Cell* cell(std::uint32_t station) const { return find(cells_, layout.cells[station]); }
+  Cell* cell_at(std::uint32_t position) const { return find(cells_, layout.cells.at(position)); }
+  Buffer* buffer_at(std::uint32_t position) const { return find(buffers_, layout.buffers.at(position)); }
   Kit* kit(std::uint32_t station) const { return find(kits_, layout.kits[station]); }
   Buffer* buffer(std::uint32_t supply) const { return find(buffers_, layout.buffers[supply]); }
   Pool* pool(std::uint32_t index) const { return find(pools_, layout.pools[index]); }
   /// Only where a station is picked.
   Shop& shop() const { return *shop_; }
+
+  /// Of a station with its cell here.
+  std::string_view name_at(std::uint32_t position) const;
 
   /// Returns the slot for its answers.
   std::uint32_t add_call(CrewCall& call);
@@ -103,7 +111,9 @@ class Section : public LogicalProcess {
     return is_here(address) ? pieces[address.slot].get() : nullptr;
   }
 
-  void build();
+  void build(const AllStations& stations);
+  void make_room_to_unfold(const AllStations& stations);
+  void add_cell(std::uint32_t position, const AllStations& stations);
   void deliver(std::uint32_t section, const Note& note);
   void act_on(const Note& note);
   void remove_products(std::uint32_t count, std::uint32_t pallets);
@@ -118,6 +128,7 @@ class Section : public LogicalProcess {
   Balance balance_;
   Gauge wip_;  // what entered here less what left here
 
+  UnfoldedStations unfolded_;
   Pieces<Cell> cells_;
   Pieces<Machine> machines_;
   Pieces<Kit> kits_;

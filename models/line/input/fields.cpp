@@ -144,8 +144,8 @@ std::optional<Column> Column::checked(std::string_view header, const Notation& n
 Distribution FieldSetter::time(std::string_view value, Plain plain, const Notation& notation) {
   constexpr std::size_t most_remembered = 10'000;
   if (times_.size() > most_remembered) times_.clear();
-  key_ = std::to_string(static_cast<std::int64_t>(notation.unit));
-  key_.append(plain == Plain::fixed ? "f" : "e").append(value);
+  key_.assign(reinterpret_cast<const char*>(&notation.unit), sizeof notation.unit);
+  key_.append(1, static_cast<char>(plain)).append(value);
   Distribution& known = times_[key_];
   if (known) return known;
   const auto& measured = (first_ != nullptr ? first_ : this)->measured_;

@@ -9,8 +9,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
-#include <simwarp/input.hpp>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/event_log.hpp"
@@ -45,7 +45,28 @@ std::string read_bytes(const std::string& path, std::size_t most_bytes) {
   return bytes;
 }
 
-namespace {
+std::uint64_t fingerprint_of(std::string_view text, std::uint64_t before) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), before);
+}
+
+std::uint64_t fingerprint_of(const InputFile& file, std::uint64_t before) {
+  constexpr std::int64_t piece_bytes = 64 << 10;
+  const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(),
+                                                                              XXH3_freeState);
+  if (!state) throw std::bad_alloc();
+  XXH3_64bits_reset_withSeed(state.get(), before);
+  for (std::int64_t at = 0; at < file.size(); at += piece_bytes) {
+    const std::string piece = file.read(at, piece_bytes);
+    XXH3_64bits_update(state.get(), piece.data(), piece.size());
+  }
+  return XXH3_64bits_digest(state.get());
+}
+
+std::size_t drop_byte_order_mark(std::string& text) {
+  const std::size_t length = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  text.erase(0, length);
+  return length;
+}
 
 void check_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;
@@ -71,6 +92,8 @@ void check_utf8(std::string_view text) {
   });
 }
 
+namespace {
+
 bool has_workbook_extension(std::string_view lowered_path) {
   return lowered_path.ends_with(".xlsx") || lowered_path.ends_with(".xlsm") || lowered_path.ends_with(".ods");
 }
@@ -89,19 +112,15 @@ std::pair<std::string, std::string> file_and_sheet(std::string_view path) {
 
 }  // namespace
 
-Files Files::closed() {
-  Files files;
-  files.is_closed_ = true;
-  return files;
-}
-
-void Files::require_open() const {
-  if (is_closed_) refuse("it must wait for its turn");
+void Files::require(Access needed) const {
+  if (access_ < needed) refuse("it must wait for its turn");
 }
 
 // Exports often have the wrong extension, so the first bytes decide.
 Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::string& text) {
-  require_open();
+  require(Access::plain_files);
+  if (std::error_code error; access_ != Access::all && !std::filesystem::is_regular_file(file, error))
+    require(Access::all);
   if (const auto known = workbooks_.find(file); known != workbooks_.end()) return known->second.get();
   text = read_bytes(file, most_bytes);
   if (text.starts_with("\xD0\xCF\x11\xE0")) {
@@ -117,7 +136,7 @@ Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::stri
 }
 
 void Files::warn(std::string warning) {
-  require_open();
+  require(Access::only_warnings);
   if (warned_.insert(warning).second) warnings_.push_back(std::move(warning));
 }
 
@@ -141,9 +160,15 @@ std::string Files::read(const std::string& path, std::size_t most_bytes, std::st
   }
   count(text.size());
   check_utf8(text);
-  fingerprint_ = XXH3_64bits_withSeed(text.data(), text.size(), fingerprint_);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  fingerprint_ = fingerprint_of(text, fingerprint_);
+  drop_byte_order_mark(text);
   return text;
+}
+
+void Files::count_as_read(const std::string& path, std::size_t bytes, std::uint64_t fingerprint) {
+  paths_.push_back(path);
+  count(bytes);
+  fingerprint_ = fingerprint;
 }
 
 std::optional<std::string> Files::filled_sheet(const std::string& path, std::string_view name) {
@@ -190,6 +215,8 @@ MeasuredTimes Files::arrival_times(const std::string& path, std::string_view col
   std::sort(found.times.begin(), found.times.end());
   return keep(path, query, std::move(found));
 }
+
+bool is_study(std::string_view path) { return lower(path).ends_with(".toml"); }
 
 bool is_workbook(std::string_view path) { return has_workbook_extension(lower(file_and_sheet(path).first)); }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <simwarp/input.hpp>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -24,12 +25,20 @@ class Workbook;
 class Files {
  public:
   /// For work that is done out of turn. It refuses to read and to warn, as the order of those shows.
-  static Files closed();
+  static Files closed() { return Files(Access::closed); }
+  static Files unable_to_read() { return Files(Access::only_warnings); }
+  /// For a look ahead. It refuses a pipe or the like, which can be read only once.
+  static Files only_plain_ones() { return Files(Access::plain_files); }
+
+  Files() = default;
 
   /// The whole file as UTF-8, without a byte-order mark. Of a workbook it is one sheet, as the text of a
   /// table with the sheet's row numbers: the one named, as in `plant.xlsx#routes`, or else `usual_sheet`, or
   /// else the only one that is filled.
   std::string read(const std::string& path, std::size_t most_bytes, std::string_view usual_sheet = {});
+
+  /// For one that the ranks have read in parts.
+  void count_as_read(const std::string& path, std::size_t bytes, std::uint64_t fingerprint);
 
   /// Such as `plant.xlsx#routes`, if the file of `path` has a sheet of that name with anything on it.
   std::optional<std::string> filled_sheet(const std::string& path, std::string_view name);
@@ -54,10 +63,13 @@ class Files {
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
+  enum class Access : std::uint8_t { closed, only_warnings, plain_files, all };
+  explicit Files(Access access) : access_(access) {}
+
   /// Null if the file is no workbook; `text` then holds its bytes.
   Workbook* open(const std::string& file, std::size_t most_bytes, std::string& text);
   void count(std::size_t bytes);
-  void require_open() const;
+  void require(Access needed) const;
   TimeTable& time_table(const std::string& path);
   MeasuredTimes keep(const std::string& path, const TimeQuery& query, TimeColumn found);
 
@@ -69,8 +81,19 @@ class Files {
   std::vector<std::string> warnings_;
   std::uint64_t fingerprint_ = 0;
   std::size_t bytes_ = 0;
-  bool is_closed_ = false;
+  Access access_ = Access::all;
 };
+
+/// Of a text, after those that gave `before`.
+std::uint64_t fingerprint_of(std::string_view text, std::uint64_t before = 0);
+std::uint64_t fingerprint_of(const InputFile& file, std::uint64_t before);
+
+/// Refuses text that is not.
+void check_utf8(std::string_view text);
+/// Returns its length.
+std::size_t drop_byte_order_mark(std::string& text);
+
+bool is_study(std::string_view path);
 
 /// Whether it ends in .xlsx, .xlsm or .ods, with or without a `#sheet` after that.
 bool is_workbook(std::string_view path);

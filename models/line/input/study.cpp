@@ -164,6 +164,19 @@ class StudyReader {
 
 }  // namespace
 
+std::string station_table_of_study(std::string_view text, const std::string& file) {
+  const auto is_called = [](const toml::key& key, std::string_view name) {
+    return !known_key(key.str(), {&name, 1}).empty();
+  };
+  for (const toml::table study = parse_toml(text); const auto& [section, keys] : study) {
+    if (!is_called(section, "line")) continue;
+    for (const auto& [key, value] : table_of(keys, "[line]")) {
+      if (is_called(key, "stations")) return path_beside(file, text_of(value));
+    }
+  }
+  return {};
+}
+
 void read_study(std::string_view text, Plant& plant, Files& files) {
   StudyReader(plant, files).read(parse_toml(text));
 }

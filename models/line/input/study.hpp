@@ -13,4 +13,7 @@ namespace simwarp::line {
 /// caller.
 void read_study(std::string_view text, Plant& plant, Files& files);
 
+/// The path of the station table that the study in `file` names, or nothing. It reads no other file.
+std::string station_table_of_study(std::string_view text, const std::string& file);
+
 }  // namespace simwarp::line

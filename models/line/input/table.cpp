@@ -67,7 +67,7 @@ bool Table::any_piece(const std::function<bool(const Piece&)>& holds) const {
   return found;
 }
 
-Notation Table::notation() const {
+Table::Marks Table::marks() const {
   const auto has_mark = [&](char mark) {
     return any_piece([mark](const Piece& piece) {
       if (piece.text.find(mark) == std::string::npos) return false;
@@ -77,20 +77,35 @@ Notation Table::notation() const {
       return false;
     });
   };
-  bool points = has_mark('.');
-  bool commas = has_mark(',');
-  if (is_sheet_) return {.trusts_point = true, .trusts_comma = commas};
+  return {.points = has_mark('.'),
+          .commas = has_mark(','),
+          .has_any_comma =
+              any_piece([](const Piece& piece) { return piece.text.find(',') != std::string::npos; }),
+          .shows_points = any_piece([this](const Piece& piece) { return shows_points(piece); }),
+          .is_sheet = is_sheet_};
+}
+
+Table::Marks& Table::Marks::operator|=(const Marks& other) {
+  for (const auto mark :
+       {&Marks::points, &Marks::commas, &Marks::has_any_comma, &Marks::shows_points, &Marks::is_sheet})
+    this->*mark = this->*mark || other.*mark;
+  return *this;
+}
+
+Notation Table::notation() const { return notation_for(marks(), separator_); }
+
+Notation notation_for(Table::Marks marks, char separator) {
+  auto& [points, commas, has_any_comma, shows_points, is_sheet] = marks;
+  if (is_sheet) return {.trusts_point = true, .trusts_comma = commas};
   // Without any comma, nothing depends on it.
-  const bool comma_groups = !commas && any_piece([](const Piece& piece) {
-    return piece.text.find(',') != std::string::npos;
-  }) && any_piece([this](const Piece& piece) { return shows_points(piece); });
+  const bool comma_groups = !commas && has_any_comma && shows_points;
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
-  if (!points && !commas) (separator_ == ';' ? commas : points) = true;
+  if (!points && !commas) (separator == ';' ? commas : points) = true;
   const bool trusts_comma = !points;
-  return {.trusts_point = !commas || (points && separator_ == ','),
+  return {.trusts_point = !commas || (points && separator == ','),
           .trusts_comma = trusts_comma,
           .comma_groups = comma_groups && !trusts_comma,
-          .comma_groups_counts = !commas && separator_ == ','};
+          .comma_groups_counts = !commas && separator == ','};
 }
 
 bool Table::shows_points(const Piece& piece) const {
@@ -101,7 +116,9 @@ bool Table::shows_points(const Piece& piece) const {
     while (row[first].empty()) ++first;
     if (separator_ != ',' && first + 1 < row.size()) ++first;
     for (std::size_t column = first; column < row.size(); ++column) {
-      if (shows_decimal_point(row[column])) return true;
+      const std::string_view cell = row[column];
+      const bool may_show = cell.find('.') != std::string_view::npos || cell.find(',') != cell.rfind(',');
+      if (may_show && shows_decimal_point(cell)) return true;
     }
   }
   return false;

@@ -54,13 +54,28 @@ class Table {
                     std::size_t most_cells = limits::cells);
   /// Only the first rows, and whatever their faults: enough to look for a header.
   static Table preview(std::string_view text, char separator);
+  /// Where each of those ends in the text, with its line end.
+  static std::vector<std::uint32_t> preview_row_ends(std::string_view text, char separator);
+
+  struct Block;
+  /// Whole lines from anywhere in a text. Nothing if they end inside quotes.
+  static std::optional<Block> read_block(std::string_view text, char separator);
 
   std::size_t size() const {
     return pieces_.empty() ? 0 : pieces_.back().rows_before + pieces_.back().rows.size();
   }
   Row operator[](std::size_t index) const;
 
-  /// Which decimal marks can be trusted, going by the separator and by the numbers in the table.
+  /// What its numbers show of the decimal mark.
+  struct Marks {
+    Marks& operator|=(const Marks& other);
+
+    bool points = false, commas = false;  // as such a mark
+    bool has_any_comma = false;
+    bool shows_points = false;
+    bool is_sheet = false;
+  };
+  Marks marks() const;
   Notation notation() const;
 
  private:
@@ -86,6 +101,15 @@ class Table {
   bool is_sheet_ = false;
   std::vector<Piece> pieces_;
 };
+
+struct Table::Block {
+  Table table;
+  std::vector<std::uint32_t> row_ends;  // in the text; each is that of a line
+  std::uint32_t all_rows = 0;           // with the empty ones
+};
+
+/// Which decimal marks can be trusted, going by the separator and by the numbers in a table.
+Notation notation_for(Table::Marks marks, char separator);
 
 /// If the cell is a unit, such as `min`, `[s]`, `(in h)`, `min/part`, `%`, `pcs` or `-`: `notation` with it.
 std::optional<Notation> with_unit_in(std::string_view cell, Notation notation);

@@ -13,6 +13,8 @@
 namespace simwarp::line {
 namespace {
 
+constexpr std::size_t rows_in_preview = 100;
+
 /// Takes it off the front of `text`, up to the end of a line.
 std::string_view take_piece(std::string_view& text) {
   constexpr std::size_t least_bytes = std::size_t{256} << 10U;
@@ -40,11 +42,21 @@ class Table::Builder {
   Builder& operator=(const Builder&) = delete;
   ~Builder() { csv_free(&parser_); }
 
-  void read_block() {
-    const std::string_view bytes = unread.substr(0, block);
+  void read_block(std::size_t size = block) {
+    const std::string_view bytes = unread.substr(0, size);
     unread.remove_prefix(bytes.size());
     if (csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_row, this) != bytes.size())
       throw std::bad_alloc();
+  }
+
+  /// Returns where each row ends.
+  std::vector<std::uint32_t> read_by_line(std::size_t most_rows) {
+    std::vector<std::uint32_t> ends;
+    for (const std::size_t size = unread.size(); !unread.empty() && ends.size() < most_rows;) {
+      read_block(std::min(unread.find('\n'), unread.size()) + 1);
+      ends.resize(piece.rows.size(), static_cast<std::uint32_t>(size - unread.size()));
+    }
+    return ends;
   }
 
   /// Stops at a limit, and leaves the message until it is known what comes before this piece.
@@ -171,8 +183,27 @@ Table Table::read(std::string_view text, char separator, std::size_t most_rows, 
   return table;
 }
 
+std::optional<Table::Block> Table::read_block(std::string_view text, char separator) {
+  const Builder::Limits most{limits::stations, limits::station_cells};
+  Builder builder(text, separator);
+  Block block{.row_ends = builder.read_by_line(SIZE_MAX)};
+  builder.read_on(most);
+  if (!builder.finish()) return {};
+  builder.read_on(most);
+  block.row_ends.resize(builder.piece.rows.size(), static_cast<std::uint32_t>(text.size()));
+  block.all_rows = builder.row_number() - 1;
+  block.table.separator_ = separator;
+  block.table.is_sheet_ = text.ends_with(end_of_sheet);
+  block.table.pieces_.push_back(std::move(builder.piece));
+  return block;
+}
+
+std::vector<std::uint32_t> Table::preview_row_ends(std::string_view text, char separator) {
+  return Builder(text, separator).read_by_line(rows_in_preview);
+}
+
 Table Table::preview(std::string_view text, char separator) {
-  constexpr std::size_t rows = 100;
+  constexpr std::size_t rows = rows_in_preview;
   Builder builder(text.substr(0, 16 * limits::value_bytes), separator);
   Piece& piece = builder.piece;
   while (!builder.unread.empty() && piece.rows.size() <= rows) builder.read_block();

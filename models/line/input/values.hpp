@@ -19,6 +19,7 @@ struct Notation {
   bool percent = false;              // a share without a sign is in per cent
   bool comma_groups = false;         // the file's decimals are points, so "1,234" is over a thousand
   bool comma_groups_counts = false;  // at least in a whole number
+  bool operator==(const Notation&) const = default;
 };
 
 /// The decimal mark that `text` proves to be in use ('.' or ','), or 0.

@@ -12,11 +12,83 @@
 namespace simwarp::line {
 namespace {
 
+/// A station's place in the flow.
+struct Role {
+  Flow::Node node;
+  bool delivers = false;
+  bool is_inside_pace = false;
+  std::size_t needs = 0;
+};
+
+std::set<std::string> lowered_products(const Plant& plant) {
+  std::set<std::string> products;
+  for (const Product& product : plant.products) products.insert(lower(product.name));
+  return products;
+}
+
+template <class Remark>
+void remark_on_time(const Distribution& time, std::string_view key, const Remark& remark) {
+  const Distribution::Law* law = time.law();
+  if (law == nullptr || law->kind != Distribution::Kind::normal || law->mean <= 1.01 * law->a) return;
+  remark(fmt::format(
+      "{}: negative draws of the normal are drawn again, so its real mean is {:.5g} s, not {:.5g} s", key,
+      law->mean / second, law->a / second));
+}
+
+template <class IsUnknown, class Remark>
+void remark_on_station(const Plant& plant, const Station& station, const Role& role,
+                       const IsUnknown& is_unknown, const Remark& remark) {
+  const auto& details = station.details;
+  const Flow::Node& node = role.node;
+  const auto remark_if = [&](bool holds, std::string_view text) {
+    if (holds) remark(text);
+  };
+  remark_on_time(station.cycle, "cycle", remark);
+  remark_on_time(details->setup, "setup", remark);
+  remark_on_time(station.mtbf, "mtbf", remark);
+  remark_on_time(station.mttr, "mttr", remark);
+  for (const auto& [product, cycle] : details->product_cycles) {
+    remark_on_time(cycle, "cycle." + printable(product), remark);
+    if (is_unknown(product))
+      remark(fmt::format("cycle.{0} is not used, as no mix has a product {0}", printable(product)));
+  }
+  remark_if(details->travel > 0 && role.delivers && !node.is_routed,
+            "travel is not used, as products leave as soon as their last station is done");
+  remark_if(details->setup.mean() > 0 && plant.products.size() < 2 && !node.is_routed,
+            "setup is not used, as the product never changes; a study gives several in its mix");
+  remark_if(details->repair_crew.count > 0 && !station.mtbf && details->services.empty(),
+            "repair_crew is not used, as mtbf is empty");
+  remark_if(!node.is_routed && !node.from_raw && !node.from_first_need && !node.gets_rework,
+            "it gets no parts, as no route, from or rework_at brings any");
+  remark_if(!node.is_routed && details->buffer_before != unlimited,
+            "buffer_before is not used, as the station is on no route; give the station before it a "
+            "buffer_after");
+  remark_if(node.is_routed && role.delivers && station.buffer_after > 0,
+            "buffer_after is not used, as parts on routes wait before their next station; give that a "
+            "buffer_before");
+  remark_if(role.is_inside_pace && !node.is_routed && (station.buffer_after > 0 || details->travel > 0),
+            "buffer_after and travel are not used, as the stations of a pace have one place each");
+  remark_if(details->attend && node.workers == none && !node.is_routed,
+            "attend is not used, as workers is empty");
+  remark_if(details->batch_wait != never && details->batch.least == 1 && !node.is_routed,
+            "batch_wait is not used, as the station never waits for a second part");
+  remark_if(details->matches_product && role.needs < (node.from_first_need ? 2U : 1U),
+            "match is not used, as the station takes no feeder parts");
+}
+
+bool has_any_remark(const Plant& plant, const Station& station, const Role& role,
+                    const std::set<std::string>& products) {
+  bool has_one = false;
+  remark_on_station(
+      plant, station, role, [&](const std::string& product) { return !products.contains(lower(product)); },
+      [&](std::string_view) { has_one = true; });
+  return has_one;
+}
+
 class Adviser {
  public:
-  Adviser(const Plant& plant, const Flow& flow) : plant_(plant), flow_(flow) {
-    for (const Product& product : plant.products) products_.insert(lower(product.name));
-  }
+  Adviser(const Plant& plant, const Flow& flow)
+      : plant_(plant), flow_(flow), products_(lowered_products(plant)) {}
 
   std::vector<std::string> advise() && {
     for (const std::uint32_t index :
@@ -31,15 +103,15 @@ class Adviser {
   }
 
  private:
-  /// For a trial, which only counts its warnings.
-  explicit Adviser(const Adviser* real) : plant_(real->plant_), flow_(real->flow_), count_(most_shown) {}
+  Role role_of(std::uint32_t index) const {
+    const Flow::Node& node = flow_.node(index);
+    return {node, flow_.delivers(index), node.pace != none && flow_.paced_stations(node.pace).back() != index,
+            flow_.needs(index).size()};
+  }
 
   bool has_remarks(std::uint32_t index) const {
-    if (!plant_.stations[index].details->product_cycles.empty() || !flow_.stock_needs(index).empty())
-      return true;
-    Adviser trial(this);
-    trial.look_at_station(index);
-    return trial.count_ > most_shown;
+    return !flow_.stock_needs(index).empty() ||
+           has_any_remark(plant_, plant_.stations[index], role_of(index), products_);
   }
 
   void warn(const std::string& place, std::string_view text) {
@@ -48,62 +120,16 @@ class Adviser {
 
   template <class Place>
   void look_at_time(const Distribution& time, std::string_view key, const Place& place) {
-    const Distribution::Law* law = time.law();
-    if (law == nullptr || law->kind != Distribution::Kind::normal || law->mean <= 1.01 * law->a) return;
-    warn(place(),
-         fmt::format(
-             "{}: negative draws of the normal are drawn again, so its real mean is {:.5g} s, not {:.5g} s",
-             key, law->mean / second, law->a / second));
+    remark_on_time(time, key, [&](std::string_view text) { warn(place(), text); });
   }
 
   void look_at_station(std::uint32_t index) {
     const Station& station = plant_.stations[index];
-    const auto place = [&] { return place_of(plant_, station); };
-    look_at_time(station.cycle, "cycle", place);
-    look_at_time(station.details->setup, "setup", place);
-    look_at_time(station.mtbf, "mtbf", place);
-    look_at_time(station.mttr, "mttr", place);
-    for (const auto& [product, cycle] : station.details->product_cycles) {
-      look_at_time(cycle, "cycle." + printable(product), place);
-      if (products_.insert(lower(product)).second) {
-        warn(place(), fmt::format("cycle.{0} is not used, as no mix has a product {0}", printable(product)));
-      }
-    }
-    if (station.details->travel > 0 && flow_.delivers(index) && !flow_.node(index).is_routed) {
-      warn(place(), "travel is not used, as products leave as soon as their last station is done");
-    }
-    if (station.details->setup && station.details->setup.mean() > 0 && plant_.products.size() < 2 &&
-        !flow_.node(index).is_routed)
-      warn(place(), "setup is not used, as the product never changes; a study gives several in its mix");
-    if (station.details->repair_crew.count > 0 && !station.mtbf && station.details->services.empty())
-      warn(place(), "repair_crew is not used, as mtbf is empty");
+    remark_on_station(
+        plant_, station, role_of(index),
+        [&](const std::string& product) { return products_.insert(lower(product)).second; },
+        [&](std::string_view text) { warn(place_of(plant_, station), text); });
     for (const Flow::StockNeed need : flow_.stock_needs(index)) used_stocks_.insert(need.stock);
-    look_at_shop_columns(index);
-  }
-
-  void look_at_shop_columns(std::uint32_t index) {
-    const Station& station = plant_.stations[index];
-    const Flow::Node& node = flow_.node(index);
-    const auto warn_if = [&](bool holds, std::string_view text) {
-      if (holds) warn(place_of(plant_, station), text);
-    };
-    const bool is_inside_pace = node.pace != none && flow_.paced_stations(node.pace).back() != index;
-    warn_if(!node.is_routed && !node.from_raw && !node.from_first_need && !node.gets_rework,
-            "it gets no parts, as no route, from or rework_at brings any");
-    warn_if(!node.is_routed && station.details->buffer_before != unlimited,
-            "buffer_before is not used, as the station is on no route; give the station before it a "
-            "buffer_after");
-    warn_if(node.is_routed && flow_.delivers(index) && station.buffer_after > 0,
-            "buffer_after is not used, as parts on routes wait before their next station; give that a "
-            "buffer_before");
-    warn_if(is_inside_pace && !node.is_routed && (station.buffer_after > 0 || station.details->travel > 0),
-            "buffer_after and travel are not used, as the stations of a pace have one place each");
-    warn_if(station.details->attend && node.workers == none && !node.is_routed,
-            "attend is not used, as workers is empty");
-    warn_if(station.details->batch_wait != never && station.details->batch.least == 1 && !node.is_routed,
-            "batch_wait is not used, as the station never waits for a second part");
-    warn_if(station.details->matches_product && flow_.needs(index).size() < (node.from_first_need ? 2U : 1U),
-            "match is not used, as the station takes no feeder parts");
   }
 
   void look_at_routes() {
@@ -186,6 +212,12 @@ class Adviser {
 
 std::vector<std::string> advice_on(const Plant& plant, const Flow& flow) {
   return Adviser(plant, flow).advise();
+}
+
+SeriesAdviser::SeriesAdviser(const Plant& plant) : plant_(plant), products_(lowered_products(plant)) {}
+
+bool SeriesAdviser::has_remarks(const Station& station) const {
+  return has_any_remark(plant_, station, {.node = {.from_first_need = true}, .needs = 1}, products_);
 }
 
 }  // namespace simwarp::line

@@ -13,25 +13,6 @@ namespace {
 
 bool takes_no_time(const Distribution& time) { return whole(time.mean()) == 0; }
 
-void check_station(const Station& station, const Plant& plant) {
-  if (!station.cycle && !plant.has_routes() &&
-      (plant.products.empty() || station.details->product_cycles.empty()))
-    refuse("cycle is empty; write a time such as 50s");
-  for (const Service& service : station.details->services) check_service(service);
-  if (station.mtbf && !station.mttr)
-    refuse("mtbf is given, but mttr is empty; write the time of a repair, such as 5min");
-  if (station.mttr && !station.mtbf) {
-    refuse("mttr is given, but mtbf is empty; write the time between failures, such as 100min");
-  }
-  if (station.mtbf && takes_no_time(station.mtbf)) {
-    refuse("mtbf is 0; write a time above 0, or leave mtbf and mttr empty for a machine that never fails");
-  }
-  if (station.start_with > station.buffer_after) {
-    refuse("start_with is {}, but buffer_after has only {} places; the parts must fit", station.start_with,
-           station.buffer_after);
-  }
-}
-
 void check_stock(const Stock& stock) {
   if (stock.reorder_at.has_value() != stock.order_up_to.has_value()) {
     refuse(
@@ -76,7 +57,7 @@ void check_links(const Plant& plant, const Flow& flow, std::uint32_t index,
 
 void check_starting_parts(const Plant& plant, const Flow& flow) {
   const auto parts_at = [&](std::uint32_t index) {
-    return flow.delivers(index) ? 0 : plant.stations[index].start_with;
+    return flow.delivers(index) ? 0 : plant.starting_parts(index);
   };
   const std::int64_t parts = sum_of(flow.stations(), parts_at);
   const std::int64_t products = sum_of(flow.stations(), [&](std::uint32_t index) {
@@ -89,6 +70,15 @@ void check_starting_parts(const Plant& plant, const Flow& flow) {
   if (products > plant.wip_limit) {
     refuse("{}: wip_limit is {}, but start_with puts {} products in the line; each needs a pallet",
            plant.file, plant.wip_limit, products);
+  }
+}
+
+void check_folds(const Plant& plant, const Flow& flow) {
+  for (const Fold& fold : plant.folds.all()) {
+    for (const std::uint32_t station : {fold.station, fold.station + 1}) {
+      if (!flow.has_plain_input(station) || flow.inputs(station).front() != station - 1)
+        refuse("{}: its run of stations cannot be folded", place_of(plant, plant.stations[station]));
+    }
   }
 }
 
@@ -180,6 +170,25 @@ class EndlessInstant {
 
 }  // namespace
 
+void check_station(const Station& station, const Plant& plant) {
+  if (!station.cycle && !plant.has_routes() &&
+      (plant.products.empty() || station.details->product_cycles.empty()))
+    refuse("cycle is empty; write a time such as 50s");
+  for (const Service& service : station.details->services) check_service(service);
+  if (station.mtbf && !station.mttr)
+    refuse("mtbf is given, but mttr is empty; write the time of a repair, such as 5min");
+  if (station.mttr && !station.mtbf) {
+    refuse("mttr is given, but mtbf is empty; write the time between failures, such as 100min");
+  }
+  if (station.mtbf && takes_no_time(station.mtbf)) {
+    refuse("mtbf is 0; write a time above 0, or leave mtbf and mttr empty for a machine that never fails");
+  }
+  if (station.start_with > station.buffer_after) {
+    refuse("start_with is {}, but buffer_after has only {} places; the parts must fit", station.start_with,
+           station.buffer_after);
+  }
+}
+
 void check_window(const Plant& plant) {
   if (plant.length <= 0 || plant.warmup + plant.length > limits::duration) {
     refuse("{}: length is {} and warmup {}; length must be above 0, and both together at most {}d",
@@ -191,11 +200,12 @@ void check_values(const Plant& plant) {
   if (plant.stations.empty())
     refuse("{}: there are no stations; add a row such as press,50s", plant.station_file);
   check_window(plant);
-  const std::int64_t machines = sum_of(plant.stations.size(), [&](std::uint32_t index) {
+  std::int64_t machines = sum_of(plant.stations.size(), [&](std::uint32_t index) {
     const Station& station = plant.stations[index];
     at_place([&] { return place_of(plant, station); }, [&] { check_station(station, plant); });
     return station.machines;
   });
+  for (const Fold& fold : plant.folds.all()) machines += fold.machines;
   if (machines > limits::all_machines) {
     refuse("{}: there are {} machines; the limit is {}", plant.station_file, machines, limits::all_machines);
   }
@@ -218,6 +228,7 @@ void check_flow(const Plant& plant, const Flow& flow) {
     at_place([&] { return place_of(plant, plant.stations[index]); },
              [&] { check_links(plant, flow, index, position); });
   });
+  check_folds(plant, flow);
   check_starting_parts(plant, flow);
   check_shop_flow(plant, flow);
   if (const std::uint32_t index = EndlessInstant(plant, flow).first(); index != none) {

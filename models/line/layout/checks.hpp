@@ -8,6 +8,9 @@ namespace simwarp::line {
 
 void check_window(const Plant& plant);
 
+/// Of its own values.
+void check_station(const Station& station, const Plant& plant);
+
 /// What can be told before names are resolved.
 void check_values(const Plant& plant);
 

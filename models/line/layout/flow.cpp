@@ -11,13 +11,6 @@
 namespace simwarp::line {
 namespace {
 
-bool needs_picker(const Station& station) {
-  const auto& details = station.details;
-  return !details->pick.empty() || details->setup_matrix || details->matches_product ||
-         details->batch.most > 1 || details->makes > 1 || details->attend || !details->services.empty() ||
-         std::ranges::any_of(details->product_cycles, [](const ProductCycle& own) { return !own.cycle; });
-}
-
 bool names_others(const Station& station) {
   const auto& details = station.details;
   return details->workers.count > 0 || details->repair_crew.count > 0 || !details->shift.empty() ||
@@ -227,6 +220,13 @@ const Distribution& cycle_for(const Station& station, const std::string& product
     if (own.product.size() == product.size() && lower(own.product) == lower(product)) return own.cycle;
   }
   return station.cycle;
+}
+
+bool needs_picker(const Station& station) {
+  const auto& details = station.details;
+  return !details->pick.empty() || details->setup_matrix || details->matches_product ||
+         details->batch.most > 1 || details->makes > 1 || details->attend || !details->services.empty() ||
+         std::ranges::any_of(details->product_cycles, [](const ProductCycle& own) { return !own.cycle; });
 }
 
 ProductSet products_skipping(const Plant& plant, const Station& station) {

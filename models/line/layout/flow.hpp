@@ -1,4 +1,5 @@
-// A plant with its names resolved: who takes what from whom.
+// A plant with its names resolved: who takes what from whom. It knows only the stations that are held; see
+// WholeFlow for all.
 #pragma once
 
 #include <bitset>
@@ -158,6 +159,9 @@ class Flow {
 
 /// The station's time for a product. It is empty if the station has none, or the product skips it.
 const Distribution& cycle_for(const Station& station, const std::string& product);
+
+/// Whether it needs more than a plain machine can do.
+bool needs_picker(const Station& station);
 
 ProductSet products_skipping(const Plant& plant, const Station& station);
 

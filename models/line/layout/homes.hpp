@@ -6,6 +6,7 @@
 #include <ranges>
 #include <vector>
 
+#include "models/line/layout/cut.hpp"
 #include "models/line/layout/lists.hpp"
 #include "models/line/units.hpp"
 
@@ -37,6 +38,11 @@ class Homes {
            });
   }
 
+ protected:
+  explicit Homes(std::uint32_t sections) : sizes_(sections) {}
+  void add(std::uint32_t section, std::uint32_t count = 1);
+  void list_by_section();
+
  private:
   struct Run {
     std::uint32_t first_piece, section, first_slot;
@@ -47,6 +53,25 @@ class Homes {
   std::vector<Run> runs_;
   Lists<Run> runs_in_;  // by section
   std::vector<std::uint32_t> sizes_;
+  std::uint32_t pieces_ = 0;
+};
+
+/// Of pieces that folded stations have too. A section lists them by position.
+class StationHomes : private Homes {
+ public:
+  /// A buffer is in the section of the station after it.
+  enum class Of : std::uint8_t { cells, buffers };
+
+  StationHomes() = default;
+  /// `section_of` is for the stations that are held: for a buffer, that of the last one that it stands for.
+  StationHomes(Of pieces, const Folds& folds, const Cut& cut, const std::vector<std::uint32_t>& section_of);
+
+  Address at(std::uint32_t position) const { return Homes::operator[](position); }
+  Address operator[](std::uint32_t station) const { return at(folds_->position_of(station)); }
+  using Homes::in;
+
+ private:
+  const Folds* folds_ = nullptr;
 };
 
 }  // namespace simwarp::line

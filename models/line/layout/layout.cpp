@@ -82,14 +82,15 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
       period(common_period(plant, flow)),
       products_may_wait(plant.wip_limit != unlimited && !plant.sources.empty()),
       starting_before(flow.stations()) {
-  std::vector<std::uint32_t> section_of = cut_into_sections(plant, flow, stations_per_section);
-  sections = *std::max_element(section_of.begin(), section_of.end()) + 1;
+  Cut cut = cut_into_sections(plant, flow, stations_per_section);
+  std::vector<std::uint32_t>& section_of = cut.of_station;
+  sections = cut.sections;
   Junctions junctions = place_junctions(flow, section_of);
   for_each_index(flow.stations(), [&](std::uint32_t station) {
     if (flow.node(station).is_picked) section_of[station] = std::exchange(junctions.of_intake[station], none);
     if (flow.has_plain_input(station)) junctions.of_intake[station] = none;
     if (flow.carries_products(station) && !flow.delivers(station))
-      starting_before[station] = plant.stations[station].start_with;
+      starting_before[station] = static_cast<std::uint32_t>(plant.starting_parts(station));
   });
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
     const std::uint32_t own = std::exchange(starting_before[station], starting_products);
@@ -99,9 +100,9 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
   for (std::uint32_t step = 0; step < flow.steps().size(); ++step)
     passes_at_once = passes_at_once || !recipes.of_step(step).travel;
   passes_at_once = passes_at_once && sections > 1;
-  cells = Homes(sections, section_of);
+  cells = {StationHomes::Of::cells, plant.folds, cut, section_of};
   kits = Homes(sections, junctions.of_intake);
-  buffers = Homes(sections, junctions.of_buffer);
+  buffers = {StationHomes::Of::buffers, plant.folds, cut, junctions.of_buffer};
 
   std::vector<std::uint32_t> source_sections;
   for (std::uint32_t supply = flow.stations(); supply < flow.supplies(); ++supply)
@@ -109,7 +110,7 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
                                                               : buffers[supply].section);
   sources = Homes(sections, source_sections);
   place_resources();
-  if (sections > 1) keep_by_section(expected_traffic());
+  if (sections > 1) keep_by_section(expected_traffic(cut));
 }
 
 void Layout::keep_by_section(Graph traffic) {
@@ -144,7 +145,7 @@ void Layout::place_resources() {
     gates.push_back(supply);
     pool_sections.back() = flow.is_source(supply)
                                ? sources[supply - flow.stations()].section
-                               : (flow.node(supply).is_picked ? cells : kits)[supply].section;
+                               : (flow.node(supply).is_picked ? cells[supply] : kits[supply]).section;
   }
   if (plant.wip_limit == unlimited) pool_sections.back() = none;
   for (const Flow::CarrierLoop loop : flow.carrier_loops()) pool_sections.push_back(cells[loop.take].section);
@@ -170,12 +171,11 @@ Address Layout::home_of_team(std::uint32_t team) const {
   return roster != none ? rosters[roster] : pools[crew];
 }
 
-Graph Layout::expected_traffic() const {
+Graph Layout::expected_traffic(const Cut& cut) const {
   const std::vector<double> rates = expected_rates(plant, flow);
   Graph graph{std::vector<double>(sections), {}};
-  for_each_index(sections, [&](std::uint32_t section) {
-    for (const std::uint32_t station : cells.in(section)) graph.loads[section] += rates[station];
-  });
+  for (std::uint32_t station = 0; station < flow.stations(); ++station)
+    graph.loads[cut.of_station[station]] += rates[station];
   graph.edges = gather<Graph::Edge>(flow.stations(), [&](std::uint32_t index,
                                                          std::vector<Graph::Edge>& edges) {
     const auto link = [&](Address from, Address to, double messages) { add_edge(edges, from, to, messages); };
@@ -183,7 +183,8 @@ Graph Layout::expected_traffic() const {
     const Flow::Node& node = flow.node(index);
     const Address cell = cells[index];
     const double rate = rates[index];
-    link(cell, intake_of(index), 2 * rate);
+    const Address intake = intake_of(index, plant.folds.position_of(index));
+    link(cell, intake, 2 * rate);
     link(cell, buffers[index], 2 * rate);
     if (node.workers != none) link(cell, home_of_team(node.workers), 3 * rate);
     if (node.repair_crew != none && station.mtbf) {
@@ -192,8 +193,22 @@ Graph Layout::expected_traffic() const {
     if (node.rework_at != none) link(cell, kits[node.rework_at], station.details->rework * rate);
     for (const Flow::StockNeed need : flow.stock_needs(index)) link(cell, stocks[need.stock], 2 * rate);
     if (flow.delivers(index)) link(cell, pools[pallet_pool()], rate);
-    if (gate_of(index) != none) link(intake_of(index), pools[pallet_pool()], 2 * rate);
+    if (gate_of(index) != none) link(intake, pools[pallet_pool()], 2 * rate);
   });
+  for (std::size_t number = 0; const Fold& fold : plant.folds.all()) {
+    const Flow::Node& node = flow.node(fold.station);
+    const double rate = rates[fold.station];
+    for (std::uint32_t end = fold.first; const auto [stations, section] : cut.of_fold[number++]) {
+      end += stations;
+      graph.loads[section] += stations * rate;
+      add_edge(graph.edges, {section}, buffers.at(end - 1), 2 * rate);
+      if (node.workers != none)
+        add_edge(graph.edges, {section}, home_of_team(node.workers), 3 * stations * rate);
+      if (node.repair_crew != none)
+        add_edge(graph.edges, {section}, home_of_team(node.repair_crew),
+                 3 * fold.failures_per_hour * stations / fold.count);
+    }
+  }
   for (std::uint32_t step = 1; step < flow.steps().size(); ++step) {
     const std::uint32_t before = flow.steps()[step - 1].station;
     if (flow.steps()[step - 1].product != flow.steps()[step].product) continue;

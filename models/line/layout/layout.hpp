@@ -31,8 +31,21 @@ struct Layout {
   /// The pools are the crews, and after them the pallets and the carriers.
   std::uint32_t pallet_pool() const { return static_cast<std::uint32_t>(plant.crews.size()); }
   std::uint32_t carrier_pool(std::uint32_t carrier) const { return pallet_pool() + 1 + carrier; }
-  Address intake_of(std::uint32_t station) const {
-    return flow.has_plain_input(station) ? buffers[flow.inputs(station).front()] : kits[station];
+  /// `station` is the one at that position, or stands for it.
+  Address intake_of(std::uint32_t station, std::uint32_t position) const {
+    return flow.has_plain_input(station) ? buffers.at(plain_supply_of(station, position)) : kits[station];
+  }
+  std::uint32_t plain_supply_of(std::uint32_t station, std::uint32_t position) const {
+    return position > plant.folds.position_of(station)
+               ? position - 1
+               : plant.folds.last_position_of(flow.inputs(station).front());
+  }
+  /// By position, both.
+  std::uint32_t first_taker_of(std::uint32_t position) const {
+    const std::uint32_t supply = plant.folds.station_at(position);
+    return position < plant.folds.last_position_of(supply)
+               ? position + 1
+               : plant.folds.position_of(flow.takers(supply).front().station);
   }
   /// The roster or the pool that a team is called from.
   Address home_of_team(std::uint32_t team) const;
@@ -57,7 +70,8 @@ struct Layout {
   Recipes recipes;
   OrderPlan orders;
   std::uint32_t sections = 0;
-  Homes cells, kits, buffers, sources, pools, rosters, stocks;
+  StationHomes cells, buffers;
+  Homes kits, sources, pools, rosters, stocks;
 
   Micros period = 0;               // after which all shifts that are used repeat; 0 without any
   bool passes_at_once = false;     // parts may cross from one section to another in no time
@@ -65,13 +79,13 @@ struct Layout {
 
   // Products are numbered without a shared counter: first those of orders, then those there at the start, and
   // then in turns by gate.
-  std::vector<std::uint32_t> starting_before;  // for each station, the starting products of earlier rows
+  std::vector<std::uint32_t> starting_before;  // for each held station, the starting products of earlier rows
   std::vector<std::uint32_t> gates;            // the supplies that let products in, in rising order
   std::uint32_t starting_products = 0;
 
  private:
   void place_resources();
-  Graph expected_traffic() const;
+  Graph expected_traffic(const Cut& cut) const;
   void keep_by_section(Graph traffic);
 
   std::vector<double> loads_;

@@ -8,7 +8,7 @@ ProductSet products_entering(const Plant& plant, const Flow& flow, std::uint32_t
   if (const auto* book =
           flow.is_source(supply) ? plant.sources[supply - flow.stations()].book.get() : nullptr) {
     for (const Order& order : book->orders) products.set(order.product);
-  } else if (flow.is_source(supply) || flow.node(supply).from_raw || plant.stations[supply].start_with > 0) {
+  } else if (flow.is_source(supply) || flow.node(supply).from_raw || plant.starting_parts(supply) > 0) {
     for (const std::uint32_t product : mix_of(plant, supply).products()) products.set(product);
     if (products.none()) products.set(0);
   }

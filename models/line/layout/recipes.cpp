@@ -182,6 +182,7 @@ double Recipes::work_from(std::uint32_t station, std::uint32_t product) const {
   double work = 0;
   std::set<std::uint32_t> passed;
   for (; station != none && passed.insert(station).second; station = main_taker(flow_, station)) {
+    if (plant_.folds.after(station) != nullptr) refuse("least_slack needs the times of all stations");
     work += cycle_for(plant_.stations[station], plant_.products[product].name).mean();
     work += flow_.delivers(station) ? 0 : plant_.stations[station].details->travel;
   }

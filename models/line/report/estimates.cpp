@@ -39,12 +39,7 @@ std::array<double, more_station_names.size()> more_numbers_of(const StationFigur
           s.performance, s.quality,    s.oee,       s.stopped_pace};
 }
 
-template <std::size_t size>
-std::vector<Estimate> single_estimates(const std::array<double, size>& numbers) {
-  std::vector<Estimate> estimates(size);
-  for (std::size_t place = 0; place < size; ++place) estimates[place].add(numbers[place]);
-  return estimates;
-}
+static_assert(station_names.size() + more_station_names.size() == StationRow().size());
 
 }  // namespace
 
@@ -80,11 +75,11 @@ std::size_t FigureGroup::place_of(std::string_view name) const {
 
 FigurePlaces::FigurePlaces(const Plant& plant, bool has_stations)
     : stations_(total_names.size() + lead_time_names.size() + balance_names.size()),
-      stocks_(stations_ + (has_stations ? plant.stations.size() * station_names.size() : 0)),
+      stocks_(stations_ + (has_stations ? plant.station_count() * station_names.size() : 0)),
       crews_(stocks_ + plant.stocks.size() * stock_names.size()),
       products_(crews_ + plant.crews.size() * crew_names.size()),
       more_(products_ + plant.products.size() * per_product),
-      size_(more_of_station(has_stations ? plant.stations.size() : 0).first) {
+      size_(more_of_station(has_stations ? plant.station_count() : 0).first) {
   for (const Topic topic : all_topics) {
     topics_.at(static_cast<std::size_t>(topic)) = size_;
     size_ += rows_of(plant, topic) * form_of(topic).figures.size();
@@ -133,16 +128,43 @@ FigureGroup FigurePlaces::product_lead_time(std::size_t index) const {
   return {lead_time_names, product(index).first + product_names.size()};
 }
 
+Trial::Table tabulate_stations(const Plant& plant, std::vector<double>& values) {
+  const FigurePlaces listed(plant, true);
+  if (values.size() < listed.core_size()) return {};
+  const std::size_t count = plant.station_count();
+  const std::size_t known = values.size();
+  values.resize(std::max(known, listed.more_of_station(count).first), std::nan(""));
+  Trial::Table table(count, StationRow().size());
+  const auto at = [&](FigureGroup group) {
+    return values.begin() + static_cast<std::ptrdiff_t>(group.first);
+  };
+  for (std::size_t row = 0; row < count; ++row) {
+    const auto rest =
+        std::copy(at(listed.station(row)), at(listed.station(row + 1)), table.edit_row(row).begin());
+    std::copy(at(listed.more_of_station(row)), at(listed.more_of_station(row + 1)), rest);
+  }
+  values.erase(at(listed.more_of_station(0)), at(listed.more_of_station(count)));
+  values.resize(std::min(values.size(), known));
+  values.erase(at(listed.station(0)), at(listed.station(count)));
+  return table;
+}
+
+std::vector<Estimate> PlantEstimates::in_table(std::size_t row, std::size_t first, std::size_t count) const {
+  if (table_->rows() == 0) return std::vector<Estimate>(count);
+  std::vector<Estimate> estimates = table_->row(row);
+  estimates.erase(estimates.begin(), estimates.begin() + static_cast<std::ptrdiff_t>(first));
+  estimates.resize(count);
+  return estimates;
+}
+
 std::vector<Estimate> PlantEstimates::of_station(std::size_t index) const {
-  if (spool_ == nullptr) return {all(station(index)).begin(), all(station(index)).end()};
-  return spool_->size() == 0 ? std::vector<Estimate>(station_names.size())
-                             : single_estimates(numbers_of(spool_->get(index)));
+  if (table_ != nullptr) return in_table(index, 0, station_names.size());
+  return {all(station(index)).begin(), all(station(index)).end()};
 }
 
 std::vector<Estimate> PlantEstimates::more_estimates_of_station(std::size_t index) const {
-  if (spool_ == nullptr) return {all(more_of_station(index)).begin(), all(more_of_station(index)).end()};
-  return spool_->size() == 0 ? std::vector<Estimate>(more_station_names.size())
-                             : single_estimates(more_numbers_of(spool_->get(index)));
+  if (table_ != nullptr) return in_table(index, station_names.size(), more_station_names.size());
+  return {all(more_of_station(index)).begin(), all(more_of_station(index)).end()};
 }
 
 Estimate PlantEstimates::of_station(std::size_t index, std::string_view name) const {
@@ -159,7 +181,7 @@ std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates&
                                        std::size_t most) {
   // Until a long line has filled, many stations never wait. The slowest of them comes first.
   std::priority_queue<std::tuple<double, double, std::size_t>> least;
-  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
+  for (std::size_t index = 0; index < plant.station_count(); ++index) {
     const auto mean_of = [figures = estimates.of_station(index)](std::string_view name) {
       return figures[FigureGroup{station_names}.place_of(name)].mean();
     };

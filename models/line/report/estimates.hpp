@@ -31,7 +31,8 @@ struct FigureGroup {
 /// journals hold these lists, so a new figure goes at the end.
 class FigurePlaces {
  public:
-  explicit FigurePlaces(const Plant& plant, bool has_stations = true);
+  explicit FigurePlaces(const Plant& plant) : FigurePlaces(plant, !plant.tabulates_stations) {}
+  FigurePlaces(const Plant& plant, bool has_stations);
 
   /// Of the whole list.
   std::size_t size() const { return size_; }
@@ -58,13 +59,15 @@ class FigurePlaces {
   std::size_t size_;
 };
 
-/// The means of flatten() over replications. It keeps a view of `values`. The stations' figures of a single
-/// run may be in a spool instead.
+/// Takes the stations' figures out of a list from a build that kept them there.
+Trial::Table tabulate_stations(const Plant& plant, std::vector<double>& values);
+
+/// The means of flatten() over replications, and of the stations' table if the plant has one. It keeps a view
+/// of both. Stations go by position.
 class PlantEstimates : public FigurePlaces {
  public:
-  PlantEstimates(const Plant& plant, std::span<const Estimate> values,
-                 const Spool<StationFigures>* spool = nullptr)
-      : FigurePlaces(plant, spool == nullptr), values_(values), spool_(spool) {}
+  PlantEstimates(const Plant& plant, std::span<const Estimate> values, const Estimates::Table& table)
+      : FigurePlaces(plant), values_(values), table_(plant.tabulates_stations ? &table : nullptr) {}
 
   /// In the order of the names of station().
   std::vector<Estimate> of_station(std::size_t index) const;
@@ -82,8 +85,10 @@ class PlantEstimates : public FigurePlaces {
   }
 
  private:
+  std::vector<Estimate> in_table(std::size_t row, std::size_t first, std::size_t count) const;
+
   std::span<const Estimate> values_;
-  const Spool<StationFigures>* spool_;
+  const Estimates::Table* table_;
 };
 
 /// Up to `most` stations, first those that wait least for others, and so hold them up most.

@@ -3,6 +3,7 @@
 
 #include <ostream>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/report/report.hpp"
 
 namespace simwarp::line {
@@ -34,12 +35,12 @@ void write_list(JsonWriter& json, std::string_view key, const std::vector<Named>
   json.end_array();
 }
 
-void write_station(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, std::size_t index,
-                   Values values) {
-  write_members(json.begin_object().member("name", plant.stations[index].name), estimates.station(index),
+void write_station(JsonWriter& json, const Station& station, const PlantEstimates& estimates,
+                   std::size_t index, Values values) {
+  write_members(json.begin_object().member("name", station.name), estimates.station(index),
                 estimates.of_station(index));
   write_members(json, estimates.more_of_station(index), estimates.more_estimates_of_station(index));
-  if (values == Values::figures && !plant.stations[index].details->shift.empty() &&
+  if (values == Values::figures && !station.details->shift.empty() &&
       estimates.of_station(index, "off_shift").mean() > 0) {
     json.key("of_scheduled_time").begin_object();
     for (const std::string_view state : scheduled_states)
@@ -51,8 +52,9 @@ void write_station(JsonWriter& json, const Plant& plant, const PlantEstimates& e
 
 void write_causes(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, std::size_t pace) {
   json.key("stations").begin_array();
+  const AllStations stations(plant);
   for (const std::size_t station : stations_of_pace(plant, pace)) {
-    json.begin_object().member("name", plant.stations[station].name);
+    json.begin_object().member("name", stations[station].name);
     json.member("stopped", estimates.of_station(station, "stopped_pace")).end_object();
   }
   json.end_array();
@@ -91,8 +93,9 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
   write_object(json, "delivery_time", estimates, estimates.delivery_time());
   write_object(json, "balance", estimates, estimates.balance());
   json.key("stations").begin_array();
-  for (std::size_t index = 0; index < plant.stations.size(); ++index)
-    write_station(json, plant, estimates, index, values);
+  const AllStations stations(plant);
+  for (std::size_t index = 0; index < plant.station_count(); ++index)
+    write_station(json, stations[index], estimates, index, values);
   json.end_array();
   write_list(json, "stocks", plant.stocks, estimates, &FigurePlaces::stock);
   write_list(json, "crews", plant.crews, estimates, &FigurePlaces::crew);

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <ostream>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/report/report.hpp"
 #include "models/line/report/shown.hpp"
 
@@ -32,6 +33,10 @@ std::string_view failure_clock_of(const Plant& plant) {
   bool calendar = false;
   for (const Station& station : plant.stations) {
     if (station.mtbf) (station.details->failure_clock == FailureClock::working ? working : calendar) = true;
+  }
+  for (const Fold& fold : plant.folds.all()) {
+    working = working || fold.working_clocks > 0;
+    calendar = calendar || fold.calendar_clocks > 0;
   }
   if (working && calendar) return "working at some stations and calendar at others, as failure_clock says";
   if (calendar) return "calendar (a machine ages whenever it is not down)";
@@ -62,21 +67,26 @@ void write_lead_times(std::ostream& out, const Plant& plant, const PlantEstimate
 std::vector<std::size_t> stations_to_show(const Plant& plant, const PlantEstimates& estimates) {
   constexpr std::size_t longest_shown_whole = 60;
   constexpr std::size_t worst = 25;
-  if (plant.stations.size() > longest_shown_whole) return least_waiting(plant, estimates, worst);
-  std::vector<std::size_t> stations(plant.stations.size());
+  if (plant.station_count() > longest_shown_whole) return least_waiting(plant, estimates, worst);
+  std::vector<std::size_t> stations(plant.station_count());
   std::iota(stations.begin(), stations.end(), 0);
   return stations;
 }
 
-void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+void add_names(TextRows& rows, const Plant& plant, const std::vector<std::size_t>& positions) {
+  const AllStations stations(plant);
+  for (const std::size_t position : positions) rows.push_back({"  " + printable(stations[position].name)});
+}
+
+void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates& estimates,
+                    const std::vector<std::size_t>& stations) {
   struct StationColumn {
     std::string_view name;
     bool is_share, is_shown_if_zero;
     int decimals;
   };
-  const std::vector<std::size_t> stations = stations_to_show(plant, estimates);
   TextRows rows{{"Station"}};
-  for (const std::size_t index : stations) rows.push_back({"  " + printable(plant.stations[index].name)});
+  add_names(rows, plant, stations);
   for (const StationColumn& column : {StationColumn{"busy", true, true, 1},
                                       {"starved", true, true, 1},
                                       {"blocked", true, true, 1},
@@ -105,22 +115,22 @@ void write_stations(std::ostream& out, const Plant& plant, const PlantEstimates&
     }
   }
   write_table(out << '\n', rows);
-  if (stations.size() < plant.stations.size()) {
+  if (stations.size() < plant.station_count()) {
     out << fmt::format(
         "  These are the {} of {} stations that are least starved and blocked; --json has them all.\n",
-        stations.size(), plant.stations.size());
+        stations.size(), plant.station_count());
   }
 }
 
-void write_effectiveness(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
-  const std::vector<std::size_t> stations = stations_to_show(plant, estimates);
+void write_effectiveness(std::ostream& out, const Plant& plant, const PlantEstimates& estimates,
+                         const std::vector<std::size_t>& stations) {
   const auto has = [&](std::string_view figure) {
     return std::ranges::any_of(stations,
                                [&](auto index) { return estimates.of_station(index, figure).mean() > 0; });
   };
   const bool has_time_off = has("off_shift");
   TextRows rows{{has_time_off ? "Of scheduled time" : "Effectiveness"}};
-  for (const std::size_t index : stations) rows.push_back({"  " + printable(plant.stations[index].name)});
+  add_names(rows, plant, stations);
   const auto add_column = [&](std::string_view name, const auto& figure_of) {
     rows.front().emplace_back(name);
     for (std::size_t row = 0; row < stations.size(); ++row)
@@ -168,7 +178,8 @@ void write_balance(std::ostream& out, const PlantEstimates& estimates) {
 void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, Replications replications) {
   std::uint64_t machines = 0;
   for (const Station& station : plant.stations) machines += station.machines;
-  out << fmt::format("{}: {}, {}{}\n", printable(plant.file), counted(plant.stations.size(), "station"),
+  for (const Fold& fold : plant.folds.all()) machines += static_cast<std::uint64_t>(fold.machines);
+  out << fmt::format("{}: {}, {}{}\n", printable(plant.file), counted(plant.station_count(), "station"),
                      counted(machines, "machine"),
                      plant.wip_limit == unlimited ? "" : ", " + counted(plant.wip_limit, "pallet"));
   out << "Blocking       after service (a finished part stays on its machine until there is room)\n";
@@ -190,8 +201,9 @@ void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& est
   if (const Estimate& on_time = estimates.at(estimates.more_totals(), "on_time"); on_time.count() > 0)
     out << fmt::format("On time        {}% of the orders\n", shown(on_time, 0.01));
   write_lead_times(out, plant, estimates);
-  write_stations(out, plant, estimates);
-  write_effectiveness(out, plant, estimates);
+  const std::vector<std::size_t> stations = stations_to_show(plant, estimates);
+  write_stations(out, plant, estimates, stations);
+  write_effectiveness(out, plant, estimates, stations);
   write_resources(out, plant, estimates);
   write_topics(out, plant, estimates);
   write_balance(out, estimates);

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <ostream>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/report/report.hpp"
 #include "models/line/report/shown.hpp"
@@ -114,7 +115,7 @@ std::string causes_of_stops(const Plant& plant, const PlantEstimates& estimates,
   for (const std::size_t station : std::span(stations).first(std::min(most_named, stations.size()))) {
     if (stopped(station) > 0)
       causes += fmt::format("{}{} {:.1f}%", causes.empty() ? "" : ", ",
-                            printable(plant.stations[station].name), 100 * stopped(station));
+                            printable(AllStations(plant)[station].name), 100 * stopped(station));
   }
   return causes;
 }

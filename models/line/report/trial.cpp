@@ -13,12 +13,15 @@ Trial trial_of(std::shared_ptr<const Plant> plant, const RunSettings& settings,
   auto run = std::make_shared<PreparedRun>(*plant, settings);
   Trial trial = std::move(run->model);
   trial.useful_ranks =
-      static_cast<int>(std::max<std::size_t>(1, plant->stations.size() / stations_for_a_rank));
-  trial.measure = [plant = std::move(plant), run = std::move(run), inspect = std::move(inspect)](
+      static_cast<int>(std::max<std::size_t>(1, plant->station_count() / stations_for_a_rank));
+  auto table = std::make_shared<Trial::Table>();
+  if (plant->tabulates_stations) trial.measure_table = [table] { return *table; };
+  trial.measure = [plant = std::move(plant), run = std::move(run), table, inspect = std::move(inspect)](
                       const Results& results, Measurements& measurements) {
     Figures figures = run->figures(results);
     if (!figures.deadlock.empty()) throw DeadlockError(figures.deadlock);
     measurements = {flatten(figures), {}};
+    *table = figures.station_table;
     if (inspect) inspect(figures);
   };
   return trial;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/layout/whole_flow.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -44,11 +46,12 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
     }
   }
 
+  const AllStations stations(plant);
   std::vector<std::string> waits;
   Micros last_wait = 0;
   for (const CrewWait& wait : state.crew_waits) {
     if (serves[wait.crew]) continue;
-    const Station& station = plant.stations[wait.station];
+    const Station& station = stations[wait.position];
     std::string text = fmt::format("{} holds {} while it waits to be repaired by {}", station.name,
                                    plant.crews[wait.kept_crew].name, plant.crews[wait.crew].name);
     if (waits.empty() || waits.back() != text) waits.push_back(std::move(text));
@@ -59,6 +62,28 @@ std::string find_crew_deadlock(const Layout& layout, const LastState& state) {
                            "A larger crew, or another one for repairs, would end it.");
 }
 
+/// Lists for only a few of very many nodes.
+template <class T>
+class FewLists {
+ public:
+  using Pairs = std::vector<std::pair<std::uint32_t, T>>;
+
+  FewLists() = default;
+  explicit FewLists(Pairs pairs) : pairs_(std::move(pairs)) {
+    std::ranges::stable_sort(pairs_, {}, &Pairs::value_type::first);
+  }
+
+  std::vector<T> operator[](std::uint32_t node) const {
+    std::vector<T> items;
+    for (const auto& pair : std::ranges::equal_range(pairs_, node, {}, &Pairs::value_type::first))
+      items.push_back(pair.second);
+    return items;
+  }
+
+ private:
+  Pairs pairs_;
+};
+
 /// Spreads "can still move" from the stations that are working. Those that it does not reach wait only for
 /// each other. The pallets count as one more station, which can move if any product can. So do the
 /// releases to the routes, each kind of carriers, and each step, which moves if a part can come to it.
@@ -66,33 +91,28 @@ class FlowDeadlock {
  public:
   FlowDeadlock(const Layout& layout, const LastState& state)
       : plant_(layout.plant),
-        flow_(layout.flow),
+        stations_(plant_),
+        flow_(plant_, layout.flow),
         layout_(layout),
         state_(state),
         pallets_(flow_.stations()),
         routes_(pallets_ + 1),
         first_step_(routes_ + 1 + static_cast<std::uint32_t>(plant_.carriers.size())),
-        moves_(first_step_ + flow_.steps().size()),
-        lacking_(flow_.stations()),
+        moves_(first_step_ + flow_.held.steps().size()),
+        lacking_(layout.flow.stations()),
         can_be_met_(state.needs_met) {
-    for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
-      for (const Flow::Need need : flow_.needs(station))
-        lacking_[station] += state.needs_met[need.id] ? 0U : 1U;
-      lacking_[station] += state.supplies[station].awaits_pallet ? 1U : 0U;
-      if (state.stations[station].working) mark(station);
+    for (std::uint32_t index = 0; index < lacking_.size(); ++index) {
+      for (const Flow::Need need : layout.flow.needs(index))
+        lacking_[index] += state.needs_met[need.id] ? 0U : 1U;
+      lacking_[index] += state.supplies[flow_.position_of(index)].awaits_pallet ? 1U : 0U;
     }
     link_waits();
     for (std::uint32_t supply = 0; supply < flow_.supplies(); ++supply) {
+      if (!flow_.is_source(supply) && state.stations[supply].working) mark(supply);
       const LastState::Supply& queue = state.supplies[supply];
       const bool brings_more = flow_.is_source(supply) && !queue.awaits_pallet;
       if (queue.has_parts || brings_more) feed_from(supply, brings_more);
-    }
-    while (!open_.empty()) {
-      const std::uint32_t node = open_.back();
-      open_.pop_back();
-      if (node < pallets_) spread_from(node);
-      if (node == pallets_) spread_from_pallets();
-      for (const std::uint32_t waiter : waiters_[node]) mark(waiter);
+      spread();
     }
   }
 
@@ -106,8 +126,9 @@ class FlowDeadlock {
                              : "More buffer places, or parts in them at the start, may end it.";
     for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
       if (!in_circle[station] || awaited_by(station).empty()) continue;
-      waits.push_back(plant_.stations[station].name + wait_of(station));
-      last_wait = std::max(last_wait, state_.stations[station].last_wait);
+      const std::string name = stations_[station].name;
+      waits.push_back(name + wait_of(station));
+      last_wait = std::max(last_wait, state_.last_waits.get(station));
       if (own_waits_[station].empty() || in_circle[pallets_]) continue;
       if (own_waits_[station].front().what == Wait::For::room)
         remedy = "A larger buffer_before, or a wip_limit below it, may end it.";
@@ -132,20 +153,21 @@ class FlowDeadlock {
       is_fed = is_fed || flow_.releases_to_routes(supply);
     if (!is_fed) mark(routes_);
     awaited.emplace_back(routes_, pallets_);
-    for (std::uint32_t step = 0; step < flow_.steps().size(); ++step) {
+    for (std::uint32_t step = 0; step < flow_.held.steps().size(); ++step) {
       const Recipe& recipe = layout_.recipes.of_step(step);
       const std::uint32_t node = first_step_ + step;
-      const std::uint32_t first = flow_.first_step(flow_.steps()[step].product);
+      const std::uint32_t first = flow_.held.first_step(flow_.held.steps()[step].product);
       if (state_.travelling > 0) mark(node);  // to wherever it may be
-      if (takes_any_step[recipe.queue]) awaited.emplace_back(recipe.queue, node);
-      awaited.emplace_back(node, step == first ? routes_ : layout_.recipes.of_step(step - 1).station);
+      if (const std::uint32_t queue = flow_.position_of(recipe.queue); takes_any_step[queue])
+        awaited.emplace_back(queue, node);
+      awaited.emplace_back(node, step == first ? routes_ : flow_.station_of_step(step - 1));
       if (step > first && layout_.recipes.of_step(step - 1).visit < 1) awaited.emplace_back(node, node - 1);
       if (recipe.rework_step != none)
-        awaited.emplace_back(first_step_ + first + recipe.rework_step, recipe.station);
+        awaited.emplace_back(first_step_ + first + recipe.rework_step, flow_.station_of_step(step));
     }
     for (const PlannedOrder& order : layout_.orders.all()) {
       if (order.first_step > 0)
-        awaited.emplace_back(first_step_ + flow_.first_step(order.described->product) + order.first_step,
+        awaited.emplace_back(first_step_ + flow_.held.first_step(order.described->product) + order.first_step,
                              routes_);
     }
   }
@@ -169,10 +191,11 @@ class FlowDeadlock {
     for (const CarrierHeld& each : state_.carriers) {
       ++held[each.carrier];
       const std::uint32_t node = routes_ + 1 + each.carrier;
-      if (!each.is_supply) awaited.emplace_back(node, each.place);
-      for (const Flow::Taker taker :
-           each.is_supply ? flow_.takers(each.place) : std::span<const Flow::Taker>())
-        awaited.emplace_back(node, taker.station);
+      if (each.is_supply) {
+        for (const Flow::Taker taker : flow_.takers(each.position)) awaited.emplace_back(node, taker.station);
+      } else {
+        awaited.emplace_back(node, each.position);
+      }
     }
     for (std::uint32_t carrier = 0; carrier < held.size(); ++carrier) {
       // Some are on their way, or there are enough for the first claim.
@@ -180,11 +203,11 @@ class FlowDeadlock {
       if (held[carrier] + wanted <= plant_.carriers[carrier].count) mark(routes_ + 1 + carrier);
     }
     if (state_.travelling > 0) mark(pallets_);
-    if (!flow_.steps().empty()) link_steps(takes_any_step, awaited);
-    own_waits_ = Lists<Wait>(flow_.stations(), own);
-    awaited_ = Lists<std::uint32_t>(moves_.size(), awaited);
+    if (!flow_.held.steps().empty()) link_steps(takes_any_step, awaited);
+    own_waits_ = FewLists(std::move(own));
+    awaited_ = FewLists(awaited);
     for (auto& [waiter, node] : awaited) std::swap(waiter, node);
-    waiters_ = Lists<std::uint32_t>(moves_.size(), awaited);
+    waiters_ = FewLists(std::move(awaited));
   }
 
   void mark(std::uint32_t node) {
@@ -193,7 +216,18 @@ class FlowDeadlock {
   }
 
   void meet_one_lack(std::uint32_t station) {
-    if (--lacking_[station] == 0 && state_.stations[station].collecting) mark(station);
+    const bool has_all = flow_.is_folded(station) || --lacking_[flow_.index_of(station)] == 0;
+    if (has_all && state_.stations[station].collecting) mark(station);
+  }
+
+  void spread() {
+    while (!open_.empty()) {
+      const std::uint32_t node = open_.back();
+      open_.pop_back();
+      if (node < pallets_) spread_from(node);
+      if (node == pallets_) spread_from_pallets();
+      for (const std::uint32_t waiter : waiters_[node]) mark(waiter);
+    }
   }
 
   void feed_from(std::uint32_t supply, bool brings_more = true) {
@@ -216,10 +250,9 @@ class FlowDeadlock {
   }
 
   bool has_products(std::uint32_t station) const {
-    const auto inputs = flow_.inputs(station);
     return state_.stations[station].holds_products ||
-           std::any_of(inputs.begin(), inputs.end(),
-                       [&](std::uint32_t s) { return state_.supplies[s].holds_products; });
+           std::ranges::any_of(flow_.inputs(station),
+                               [&](std::uint32_t s) { return state_.supplies[s].holds_products; });
   }
 
   void spread_from(std::uint32_t station) {
@@ -228,9 +261,10 @@ class FlowDeadlock {
       if (is_blocked(supply)) mark(supply);
     }
     if (has_products(station)) mark(pallets_);
-    const std::uint32_t back_to = flow_.node(station).rework_at;
-    const bool sends_back = back_to != none && plant_.stations[station].details->rework > 0;
-    if (sends_back && state_.stations[back_to].collecting) mark(back_to);
+    const std::uint32_t rework_at = flow_.node(station).rework_at;
+    if (rework_at == none || stations_[station].details->rework == 0) return;
+    if (const std::uint32_t back_to = flow_.position_of(rework_at); state_.stations[back_to].collecting)
+      mark(back_to);
   }
 
   void spread_from_pallets() {
@@ -242,7 +276,7 @@ class FlowDeadlock {
 
   /// Whom a node that cannot move waits for.
   std::vector<std::uint32_t> awaited_by(std::uint32_t node) const {
-    std::vector<std::uint32_t> awaited(awaited_[node].begin(), awaited_[node].end());
+    std::vector<std::uint32_t> awaited = awaited_[node];
     if (node > pallets_) return awaited;
     if (node == pallets_) {
       for (std::uint32_t station = 0; station < flow_.stations(); ++station) {
@@ -288,28 +322,30 @@ class FlowDeadlock {
 
   std::string wait_of(std::uint32_t station) const {
     if (!own_waits_[station].empty()) {
-      const Wait& wait = own_waits_[station].front();
+      const Wait wait = own_waits_[station].front();
       if (wait.what == Wait::For::step) return " waits for parts to fill its batch";
       if (wait.what == Wait::For::any_step) return " waits for more parts";
       if (wait.what == Wait::For::carrier) return " waits for a carrier " + plant_.carriers[wait.other].name;
       return (wait.what == Wait::For::room ? " is blocked by " : " stands still for ") +
-             plant_.stations[wait.other].name;
+             stations_[wait.other].name;
     }
     const bool blocked = state_.stations[station].blocked;
     const std::uint32_t other = awaited_by(station).front();
     if (other == pallets_) return " waits for a pallet";
-    return (blocked ? " is blocked by " : " waits for a part from ") + plant_.stations[other].name;
+    return (blocked ? " is blocked by " : " waits for a part from ") + stations_[other].name;
   }
 
   const Plant& plant_;
-  const Flow& flow_;
+  const AllStations stations_;
+  const WholeFlow flow_;
   const Layout& layout_;
   const LastState& state_;
   const std::uint32_t pallets_, routes_, first_step_;  // before the steps come the carriers
-  Lists<Wait> own_waits_;
-  Lists<std::uint32_t> awaited_, waiters_;
+  FewLists<Wait> own_waits_;
+  FewLists<std::uint32_t> awaited_, waiters_;
   std::vector<bool> moves_;
-  std::vector<std::uint32_t> lacking_;  // what the collecting machine lacks, and nothing that moves can give
+  // What the collecting machine of a held station lacks, and nothing that moves can give.
+  std::vector<std::uint32_t> lacking_;
   std::vector<bool> can_be_met_;
   std::vector<std::uint32_t> open_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <simwarp/experiments.hpp>
 #include <string>
 #include <vector>
 
@@ -10,14 +11,22 @@
 
 namespace simwarp::line {
 
+/// Stations and supplies go by position.
 struct LastState {
+  struct Machines {
+    bool working : 1 = false;
+    bool blocked : 1 = false;
+    bool collecting : 1 = false;
+    bool holds_products : 1 = false;
+  };
   struct Supply {
-    bool has_parts = false;
-    bool holds_products = false;
-    bool awaits_pallet = false;  // a source, or the station's own take from raw
+    bool has_parts : 1 = false;
+    bool holds_products : 1 = false;
+    bool awaits_pallet : 1 = false;  // a source, or the station's own take from raw
   };
 
-  std::vector<Standing> stations;
+  std::vector<Machines> stations;
+  Spool<Micros> last_waits;
   std::vector<Supply> supplies;
   std::vector<bool> needs_met, needs_declined;
   std::vector<Wait> waits;

@@ -6,22 +6,32 @@
 #include <cmath>
 #include <tuple>
 
+#include "models/line/all_stations.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/results/order_cycle.hpp"
 
 namespace simwarp::line {
+namespace {
+
+constexpr double least_growth = 5;  // in parts
+
+}  // namespace
 
 template <class... Records>
 void Gatherer::sign_up(Model& model) {
   (model.on_record<Records>([this](const Records& record) {
-    if (stations_.size() == 0) prepare();
+    if (stations_.rows() == 0) prepare();
     take(record);
   }),
    ...);
 }
 
 Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin_width, Model& model)
-    : layout_(layout), plant_(layout.plant), settings_(settings), bin_width_(bin_width) {
+    : layout_(layout),
+      plant_(layout.plant),
+      settings_(settings),
+      bin_width_(bin_width),
+      flow_(plant_, layout.flow) {
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
           PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord, PaceStop, Wait, CarrierHeld,
           NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord>(
@@ -29,16 +39,22 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
 }
 
 void Gatherer::prepare() {
-  stations_ = Spool<StationFigures>(plant_.stations.size());
-  standings_ = Spool<Standing>(plant_.stations.size());
-  last_.supplies.resize(layout_.flow.supplies());
-  last_.needs_met.resize(layout_.flow.need_count());
-  last_.needs_declined.resize(layout_.flow.need_count());
+  stations_ = {flow_.stations(), StationRow().size()};
+  machines_ = Spool<std::uint32_t>(flow_.stations());
+  last_.stations.resize(flow_.stations());
+  last_.last_waits = Spool<Micros>(flow_.stations());
+  last_.supplies.resize(flow_.supplies());
+  last_.needs_met.resize(flow_.need_count());
+  last_.needs_declined.resize(flow_.need_count());
   last_.first_claims.resize(plant_.crews.size() + 1 + plant_.carriers.size());
   topics_.emplace(layout_);
   product_lead_times_.resize(plant_.products.size());
   left_in_bin_.resize(settings_.timeline_bins);
   arrivals_.resize(plant_.sources.size());
+}
+
+void Gatherer::keep(std::uint32_t position, const StationFigures& station) {
+  std::ranges::copy(std::bit_cast<StationRow>(station), stations_.edit_row(position).begin());
 }
 
 void Gatherer::take(const ProductLeft& record) {
@@ -62,7 +78,7 @@ void Gatherer::take(const StateInterval& record) {
 
 void Gatherer::take(const CellRecord& record) {
   const auto time_in = [&](State state) { return record.time_in[static_cast<std::size_t>(state)]; };
-  StationFigures station = stations_.get(record.station);
+  StationFigures station = station_in(stations_, record.position);
   station.busy = time_in(State::busy);
   station.starved = time_in(State::starved);
   station.blocked = time_in(State::blocked);
@@ -74,44 +90,55 @@ void Gatherer::take(const CellRecord& record) {
       1 - static_cast<double>(record.scrapped + record.reworked) / static_cast<double>(record.worked);
   station.operations = static_cast<double>(record.operations);
   station.scrapped = static_cast<double>(record.scrapped);
-  stations_.set(record.station, station);
-  standings_.set(record.station, record.standing);
+  machines_.set(record.position, record.machines);
+  keep(record.position, station);
+  const Standing& standing = record.standing;
+  last_.stations[record.position] = {standing.working, standing.blocked, standing.collecting,
+                                     standing.holds_products};
+  last_.last_waits.set(record.position, standing.last_wait);
 }
 
 void Gatherer::take(const BufferRecord& record) {
-  last_.supplies[record.supply].has_parts = record.parts > 0;
-  last_.supplies[record.supply].holds_products = record.holds_products;
-  if (record.is_endless) endless_buffers_.push_back(record);
-  if (layout_.flow.is_source(record.supply)) return;
-  StationFigures station = stations_.get(record.supply);
+  last_.supplies[record.position].has_parts = record.parts > 0;
+  last_.supplies[record.position].holds_products = record.holds_products;
+  if (record.is_endless && record.parts > least_growth) endless_buffers_.push_back(record);
+  if (flow_.is_source(record.position)) return;
+  StationFigures station = station_in(stations_, record.position);
   station.buffer_mean = record.area;
   station.buffer_max = record.peak;
-  stations_.set(record.supply, station);
+  keep(record.position, station);
 }
 
 void Gatherer::take(const QueueRecord& record) {
-  StationFigures station = stations_.get(record.station);
+  StationFigures station = station_in(stations_, position_of(record.station));
   station.queue_mean = record.area;
   station.queue_max = record.peak;
-  stations_.set(record.station, station);
+  keep(position_of(record.station), station);
   queues_.push_back(record);
 }
 
 void Gatherer::take(const PaceStop& record) {
-  StationFigures station = stations_.get(record.station);
+  StationFigures station = station_in(stations_, position_of(record.station));
   station.stopped_pace = record.stopped;
-  stations_.set(record.station, station);
+  keep(position_of(record.station), station);
 }
 
 void Gatherer::take(const KitRecord& record) {
-  last_.supplies[record.station].awaits_pallet = record.awaits_pallet;
-  if (record.holds_products) kits_with_products_.push_back(record.station);
+  last_.supplies[position_of(record.station)].awaits_pallet = record.awaits_pallet;
+  if (record.holds_products) kits_with_products_.push_back(position_of(record.station));
+}
+
+void Gatherer::take(Wait record) {
+  record.station = position_of(record.station);
+  if (record.what == Wait::For::room || record.what == Wait::For::pace)
+    record.other = position_of(record.other);
+  last_.waits.push_back(record);
 }
 
 void Gatherer::take(const NeedMet& record) { last_.needs_met[record.need] = true; }
 
 void Gatherer::take(const SourceRecord& record) {
-  last_.supplies[record.supply].awaits_pallet = record.awaiting_pallets > 0;
+  last_.supplies[position_of(record.supply)].awaits_pallet = record.awaiting_pallets > 0;
   arrivals_[record.supply - layout_.flow.stations()] = record.arrivals;
 }
 
@@ -142,10 +169,7 @@ void Gatherer::take(const BinRecord& record) {
 }
 
 Figures Gatherer::figures(Micros end) && {
-  if (stations_.size() == 0) return {};
-  last_.stations.reserve(standings_.size());
-  for (std::size_t index = 0; index < standings_.size(); ++index)
-    last_.stations.push_back(standings_.get(index));
+  if (stations_.rows() == 0) return {};
   window_ = std::max(0.0, end - plant_.warmup);
   figures_.measured = window_ / second;
   figures_.completed = static_cast<double>(lead_times_.count());
@@ -165,14 +189,14 @@ Figures Gatherer::figures(Micros end) && {
   warn_of_unfilled_batches(end);
   for (const std::uint32_t station : kits_with_products_) last_.stations[station].holds_products = true;
   figures_.deadlock = find_deadlock(layout_, last_);
-  if (settings_.station_spool) *settings_.station_spool = std::move(stations_);
+  if (plant_.tabulates_stations) figures_.station_table = stations_;
   return std::move(figures_);
 }
 
 void Gatherer::close_stations(Micros end) {
-  for (std::uint32_t index = 0; index < stations_.size(); ++index) {
-    StationFigures station = stations_.get(index);
-    const double machine_time = plant_.stations[index].machines * window_;
+  for (std::uint32_t position = 0; position < stations_.rows(); ++position) {
+    StationFigures station = station_in(stations_, position);
+    const double machine_time = machines_.get(position) * window_;
     for (double* share : {&station.busy, &station.starved, &station.blocked, &station.down, &station.setup,
                           &station.no_worker, &station.service}) {
       *share /= machine_time;
@@ -185,23 +209,24 @@ void Gatherer::close_stations(Micros end) {
         running / (running + station.down + station.service + station.setup + station.no_worker);
     station.performance = station.busy / running;
     station.oee = station.busy == 0 ? 0 : station.availability * station.performance * station.quality;
-    if (const std::uint32_t shift = layout_.flow.node(index).shift; shift != none) {
+    if (const std::uint32_t shift = flow_.node(position).shift; shift != none) {
       const Micros on = plant_.shifts[shift].on_before(end) - plant_.shifts[shift].on_before(end - window_);
       station.off_shift = (window_ - on) / window_;
     }
-    stations_.set(index, station);
-    if (!settings_.station_spool) figures_.stations.push_back(station);
+    keep(position, station);
+    if (!plant_.tabulates_stations) figures_.stations.push_back(station);
   }
-  std::sort(endless_buffers_.begin(), endless_buffers_.end(),
-            [](const BufferRecord& a, const BufferRecord& b) { return a.supply < b.supply; });
+  std::ranges::sort(endless_buffers_, {}, &BufferRecord::position);
+  const AllStations described(plant_);
   for (const BufferRecord& buffer : endless_buffers_) {
-    const bool is_source = layout_.flow.is_source(buffer.supply);
-    warn_of_growth(
-        (is_source ? "the queue of " : "the buffer after ") + quote(layout_.name_of(buffer.supply)),
-        buffer.parts, buffer.area,
-        is_source ? static_cast<double>(arrivals_[buffer.supply - layout_.flow.stations()])
-                  : stations_.get(buffer.supply).operations,
-        buffer.last_empty);
+    if (flow_.is_source(buffer.position)) {
+      const std::uint32_t source = buffer.position - flow_.stations();
+      warn_of_growth("the queue of " + quote(plant_.sources[source].name), buffer.parts, buffer.area,
+                     static_cast<double>(arrivals_[source]), buffer.last_empty);
+    } else {
+      warn_of_growth("the buffer after " + quote(described[buffer.position].name), buffer.parts, buffer.area,
+                     station_in(stations_, buffer.position).operations, buffer.last_empty);
+    }
   }
   std::ranges::sort(queues_, {}, &QueueRecord::station);
   for (const QueueRecord& queue : queues_) {
@@ -226,7 +251,7 @@ void Gatherer::warn_of_unfilled_batches(Micros end) {
       std::ranges::all_of(plant_.sources, [](const Source& source) { return source.book != nullptr; }) &&
       !plant_.sources.empty() && std::ranges::all_of(layout_.orders.all(), is_released);
   if (unfilled_batches_.empty() || !has_run_out || last_.travelling > 0 ||
-      std::ranges::any_of(last_.stations, &Standing::working))
+      std::ranges::any_of(last_.stations, [](LastState::Machines machines) { return machines.working; }))
     return;
   figures_.warnings.push_back(
       fmt::format("the last parts of the orders are too few for a batch at {}, and so are never finished; "
@@ -278,7 +303,8 @@ void Gatherer::warn_of_growth(const std::string& queue, double at_end, double ar
   if (layout_.period > 0 && last_empty + layout_.period >= plant_.warmup + window_)
     return;  // it drains every period
   const double mean = area / window_;
-  if (at_end - mean > std::max(5.0, 1.5 * std::sqrt(passed)) && figures_.warnings.size() < most_warnings) {
+  if (at_end - mean > std::max(least_growth, 1.5 * std::sqrt(passed)) &&
+      figures_.warnings.size() < most_warnings) {
     figures_.warnings.push_back(fmt::format(
         "{} grows without end ({:.0f} at the end, {:.0f} on average), as more comes than is taken; its "
         "level and the lead times depend on the length of the run",

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/line/floor/records.hpp"
+#include "models/line/layout/whole_flow.hpp"
 #include "models/line/results/deadlock.hpp"
 #include "models/line/results/lead_times.hpp"
 #include "models/line/results/topic_gatherer.hpp"
@@ -45,7 +46,7 @@ class Gatherer {
   void take(const BinRecord& record);
   void take(const QueueRecord& record);
   void take(const PaceStop& record);
-  void take(const Wait& record) { last_.waits.push_back(record); }
+  void take(Wait record);
   void take(const CarrierHeld& record) { last_.carriers.push_back(record); }
   void take(const NeedDeclined& record) { last_.needs_declined[record.need] = true; }
   void take(const UnfilledBatch& record) { unfilled_batches_.push_back(record.station); }
@@ -53,6 +54,9 @@ class Gatherer {
   void take(const Record& record) {
     topics_->take(record);
   }
+
+  std::uint32_t position_of(std::uint32_t index) const { return plant_.folds.position_of(index); }
+  void keep(std::uint32_t position, const StationFigures& station);
 
   void close_stations(Micros end);
   void close_resources();
@@ -66,11 +70,12 @@ class Gatherer {
   const Plant& plant_;
   const RunSettings& settings_;
   const Micros bin_width_;
+  const WholeFlow flow_;
   Micros window_ = 0;
 
   Figures figures_;  // until they are closed, shares and means are still times and areas
-  Spool<StationFigures> stations_;
-  Spool<Standing> standings_;  // they join `last_` when the LPs are gone
+  Trial::Table stations_;
+  Spool<std::uint32_t> machines_;
   LastState last_;
   std::optional<TopicGatherer> topics_;
   std::vector<QueueRecord> queues_;
@@ -80,7 +85,7 @@ class Gatherer {
   Area wip_area_ = 0;
   std::vector<double> left_in_bin_;
   std::map<std::uint32_t, std::vector<Area>> bin_areas_;  // by stock, or `none` for wip
-  std::vector<BufferRecord> endless_buffers_;
+  std::vector<BufferRecord> endless_buffers_;             // only those that may be growing
   std::vector<std::uint64_t> arrivals_;
   std::vector<std::uint32_t> kits_with_products_;
   std::vector<PoolRecord> pools_;

@@ -13,7 +13,7 @@ std::uint64_t Picker::report(Standing& standing) {
   const auto count = [&](Part part) {
     ++parts;
     standing.holds_products = standing.holds_products || part.is_product;
-    record_carriers(part, cell.index);
+    record_carriers(part, cell.position);
   };
   if (main_) count(main_->part);
   for (std::uint32_t place = 0; place < reworks_.size(); ++place) count(reworks_[place].part);

@@ -246,7 +246,7 @@ std::uint64_t ShopMachine::report(Standing& standing) {
   account();
   const auto count = [&](Part part) {
     standing.holds_products = standing.holds_products || part.is_product;
-    record_carriers(part, cell().index);
+    record_carriers(part, cell().position);
   };
   for (const Waiting& each : load) count(each.part);
   for (std::uint32_t place = 0; place < finished_.size(); ++place) count(finished_[place]);

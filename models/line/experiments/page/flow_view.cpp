@@ -20,7 +20,7 @@ std::string places_text(std::uint32_t places) { return places == unlimited ? "in
 double rounded_for_page(double value) { return std::round(value * 1e6) / 1e6; }
 
 FlowView::FlowView(const Plant& plant, const PlantEstimates& estimates)
-    : plant_(plant), estimates_(estimates), flow_(plant) {}
+    : plant_(plant), estimates_(estimates), stations_(plant), held_(plant), flow_(plant, held_) {}
 
 double FlowView::parts_at(std::uint32_t step) const {
   return std::fmax(estimates_.at(estimates_.row(Topic::steps, step), "parts").mean(), 0);
@@ -28,12 +28,11 @@ double FlowView::parts_at(std::uint32_t step) const {
 
 FlowView::Moves FlowView::moves_of(std::uint32_t station, bool inward) const {
   Moves moves;
-  if (!flow_.node(station).is_routed) return moves;
   for (const std::uint32_t step : flow_.steps_at(station)) {
     const std::uint32_t other = inward ? step - 1 : step + 1;
-    if (other >= flow_.steps().size() || flow_.steps()[other].product != flow_.steps()[step].product)
+    if (other >= held_.steps().size() || held_.steps()[other].product != held_.steps()[step].product)
       continue;
-    if (const std::uint32_t there = flow_.steps()[other].station; there != station)
+    if (const std::uint32_t there = flow_.station_of_step(other); there != station)
       moves[there] += std::min(parts_at(step), parts_at(other));
   }
   return moves;
@@ -41,20 +40,20 @@ FlowView::Moves FlowView::moves_of(std::uint32_t station, bool inward) const {
 
 // How far along their routes a station's parts are, from 0 to 1. A feeder line comes before them all.
 std::vector<double> FlowView::places_on_routes() const {
-  std::vector<double> places(flow_.stations(), -1);
-  for (const std::uint32_t station : flow_.order()) {
-    if (!flow_.node(station).is_routed) {
-      for (const std::uint32_t supply : flow_.inputs(station)) {
-        if (!flow_.is_source(supply)) places[station] = std::max(places[station], places[supply]);
+  std::vector<double> places(held_.stations(), -1);
+  for (const std::uint32_t station : held_.order()) {
+    if (!held_.node(station).is_routed) {
+      for (const std::uint32_t supply : held_.inputs(station)) {
+        if (!held_.is_source(supply)) places[station] = std::max(places[station], places[supply]);
       }
       continue;
     }
     double sum = 0;
     double weights = 0;
-    for (const std::uint32_t step : flow_.steps_at(station)) {
-      const std::uint32_t product = flow_.steps()[step].product;
+    for (const std::uint32_t step : held_.steps_at(station)) {
+      const std::uint32_t product = held_.steps()[step].product;
       const double weight = 1 + parts_at(step);
-      sum += weight * (step - flow_.first_step(product)) /
+      sum += weight * (step - held_.first_step(product)) /
              static_cast<double>(plant_.products[product].route.size());
       weights += weight;
     }
@@ -81,10 +80,16 @@ std::vector<std::uint32_t> FlowView::stations_around(const std::vector<std::size
     }
   }
   std::vector<std::uint32_t> along_flow;
-  std::ranges::copy_if(flow_.order(), std::back_inserter(along_flow), is_found);
+  std::ranges::sort(found);
+  for (const std::uint32_t index : held_.order()) {
+    std::ranges::copy(
+        std::ranges::equal_range(found, index, {}, [&](auto station) { return flow_.index_of(station); }),
+        std::back_inserter(along_flow));
+  }
   if (plant_.has_routes()) {
     const std::vector<double> places = places_on_routes();
-    std::ranges::stable_sort(along_flow, {}, [&](std::uint32_t station) { return places[station]; });
+    std::ranges::stable_sort(along_flow, {},
+                             [&](std::uint32_t station) { return places[flow_.index_of(station)]; });
   }
   return along_flow;
 }
@@ -93,7 +98,7 @@ void FlowView::write_facts(JsonWriter& json, std::size_t station) const {
   const auto mean = [&](std::string_view name) {
     return rounded_for_page(estimates_.of_station(station, name).mean());
   };
-  const Station& described = plant_.stations[station];
+  const Station& described = stations_[station];
   const bool is_routed = flow_.node(static_cast<std::uint32_t>(station)).is_routed;
   json.member("name", described.name).member("row", station).member("machines", described.machines);
   if (is_routed) json.member("routed", true);
@@ -108,6 +113,16 @@ void FlowView::write_facts(JsonWriter& json, std::size_t station) const {
   json.end_array();
 }
 
+void FlowView::write_list(JsonWriter& json, const std::vector<std::size_t>& stations) {
+  stations_.keep(stations);
+  json.begin_array();
+  for (const std::size_t station : stations) {
+    write_facts(json.begin_object(), station);
+    json.end_object();
+  }
+  json.end_array();
+}
+
 void FlowView::write_origins(JsonWriter& json, std::uint32_t station,
                              const std::vector<std::uint32_t>& drawn) const {
   json.key("from").begin_array();
@@ -116,13 +131,12 @@ void FlowView::write_origins(JsonWriter& json, std::uint32_t station,
     if (const auto place = std::ranges::find(drawn, supply); place != drawn.end()) {
       json.value(place - drawn.begin());
     } else {
-      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name
-                                         : plant_.stations[supply].name);
+      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name : name_of(supply));
     }
   }
   for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
     if (!plant_.products[product].route.empty() &&
-        flow_.steps()[flow_.first_step(product)].station == station)
+        flow_.station_of_step(held_.first_step(product)) == station)
       json.value(plant_.products[product].name);
   }
   for (const Flow::StockNeed need : flow_.stock_needs(station)) json.value(plant_.stocks[need.stock].name);

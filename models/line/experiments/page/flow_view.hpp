@@ -6,7 +6,8 @@
 #include <simwarp/experiments.hpp>
 #include <vector>
 
-#include "models/line/layout/flow.hpp"
+#include "models/line/all_stations.hpp"
+#include "models/line/layout/whole_flow.hpp"
 #include "models/line/report/estimates.hpp"
 
 namespace simwarp::line {
@@ -18,7 +19,7 @@ double rounded_for_page(double value);
 
 class FlowView {
  public:
-  /// Both must outlive it.
+  /// Both must outlive it. Stations go by position.
   FlowView(const Plant& plant, const PlantEstimates& estimates);
 
   /// The nearest to the worst station, in either direction; then, if there is room, those around the next
@@ -28,21 +29,26 @@ class FlowView {
   /// Each station says whom it takes from: by place in the list if that is drawn, and otherwise by name.
   void write(JsonWriter& json, const std::vector<std::uint32_t>& drawn) const;
 
-  /// As members of the open object.
-  void write_facts(JsonWriter& json, std::size_t station) const;
+  /// The facts of each, as a list.
+  void write_list(JsonWriter& json, const std::vector<std::size_t>& stations);
+
+  const std::string& name_of(std::size_t station) const { return stations_[station].name; }
 
  private:
   /// The parts that routes move between a station and each other one.
   using Moves = std::map<std::uint32_t, double>;
 
+  void write_facts(JsonWriter& json, std::size_t station) const;
   double parts_at(std::uint32_t step) const;
   Moves moves_of(std::uint32_t station, bool inward) const;
-  std::vector<double> places_on_routes() const;
+  std::vector<double> places_on_routes() const;  // by index
   void write_origins(JsonWriter& json, std::uint32_t station, const std::vector<std::uint32_t>& drawn) const;
 
   const Plant& plant_;
   const PlantEstimates& estimates_;
-  Flow flow_;
+  AllStations stations_;
+  Flow held_;
+  WholeFlow flow_;
 };
 
 }  // namespace simwarp::line

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "models/line/all_stations.hpp"
+
 namespace simwarp::line {
 namespace {
 
@@ -27,58 +29,79 @@ Stretch usual_stretch(const Plant& plant, const ScenarioRunner& runner, Micros b
 
 Micros time_between_operations(const Plant& plant, const ScenarioRunner& runner,
                                const std::vector<std::uint32_t>& stations) {
+  const AllStations described(plant);
   Micros least = plant.length;
   for (const std::uint32_t station : stations) {
     const StationFigures figures = runner.details_of(station);
-    const Micros time_on = plant.length * (1 - figures.off_shift) * plant.stations[station].machines;
+    const Micros time_on = plant.length * (1 - figures.off_shift) * described[station].machines;
     if (figures.operations > 0) least = std::min(least, time_on / figures.operations);
   }
   return least;
 }
 
-/// Shortens the settings' stretch until a run has room to record all of it.
-std::vector<StateInterval> record_states(Plant& plant, RunSettings& settings, std::uint64_t seed) {
-  constexpr int most_attempts = 4;
-  std::size_t machines = 0;
-  for (const std::uint32_t station : settings.gantt_stations) machines += plant.stations[station].machines;
-  plant.warmup = 0;
-  for (int attempt = 1;; ++attempt) {
-    plant.length = settings.gantt_to;
-    std::vector<StateInterval> spans = run_plant(plant, settings, {.seed = seed}).figures.gantt;
-    const auto finished = std::ranges::count(spans, settings.gantt_to / second, &StateInterval::end);
-    if (static_cast<std::size_t>(finished) >= machines || spans.empty() || attempt == most_attempts)
-      return spans;
-    const Micros reached = std::ranges::max(spans, {}, &StateInterval::end).end * second;
-    settings.gantt_to = settings.gantt_from + std::max(1.0, whole(0.9 * (reached - settings.gantt_from)));
-  }
+/// Where a stretch must end for a run to have room for all of it; 0 if it had.
+Micros shorter_end(const Plant& plant, const Gantt& gantt) {
+  const AllStations described(plant);
+  std::ptrdiff_t machines = 0;
+  for (const std::uint32_t station : gantt.stations) machines += described[station].machines;
+  const auto [from, to] = gantt.stretch;
+  if (gantt.spans.empty() || std::ranges::count(gantt.spans, to / second, &StateInterval::end) >= machines)
+    return 0;
+  const Micros reached = std::ranges::max(gantt.spans, {}, &StateInterval::end).end * second;
+  return from + std::max(1.0, whole(0.9 * (reached - from)));
 }
 
 }  // namespace
 
-void write_gantt(JsonWriter& json, Plant plant, const ScenarioRunner& runner,
-                 const std::vector<std::uint32_t>& stations, std::optional<Stretch> wanted) {
+Gantt plan_gantt(const Plant& plant, const ScenarioRunner& runner, const std::vector<std::uint32_t>& stations,
+                 std::optional<Stretch> wanted) {
   constexpr std::uint32_t most_machines = 200;  // all of a station's are recorded
-  constexpr std::uint32_t machines_shown = 3;
-  RunSettings settings = runner.plain_settings();
-  std::ranges::copy_if(stations, std::back_inserter(settings.gantt_stations), [&](std::uint32_t station) {
-    return plant.stations[station].machines <= most_machines;
-  });
-  const Micros between_operations = time_between_operations(plant, runner, settings.gantt_stations);
-  const Stretch stretch = wanted ? *wanted : usual_stretch(plant, runner, between_operations);
-  const Micros end = std::min(stretch.to, plant.warmup + plant.length);
-  settings.gantt_from = stretch.from;
-  settings.gantt_to = end;
+  const AllStations described(plant);
+  Gantt gantt;
+  std::ranges::copy_if(stations, std::back_inserter(gantt.stations),
+                       [&](std::uint32_t station) { return described[station].machines <= most_machines; });
+  const Micros between_operations = time_between_operations(plant, runner, gantt.stations);
+  gantt.stretch = wanted ? *wanted : usual_stretch(plant, runner, between_operations);
+  gantt.stretch.to = std::min(gantt.stretch.to, plant.warmup + plant.length);
+  gantt.wanted_to = wanted ? gantt.stretch.to : 0;
+  gantt.view_to =
+      wanted ? gantt.stretch.to : gantt.stretch.from + std::max(1.0, operations_in_view * between_operations);
+  return gantt;
+}
 
+void record_gantt(Gantt& gantt, Plant plant, const ScenarioRunner& runner) {
+  constexpr int most_attempts = 4;
+  RunSettings settings = runner.plain_settings();
+  settings.gantt_stations = gantt.stations;
+  settings.gantt_from = gantt.stretch.from;
+  const Options options{.seed = runner.experiment().plan().options.seed};
+  const Cluster& cluster = runner.cluster();
+  plant.warmup = 0;
+  for (int attempt = 1; gantt.stretch.to > 0; ++attempt) {
+    plant.length = settings.gantt_to = gantt.stretch.to;
+    // A large plant may not fit on one rank.
+    if (plant.tabulates_stations || cluster.rank() == 0)
+      gantt.spans =
+          run_plant(plant, settings, options, plant.tabulates_stations ? cluster : Cluster()).figures.gantt;
+    const Micros end = runner.ask_first_rank([&] { return shorter_end(plant, gantt); });
+    if (end == 0 || attempt == most_attempts) return;
+    gantt.stretch.to = end;
+  }
+}
+
+void write_gantt(JsonWriter& json, const Plant& plant, const Gantt& gantt) {
+  constexpr std::uint32_t machines_shown = 3;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<StateInterval>> rows;
-  for (const StateInterval& span : record_states(plant, settings, runner.experiment().plan().options.seed)) {
+  for (const StateInterval& span : gantt.spans) {
     if (span.machine < machines_shown) rows[{span.station, span.machine}].push_back(span);
   }
-  const Micros in_view = wanted ? end : stretch.from + std::max(1.0, operations_in_view * between_operations);
-  json.begin_object().member("from", stretch.from / second).member("to", settings.gantt_to / second);
-  json.member("view_to", std::min(in_view, settings.gantt_to) / second);
-  json.member("cut_short", wanted && settings.gantt_to < end).key("rows").begin_array();
-  for (const std::uint32_t station : settings.gantt_stations) {
-    const Station& described = plant.stations[station];
+  const auto [from, to] = gantt.stretch;
+  json.begin_object().member("from", from / second).member("to", to / second);
+  json.member("view_to", std::min(gantt.view_to, to) / second);
+  json.member("cut_short", to < gantt.wanted_to).key("rows").begin_array();
+  const AllStations stations(plant);
+  for (const std::uint32_t station : gantt.stations) {
+    const Station& described = stations[station];
     for (std::uint32_t machine = 0; machine < std::min(described.machines, machines_shown); ++machine) {
       json.begin_object().member(
           "name", described.name + (described.machines > 1 ? " #" + std::to_string(machine + 1) : ""));

@@ -109,7 +109,7 @@ void write_answer(JsonWriter& json, const Findings& findings) {
     json.key("ranking").begin_array();
     for (const StationGain& gain :
          std::span(*findings.ranking).first(std::min(findings.ranking->size(), most_bars))) {
-      json.begin_object().member("name", findings.plant->stations[gain.station].name);
+      json.begin_object().member("name", gain.station);
       json.member("throughput", gain.gain_per_hour).end_object();
     }
     json.end_array();
@@ -135,8 +135,18 @@ void watch_for_page(RunSettings& settings) {
   settings.timeline_bins = 400;
 }
 
+Gantt gantt_for_page(const Findings& findings, const ScenarioRunner& runner, std::optional<Stretch> wanted) {
+  Gantt gantt = runner.ask_first_rank([&] {
+    const bool has_chart = findings.subject().estimates.replications > 0 && runner.has_details() &&
+                           !runner.experiment().ledger().stopped_at;
+    return has_chart ? plan_gantt(*findings.plant, runner, stations_drawn(findings), wanted) : Gantt();
+  });
+  record_gantt(gantt, *findings.plant, runner);
+  return gantt;
+}
+
 void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
-                std::string_view command, std::optional<Stretch> gantt) {
+                std::string_view command, const Gantt& gantt) {
   const Plant& plant = *findings.plant;
   const Alternative& subject = findings.subject();
   std::ostringstream assumptions;
@@ -151,7 +161,7 @@ void write_page(std::ostream& out, const Findings& findings, const ScenarioRunne
   write_answer(json, findings);
   if (const auto costed = costed_stock(findings)) json.member("costed", plant.stocks[*costed].name);
   if (subject.estimates.replications > 0) {
-    const PlantEstimates estimates = findings.figures(subject.estimates.values);
+    const PlantEstimates estimates = findings.figures();
     write_point(json.key("headline"), findings, subject, "", "");
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
     json.member("delivery_time", estimates.at(estimates.delivery_time(), "mean"));

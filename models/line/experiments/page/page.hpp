@@ -15,10 +15,13 @@ namespace simwarp::line {
 /// What the subject's first run must record for the page.
 void watch_for_page(RunSettings& settings);
 
-/// On one rank. It repeats the subject's first run up to the end of the Gantt chart's stretch, which it picks
-/// itself if none is given.
+/// Collective. It repeats the subject's first run up to the end of the chart's stretch, which it picks itself
+/// if none is given.
+Gantt gantt_for_page(const Findings& findings, const ScenarioRunner& runner, std::optional<Stretch> wanted);
+
+/// On the first rank.
 void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
-                std::string_view command, std::optional<Stretch> gantt = {});
+                std::string_view command, const Gantt& gantt);
 
 /// The page before and after its data. The build makes them from the files in this folder.
 extern const std::string_view page_before_data;

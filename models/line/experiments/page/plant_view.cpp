@@ -46,11 +46,11 @@ void write_other_flows(JsonWriter& json, const Findings& findings) {
        std::span(findings.alternatives).subspan(1, std::min(findings.alternatives.size() - 1, most_flows))) {
     if (each.estimates.replications == 0) continue;
     const Plant& plant = *each.plant;
-    const PlantEstimates estimates = findings.figures_of(each);
+    const PlantEstimates estimates = each.figures();
     const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_drawn);
     const FlowView view(plant, estimates);
-    json.begin_object().member("name", each.name).member("station_count", plant.stations.size());
-    json.member("marked", plant.stations[worst.front()].name);
+    json.begin_object().member("name", each.name).member("station_count", plant.station_count());
+    json.member("marked", view.name_of(worst.front()));
     view.write(json.key("flow"), view.stations_around(worst));
     write_orders_view(json, plant, estimates);
     json.end_object();
@@ -58,24 +58,26 @@ void write_other_flows(JsonWriter& json, const Findings& findings) {
   json.end_array();
 }
 
+std::vector<std::uint32_t> stations_drawn(const Findings& findings) {
+  const PlantEstimates estimates = findings.figures();
+  std::vector<std::size_t> worst = least_waiting(*findings.plant, estimates, most_drawn);
+  if (const std::optional<std::size_t> bottleneck = bottleneck_in(findings))
+    worst.insert(worst.begin(), *bottleneck);
+  return FlowView(*findings.plant, estimates).stations_around(worst);
+}
+
 void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
-                      std::optional<Stretch> gantt) {
+                      const Gantt& gantt) {
   const Plant& plant = *findings.plant;
-  const PlantEstimates estimates = findings.figures(findings.subject().estimates.values);
-  std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
-  const FlowView view(plant, estimates);
-  json.member("station_count", plant.stations.size()).key("stations").begin_array();
-  for (const std::size_t station : worst) {
-    view.write_facts(json.begin_object(), station);
-    json.end_object();
-  }
-  json.end_array();
+  const PlantEstimates estimates = findings.figures();
+  const std::vector<std::size_t> worst = least_waiting(plant, estimates, most_listed);
+  FlowView view(plant, estimates);
+  view.write_list(json.member("station_count", plant.station_count()).key("stations"), worst);
 
   const std::optional<std::size_t> bottleneck = bottleneck_in(findings);
-  if (bottleneck) worst.insert(worst.begin(), *bottleneck);
-  json.member("marked", plant.stations[worst.front()].name).member("has_bottleneck", bottleneck.has_value());
-  const std::vector<std::uint32_t> drawn = view.stations_around(worst);
-  view.write(json.key("flow"), drawn);
+  json.member("marked", view.name_of(bottleneck.value_or(worst.front())))
+      .member("has_bottleneck", bottleneck.has_value());
+  view.write(json.key("flow"), stations_drawn(findings));
   write_topics_view(json, plant, estimates);
 
   const Figures& details = runner.details();
@@ -87,7 +89,7 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Scenario
   write_series(json.key("counts"), details.histogram.counts);
   json.end_object();
   write_timeline(json.key("timeline"), plant, details.timeline);
-  if (!runner.experiment().ledger().stopped_at) write_gantt(json.key("gantt"), plant, runner, drawn, gantt);
+  if (gantt.stretch.to > 0) write_gantt(json.key("gantt"), plant, gantt);
 }
 
 }  // namespace simwarp::line

@@ -8,9 +8,12 @@
 
 namespace simwarp::line {
 
+/// Those of the flow diagram, by position.
+std::vector<std::uint32_t> stations_drawn(const Findings& findings);
+
 /// Adds the members "stations", "flow", "histogram", "timeline" and "gantt", and those of the topics.
 void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
-                      std::optional<Stretch> gantt);
+                      const Gantt& gantt);
 
 /// A list with the flow and the orders of each of the first few alternatives after the subject.
 void write_other_flows(JsonWriter& json, const Findings& findings);

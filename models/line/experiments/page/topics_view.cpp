@@ -62,11 +62,13 @@ void write_topic_view(JsonWriter& json, const Plant& plant, const PlantEstimates
 
 void write_stops(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
   constexpr std::size_t most_causes = 36;
-  std::vector<std::size_t> paced;
-  for (std::size_t station = 0; station < plant.stations.size(); ++station) {
+  std::vector<std::uint32_t> paced;
+  for (std::uint32_t station = 0; station < plant.stations.size(); ++station) {
     if (!plant.stations[station].details->pace.empty()) paced.push_back(station);
   }
-  const auto stopped = [&](std::size_t row) { return estimates.of_station(paced[row], "stopped_pace"); };
+  const auto stopped = [&](std::size_t row) {
+    return estimates.of_station(plant.folds.position_of(paced[row]), "stopped_pace");
+  };
   write_list_view(
       json.key("stops"), paced.size(), most_causes, [&](std::size_t row) { return stopped(row).mean(); },
       [&](std::size_t row) {

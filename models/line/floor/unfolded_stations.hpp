@@ -1,0 +1,32 @@
+// What a section keeps of its folded stations. It points to nothing else, so the section can move.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/line/plant.hpp"
+
+namespace simwarp::line {
+
+class UnfoldedStations {
+ public:
+  /// Room for the section's cells, and the names of those that are folded.
+  void reserve(std::size_t cells, std::size_t name_bytes);
+
+  /// Slots must rise. The copy has only what machines need, and no name, so that like stations can share it.
+  const Station& add(std::uint32_t slot, const Station& station);
+
+  std::string_view name_in(std::uint32_t slot) const;
+
+ private:
+  Distribution copy_of(const Distribution& time) const;
+
+  std::vector<std::unique_ptr<Station>> kinds_;
+  std::string names_;
+  std::vector<std::uint32_t> name_ends_;  // by slot
+};
+
+}  // namespace simwarp::line

@@ -1,0 +1,73 @@
+// Finds the header of a station table, and makes stations of the rows below it.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/line/input/fields.hpp"
+#include "models/line/input/table.hpp"
+
+namespace simwarp::line {
+
+/// Routes may give the times instead.
+enum class Cycles : std::uint8_t { required, optional };
+
+struct HeaderPlace {
+  char separator = ',';
+  std::size_t row = 0;
+  std::size_t known_columns = 0;
+};
+
+/// The header is the row, and the separator the one, that give the most known columns.
+HeaderPlace find_header(std::string_view text);
+
+struct TableForm {
+  HeaderPlace place;
+  Notation notation;
+};
+
+class StationRows {
+ public:
+  /// The table must outlive it, and reach at least to the row below the header.
+  StationRows(const Table& table, const TableForm& form, const std::string& file, Files& files,
+              Cycles cycles);
+
+  /// For rows that are read out of turn, with closed files.
+  StationRows(const StationRows& first, Files& files);
+
+  /// Below the header and its units.
+  std::size_t first_row() const { return first_row_; }
+
+  /// From now on their values are not looked at.
+  void skip_columns(bool (*is_skipped)(std::string_view key));
+
+  /// A comment, a row with nothing but notes, or the header once more at the top of a page.
+  bool is_no_station(Table::Row row);
+
+  /// `Total` or the like, where it stands below the last station.
+  bool is_summary(Table::Row row);
+
+  Station read(Table::Row row);
+
+ private:
+  void read_header(const std::vector<Notation>& notations, Cycles cycles);
+  std::string_view cell_under(std::string_view key, Table::Row row) const;
+  void warn_once(Table::Row row, std::string_view text);
+  bool is_comment(Table::Row row);
+
+  Table::Row header_;
+  std::size_t first_row_ = 0;
+  char separator_;
+  std::string_view file_;
+  Files& files_;
+  std::set<std::string_view> warned_of_;
+  FieldSetter setter_;
+  std::vector<std::optional<Column>> columns_;
+  std::vector<bool> is_skipped_;  // empty if none is
+  std::string joined_;
+};
+
+}  // namespace simwarp::line

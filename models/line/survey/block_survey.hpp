@@ -1,0 +1,55 @@
+// Reads one block of a station table, and finds the runs in it that can be folded.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "models/line/survey/outline.hpp"
+
+namespace simwarp::line {
+
+/// The same for all spellings that may stand for one name.
+std::uint64_t key_of_name(std::string_view name);
+void add_keys_of(const std::vector<Term>& terms, std::vector<std::uint64_t>& keys);
+
+class BlockSurvey {
+ public:
+  enum class Outcome : std::uint8_t { read, ends_in_quotes, unreadable };
+
+  /// `study` needs only its products and its route file. A station with a name that is part of `changes`, a
+  /// text in lower case, stays unfolded.
+  BlockSurvey(const FoldedText& table, const Plant& study, std::string_view changes, std::int64_t begin,
+              std::int64_t end);
+
+  /// `named` has the keys of the stations that must stay, in rising order.
+  void add_to(Outline::Part& part, const std::vector<std::uint64_t>& named) const;
+
+  struct Row {
+    std::uint64_t name;
+    double capacity, failures_per_hour;
+    std::uint32_t end;  // in the block's text
+    std::uint32_t number;
+    std::uint32_t machines, start_with;
+    FailureClock clock;
+    bool is_plain;       // it needs no more than to be counted, unless another names it
+    bool is_like_above;  // to the Flow
+  };
+
+  std::int64_t begin, end;
+  Outcome outcome = Outcome::unreadable;
+  Table::Marks marks;
+  std::size_t filled_rows = 0, cells = 0;
+  std::vector<Row> stations;
+  std::vector<std::uint64_t> names_used;
+
+ private:
+  void read(const Plant& study, std::string_view changes);
+  Fold fold_of(std::span<const Row> rows, std::uint32_t from, std::string_view text) const;
+  std::string text() const;
+
+  const FoldedText& table_;
+  std::uint32_t all_rows_ = 0;
+};
+
+}  // namespace simwarp::line
