@@ -23,7 +23,8 @@ class AllStations::Reader {
         text_(plant.folds.text()),
         head_(text_.head_table()),
         rows_(text_.rows_under(head_, files_)) {
-    rows_.skip_columns([](std::string_view key) { return key == "from"; });
+    rows_.ignore_from();
+    rows_.setter().take_measured_from(text_.measured);
   }
 
   const ReadStation* find(const Fold& fold, std::uint32_t position) {
@@ -61,7 +62,7 @@ class AllStations::Reader {
 
   const Plant& plant_;
   const FoldedText& text_;
-  Files files_;
+  Files files_;  // it reads none
   Table head_;
   StationRows rows_;
   std::array<ReadFold, 4> recent_;  // the latest first

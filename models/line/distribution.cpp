@@ -56,6 +56,13 @@ Distribution Distribution::samples(MeasuredTimes values) { return {Kind::samples
 
 Distribution Distribution::replay(MeasuredTimes values) { return {Kind::replay, std::move(values)}; }
 
+Distribution Distribution::detached() const {
+  if (!law_) return {};
+  const Law& law = *law_;
+  return Distribution(
+      {law.kind, law.a, law.b, law.c, law.factor, law.mean, {MeasuredTimes(), law.values.get()}});
+}
+
 Distribution Distribution::scaled(double factor) const {
   if (!law_) return {};
   Law law = *law_;

@@ -64,6 +64,9 @@ class Distribution {
   /// The same draws from the same random numbers, each multiplied by `factor`.
   Distribution scaled(double factor) const;
 
+  /// It shares no count of references with this one, whose measured times must outlive it.
+  Distribution detached() const;
+
  private:
   struct SharedLaw : Law, boost::intrusive_ref_counter<SharedLaw> {
     explicit SharedLaw(Law law) : Law(std::move(law)) {}

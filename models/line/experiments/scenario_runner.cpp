@@ -7,6 +7,19 @@
 namespace simwarp::line {
 namespace {
 
+struct LaidOutPlant {
+  LaidOutPlant(Plant described, std::uint32_t stations_per_lp)
+      : plant(std::move(described)), layout(plant, stations_per_lp) {}
+
+  Plant plant;
+  Layout layout;
+};
+
+Plant copy_with(Plant plant, const ScenarioRunner::Change& change) {
+  change(plant);
+  return plant;
+}
+
 Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
   scenario.counterparts = places;
   scenario.upgrade = nullptr;
@@ -36,8 +49,17 @@ ScenarioRunner::ScenarioRunner(Experiment& experiment, Cluster cluster, RunSetti
       watching_(std::move(watching)) {}
 
 void ScenarioRunner::set_warmup(Micros warmup) {
-  plant_ = changed([&](Plant& plant) { plant.warmup = warmup; });
-  watching_.layout = nullptr;
+  const Change change = lasting([&](Plant& plant) { plant.warmup = warmup; });
+  plant_ = changed(change);
+  watching_.layout = change.layout;
+}
+
+ScenarioRunner::Change ScenarioRunner::lasting(Change change) const {
+  constexpr std::size_t most_copied = 10'000;
+  if (!change || plant_->stations.size() <= most_copied) return change;
+  const auto lay_out = [&] { return LaidOutPlant(copy_with(*plant_, change), watching_.stations_per_lp); };
+  change.layout = &cluster_.load_shared(lay_out).layout;
+  return change;
 }
 
 std::function<Trial::Table(Measurements&)> ScenarioRunner::upgrade_for(Change change) const {
@@ -49,15 +71,14 @@ std::function<Trial::Table(Measurements&)> ScenarioRunner::upgrade_for(Change ch
 
 Trial ScenarioRunner::trial(const Change& change, RunSettings settings,
                             std::function<void(Figures&)> inspect) const {
-  settings.layout = change ? nullptr : watching_.layout;
+  settings.layout = change ? change.layout : watching_.layout;
   return trial_of(changed(change), settings, std::move(inspect));
 }
 
 std::shared_ptr<const Plant> ScenarioRunner::changed(const Change& change) const {
   if (!change) return plant_;
-  auto plant = std::make_shared<Plant>(*plant_);
-  change(*plant);
-  return plant;
+  if (change.layout != nullptr) return {std::shared_ptr<void>(), &change.layout->plant};
+  return std::make_shared<const Plant>(copy_with(*plant_, change));
 }
 
 Scenario ScenarioRunner::scenario(std::string name, Change change) const {

@@ -16,7 +16,10 @@ namespace simwarp::line {
 
 class ScenarioRunner {
  public:
-  using Change = std::function<void(Plant&)>;
+  struct Change : std::function<void(Plant&)> {
+    using function::function;
+    const Layout* layout = nullptr;  // of the changed plant, if that has been made already
+  };
 
   /// `watching` is for the first run of the scenario that the report describes. It has the plant's layout,
   /// and both must outlive the runner.
@@ -29,6 +32,11 @@ class ScenarioRunner {
   /// Without a change it is the plant itself, not a copy.
   std::shared_ptr<const Plant> changed(const Change& change) const;
 
+  /// Collective, for a change that is kept to the end. A plant that holds many stations is then changed and
+  /// laid out once on each machine, not by every rank for every run.
+  Change lasting(Change change) const;
+
+  /// Collective.
   void set_warmup(Micros warmup);
 
   /// Its figures are those of flatten(), and a deadlock marks it instead of ending the experiment.

@@ -123,8 +123,9 @@ std::size_t figures_held(const Plant& plant) {
 }
 
 /// Runs the variants, which `sweep` describes, and concludes from them.
-Findings compare_variants(ScenarioRunner& runner, const std::vector<Variant>& variants, Sweep sweep,
+Findings compare_variants(ScenarioRunner& runner, std::vector<Variant> variants, Sweep sweep,
                           bool are_files) {
+  for (Variant& variant : variants) variant.change = runner.lasting(std::move(variant.change));
   Findings findings{.plant = runner.changed(variants[0].change), .compares_files = are_files};
   const FigurePairing pairing(*findings.plant);
   std::vector<Scenario> scenarios{runner.subject(variants[0].name, variants[0].change)};

@@ -37,7 +37,7 @@ Distribution UnfoldedStations::copy_of(const Distribution& time) const {
       if (is_same_time(*known, time)) return *known;
     }
   }
-  return time.scaled(1);
+  return time.detached();
 }
 
 // Field by field: whole structs would bring along their unused bytes, where an old pointer to scratch memory

@@ -1,4 +1,4 @@
-// What a section keeps of its folded stations. It points to nothing else, so the section can move.
+// What a section keeps of its folded stations. It points to no scratch memory, so the section can move.
 #pragma once
 
 #include <cstdint>

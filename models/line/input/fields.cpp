@@ -148,9 +148,8 @@ Distribution FieldSetter::time(std::string_view value, Plain plain, const Notati
   key_.append(1, static_cast<char>(plain)).append(value);
   Distribution& known = times_[key_];
   if (known) return known;
-  const auto& measured = (first_ != nullptr ? first_ : this)->measured_;
-  const auto found = measured.find(key_);
-  known = found != measured.end() ? found->second : parse_time(value, plain, notation, file_, files_);
+  const auto found = known_->find(key_);
+  known = found != known_->end() ? found->second : parse_time(value, plain, notation, file_, files_);
   if (known.law()->values) measured_.emplace(key_, known);
   return known;
 }

@@ -71,12 +71,22 @@ struct Column {
   Notation notation;
 };
 
+/// The times in a file that come from other files, by the text that names them.
+using NamedTimes = std::unordered_map<std::string, Distribution>;
+
 /// Sets fields from the values in one file.
 class FieldSetter {
  public:
   FieldSetter(std::string file, Files& files) : file_(std::move(file)), files_(files) {}
   /// Takes measured times and matrices from those that `first` has read, which must not change meanwhile.
-  FieldSetter(const FieldSetter& first, Files& files) : files_(files), first_(&first) {}
+  FieldSetter(const FieldSetter& first, Files& files)
+      : files_(files), first_(&first), known_(&first.measured_) {}
+  FieldSetter(const FieldSetter&) = delete;
+  FieldSetter& operator=(const FieldSetter&) = delete;
+
+  const NamedTimes& measured() const { return measured_; }
+  /// It then reads no file that they name. They must outlive it.
+  void take_measured_from(const NamedTimes& known) { known_ = &known; }
 
   void set(Station& station, const Column& column, std::string_view value);
   /// `key` is one of `step_keys`, but not the product.
@@ -96,8 +106,9 @@ class FieldSetter {
   std::string file_;
   Files& files_;
   const FieldSetter* first_ = nullptr;
-  std::unordered_map<std::string, Distribution> times_;     // so that equal times are read, and stored, once
-  std::unordered_map<std::string, Distribution> measured_;  // those from files, which are never forgotten
+  std::unordered_map<std::string, Distribution> times_;  // so that equal times are read, and stored, once
+  NamedTimes measured_;                                  // never forgotten
+  const NamedTimes* known_ = &measured_;
   std::unordered_map<std::string, SharedMatrix> matrices_, matrices_by_name_;
   std::string key_;
 };

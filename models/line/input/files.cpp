@@ -136,8 +136,13 @@ Workbook* Files::open(const std::string& file, std::size_t most_bytes, std::stri
 }
 
 void Files::warn(std::string warning) {
-  require(Access::only_warnings);
+  require(Access::plain_files);
   if (warned_.insert(warning).second) warnings_.push_back(std::move(warning));
+}
+
+void Files::forget_warnings() {
+  warned_.clear();
+  warnings_.clear();
 }
 
 void Files::count(std::size_t bytes) {

@@ -26,7 +26,6 @@ class Files {
  public:
   /// For work that is done out of turn. It refuses to read and to warn, as the order of those shows.
   static Files closed() { return Files(Access::closed); }
-  static Files unable_to_read() { return Files(Access::only_warnings); }
   /// For a look ahead. It refuses a pipe or the like, which can be read only once.
   static Files only_plain_ones() { return Files(Access::plain_files); }
 
@@ -56,6 +55,7 @@ class Files {
   /// A warning that was given before is dropped.
   void warn(std::string warning);
   const std::vector<std::string>& warnings() const { return warnings_; }
+  void forget_warnings();
 
   const std::vector<std::string>& paths() const { return paths_; }
 
@@ -63,7 +63,7 @@ class Files {
   std::uint64_t fingerprint() const { return fingerprint_; }
 
  private:
-  enum class Access : std::uint8_t { closed, only_warnings, plain_files, all };
+  enum class Access : std::uint8_t { closed, plain_files, all };
   explicit Files(Access access) : access_(access) {}
 
   /// Null if the file is no workbook; `text` then holds its bytes.

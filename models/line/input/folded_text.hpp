@@ -18,6 +18,7 @@ struct FoldedText {
   std::string path;
   std::string head;  // the text down to the first station
   TableForm form;
+  NamedTimes measured;
 };
 
 }  // namespace simwarp::line

@@ -89,11 +89,6 @@ void StationRows::read_header(const std::vector<Notation>& notations, Cycles cyc
   }
 }
 
-void StationRows::skip_columns(bool (*is_skipped)(std::string_view key)) {
-  for (const std::optional<Column>& column : columns_)
-    is_skipped_.push_back(column && is_skipped(column->key));
-}
-
 bool StationRows::is_no_station(Table::Row row) {
   if (is_comment(row)) return true;
   std::size_t first = 0;
@@ -116,15 +111,14 @@ Station StationRows::read(Table::Row row) {
   Station station;
   station.row = row.number();
   std::size_t next = 0;
-  for (std::size_t index = 0; index < columns_.size(); ++index) {
-    const std::optional<Column>& column = columns_[index];
+  for (const auto& column : columns_) {
     if (!column) {
       ++next;
       continue;
     }
     const std::string_view value =
         holds_times(column->key) ? take_time_cell(row, next, separator_, joined_) : row[next++];
-    if (value.empty() || (!is_skipped_.empty() && is_skipped_[index])) continue;
+    if (value.empty() || (ignores_from_ && column->key == "from")) continue;
     at_place([&] { return place_of_cell(station, column->title()); },
              [&] { setter_.set(station, *column, value); });
   }

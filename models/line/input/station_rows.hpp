@@ -41,8 +41,10 @@ class StationRows {
   /// Below the header and its units.
   std::size_t first_row() const { return first_row_; }
 
-  /// From now on their values are not looked at.
-  void skip_columns(bool (*is_skipped)(std::string_view key));
+  FieldSetter& setter() { return setter_; }
+
+  /// For rows that are known to take from the row above.
+  void ignore_from() { ignores_from_ = true; }
 
   /// A comment, a row with nothing but notes, or the header once more at the top of a page.
   bool is_no_station(Table::Row row);
@@ -66,7 +68,7 @@ class StationRows {
   std::set<std::string_view> warned_of_;
   FieldSetter setter_;
   std::vector<std::optional<Column>> columns_;
-  std::vector<bool> is_skipped_;  // empty if none is
+  bool ignores_from_ = false;
   std::string joined_;
 };
 

@@ -70,22 +70,37 @@ std::vector<Station> read_stations(const Table& table, std::size_t first, std::s
   return stations;
 }
 
-}  // namespace
-
-std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
-                                        Cycles cycles, const TableForm* known_form) {
-  const HeaderPlace place = known_form != nullptr ? known_form->place : find_header(text);
-  const Table table =
-      Table::read(text, place.separator, limits::stations + place.row + 2, limits::station_cells);
-  if (place.known_columns == 0) refuse_missing_header(text);
-  StationRows rows(table, known_form != nullptr ? *known_form : TableForm{place, table.notation()}, file,
-                   files, cycles);
+std::vector<Station> read_below_header(const Table& table, StationRows& rows) {
   const std::size_t first = rows.first_row();
   std::size_t end = table.size();
   while (end > first + 1 && (rows.is_no_station(table[end - 1]) || rows.is_summary(table[end - 1]))) --end;
   std::vector<Station> stations = read_stations(table, first, end, rows);
   if (stations.size() > limits::stations)
     refuse("it has more than {} rows, which is the limit", limits::stations);
+  return stations;
+}
+
+Table split_station_table(std::string_view text, HeaderPlace place) {
+  return Table::read(text, place.separator, limits::stations + place.row + 2, limits::station_cells);
+}
+
+}  // namespace
+
+std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
+                                        Cycles cycles) {
+  const HeaderPlace place = find_header(text);
+  const Table table = split_station_table(text, place);
+  if (place.known_columns == 0) refuse_missing_header(text);
+  StationRows rows(table, {place, table.notation()}, file, files, cycles);
+  return read_below_header(table, rows);
+}
+
+std::vector<Station> read_unfolded_rows(std::string_view text, FoldedText& whole, Files& files,
+                                        Cycles cycles) {
+  const Table table = split_station_table(text, whole.form.place);
+  StationRows rows(table, whole.form, whole.path, files, cycles);
+  std::vector<Station> stations = read_below_header(table, rows);
+  whole.measured = rows.setter().measured();
   return stations;
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/line/input/station_rows.hpp"
+#include "models/line/input/folded_text.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
@@ -14,10 +14,12 @@ inline Cycles cycles_in(const Plant& plant) {
   return plant.has_routes() ? Cycles::optional : Cycles::required;
 }
 
-/// `text` is the content of `file`. Errors name the row, and leave the file's name to the caller. For an
-/// excerpt, the form of the whole table must be given.
+/// `text` is the content of `file`. Errors name the row, and leave the file's name to the caller.
 std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
-                                        Cycles cycles = Cycles::required,
-                                        const TableForm* known_form = nullptr);
+                                        Cycles cycles = Cycles::required);
+
+/// The same for a text that lacks the folded rows. It gives `whole` the times that those need.
+std::vector<Station> read_unfolded_rows(std::string_view text, FoldedText& whole, Files& files,
+                                        Cycles cycles);
 
 }  // namespace simwarp::line

@@ -63,11 +63,10 @@ void add_keys_of(const std::vector<Term>& terms, std::vector<std::uint64_t>& key
   for (const Term& term : terms) std::ranges::transform(term.names, std::back_inserter(keys), key_of_name);
 }
 
-BlockSurvey::BlockSurvey(const FoldedText& table, const Plant& study, std::string_view changes,
-                         std::int64_t first_byte, std::int64_t end_byte)
-    : begin(first_byte), end(end_byte), table_(table) {
+BlockSurvey::BlockSurvey(SurveyContext& context, std::int64_t first_byte, std::int64_t end_byte)
+    : begin(first_byte), end(end_byte), table_(context.table) {
   try {
-    read(study, changes);
+    read(context);
   } catch (const InputError&) {
     stations.clear();
   }
@@ -79,8 +78,9 @@ std::string BlockSurvey::text() const {
   return text;
 }
 
-// A row that needs a file or gets a message stays, and gets it when the outline is read.
-void BlockSurvey::read(const Plant& study, std::string_view changes) {
+// A row stays if it is the first of its block to name a file or to get a warning. The outline then meets
+// those in the order of the whole table.
+void BlockSurvey::read(SurveyContext& context) {
   const std::string own_text = text();
   check_utf8(own_text);
   const std::optional<Table::Block> block = Table::read_block(own_text, table_.form.place.separator);
@@ -94,35 +94,32 @@ void BlockSurvey::read(const Plant& study, std::string_view changes) {
   filled_rows = table.size();
   all_rows_ = block->all_rows;
 
-  Files files = Files::unable_to_read();
+  const Plant& study = context.study;
+  const std::string& changes = context.changes;
   const Table head = table_.head_table();
-  StationRows rows = table_.rows_under(head, files);
-  StationRows links = table_.rows_under(head, files);
-  links.skip_columns(
-      [](std::string_view key) { return key != "name" && key != "from" && key != "rework_at"; });
+  StationRows rows = table_.rows_under(head, context.files);
+  context.files.forget_warnings();
+  const auto news = [&] { return context.files.warnings().size() + rows.setter().measured().size(); };
   const SeriesAdviser adviser(study);
   const bool may_fold = begin > 0 && !has_lone_carriage_return(own_text);
+  std::size_t last = table.size();
+  while (end == table_.file->size() && last > 0 &&
+         (rows.is_no_station(table[last - 1]) || rows.is_summary(table[last - 1])))
+    --last;
   Station above;
-  stations.reserve(table.size());
-  for (std::size_t index = 0; index < table.size(); ++index) {
+  stations.reserve(last);
+  for (std::size_t index = begin == 0 ? rows.first_row() : 0; index < last; ++index) {
     const Table::Row row = table[index];
     cells += row.size();
-    const std::size_t warnings = files.warnings().size();
+    const std::size_t news_before = news();
     const Station before = std::exchange(above, {});
-    if ((begin == 0 && index < rows.first_row()) || rows.is_no_station(row)) continue;
-    Station station;
-    bool is_plain = may_fold;
-    try {
-      station = rows.read(row);
-    } catch (const InputError&) {
-      is_plain = false;
-      if (end == table_.file->size() && rows.is_summary(row)) continue;
-      station = links.read(row);
-    }
+    if (rows.is_no_station(row)) continue;
+    Station station = rows.read(row);
     const bool follows_above = takes_from_above(station, before);
-    is_plain = is_plain && files.warnings().size() == warnings && follows_above &&
-               only_passes_parts_on(station) && is_sound(station, study) && !adviser.has_remarks(station) &&
-               (changes.empty() || changes.find(lower(station.name)) == std::string_view::npos);
+    const bool is_plain = may_fold && news() == news_before && follows_above &&
+                          only_passes_parts_on(station) && is_sound(station, study) &&
+                          !adviser.has_remarks(station) &&
+                          (changes.empty() || changes.find(lower(station.name)) == std::string::npos);
     if (!follows_above) add_keys_of(station.details->from, names_used);
     if (!station.details->rework_at.empty()) names_used.push_back(key_of_name(station.details->rework_at));
     stations.push_back({key_of_name(station.name), capacity_per_hour(station, longest_cycle(station)),

@@ -13,14 +13,19 @@ namespace simwarp::line {
 std::uint64_t key_of_name(std::string_view name);
 void add_keys_of(const std::vector<Term>& terms, std::vector<std::uint64_t>& keys);
 
+/// What all blocks of a rank share.
+struct SurveyContext {
+  FoldedText table;
+  Plant study;          // only its products and its route file
+  std::string changes;  // in lower case; a station whose name is part of it stays
+  Files files = Files::only_plain_ones();
+};
+
 class BlockSurvey {
  public:
   enum class Outcome : std::uint8_t { read, ends_in_quotes, unreadable };
 
-  /// `study` needs only its products and its route file. A station with a name that is part of `changes`, a
-  /// text in lower case, stays unfolded.
-  BlockSurvey(const FoldedText& table, const Plant& study, std::string_view changes, std::int64_t begin,
-              std::int64_t end);
+  BlockSurvey(SurveyContext& context, std::int64_t first_byte, std::int64_t end_byte);
 
   /// `named` has the keys of the stations that must stay, in rising order.
   void add_to(Outline::Part& part, const std::vector<std::uint64_t>& named) const;
@@ -44,7 +49,7 @@ class BlockSurvey {
   std::vector<std::uint64_t> names_used;
 
  private:
-  void read(const Plant& study, std::string_view changes);
+  void read(SurveyContext& context);
   Fold fold_of(std::span<const Row> rows, std::uint32_t from, std::string_view text) const;
   std::string text() const;
 

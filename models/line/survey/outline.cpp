@@ -25,14 +25,15 @@ void read_outline(const Outline& outline, Plant& plant, Files& files) {
   }
   files.count_as_read(plant.station_file, static_cast<std::size_t>(outline.table.file->size()),
                       outline.fingerprint);
-  plant.stations = read_station_table(text, plant.station_file, files, cycles_in(plant), &outline.table.form);
+  auto table = std::make_shared<FoldedText>(outline.table);
+  plant.stations = read_unfolded_rows(text, *table, files, cycles_in(plant));
   for (std::size_t index = 0; index < folds.size(); ++index) {
     const auto stand_in = std::ranges::lower_bound(plant.stations, rows_above[index], {}, &Station::row);
     folds[index].station = static_cast<std::uint32_t>(stand_in - plant.stations.begin());
     if (Station& next = stand_in[1]; !next.details->from.empty())
       next.details.edit().from = {{.names = {stand_in->name}}};
   }
-  plant.folds = {std::move(folds), std::make_shared<const FoldedText>(outline.table)};
+  plant.folds = {std::move(folds), std::move(table)};
 }
 
 }  // namespace simwarp::line

@@ -50,14 +50,12 @@ struct Tally {
 class Surveyor {
  public:
   Surveyor(const Cluster& cluster, const InputFile& file, TableFacts facts, std::string_view changes)
-      : cluster_(cluster),
-        facts_(std::move(facts)),
-        changes_(lower(changes)),
-        blocks_(file.size() / block_bytes) {
+      : cluster_(cluster), facts_(std::move(facts)), blocks_(file.size() / block_bytes) {
+    context_.changes = lower(changes);
     table_.file = &file;
     table_.path = facts_.path;
-    study_.route_file = facts_.route_file;
-    for (const std::string& name : facts_.products) study_.products.push_back({.name = name});
+    context_.study.route_file = facts_.route_file;
+    for (const std::string& name : facts_.products) context_.study.products.push_back({.name = name});
   }
 
   /// Collective. Null if it would not pay. Throws InputError.
@@ -111,7 +109,7 @@ class Surveyor {
     Table::Marks marks;
     for (std::int64_t sample = 0; sample < samples; ++sample) {
       const std::int64_t number = (2 * sample + 1) * blocks_ / (2 * samples);
-      const BlockSurvey block(table_, study_, changes_, border(number), border(number + 1));
+      const BlockSurvey block(context_, border(number), border(number + 1));
       Outline::Part part;
       block.add_to(part, sorted_union({block.names_used}));
       for (const Outline::Gap& gap : part.gaps) folded += gap.fold.count;
@@ -134,7 +132,7 @@ class Surveyor {
         own_.erase(number);
       if (quoted_borders_.contains(number)) continue;
       const BlockSurvey& block =
-          own_.try_emplace(number, table_, study_, changes_, border(number), border(next)).first->second;
+          own_.try_emplace(number, context_, border(number), border(next)).first->second;
       tally.add(
           {block.marks, {}, block.outcome == BlockSurvey::Outcome::read, block.filled_rows, block.cells});
       if (block.outcome == BlockSurvey::Outcome::ends_in_quotes && next < blocks_)
@@ -184,10 +182,9 @@ class Surveyor {
 
   const Cluster& cluster_;
   const TableFacts facts_;
-  const std::string changes_;
   const std::int64_t blocks_;
-  Plant study_;
-  FoldedText table_;
+  SurveyContext context_;
+  FoldedText& table_ = context_.table;
   std::set<std::int64_t> quoted_borders_;
   std::map<std::int64_t, BlockSurvey> own_;
 };

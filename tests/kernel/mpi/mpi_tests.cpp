@@ -7,6 +7,7 @@
 #include <simwarp/input.hpp>
 #include <simwarp/mpi.hpp>
 
+#include "tests/support/bytes_read.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/random_models.hpp"
 #include "tests/support/scratch_file.hpp"
@@ -228,11 +229,22 @@ TEST(SharedInput, InPiecesFailsWithTheErrorOfTheFirst) {
   }
 }
 
-std::int64_t bytes_read_so_far() {
-  std::string name;
-  std::int64_t bytes = 0;
-  std::ifstream("/proc/self/io") >> name >> bytes;
-  return bytes;
+TEST(Collectives, BringEachRankWhatTheOthersSent) {
+  const auto letter = [](int from, int to) {
+    return std::string(static_cast<std::size_t>(1000 * from + to), 'x');
+  };
+  std::vector<std::string> sent;
+  std::vector<std::string> awaited;
+  std::vector<std::string> of_all;
+  for (int rank = 0; rank < world().size(); ++rank) {
+    sent.push_back(letter(world().rank(), rank));
+    awaited.push_back(letter(rank, world().rank()));
+    of_all.push_back(letter(rank, 0));
+  }
+  EXPECT_EQ(world().exchange(sent), awaited);
+  EXPECT_EQ(world().gather_all(sent.front()), of_all);
+  if (world().rank() == 1) sent.pop_back();
+  EXPECT_THROW(world().exchange(sent), Error);
 }
 
 TEST(InputByShare, IsNotReadWholeByAnyRank) {

@@ -7,7 +7,7 @@ set_target_properties(line_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 
 foreach(ranks 2 3 4)
   simwarp_add_test(line_on_${ranks}_ranks ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
-    $<TARGET_FILE:line_test> --gtest_filter=RandomPlants.RealRanksGiveTheSequentialFigures)
+    $<TARGET_FILE:line_test> --gtest_filter=RandomPlants.RealRanksGiveTheSequentialFigures:Folding.*)
 endforeach()
 
 if(SIMWARP_PROGRAM)
