@@ -14,7 +14,8 @@ namespace {
 [[noreturn]] void refuse_size(std::size_t limit) {
   throw Error(
       fmt::format("the model itself does not fit in the memory limit of {:.4g} MB a rank: its LPs and "
-                  "pending messages need more. Raise --memory-limit or use more ranks",
+                  "pending messages need more. Raise --memory-limit or use more ranks; "
+                  "--mode optimistic gives each run all of them",
                   static_cast<double>(limit) / 1e6));
 }
 

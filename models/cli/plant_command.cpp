@@ -150,6 +150,7 @@ const line::Layout& PlantCommand::load(Session& session) {
   Plan& plan = session.plan();
   if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
   if (plant.replications && !session.given("--replications")) plan.replications = *plant.replications;
+  plan.model_bytes = input.model_bytes;
   plan.precision_place = place_of_figure(plant, plan.precision_of);
   std::uint64_t fingerprint = 0;
   std::set<std::string_view> warned;  // plants may share a table

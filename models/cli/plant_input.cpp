@@ -119,6 +119,8 @@ std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts)
 PlantInput::PlantInput(const PlantRequest& request, std::span<const line::Survey> surveys)
     : loaded(load_plants(request, surveys)),
       layout(loaded.front().plant, std::move(*loaded.front().flow), request.stations_per_lp) {
+  for (const LoadedPlant& each : loaded)
+    model_bytes = std::max(model_bytes, line::bytes_of_model(each.plant));
   if (request.sweep.axes().empty()) return;
   try {
     on_sweep = line::check_sweep(layout.plant, request.sweep);

@@ -37,7 +37,8 @@ struct PlantInput {
 
   /// One for each file. The first has the window, seed and replications of all.
   std::vector<line::LoadedPlant> loaded;
-  line::Layout layout;  // of the first
+  line::Layout layout;          // of the first
+  std::size_t model_bytes = 0;  // of the largest
   line::NotesOnInput on_sweep;
   std::string sweep_fault;  // it is told after the plant's warnings
 };

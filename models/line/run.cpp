@@ -61,6 +61,19 @@ Figures PreparedRun::figures(const Results& results) {
   return std::move(state_->gatherer).figures(results.end_time);
 }
 
+std::size_t bytes_of_model(const Plant& plant) {
+  constexpr std::int64_t for_a_station = 650;
+  constexpr std::int64_t for_a_machine = 220;
+  constexpr std::int64_t for_a_part = sizeof(Part);
+  const auto of_contents = [](const auto& some) {
+    return some.machines * for_a_machine + some.start_with * for_a_part;
+  };
+  std::int64_t bytes = static_cast<std::int64_t>(plant.station_count()) * for_a_station;
+  for (const Station& station : plant.stations) bytes += of_contents(station);
+  for (const Fold& fold : plant.folds.all()) bytes += of_contents(fold);
+  return static_cast<std::size_t>(bytes);
+}
+
 PlantRun run_plant(const Plant& plant, const RunSettings& settings, const Options& options,
                    const Cluster& cluster) {
   PreparedRun run(plant, settings);

@@ -56,6 +56,9 @@ class PreparedRun {
   std::unique_ptr<State> state_;
 };
 
+/// A rough guess at the memory that its sections take.
+std::size_t bytes_of_model(const Plant& plant);
+
 struct PlantRun {
   Figures figures;
   Results results;

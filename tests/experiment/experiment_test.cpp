@@ -184,6 +184,17 @@ TEST(Arrangement, TimeWarpGetsOnlyRanksThatWholeRunsLeaveOverAndTheModelCanUse) 
   EXPECT_EQ(arrange({.mode = Mode::optimistic}, 8, 100, 1), (Is{1, 8}));
 }
 
+TEST(Arrangement, GivesARunEnoughRanksToHoldIt) {
+  using detail::arrange;
+  using Is = detail::Arrangement;
+  EXPECT_EQ(detail::ranks_to_hold(0, 900, 8), 1);
+  EXPECT_EQ(detail::ranks_to_hold(1500, 900, 8), 3);
+  EXPECT_EQ(detail::ranks_to_hold(90'000, 900, 8), 8);
+  EXPECT_EQ(arrange({}, 8, 100, 1, 3), (Is{2, 4}));
+  EXPECT_EQ(arrange({}, 8, 1, 1, 3), (Is{1, 8}));
+  EXPECT_EQ(arrange({.mode = Mode::sequential}, 8, 100, 1, 3), (Is{8, 1}));
+}
+
 TEST(Mser, CutsATransientAndLeavesASteadySeries) {
   EXPECT_EQ(mser(std::vector<double>(50, 0.1)).dropped, 0U);
   Estimate dropped;

@@ -20,6 +20,10 @@ bool depends_on_model(const Options& options, int ranks, std::uint64_t runs);
 
 int useful_ranks(const Trial& trial);
 
-Arrangement arrange(const Options& options, int ranks, std::uint64_t runs, int useful_ranks);
+/// The fewest ranks that hold a model and leave room for optimism, or all.
+int ranks_to_hold(std::size_t model_bytes, std::size_t memory_limit, int ranks);
+
+Arrangement arrange(const Options& options, int ranks, std::uint64_t runs, int useful_ranks,
+                    int least_ranks = 1);
 
 }  // namespace simwarp::detail

@@ -42,6 +42,12 @@ struct Experiment::State {
     shared.ledger.ranks.resize(cluster.size());
   }
 
+  void find_least_ranks() {
+    const std::size_t limit = detail::memory_limit(plan.options, detail::ranks_on_this_machine(cluster));
+    least_ranks = detail::ranks_to_hold(plan.model_bytes, limit, cluster.size());
+    cluster.broadcast(least_ranks);
+  }
+
   void open_checkpoints() {
     if (plan.checkpoint.empty()) return;
     cluster.together([&] {
@@ -80,8 +86,9 @@ struct Experiment::State {
       if (!detail::depends_on_model(plan.options, cluster.size(), batch.size)) return;
       first_trial = detail::prepare_trial(batch.run(0));
     });
-    const detail::Arrangement arrangement = detail::arrange(
-        plan.options, cluster.size(), batch.size, first_trial ? detail::useful_ranks(*first_trial) : 1);
+    const detail::Arrangement arrangement =
+        detail::arrange(plan.options, cluster.size(), batch.size,
+                        first_trial ? detail::useful_ranks(*first_trial) : 1, least_ranks);
     if (cluster.rank() >= arrangement.ranks_per_run) first_trial.reset();
     ledger.ranks_per_run = std::max(ledger.ranks_per_run, arrangement.ranks_per_run);
     ledger.side_by_side = std::max(ledger.side_by_side, arrangement.groups);
@@ -135,6 +142,7 @@ struct Experiment::State {
   detail::ExperimentState shared;
   std::map<int, Cluster> groups;
   detail::CheckpointPlace checkpoints;
+  int least_ranks = 1;  // of a run
   bool has_noted_checks = false;
   bool is_unfinished = true;  // no batch has been done, or the last has failed
 };
@@ -155,6 +163,7 @@ Experiment::Experiment(Plan plan, Cluster cluster) {
   });
   detail::require_like_ranks(cluster);
   state_ = std::make_unique<State>(std::move(plan), std::move(cluster));
+  state_->find_least_ranks();
   state_->open_checkpoints();
   state_->open_journal();
 }

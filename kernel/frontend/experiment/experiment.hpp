@@ -79,6 +79,9 @@ struct Plan {
 
   /// The files behind the lines of `input` that begin with "file", to name the one that has changed.
   std::vector<std::string> input_files;
+
+  /// Roughly what the LPs of one run take. Mode::automatic then gives a run enough ranks to hold them.
+  std::size_t model_bytes = 0;
 };
 
 /// The replications of one scenario.

@@ -83,6 +83,13 @@ class LargePlant(PlantCase):
         self.assertGreater(restarts, 0)
         self.assertTrue(without_run(results) == without_run(self.simwarp("line big.csv --length 8h")))
 
+    def test_runs_that_fit_on_no_rank_are_given_several(self):
+        self.write_table("big.csv", rows_of(40_000, notes=0))
+        command = "line big.csv --length 1min --replications 4 --memory-limit 25MB"
+        self.simwarp(command, status=1)
+        self.assertIn("does not fit", self.errors)
+        self.assertEqual(self.simwarp(command, ranks=4)["replications"], 4)
+
     def peaks_of(self, ranks, command):
         subprocess.run([os.environ.get("MPIEXEC", "mpirun"), "-n", str(ranks), sys.executable, "-c", MEASURE, PROGRAM,
                         *command.split(), "--length", "30s", "--mode", "optimistic" if ranks > 1 else "sequential"],
