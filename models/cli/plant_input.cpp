@@ -18,10 +18,15 @@ using line::Plant;
 
 constexpr std::size_t most_files = 1000;
 
-void assign(LoadedPlant& loaded, const std::vector<Assignment>& assigned, const std::string& place) {
+/// A pipe would not survive being loaded again.
+line::Files files_for(bool may_repeat) { return may_repeat ? line::Files::only_plain_ones() : line::Files(); }
+
+void assign(LoadedPlant& loaded, const std::vector<Assignment>& assigned, const std::string& place,
+            bool may_repeat) {
   for (const Assignment& each : assigned) {
     const line::NotesOnInput notes = line::at_place(
-        [&] { return place; }, [&] { return line::set_field(loaded.plant, each.name, each.value); });
+        [&] { return place; },
+        [&] { return line::set_field(loaded.plant, each.name, each.value, files_for(may_repeat)); });
     loaded.files.insert(loaded.files.end(), notes.files.begin(), notes.files.end());
     for (const std::string& warning : notes.warnings) loaded.warnings.push_back("--set: " + warning);
   }
@@ -68,7 +73,7 @@ void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
 
 /// It is the same for all, as their figures are paired.
 void choose_form_of_figures(std::vector<LoadedPlant>& all) {
-  constexpr std::size_t most_in_memory = 10'000;
+  constexpr std::size_t most_in_memory = 10'000;  // about as much as a table keeps there
   const bool is_any_large = std::ranges::any_of(
       all, [](const LoadedPlant& each) { return each.plant.station_count() > most_in_memory; });
   for (LoadedPlant& each : all) each.plant.tabulates_stations = is_any_large;
@@ -86,15 +91,16 @@ std::string text_of_changes(const PlantRequest& request) {
 std::vector<LoadedPlant> load_plants(const PlantRequest& request, std::span<const line::Survey> surveys) {
   if (request.files.size() > most_files)
     line::refuse("there are {} files, and the limit is {}", request.files.size(), most_files);
+  const bool may_repeat = !surveys.empty();
   std::set<std::string_view> seen;
   std::vector<LoadedPlant> all;
   for (const std::string& file : request.files) {
     if (!seen.insert(file).second) line::refuse("{} is named twice", line::printable(file));
-    LoadedPlant& loaded =
-        all.emplace_back(line::load_plant(file, surveys.empty() ? nullptr : surveys[all.size()].outline()));
+    LoadedPlant& loaded = all.emplace_back(line::load_plant(
+        file, surveys.empty() ? nullptr : surveys[all.size()].outline(), files_for(may_repeat)));
     if (!request.assigned.empty())
       assign(loaded, request.assigned,
-             request.files.size() == 1 ? "--set" : "--set on " + line::printable(file));
+             request.files.size() == 1 ? "--set" : "--set on " + line::printable(file), may_repeat);
     if (all.size() > 1) loaded.flow.reset();
   }
   settle_window(all, request);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/line/input/files.hpp"
 #include "models/line/input/named_fields.hpp"
 #include "models/line/input/plant_workbook.hpp"
 #include "models/line/input/product_tables.hpp"
@@ -24,10 +23,9 @@ std::vector<std::string> check_operations(const Plant& plant, const Flow& flow) 
 
 }  // namespace
 
-LoadedPlant load_plant(const std::string& file, const Outline* outline) {
+LoadedPlant load_plant(const std::string& file, const Outline* outline, Files files) {
   LoadedPlant loaded;
   Plant& plant = loaded.plant;
-  Files files;
   plant.file = file;
   if (is_study(file)) {
     at_place([&] { return file; }, [&] { read_study(files.read(file, limits::study_bytes), plant, files); });
@@ -57,8 +55,7 @@ LoadedPlant load_plant(const std::string& file, const Outline* outline) {
   return loaded;
 }
 
-NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value) {
-  Files files;
+NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value, Files files) {
   at_place([&] { return printable(field); },
            [&] { set_named_field(plant, trim(field), trim(value), files); });
   return {files.paths(), files.warnings()};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/line/input/error.hpp"
+#include "models/line/input/files.hpp"
 #include "models/line/layout/flow.hpp"
 #include "models/line/plant.hpp"
 
@@ -27,7 +28,7 @@ struct LoadedPlant {
 
 /// Reads a study (.toml), a workbook (.xlsx or .ods) or a station table (any other name), and checks it. With
 /// the outline of its table, an error may only mean that the plant must be loaded whole.
-LoadedPlant load_plant(const std::string& file, const Outline* outline = nullptr);
+LoadedPlant load_plant(const std::string& file, const Outline* outline = nullptr, Files files = {});
 
 struct NotesOnInput {
   std::vector<std::string> files;
@@ -38,7 +39,7 @@ struct NotesOnInput {
 /// `mix` to a value written as in a file. Whether the plant still makes sense as a whole is for `check_plant`
 /// to say. Products are only ever added.
 /// Returns the files that the value names, and the warnings about them.
-NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value);
+NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value, Files files = {});
 
 /// Refuses a plant that cannot be run, and returns warnings about one that can.
 std::vector<std::string> check_plant(const Plant& plant);

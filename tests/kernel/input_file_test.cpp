@@ -5,6 +5,7 @@
 #include "tests/support/scripted.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
 #include <map>
 
@@ -27,9 +28,21 @@ TEST(InputFile, GivesAnyPartAndKeepsItWhenTheFileChanges) {
   EXPECT_EQ(file.read(file.size() + 1, 10), "");
   EXPECT_THROW(file.read(-1, 10), InputError);
   std::ofstream(scratch.path) << std::string(text.size() + 1, 'x');
-  EXPECT_EQ(file.read(60'000, 6), "110000");
-  EXPECT_THROW(file.read(200'000, 6), InputError);
+  EXPECT_EQ(file.read(240'000, 6), "140000");
   EXPECT_THROW(InputFile({}, scratch.path + "-missing"), InputError);
+}
+
+TEST(InputFile, WithoutRoomForACopyRefusesAChangedFile) {
+  const ScratchFile scratch(numbered_text());
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{1000, usual.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  const InputFile file({}, scratch.path);
+  setrlimit(RLIMIT_FSIZE, &usual);
+  EXPECT_EQ(file.read(240'000, 6), "140000");
+  std::ofstream(scratch.path, std::ios::app) << 'x';
+  EXPECT_THROW(file.read(240'000, 6), InputError);
 }
 
 TEST(ScratchMemory, HoldsACacheThatOutlivesUndoneSteps) {

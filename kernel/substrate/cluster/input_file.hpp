@@ -1,4 +1,4 @@
-// A file of which each rank reads only the parts that it needs, and may need them again hours later.
+// A file of which each rank needs only parts, but may need any of them hours later.
 #pragma once
 
 #include <simwarp/detail/kernel/substrate/cluster/cluster.hpp>
@@ -9,21 +9,21 @@
 
 namespace simwarp {
 
-/// A rank keeps a copy in TMPDIR of what it has read, and reads that from then on, even if the file is
-/// changed. Copies share the open file, and are for one thread.
+/// The first rank reads it once, and each machine keeps a copy in TMPDIR, so later changes do not show. A
+/// rank that cannot have the copy reads the file itself. Copies of the object share the open file.
 class InputFile {
  public:
-  /// Collective: all must be able to read it. Throws InputError.
+  /// Collective. Throws InputError.
   InputFile(const Cluster& cluster, const std::string& path);
 
   std::int64_t size() const;
 
-  /// Fewer bytes at the end of the file. Throws InputError for a part that is first read after a change.
+  /// Fewer bytes at the end of the file. Without a copy, it throws InputError if the file has changed.
   std::string read(std::int64_t offset, std::int64_t bytes) const;
 
  private:
-  class Pages;
-  std::shared_ptr<Pages> pages_;
+  struct Source;
+  std::shared_ptr<Source> source_;
 };
 
 }  // namespace simwarp

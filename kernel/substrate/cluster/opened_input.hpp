@@ -27,6 +27,9 @@ class OpenedInput {
 
   void require_unchanged() const;
 
+  /// From now on, in place of the file.
+  void read_from(File copy) { file_ = std::move(copy); }
+
   [[noreturn]] void refuse(std::string_view reason) const;
   [[noreturn]] void refuse_as_changed() const { refuse("it has changed since it was opened"); }
 

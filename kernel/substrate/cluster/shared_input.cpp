@@ -8,10 +8,8 @@
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/memory/routing.hpp>
 
-#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <mutex>
@@ -25,21 +23,15 @@ using LiveBytes = std::vector<std::span<std::byte>>;
 struct SharedInput {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& object& stretches& path& inode& needs& fingerprints;
+    archive& object& stretches& link& needs& fingerprints;
   }
 
   std::uintptr_t object = 0;
   std::vector<InputArena::Stretch> stretches;  // end to end in the file
-  std::string path;                            // empty if it cannot be shared
-  std::uint64_t inode = 0;
+  FileLink link;                               // empty if it cannot be shared
   Zones::Set needs;
   Zones::Fingerprints fingerprints{};
 };
-
-std::uint64_t inode_of(std::FILE* file) {
-  struct stat status {};
-  return fstat(fileno(file), &status) == 0 ? status.st_ino : 0;
-}
 
 SharedInput load_here(const std::function<const void*()>& load, LiveBytes& live) {
   SharedInput input;
@@ -119,15 +111,12 @@ File offer(SharedInput& input, LiveBytes& live, bool has_built_statics) {
   input.needs.set(Zones::code);
   for (const InputArena::Stretch& stretch : input.stretches)
     input.needs.set(Zones::first_shelf + stretch.shelf);
-  input.path = fmt::format("/proc/{}/fd/{}", getpid(), fileno(file.get()));
-  input.inode = inode_of(file.get());
+  input.link = link_to(file.get());
   return file;
 }
 
 File accept(const SharedInput& input, const Zones::Fingerprints& own) {
-  File file(input.path.empty() ? nullptr : std::fopen(input.path.c_str(), "rbe"), std::fclose);
-  // In a container of its own, a rank would find another process under that number.
-  if (file && inode_of(file.get()) != input.inode) file.reset();
+  File file = open_linked(input.link);
   for (std::size_t zone = 0; zone < Zones::count; ++zone) {
     if (input.needs[zone] && own[zone] != input.fingerprints[zone]) file.reset();
   }

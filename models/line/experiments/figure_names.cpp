@@ -29,8 +29,8 @@ std::vector<std::uint32_t> namesakes(const Plant& first, const Plant& other) {
          firsts[alike].name == others[alike].name)
     ++alike;
   if (alike == other.station_count()) return {};
-  std::vector<std::pair<std::uint64_t, std::uint32_t>>
-      by_hash;  // the names would take several times the room
+  // The names would take several times the room.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> by_hash;
   by_hash.reserve(first.station_count() - alike);
   for (std::uint32_t position = alike; position < first.station_count(); ++position)
     by_hash.emplace_back(fingerprint_of(firsts[position].name), position);

@@ -38,8 +38,7 @@ std::size_t index_named(const std::vector<Named>& all, std::string_view name, st
     if (each.name == name) return names.size();
     names.push_back(each.name);
   }
-  names.resize(names.size() + folded);  // only the first few are shown
-  refuse("{} {}: there is no such {}; there are {}", flag, quote(name), kind, list_of(names));
+  refuse("{} {}: there is no such {}; there are {}", flag, quote(name), kind, list_of(names, 20, folded));
 }
 
 struct SharedBuffer {

@@ -16,7 +16,7 @@ struct LaidOutPlant {
 };
 
 Plant copy_with(Plant plant, const ScenarioRunner::Change& change) {
-  change(plant);
+  change.apply(plant);
   return plant;
 }
 
@@ -55,8 +55,8 @@ void ScenarioRunner::set_warmup(Micros warmup) {
 }
 
 ScenarioRunner::Change ScenarioRunner::lasting(Change change) const {
-  constexpr std::size_t most_copied = 10'000;
-  if (!change || plant_->stations.size() <= most_copied) return change;
+  constexpr std::size_t most_copied = 10'000;  // a few megabytes
+  if (!change.apply || plant_->stations.size() <= most_copied) return change;
   const auto lay_out = [&] { return LaidOutPlant(copy_with(*plant_, change), watching_.stations_per_lp); };
   change.layout = &cluster_.load_shared(lay_out).layout;
   return change;
@@ -71,12 +71,12 @@ std::function<Trial::Table(Measurements&)> ScenarioRunner::upgrade_for(Change ch
 
 Trial ScenarioRunner::trial(const Change& change, RunSettings settings,
                             std::function<void(Figures&)> inspect) const {
-  settings.layout = change ? change.layout : watching_.layout;
+  settings.layout = change.apply ? change.layout : watching_.layout;
   return trial_of(changed(change), settings, std::move(inspect));
 }
 
 std::shared_ptr<const Plant> ScenarioRunner::changed(const Change& change) const {
-  if (!change) return plant_;
+  if (!change.apply) return plant_;
   if (change.layout != nullptr) return {std::shared_ptr<void>(), &change.layout->plant};
   return std::make_shared<const Plant>(copy_with(*plant_, change));
 }

@@ -16,9 +16,13 @@ namespace simwarp::line {
 
 class ScenarioRunner {
  public:
-  struct Change : std::function<void(Plant&)> {
-    using function::function;
-    const Layout* layout = nullptr;  // of the changed plant, if that has been made already
+  struct Change {
+    Change() = default;
+    template <std::invocable<Plant&> Apply>
+    Change(Apply function) : apply(std::move(function)) {}
+
+    std::function<void(Plant&)> apply;  // null for the plant as it is
+    const Layout* layout = nullptr;     // of the changed plant, if that has been made already
   };
 
   /// `watching` is for the first run of the scenario that the report describes. It has the plant's layout,

@@ -114,7 +114,8 @@ constexpr std::size_t most_figures = 20'000'000;  // each is held with its diffe
 /// its own routes.
 std::size_t figures_held(const Plant& plant) {
   constexpr std::size_t figures_for_a_step = 4;
-  constexpr std::size_t most_for_a_table = 450'000;  // which lies in TMPDIR
+  // A table lies in TMPDIR, so even the largest plant may have some 40 scenarios.
+  constexpr std::size_t most_for_a_table = 450'000;
   const auto weight = [](const FigurePlaces& places) {
     return std::max(places.core_size(), places.size() / 2);
   };
@@ -211,7 +212,7 @@ NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
   }
   for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
     changed = plant;  // a mix may have added products
-    at_place([] { return "--vary"; }, [&] { change_in_sweep(sweep, scenario)(changed); });
+    at_place([] { return "--vary"; }, [&] { change_in_sweep(sweep, scenario).apply(changed); });
     check_size(changed);
     const auto place = [&] { return "with " + printable(sweep.name(scenario)); };
     warn_once(place(), at_place(place, [&] { return check_plant(changed); }));

@@ -118,10 +118,11 @@ void Kit::enlist(std::uint32_t link) {
 
 std::uint64_t Kit::report() const {
   bool holds_products = others_.products > 0 || (has_main_ && main_.is_product);
-  if (has_main_) record_carriers(main_, station_);
+  const std::uint32_t position = section_.layout.plant.folds.position_of(station_);
+  if (has_main_) record_carriers(main_, position);
   for (std::uint32_t i = 0; i < reworks_.size(); ++i) {
     holds_products = holds_products || reworks_[i].is_product;
-    record_carriers(reworks_[i], station_);
+    record_carriers(reworks_[i], position);
   }
   record(KitRecord{station_, holds_products, awaits_pallet_});
   const auto needs = section_.layout.flow.needs(station_);

@@ -88,7 +88,7 @@ class Files {
 std::uint64_t fingerprint_of(std::string_view text, std::uint64_t before = 0);
 std::uint64_t fingerprint_of(const InputFile& file, std::uint64_t before);
 
-/// Refuses text that is not.
+/// Refuses text in any other encoding.
 void check_utf8(std::string_view text);
 /// Returns its length.
 std::size_t drop_byte_order_mark(std::string& text);

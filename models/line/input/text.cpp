@@ -116,13 +116,15 @@ std::string_view resembled(std::string_view header, std::span<const std::string_
   return {};
 }
 
-std::string list_of(std::span<const std::string_view> names, std::size_t most) {
+std::string list_of(std::span<const std::string_view> names, std::size_t most, std::size_t unlisted) {
+  const std::size_t shown = std::min(names.size(), most);
+  const std::size_t all = names.size() + unlisted;
   std::string list;
-  for (std::size_t i = 0; i < std::min(names.size(), most); ++i) {
-    if (i > 0) list += i + 1 == names.size() ? " and " : ", ";
+  for (std::size_t i = 0; i < shown; ++i) {
+    if (i > 0) list += i + 1 == all ? " and " : ", ";
     list += printable(names[i].substr(0, 200));
   }
-  if (names.size() > most) list += " and " + std::to_string(names.size() - most) + " more";
+  if (all > shown) list += " and " + std::to_string(all - shown) + " more";
   return list;
 }
 

@@ -35,7 +35,7 @@ bool is_slip_for(std::string_view typed, std::string_view known);
 /// The one of `known` that `header` was probably meant to be, or nothing.
 std::string_view resembled(std::string_view header, std::span<const std::string_view> known);
 
-/// "a, b and c"; a long list ends in "and 12 more".
-std::string list_of(std::span<const std::string_view> names, std::size_t most = 20);
+/// "a, b and c"; a long list ends in "and 12 more", which counts the `unlisted` too.
+std::string list_of(std::span<const std::string_view> names, std::size_t most = 20, std::size_t unlisted = 0);
 
 }  // namespace simwarp::line

@@ -43,7 +43,7 @@ std::uint64_t Queue::report(Standing& standing) {
   account();
   bay.for_each_part([&](Part part) {
     standing.holds_products = standing.holds_products || part.is_product;
-    record_carriers(part, station_);
+    record_carriers(part, section_.layout.plant.folds.position_of(station_));
   });
   for (const auto& entry : outside_) {
     if (entry.second.holder != none) record(Wait{entry.second.holder, Wait::For::room, station_});

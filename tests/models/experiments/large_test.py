@@ -83,6 +83,13 @@ class LargePlant(PlantCase):
         self.assertGreater(restarts, 0)
         self.assertTrue(without_run(results) == without_run(self.simwarp("line big.csv --length 8h")))
 
+    def test_a_pipe_is_read_once_though_the_plant_cannot_stay_folded(self):
+        self.write_table("big.csv", rows_of(10_100))
+        done = subprocess.run([PROGRAM, "line", "big.csv", "--length", "1min", "--set", "s9.cycle=samples(/dev/stdin)",
+                               "--set", "s2.pick=least_slack", "--set", "mix=A"],
+                              input="4\n5\n", text=True, cwd=self.folder, capture_output=True, timeout=400)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
     def test_runs_that_fit_on_no_rank_are_given_several(self):
         self.write_table("big.csv", rows_of(40_000, notes=0))
         command = "line big.csv --length 1min --replications 4 --memory-limit 25MB"
@@ -96,7 +103,7 @@ class LargePlant(PlantCase):
                        cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, timeout=400, check=True)
         return [int((self.folder / f"rank{rank}.use").read_text()) for rank in range(ranks)]
 
-    @unittest.skipIf(b"__asan_init" in Path(PROGRAM).read_bytes(), "the sanitizer's own memory would count")
+    @unittest.skipIf(b"__asan_report_load" in Path(PROGRAM).read_bytes(), "the sanitizer's own memory would count")
     def test_memory_follows_a_ranks_share(self):
         self.write_table("small.csv", rows_of(30_000, notes=10))
         self.write_table("big.csv", rows_of(230_000, notes=10))

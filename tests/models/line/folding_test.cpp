@@ -95,10 +95,11 @@ std::string random_table_to_fold(std::uint64_t seed) {
 class Folding : public ::testing::Test {
  protected:
   /// The first rank's files serve all.
-  void survey(const std::string& table, std::string_view changes = "") {
+  void survey(const std::string& table, std::string_view changes = "",
+              std::string_view text = folding_study) {
     folder.write("times.csv", "10\n20\n30\n");
     folder.write("line.csv", table);
-    study = folder.write("study.toml", std::string(folding_study));
+    study = folder.write("study.toml", std::string(text));
     world.broadcast(study);
     surveyed = {};
     surveyed.make(world, study, changes);
@@ -158,8 +159,8 @@ TEST_F(Folding, HasTheOtherRanksReadOnlyTheirShare) {
   const std::int64_t read = simwarp::testing::bytes_read_so_far() - before;
   EXPECT_LT(folded().plant.stations.size(), rows_to_fold / 10U);
   if (world.rank() == 0) return;
-  // Once from the file and once from its own copy, in pages.
-  EXPECT_LT(read, 2 * std::ssize(table) / world.size() + 400'000);
+  // Once to check its blocks, and once for the rows that stay.
+  EXPECT_LT(read, 2 * std::ssize(table) / world.size() + 200'000);
 }
 
 TEST_F(Folding, NamesTheFoldedStationsOfADeadlock) {
@@ -170,6 +171,29 @@ TEST_F(Folding, NamesTheFoldedStationsOfADeadlock) {
   if (world.rank() == 0) {
     EXPECT_THAT(deadlock, ::testing::HasSubstr("s2520 waits for a part from s2519"));
   }
+}
+
+TEST_F(Folding, FindsCarriersThatAreHeldForGoodBehindAFold) {
+  const std::string carriers = "[carriers.skid]\ncount = 1\ntake = 's2990'\nfree = 's2992'\n";
+  const auto expect_deadlock = [&] {
+    const std::string deadlock = expect_same_as_whole().figures.deadlock;
+    EXPECT_EQ(deadlock.find("waits for a carrier skid") != std::string::npos, world.rank() == 0) << deadlock;
+  };
+  // In a kit that needs two parts, each on the only carrier.
+  survey(table_to_fold([](int row) {
+           return row == 2990 ? Cells{{"from", "raw"}} : row == 2991 ? Cells{{"from", "2*s2990"}} : Cells();
+         }),
+         "", "[line]\nstations = 'line.csv'\nlength = '4min'\n" + carriers);
+  expect_deadlock();
+  // On a route, before a batch that needs two.
+  folder.write("routes.csv", "product,station,batch\nA,s2990,\nA,s2991,2\nA,s2992,\n");
+  survey(
+      table_to_fold([](int row) {
+        return row == 0 || row == 2993 ? Cells{{"from", "raw"}} : Cells();
+      }),
+      "",
+      "[line]\nstations = 'line.csv'\nlength = '4min'\nroutes = 'routes.csv'\nwip_limit = 1000\n" + carriers);
+  expect_deadlock();
 }
 
 TEST_F(Folding, TakesTheDecimalMarkFromAnyRow) {
@@ -209,19 +233,15 @@ TEST_F(Folding, IsGivenUpWhereItCannotHelp) {
   }
 }
 
-TEST_F(Folding, LetsTheFirstRankReportAfterTheTableIsOverwritten) {
+TEST_F(Folding, ServesEveryRankAfterTheTableIsOverwritten) {
   survey(table_to_fold([](int) { return Cells(); }));
   const Plant plant = folded().plant;
   world.together([] {});
   folder.write("line.csv", "name,cycle\n");
   world.together([] {});
   const AllStations stations(plant);
-  if (world.rank() == 0) {
-    EXPECT_EQ(stations[400].name, "s400");
-    EXPECT_EQ(stations[2600].name, "s2600");
-  } else {
-    EXPECT_THROW(stations[400], InputError);
-  }
+  EXPECT_EQ(stations[400].name, "s400");
+  EXPECT_EQ(stations[2600].name, "s2600");
 }
 
 }  // namespace

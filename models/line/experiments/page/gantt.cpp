@@ -51,6 +51,16 @@ Micros shorter_end(const Plant& plant, const Gantt& gantt) {
   return from + std::max(1.0, whole(0.9 * (reached - from)));
 }
 
+/// Only a large plant needs what the user has said of the ranks and the memory.
+Options options_to_repeat(const Options& given, const Plant& plant) {
+  if (!plant.tabulates_stations) return {.seed = given.seed};
+  return {.mode = given.mode,
+          .seed = given.seed,
+          .system_allocator = given.system_allocator,
+          .memory_limit = given.memory_limit,
+          .stall_limit = given.stall_limit};
+}
+
 }  // namespace
 
 Gantt plan_gantt(const Plant& plant, const ScenarioRunner& runner, const std::vector<std::uint32_t>& stations,
@@ -74,7 +84,7 @@ void record_gantt(Gantt& gantt, Plant plant, const ScenarioRunner& runner) {
   RunSettings settings = runner.plain_settings();
   settings.gantt_stations = gantt.stations;
   settings.gantt_from = gantt.stretch.from;
-  const Options options{.seed = runner.experiment().plan().options.seed};
+  const Options options = options_to_repeat(runner.experiment().plan().options, plant);
   const Cluster& cluster = runner.cluster();
   plant.warmup = 0;
   for (int attempt = 1; gantt.stretch.to > 0; ++attempt) {
