@@ -38,8 +38,9 @@ class Slurm(unittest.TestCase):
     def run_of(self, name="out.json"):
         return json.loads((self.folder / name).read_text())["run"]
 
-    def line(self, length):
-        (self.folder / "line.csv").write_text(self.call(sys.executable, SCRIPTS / "make-line", "line", 2000).stdout)
+    def line(self, length, stations=2000):
+        table = self.call(sys.executable, SCRIPTS / "make-line", "line", stations).stdout
+        (self.folder / "line.csv").write_text(table)
         command = [SIMWARP, "line", "line.csv", "--length", length]
         self.call(*command, "--json", "wanted.json")
         return [*command, "--mode", "optimistic", "--json", "out.json"]
@@ -52,6 +53,13 @@ class Slurm(unittest.TestCase):
                 self.assertEqual(self.run_of()["digest"], self.run_of("wanted.json")["digest"])
                 self.assertEqual(self.run_of()["ranks"], tasks)
                 self.assertGreater(self.run_of()["events_rolled_back"], 0)
+
+    def test_nodes_load_a_long_table_by_share(self):
+        self.call("srun", "--nodes=3", "--ntasks=5", *self.line("10min", stations=50_000))
+        found, wanted = (json.loads((self.folder / name).read_text()) for name in ("out.json", "wanted.json"))
+        self.assertTrue(found["results"] == wanted["results"])
+        self.assertEqual(found["run"]["digest"], wanted["run"]["digest"])
+        self.assertGreater(found["run"]["events_rolled_back"], 0)
 
     def test_srun_without_a_plug_in_for_mpi_fails_and_writes_nothing(self):
         job = self.call("srun", "--mpi=none", "--ntasks=2", SIMWARP, "phold", "--json", "out.json", check=False)
