@@ -32,14 +32,14 @@ std::unique_ptr<Extras> extras_of(const Station& station, std::string_view name,
 
 }  // namespace
 
-Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, const Station& kept)
+Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, std::uint32_t kind)
     : section(home),
       index(home.layout.plant.folds.station_at(its_position)),
       room_(described.buffer_after == unlimited ? INT64_MAX : described.buffer_after - described.start_with),
-      cycle_(Variates(kept.cycle, described.name, "cycle")),
+      cycle_(Variates(station_of(kind).cycle, described.name, "cycle")),
       wear(described),
       position(its_position),
-      station_(kept) {
+      kind_(kind) {
   const Layout& layout = section.layout;
   fails_on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
   ages = described.mtbf && !fails_on_calendar;
@@ -47,7 +47,7 @@ Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, 
   is_detailed = in_gantt || node().shift != none || !described.details->services.empty();
   is_plain = needs_only_time(layout, index, described) && !fails_on_calendar;
   if (!is_plain || in_gantt || !layout.flow.has_plain_input(index))
-    extras = extras_of(kept, described.name, layout.plant);
+    extras = extras_of(station(), described.name, layout.plant);
   if (node().shift != none) extras->shift = &layout.plant.shifts[node().shift];
 }
 
@@ -119,7 +119,7 @@ std::uint64_t Cell::report(std::span<const std::unique_ptr<Machine>> machines) {
   for (const Micros span : std::span(spans).first(has_services ? state_count : state_count - 1))
     add_to_digest(span);
   add_to_digest(operations_);
-  record(CellRecord{position, station_.machines, standing, spans, operations_, extras ? extras->scrapped : 0,
+  record(CellRecord{position, station().machines, standing, spans, operations_, extras ? extras->scrapped : 0,
                     operations_ + (extras ? extras->batched : 0), extras ? extras->reworked : 0});
   return parts;
 }

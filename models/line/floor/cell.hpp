@@ -33,13 +33,13 @@ struct Extras {
 
 class Cell {
  public:
-  /// `kept` is `described`, or a copy of it that lasts.
-  Cell(Section& home, std::uint32_t its_position, const Station& described, const Station& kept);
+  /// `kind` is among the section's unfolded stations, or `none` for one that the plant holds.
+  Cell(Section& home, std::uint32_t its_position, const Station& described, std::uint32_t kind);
   void connect();
   Surroundings surroundings(const Machine& machine) const;
 
   /// If it is folded, see UnfoldedStations for what this lacks.
-  const Station& station() const { return station_; }
+  const Station& station() const { return station_of(kind_); }
   const Flow::Node& node() const { return section.layout.flow.node(index); }
   std::span<const Flow::StockNeed> stock_needs() const { return section.layout.flow.stock_needs(index); }
   const Shift* shift() const { return extras ? extras->shift : nullptr; }
@@ -101,7 +101,11 @@ class Cell {
   const std::uint32_t position;
 
  private:
-  const Station& station_;
+  const Station& station_of(std::uint32_t kind) const {
+    return kind == none ? section.layout.plant.stations[index] : section.unfolded().kind(kind);
+  }
+
+  const std::uint32_t kind_;
 };
 
 }  // namespace simwarp::line

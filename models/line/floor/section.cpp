@@ -64,12 +64,12 @@ std::string_view Section::name_at(std::uint32_t position) const {
 
 void Section::add_cell(std::uint32_t position, const AllStations& stations) {
   const Station& described = stations[position];
-  const Station& kept =
-      stations.is_folded(position) ? unfolded_.add(next_slot(cells_), described) : described;
-  Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, position, described, kept));
+  const std::uint32_t kind =
+      stations.is_folded(position) ? unfolded_.add(next_slot(cells_), described) : none;
+  Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, position, described, kind));
   if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
   if (cell.node().is_picked) shop_->add_station(cell);
-  for (std::uint32_t count = 0; count < kept.machines; ++count) {
+  for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
     machines_.push_back(cell.picker() != nullptr ? cell.picker()->make_machine(next_slot(machines_))
                                                  : std::make_unique<Machine>(cell, next_slot(machines_)));
   }

@@ -77,6 +77,7 @@ class Section : public LogicalProcess {
 
   /// Of a station with its cell here.
   std::string_view name_at(std::uint32_t position) const;
+  const UnfoldedStations& unfolded() const { return unfolded_; }
 
   /// Returns the slot for its answers.
   std::uint32_t add_call(CrewCall& call);

@@ -6,7 +6,7 @@
 namespace simwarp::line {
 namespace {
 
-constexpr std::size_t kinds_compared = 16;
+constexpr std::uint32_t kinds_compared = 16;
 
 bool is_same_time(const Distribution& one, const Distribution& other) {
   return one && other ? *one.law() == *other.law() : !one && !other;
@@ -42,12 +42,13 @@ Distribution UnfoldedStations::copy_of(const Distribution& time) const {
 
 // Field by field: whole structs would bring along their unused bytes, where an old pointer to scratch memory
 // would keep the section from being saved.
-const Station& UnfoldedStations::add(std::uint32_t slot, const Station& station) {
+std::uint32_t UnfoldedStations::add(std::uint32_t slot, const Station& station) {
   name_ends_.resize(slot, static_cast<std::uint32_t>(names_.size()));
   names_ += station.name;
   name_ends_.push_back(static_cast<std::uint32_t>(names_.size()));
-  for (const auto& kind : kinds_ | std::views::reverse | std::views::take(kinds_compared)) {
-    if (work_alike(*kind, station)) return *kind;
+  const auto known = static_cast<std::uint32_t>(kinds_.size());
+  for (std::uint32_t back = 1; back <= std::min(known, kinds_compared); ++back) {
+    if (work_alike(*kinds_[known - back], station)) return known - back;
   }
   Station& kind = *kinds_.emplace_back(std::make_unique<Station>());
   kind.machines = station.machines;
@@ -62,7 +63,7 @@ const Station& UnfoldedStations::add(std::uint32_t slot, const Station& station)
     kind.details.edit().failure_clock = details->failure_clock;
   for (const ProductCycle& own : details->product_cycles)
     kind.details.edit().product_cycles.push_back({own.product, copy_of(own.cycle)});
-  return kind;
+  return known;
 }
 
 std::string_view UnfoldedStations::name_in(std::uint32_t slot) const {

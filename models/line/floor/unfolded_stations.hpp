@@ -16,8 +16,11 @@ class UnfoldedStations {
   /// Room for the section's cells, and the names of those that are folded.
   void reserve(std::size_t cells, std::size_t name_bytes);
 
-  /// Slots must rise. The copy has only what machines need, and no name, so that like stations can share it.
-  const Station& add(std::uint32_t slot, const Station& station);
+  /// Returns its kind. Slots must rise.
+  std::uint32_t add(std::uint32_t slot, const Station& station);
+
+  /// It has only what machines need, and no name, so that like stations can share it.
+  const Station& kind(std::uint32_t number) const { return *kinds_[number]; }
 
   std::string_view name_in(std::uint32_t slot) const;
 
