@@ -32,14 +32,14 @@ std::unique_ptr<Extras> extras_of(const Station& station, std::string_view name,
 
 }  // namespace
 
-Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, std::uint32_t kind)
+Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, bool was_folded)
     : section(home),
-      index(home.layout.plant.folds.station_at(its_position)),
+      index(home.layout.plant.folds.station_at(its_position) & 0xff'ffff),
+      is_folded(was_folded),
+      position(its_position & 0xff'ffff),
       room_(described.buffer_after == unlimited ? INT64_MAX : described.buffer_after - described.start_with),
-      cycle_(Variates(station_of(kind).cycle, described.name, "cycle")),
-      wear(described),
-      position(its_position),
-      kind_(kind) {
+      cycle_(Variates(station().cycle, described.name, "cycle")),
+      wear(described) {
   const Layout& layout = section.layout;
   fails_on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
   ages = described.mtbf && !fails_on_calendar;

@@ -33,13 +33,16 @@ struct Extras {
 
 class Cell {
  public:
-  /// `kind` is among the section's unfolded stations, or `none` for one that the plant holds.
-  Cell(Section& home, std::uint32_t its_position, const Station& described, std::uint32_t kind);
+  Cell(Section& home, std::uint32_t its_position, const AllStations& stations)
+      : Cell(home, its_position, stations[its_position], stations.is_folded(its_position)) {}
   void connect();
   Surroundings surroundings(const Machine& machine) const;
 
   /// If it is folded, see UnfoldedStations for what this lacks.
-  const Station& station() const { return station_of(kind_); }
+  const Station& station() const {
+    return is_folded ? section.unfolded().at(position) : section.layout.plant.stations[index];
+  }
+  std::string_view name() const { return is_folded ? section.unfolded().name_at(position) : station().name; }
   const Flow::Node& node() const { return section.layout.flow.node(index); }
   std::span<const Flow::StockNeed> stock_needs() const { return section.layout.flow.stock_needs(index); }
   const Shift* shift() const { return extras ? extras->shift : nullptr; }
@@ -71,15 +74,21 @@ class Cell {
   std::uint64_t report(std::span<const std::unique_ptr<Machine>> machines);
 
   Section& section;
-  const std::uint32_t index;  // in the Flow
+  // All in eight bytes, as a larger cell makes every snapshot larger.
+  static_assert(limits::stations < 1U << 24U);
+  const std::uint32_t index : 24;  // in the Flow
+  const bool is_folded : 1;
   bool is_plain : 1 = false;  // an operation needs nothing but its time, unless the machine fails
   bool in_gantt : 1 = false;
-  bool is_detailed = false;  // its account needs a shift or services, or goes in the Gantt chart
-  bool ages = false;         // it fails by the working clock
-  bool fails_on_calendar = false;
+  bool ages : 1 = false;  // it fails by the working clock
+  bool fails_on_calendar : 1 = false;
+  const std::uint32_t position : 24;
+  bool is_detailed = false;       // its account needs a shift or services, or goes in the Gantt chart
   Buffer* plain_input = nullptr;  // if it has one, and that is in this section
 
  private:
+  Cell(Section& home, std::uint32_t its_position, const Station& described, bool was_folded);
+
   Machine& first_starved() {
     require_awaited(!starved_.empty());
     return starved_.pop();
@@ -98,14 +107,6 @@ class Cell {
  public:
   std::unique_ptr<Extras> extras;
   Wear wear;
-  const std::uint32_t position;
-
- private:
-  const Station& station_of(std::uint32_t kind) const {
-    return kind == none ? section.layout.plant.stations[index] : section.unfolded().kind(kind);
-  }
-
-  const std::uint32_t kind_;
 };
 
 }  // namespace simwarp::line

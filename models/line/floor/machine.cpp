@@ -11,15 +11,14 @@ Machine::Machine(Cell& cell, std::uint32_t slot) : cell_(cell), slot_(slot) {
   if (cell.fails_on_calendar) cell.section.lend_breakdown().follow(*this, life_);
 }
 
-std::string Machine::name() const { return std::string(cell_.section.name_at(cell_.position)); }
+std::string Machine::name() const { return std::string(cell_.name()); }
 
 void Machine::connect() { surroundings_ = cell_.surroundings(*this); }
 
 void Machine::prefetch() const noexcept {
   constexpr std::size_t buffer_with_parts = sizeof(Buffer) + 128;
   const auto* const here = reinterpret_cast<const std::byte*>(this);
-  prefetch_bytes(&cell_,
-                 reinterpret_cast<std::uintptr_t>(&cell_.wear) - reinterpret_cast<std::uintptr_t>(&cell_));
+  prefetch_bytes(&cell_, sizeof(Cell) - sizeof(Wear));
   prefetch_bytes(here + surroundings_.output, buffer_with_parts);
   prefetch_bytes(here + surroundings_.input, buffer_with_parts);
   prefetch_bytes(here + surroundings_.room_upstream, 1);

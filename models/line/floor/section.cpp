@@ -48,25 +48,26 @@ Section::Section(const Layout& plant_layout, const AllStations& stations, const 
 
 Section::~Section() = default;
 
-void Section::make_room_to_unfold(const AllStations& stations) {
+void Section::unfold(const AllStations& stations) {
+  const auto for_each_folded = [&](const auto& visit) {
+    for (const std::uint32_t position : layout.cells.in(index_)) {
+      if (stations.is_folded(position)) visit(position);
+    }
+  };
+  std::size_t count = 0;
   std::size_t name_bytes = 0;
-  for (const std::uint32_t position : layout.cells.in(index_)) {
-    if (stations.is_folded(position)) name_bytes += stations[position].name.size();
-  }
-  if (name_bytes > 0) unfolded_.reserve(layout.cells.in(index_).size(), name_bytes);
-}
-
-std::string_view Section::name_at(std::uint32_t position) const {
-  const Folds& folds = layout.plant.folds;
-  return folds.holding(position) != nullptr ? unfolded_.name_in(layout.cells.at(position).slot)
-                                            : std::string_view(layout.name_of(folds.station_at(position)));
+  for_each_folded([&](std::uint32_t position) {
+    ++count;
+    name_bytes += stations[position].name.size();
+  });
+  if (count == 0) return;
+  unfolded_ = std::make_unique<UnfoldedStations>();
+  unfolded_->reserve(count, name_bytes);
+  for_each_folded([&](std::uint32_t position) { unfolded_->add(position, stations[position]); });
 }
 
 void Section::add_cell(std::uint32_t position, const AllStations& stations) {
-  const Station& described = stations[position];
-  const std::uint32_t kind =
-      stations.is_folded(position) ? unfolded_.add(next_slot(cells_), described) : none;
-  Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, position, described, kind));
+  Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, position, stations));
   if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
   if (cell.node().is_picked) shop_->add_station(cell);
   for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
@@ -79,7 +80,7 @@ void Section::add_cell(std::uint32_t position, const AllStations& stations) {
 void Section::build(const AllStations& stations) {
   const auto positions = layout.cells.in(index_);
   const auto supplies = layout.buffers.in(index_);
-  make_room_to_unfold(stations);
+  unfold(stations);
   cells_.reserve(positions.size());
   machines_.reserve(positions.size());
   buffers_.reserve(supplies.size());

@@ -75,9 +75,8 @@ class Section : public LogicalProcess {
   /// Only where a station is picked.
   Shop& shop() const { return *shop_; }
 
-  /// Of a station with its cell here.
-  std::string_view name_at(std::uint32_t position) const;
-  const UnfoldedStations& unfolded() const { return unfolded_; }
+  /// Only where a station is folded.
+  const UnfoldedStations& unfolded() const { return *unfolded_; }
 
   /// Returns the slot for its answers.
   std::uint32_t add_call(CrewCall& call);
@@ -113,7 +112,7 @@ class Section : public LogicalProcess {
   }
 
   void build(const AllStations& stations);
-  void make_room_to_unfold(const AllStations& stations);
+  void unfold(const AllStations& stations);
   void add_cell(std::uint32_t position, const AllStations& stations);
   void deliver(std::uint32_t section, const Note& note);
   void act_on(const Note& note);
@@ -129,7 +128,7 @@ class Section : public LogicalProcess {
   Balance balance_;
   Gauge wip_;  // what entered here less what left here
 
-  UnfoldedStations unfolded_;
+  std::unique_ptr<UnfoldedStations> unfolded_;
   Pieces<Cell> cells_;
   Pieces<Machine> machines_;
   Pieces<Kit> kits_;

@@ -25,8 +25,8 @@ bool work_alike(const Station& one, const Station& other) {
 
 }  // namespace
 
-void UnfoldedStations::reserve(std::size_t cells, std::size_t name_bytes) {
-  name_ends_.reserve(cells);
+void UnfoldedStations::reserve(std::size_t stations, std::size_t name_bytes) {
+  entries_.reserve(stations);
   names_.reserve(name_bytes);
 }
 
@@ -42,10 +42,7 @@ Distribution UnfoldedStations::copy_of(const Distribution& time) const {
 
 // Field by field: whole structs would bring along their unused bytes, where an old pointer to scratch memory
 // would keep the section from being saved.
-std::uint32_t UnfoldedStations::add(std::uint32_t slot, const Station& station) {
-  name_ends_.resize(slot, static_cast<std::uint32_t>(names_.size()));
-  names_ += station.name;
-  name_ends_.push_back(static_cast<std::uint32_t>(names_.size()));
+std::uint32_t UnfoldedStations::kind_of(const Station& station) {
   const auto known = static_cast<std::uint32_t>(kinds_.size());
   for (std::uint32_t back = 1; back <= std::min(known, kinds_compared); ++back) {
     if (work_alike(*kinds_[known - back], station)) return known - back;
@@ -66,9 +63,19 @@ std::uint32_t UnfoldedStations::add(std::uint32_t slot, const Station& station) 
   return known;
 }
 
-std::string_view UnfoldedStations::name_in(std::uint32_t slot) const {
-  const std::uint32_t start = slot == 0 ? 0 : name_ends_[slot - 1];
-  return std::string_view(names_).substr(start, name_ends_[slot] - start);
+void UnfoldedStations::add(std::uint32_t position, const Station& station) {
+  names_ += station.name;
+  entries_.push_back({position, kind_of(station), static_cast<std::uint32_t>(names_.size())});
+}
+
+std::vector<UnfoldedStations::Entry>::const_iterator UnfoldedStations::find(std::uint32_t position) const {
+  return std::ranges::lower_bound(entries_, position, {}, &Entry::position);
+}
+
+std::string_view UnfoldedStations::name_at(std::uint32_t position) const {
+  const auto entry = find(position);
+  const std::uint32_t start = entry == entries_.begin() ? 0 : entry[-1].name_end;
+  return std::string_view(names_).substr(start, entry->name_end - start);
 }
 
 }  // namespace simwarp::line

@@ -13,23 +13,27 @@ namespace simwarp::line {
 
 class UnfoldedStations {
  public:
-  /// Room for the section's cells, and the names of those that are folded.
-  void reserve(std::size_t cells, std::size_t name_bytes);
+  void reserve(std::size_t stations, std::size_t name_bytes);
 
-  /// Returns its kind. Slots must rise.
-  std::uint32_t add(std::uint32_t slot, const Station& station);
+  /// Positions must rise.
+  void add(std::uint32_t position, const Station& station);
 
   /// It has only what machines need, and no name, so that like stations can share it.
-  const Station& kind(std::uint32_t number) const { return *kinds_[number]; }
-
-  std::string_view name_in(std::uint32_t slot) const;
+  const Station& at(std::uint32_t position) const { return *kinds_[find(position)->kind]; }
+  std::string_view name_at(std::uint32_t position) const;
 
  private:
+  struct Entry {
+    std::uint32_t position, kind, name_end;
+  };
+
+  std::vector<Entry>::const_iterator find(std::uint32_t position) const;
+  std::uint32_t kind_of(const Station& station);
   Distribution copy_of(const Distribution& time) const;
 
+  std::vector<Entry> entries_;
   std::vector<std::unique_ptr<Station>> kinds_;
   std::string names_;
-  std::vector<std::uint32_t> name_ends_;  // by slot
 };
 
 }  // namespace simwarp::line
