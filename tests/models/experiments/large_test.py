@@ -38,7 +38,8 @@ class LargePlant(PlantCase):
             results = self.simwarp(f"{command} --length 2min --replications 2 --html out.html", ranks=ranks)
             return without_run(results), (self.folder / "out.html").read_text()
 
-        for command, ranks in (("sweep big.csv --vary s5000.machines=1,3", 2), ("bottleneck big.csv --candidates 1", 3)):
+        for command, ranks in (("sweep big.csv --vary s5000.machines=1,3", 2),
+                               ("bottleneck big.csv --candidates 1", 3)):
             self.write_table("big.csv", rows_of(10_100), line_end="\r")  # such a file is not read by share
             whole = reports(command, 1)
             self.write_table("big.csv", rows_of(10_100))
@@ -72,8 +73,8 @@ class LargePlant(PlantCase):
         command = "line big.csv --length 8h --mode optimistic"
         restarts = 0
         for job in range(100):
-            results = self.simwarp(f"{command} --checkpoint saved --wall-limit {0.5 * (1 + job)}s", ranks=(3, 1, 2)[job % 3],
-                                   status=(0, 2, 4))
+            results = self.simwarp(f"{command} --checkpoint saved --wall-limit {0.5 * (1 + job)}s",
+                                   ranks=(3, 1, 2)[job % 3], status=(0, 2, 4))
             if "memory checker" in self.errors:
                 self.skipTest(self.errors)
             self.assertNotIn("checkpoint was not written", self.errors)
