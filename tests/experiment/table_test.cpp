@@ -60,7 +60,7 @@ TEST(FigureTable, ComesBackFromAJournalEvenOneThatListedIt) {
     Experiment({.replications = 2, .journal = journal.path}).replicate(scaled_by(2, kept));
     Scenario scenario = scaled_by(2, Kept::in_table);
     scenario.upgrade = [](Measurements& all) {
-      const Trial::Table table = table_of(std::span(all.values).subspan(1));
+      Trial::Table table = table_of(std::span(all.values).subspan(1));
       all.values.resize(1);
       return table;
     };

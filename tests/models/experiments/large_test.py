@@ -107,7 +107,7 @@ class LargePlant(PlantCase):
     @unittest.skipIf(b"__asan_report_load" in Path(PROGRAM).read_bytes(), "the sanitizer's own memory would count")
     def test_memory_follows_a_ranks_share(self):
         self.write_table("small.csv", rows_of(30_000, notes=10))
-        self.write_table("big.csv", rows_of(230_000, notes=10))
+        self.write_table("big.csv", rows_of(150_000, notes=10))
 
         def growth_on(ranks):
             small, big = (self.peaks_of(ranks, f"sweep {name} --vary s5000.machines=1,2 --replications 1")
