@@ -16,6 +16,16 @@
 namespace simwarp::cli {
 namespace {
 
+line::HeaderMap headers_in(const std::vector<std::string>& columns) {
+  line::HeaderMap headers;
+  for (const std::string& text : columns) {
+    const Assignment column = line::at_place([&] { return "--column " + line::quote(text); },
+                                             [&] { return parse_assignment(text); });
+    headers.emplace_back(column.name, column.value);
+  }
+  return headers;
+}
+
 class BalanceCommand {
  public:
   void add_flags(Flags& flags);
@@ -30,6 +40,7 @@ class BalanceCommand {
   balancing::Goal goal_;
   std::string mix_;
   std::vector<std::string> set_;
+  std::vector<std::string> columns_;
   line::Micros time_limit_ = 10 * line::second;
   std::string plant_file_;
   std::string assignment_file_;
@@ -69,6 +80,8 @@ void BalanceCommand::add_flags(Flags& flags) {
   add("--mix", "MIX", mix_, some_text,
       "Shares such as A=60%,B=40%, or a sequence such as 2*A,B [equal shares]");
   flags.add("--set", set_, "FIELD=VALUE, such as fork.time=30s or fork.after=frame, in place of the file's");
+  flags.add("--column", columns_,
+            "OURS=THEIRS, such as task=Activity or 'time (min)=Std Time', for a table with other headers");
   add("--time-limit", "D", time_limit_, duration, "Wall time for the search [10s]");
   const auto plant_name = [some_text](std::string_view text) {
     if (line::is_workbook(some_text(text)))
@@ -94,7 +107,7 @@ void BalanceCommand::add_flags(Flags& flags) {
 
 const balancing::TaskList& BalanceCommand::load(Session& session) const {
   const auto& loaded = session.cluster().load_shared(
-      [this] { return balancing::load_tasks(file_, mix_, parse_assignments(set_)); });
+      [this] { return balancing::load_tasks(file_, mix_, parse_assignments(set_), headers_in(columns_)); });
   for (const std::string& path : loaded.files) session.depends_on(path);
   for (const std::string& warning : loaded.warnings) {
     if (session.cluster().rank() == 0) std::cerr << "warning: " + warning + '\n';

@@ -28,7 +28,8 @@ int wip_main(int argc, char** argv) {
     share = line::parse_share(text);
     if (share == 0) throw InputError("it must be above 0, such as 95%");
   };
-  command.flags().add("--throughput", "SHARE", take_share, "The share to keep [95%]");
+  command.flags().add("--throughput", "SHARE", take_share,
+                      "The share to keep; of an order book, also of the orders on time [95%]");
   command.add_effort();
   return command.run(argc, argv, [&](line::ScenarioRunner& runner) {
     return line::optimize_wip(runner, share, command.effort());
@@ -50,6 +51,7 @@ int stock_main(int argc, char** argv) {
 int line_main(int argc, char** argv) {
   PlantCommand command(
       "Simulate an assembly line: throughput, lead time, stock, and why each machine stands idle.");
+  command.only_describe();
   return command.run(argc, argv, line::replicate_plant);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <iostream>
 #include <set>
 
@@ -53,27 +54,64 @@ line::Stretch parse_stretch(std::string_view text) {
   return stretch;
 }
 
-void report_warmup(Session& session, const line::ChosenWarmup& warmup) {
-  if (warmup.orders_run_out) {
-    session.text() << "The orders ran out in the pilot runs, so there is no steady state and no warm-up.\n";
-  } else {
-    session.text() << fmt::format(
-        "MSER chose a warm-up of {}, from pilot runs{}.{}\n", line::format_duration(warmup.time),
-        warmup.period > 0 ? " in whole periods of " + line::format_duration(warmup.period) : "",
-        warmup.settled ? "" : " The plant had not settled by then, and may never.");
+using Warmup = line::WindowRequest::Warmup;
+
+std::string window_in_words(const line::ChosenWindow& window, const line::WindowRequest& request,
+                            const line::Plant& plant) {
+  const bool finds_warmup = request.warmup != Warmup::given;
+  if (plant.runs_to_last_order()) {
+    return fmt::format(
+        "No length was given, so each run went on until its last order was finished, or never could be.{}\n",
+        request.warmup == Warmup::asked_for ? " The orders ran out, so there is no warm-up." : "");
   }
-  if (JsonWriter* json = session.json()) {
-    json->key("warmup").begin_object().member("time", warmup.time / line::second);
-    json->member("settled", warmup.settled).end_object();
+  const std::string in_periods =
+      window.period > 0 ? " in whole periods of " + line::format_duration(window.period) : "";
+  std::string text;
+  if (finds_warmup && window.runs_out) {
+    text = fmt::format("The {} ran out in the pilot runs, so there is no steady state and no warm-up.\n",
+                       plant.has_orders() ? "orders" : "arrivals or stock");
+  } else if (finds_warmup) {
+    text = fmt::format("MSER chose a warm-up of {}, from pilot runs{}.{}\n",
+                       line::format_duration(window.warmup), in_periods,
+                       window.settled ? "" : " The plant had not settled by then, and may never.");
   }
+  if (request.has_length) return text;
+  return text + fmt::format("No length was given, so {} were measured{}{}; --length sets another.\n",
+                            line::format_duration(window.length),
+                            window.runs_out ? ", up to the last product" : "",
+                            in_periods.empty() ? "" : "," + in_periods);
+}
+
+void report_window(Session& session, const line::ChosenWindow& window, const line::WindowRequest& request,
+                   const line::Plant& plant) {
+  session.text() << window_in_words(window, request, plant);
+  JsonWriter* json = session.json();
+  if (json == nullptr) return;
+  if (request.warmup != Warmup::given)
+    json->key("warmup")
+        .begin_object()
+        .member("time", plant.warmup / line::second)
+        .member("settled", window.settled)
+        .end_object();
+  json->key("window").begin_object().member("warmup", plant.warmup / line::second);
+  json->member("length", plant.runs_to_last_order() ? std::nan("") : plant.length / line::second);
+  json->member("to_last_order", plant.runs_to_last_order()).end_object();
+}
+
+/// Before the window was chosen, it was 40 hours from time 0. Those flags open a journal from then.
+void tie_journal_to_window(Plan& plan, const PlantRequest& request, const line::Plant& plant) {
+  if (request.warmup == 0 && !request.finds_warmup) plan.former_defaults.emplace_back("--warmup");
+  if (request.length == 40 * line::hour) plan.former_defaults.emplace_back("--length");
+  if (!plant.states_length && ((!plant.states_warmup && !request.finds_warmup) || plant.runs_to_last_order()))
+    plan.input += "chosen window\n";
 }
 
 }  // namespace
 
 PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::move(summary)}, files_(files) {
   const auto take_warmup = [this](std::string_view text) {
-    automatic_warmup_ = text == "auto";
-    request_.warmup = automatic_warmup_ ? 0 : line::parse_duration(text);
+    request_.finds_warmup = text == "auto";
+    request_.warmup = request_.finds_warmup ? 0 : line::parse_duration(text);
   };
   const auto take_length = [this](std::string_view text) {
     request_.length = line::parse_duration(text);
@@ -88,9 +126,11 @@ PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::mov
     flags().add("FILE", request_.files, "Station tables (.csv) or studies (.toml); the first is the base");
   }
   flags().add("--set", set_, "FIELD=VALUE, such as weld.machines=2, in place of what the file says");
-  flags().add("--warmup", "D", take_warmup,
-              "Time that is not measured, such as 8h, or auto [0, or the study's]");
-  flags().add("--length", "D", take_length, "Time that is measured [40h, or the study's]");
+  flags().add(
+      "--warmup", "D", take_warmup,
+      "Time that is not measured, such as 8h, or auto [the study's; else 0 with a length, and auto without]");
+  flags().add("--length", "D", take_length,
+              "Time that is measured [the study's; else to the last order, or long enough]");
   flags().add("--stations-per-lp", "N", take_cut,
               "Cut the plant into LPs of at most N stations [chosen from the plant]");
   flags().add(
@@ -149,7 +189,8 @@ const line::Layout& PlantCommand::load(Session& session) {
   const line::Plant& plant = input.layout.plant;
   Plan& plan = session.plan();
   if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
-  if (plant.replications && !session.given("--replications")) plan.replications = *plant.replications;
+  plan_replications(session, input);
+  tie_journal_to_window(plan, request_, plant);
   plan.model_bytes = input.model_bytes;
   plan.precision_place = place_of_figure(plant, plan.precision_of);
   std::uint64_t fingerprint = 0;
@@ -169,14 +210,23 @@ const line::Layout& PlantCommand::load(Session& session) {
   return input.layout;
 }
 
-// Paired runs need one warm-up. The first and last scenarios of a sweep stand for all of it.
-line::ChosenWarmup PlantCommand::choose_warmup(line::ScenarioRunner& runner) const {
-  const line::ChosenWarmup chosen =
-      files_ == Files::several
-          ? line::choose_warmup(runner, line::variants_in(plants_), line::Pilots::of_all)
-          : line::choose_warmup(runner, line::variants_in(sweep()), line::Pilots::of_first_and_last);
-  runner.set_warmup(chosen.time);
-  return chosen;
+void PlantCommand::plan_replications(Session& session, const PlantInput& input) {
+  constexpr std::uint64_t least_for_a_question = 10;
+  const std::optional<std::uint32_t> stated = input.layout.plant.replications;
+  Plan& plan = session.plan();
+  chance_.exists = input.is_random;
+  if (session.given("--replications")) return;
+  const bool is_open = !stated && is_question_ && input.is_random;
+  plan.replications = stated.value_or(is_open ? least_for_a_question : 1);
+  chance_.may_add_runs = is_open && plan.precision == 0;
+}
+
+line::WindowRequest PlantCommand::window_request(const line::Plant& plant) const {
+  const bool is_given = plant.states_warmup || plant.states_length;
+  return {request_.finds_warmup ? Warmup::asked_for
+          : is_given            ? Warmup::given
+                                : Warmup::left_open,
+          plant.states_length, files_ == Files::several, is_question_};
 }
 
 void PlantCommand::work(Session& session, std::string_view name,
@@ -195,8 +245,16 @@ void PlantCommand::work(Session& session, std::string_view name,
   std::ostream* xlsx = xlsx_file_ ? session.result_file(*xlsx_file_) : nullptr;
   if (html_file_) line::watch_for_page(watching);
 
-  line::ScenarioRunner runner(session.experiment(), session.cluster(), std::move(watching));
-  const line::ChosenWarmup warmup = automatic_warmup_ ? choose_warmup(runner) : line::ChosenWarmup();
+  line::ScenarioRunner runner(session.experiment(), session.cluster(), std::move(watching), chance_);
+  const line::WindowRequest wanted = window_request(layout.plant);
+  const bool is_window_given = wanted.has_length && wanted.warmup == Warmup::given;
+  const line::ChosenWindow window =
+      line::choose_window(runner,
+                          is_window_given            ? std::vector<line::Variant>()
+                          : files_ == Files::several ? line::variants_in(plants_)
+                                                     : line::variants_in(sweep()),
+                          wanted);
+  runner.set_window(window);
   if (const line::Micros end = runner.plant().warmup + runner.plant().length; gantt_ && gantt_->from >= end) {
     line::refuse("--gantt begins at {}, but the run ends at {}", line::format_duration(gantt_->from),
                  line::format_duration(end));
@@ -207,7 +265,7 @@ void PlantCommand::work(Session& session, std::string_view name,
   findings.assigned = request_.assigned;
 
   line::write_findings(session.text(), findings, session.plan().options.seed);
-  if (automatic_warmup_) report_warmup(session, warmup);
+  report_window(session, window, wanted, *findings.plant);
   for (const std::string& warning : runner.details().warnings) {
     session.text() << "Warning: " << warning << '\n';
     if (isatty(STDOUT_FILENO) == 0) warn(session, warning);  // nobody may be reading the report

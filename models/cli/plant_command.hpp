@@ -8,7 +8,7 @@
 
 #include "models/cli/plant_input.hpp"
 #include "models/line/experiments/page/page.hpp"
-#include "models/line/experiments/questions.hpp"
+#include "models/line/experiments/window.hpp"
 
 namespace simwarp::cli {
 
@@ -24,6 +24,9 @@ class PlantCommand {
 
   /// One for each file, once the question is put.
   const std::vector<const line::Plant*>& plants() const { return plants_; }
+
+  /// For a command that draws no conclusion, and so runs once unless it is asked for more.
+  void only_describe() { is_question_ = false; }
 
   /// Adds --vary.
   void add_sweep();
@@ -44,7 +47,8 @@ class PlantCommand {
  private:
   const line::Layout& load(Session& session);
   void check_flags(const Session& session) const;
-  line::ChosenWarmup choose_warmup(line::ScenarioRunner& runner) const;
+  line::WindowRequest window_request(const line::Plant& plant) const;
+  void plan_replications(Session& session, const PlantInput& input);
   void work(Session& session, std::string_view name,
             const std::function<line::Findings(line::ScenarioRunner&)>& question);
 
@@ -55,7 +59,8 @@ class PlantCommand {
   std::vector<std::string> set_;
   std::vector<line::Survey> surveys_;
   std::vector<const line::Plant*> plants_;
-  bool automatic_warmup_ = false;
+  bool is_question_ = true;
+  line::Chance chance_;
   std::optional<line::Stretch> gantt_;
   std::optional<std::string> parts_file_;
   std::optional<std::string> html_file_;

@@ -9,6 +9,7 @@
 #include "models/line/experiments/questions.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/checks.hpp"
+#include "models/line/plant_times.hpp"
 
 namespace simwarp::cli {
 namespace {
@@ -50,14 +51,21 @@ void settle(std::vector<LoadedPlant>& all, Value Plant::*field, std::string_view
   if (first != nullptr) all.front().plant.*field = first->*field;
 }
 
+/// As a workbook does whose stations take from raw, beside a sheet of orders.
+bool ignores_its_orders(const LoadedPlant& loaded) {
+  const std::vector<line::Source>& sources = loaded.plant.sources;
+  for (std::uint32_t index = 0; index < sources.size(); ++index) {
+    if (sources[index].book && loaded.flow->is_used(loaded.flow->stations() + index)) return false;
+  }
+  return loaded.plant.has_orders();
+}
+
 void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
-  // A workbook may hold a study, which then shows in its window.
-  const auto is_study = [usual = Plant()](const Plant& plant) {
-    return line::is_study(plant.file) || plant.warmup != usual.warmup || plant.length != usual.length;
-  };
   const auto number = [](const auto& given) { return std::to_string(*given); };
-  if (!request.warmup) settle(all, &Plant::warmup, "warmup", is_study, line::format_duration);
-  if (!request.length) settle(all, &Plant::length, "length", is_study, line::format_duration);
+  const auto states_warmup = [](const Plant& plant) { return plant.states_warmup; };
+  const auto states_length = [](const Plant& plant) { return plant.states_length; };
+  if (!request.warmup) settle(all, &Plant::warmup, "warmup", states_warmup, line::format_duration);
+  if (!request.length) settle(all, &Plant::length, "length", states_length, line::format_duration);
   if (!request.has_seed)
     settle(
         all, &Plant::seed, "seed", [](const Plant& plant) { return plant.seed.has_value(); }, number);
@@ -69,6 +77,11 @@ void settle_window(std::vector<LoadedPlant>& all, const PlantRequest& request) {
   Plant& first = all.front().plant;
   first.warmup = request.warmup.value_or(first.warmup);
   first.length = request.length.value_or(first.length);
+  first.states_warmup = !request.finds_warmup &&
+                        (request.warmup || std::ranges::any_of(all, states_warmup, &LoadedPlant::plant));
+  first.states_length = request.length || std::ranges::any_of(all, states_length, &LoadedPlant::plant);
+  for (LoadedPlant& each : all)
+    each.plant.ends_with_orders = each.plant.ends_with_orders && !first.states_length;
 }
 
 /// It is the same for all, as their figures are paired.
@@ -101,6 +114,7 @@ std::vector<LoadedPlant> load_plants(const PlantRequest& request, std::span<cons
     if (!request.assigned.empty())
       assign(loaded, request.assigned,
              request.files.size() == 1 ? "--set" : "--set on " + line::printable(file), may_repeat);
+    loaded.plant.ends_with_orders = !ignores_its_orders(loaded);
     if (all.size() > 1) loaded.flow.reset();
   }
   settle_window(all, request);
@@ -125,11 +139,14 @@ std::vector<Assignment> parse_assignments(const std::vector<std::string>& texts)
 PlantInput::PlantInput(const PlantRequest& request, std::span<const line::Survey> surveys)
     : loaded(load_plants(request, surveys)),
       layout(loaded.front().plant, std::move(*loaded.front().flow), request.stations_per_lp) {
-  for (const LoadedPlant& each : loaded)
+  for (const LoadedPlant& each : loaded) {
     model_bytes = std::max(model_bytes, line::bytes_of_model(each.plant));
+    is_random = is_random || line::is_random(each.plant);
+  }
   if (request.sweep.axes().empty()) return;
   try {
     on_sweep = line::check_sweep(layout.plant, request.sweep);
+    is_random = on_sweep.is_random;
   } catch (const InputError& error) {
     if (!layout.plant.folds.empty()) throw;
     sweep_fault = error.what();

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "models/line/experiments/questions.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/load.hpp"
 #include "models/line/survey/survey.hpp"
@@ -21,7 +22,8 @@ struct PlantRequest {
   std::vector<std::string> stations_to_change;  // besides those that these two name
   std::optional<line::Micros> warmup;
   std::optional<line::Micros> length;
-  bool has_seed = false;  // by a flag, like the next
+  bool finds_warmup = false;  // --warmup auto
+  bool has_seed = false;      // by a flag, like the next
   bool has_replications = false;
   std::uint32_t stations_per_lp = 0;
 };
@@ -39,7 +41,8 @@ struct PlantInput {
   std::vector<line::LoadedPlant> loaded;
   line::Layout layout;          // of the first
   std::size_t model_bytes = 0;  // of the largest
-  line::NotesOnInput on_sweep;
+  bool is_random = false;       // any of the plants, in any scenario
+  line::NotesOnSweep on_sweep;
   std::string sweep_fault;  // it is told after the plant's warnings
 };
 

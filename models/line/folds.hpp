@@ -19,7 +19,7 @@ struct Fold {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& count& offset& bytes& hash& machines& start_with& least_capacity& failures_per_hour;
-    archive& working_clocks& calendar_clocks& sizes;
+    archive& working_clocks& calendar_clocks& is_random& passage& window& sizes;
   }
 
   std::uint32_t end() const { return first + count; }
@@ -37,6 +37,8 @@ struct Fold {
   std::int64_t machines = 0, start_with = 0;
   double least_capacity = 0, failures_per_hour = 0;
   std::uint32_t working_clocks = 0, calendar_clocks = 0;
+  bool is_random = false;
+  double passage = 0, window = 0;   // the sum and the longest of their StationScale
   std::vector<std::uint8_t> sizes;  // the machines of each, up to 255; empty if all have one
 };
 

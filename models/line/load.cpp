@@ -5,10 +5,13 @@
 #include "models/line/input/named_fields.hpp"
 #include "models/line/input/plant_workbook.hpp"
 #include "models/line/input/product_tables.hpp"
+#include "models/line/input/route_checks.hpp"
 #include "models/line/input/station_table.hpp"
 #include "models/line/input/study.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/working_time.hpp"
 #include "models/line/layout/advice.hpp"
+#include "models/line/layout/carrier_check.hpp"
 #include "models/line/layout/flow.hpp"
 #include "models/line/layout/order_plan.hpp"
 #include "models/line/survey/outline.hpp"
@@ -17,7 +20,9 @@ namespace simwarp::line {
 namespace {
 
 std::vector<std::string> check_operations(const Plant& plant, const Flow& flow) {
-  const OrderPlan checked(plant, flow, Recipes(plant, flow));
+  const Recipes recipes(plant, flow);
+  const OrderPlan checked(plant, flow, recipes);
+  check_carriers(plant, flow, recipes);
   return advice_on(plant, flow);
 }
 
@@ -42,12 +47,15 @@ LoadedPlant load_plant(const std::string& file, const Outline* outline, Files fi
     plant.stations = at_place([&] { return printable(table); },
                               [&] {
                                 return read_station_table(files.read(table, most_bytes, "stations"), table,
-                                                          files, cycles_in(plant));
+                                                          files, cycles_in(plant), plant.station_headers);
                               });
     warn_of_unused_sheets(plant, files);
   }
   if (plant.has_routes() && plant.sources.empty())
     plant.sources.push_back({.name = name_of_endless_source, .is_endless = true});
+  check_stray_steps(plant, files);
+  count_working_time(plant, files);
+  plant.times_read = files.times_read();
   loaded.warnings = files.warnings();
   check_again(loaded);
   loaded.files = files.paths();
@@ -57,7 +65,11 @@ LoadedPlant load_plant(const std::string& file, const Outline* outline, Files fi
 
 NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view value, Files files) {
   at_place([&] { return printable(field); },
-           [&] { set_named_field(plant, trim(field), trim(value), files); });
+           [&] {
+             set_named_field(plant, trim(field), trim(value), files);
+             count_working_time(plant, files);
+           });
+  plant.times_read.insert(plant.times_read.end(), files.times_read().begin(), files.times_read().end());
   return {files.paths(), files.warnings()};
 }
 

@@ -1,8 +1,10 @@
 // A plant as its files describe it: a value that can be copied, changed and run.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,7 +23,15 @@ struct ProductCycle {
   Distribution cycle;  // empty if the product skips the station
 };
 
-enum class Pick : std::uint8_t { fifo, priority, due, shortest, least_slack, same_product };
+/// One criterion by which a machine chooses its next part.
+struct Pick {
+  enum class By : std::uint8_t { fifo, priority, due, shortest, least_slack, same_product };
+
+  bool operator==(const Pick&) const = default;
+
+  By by;
+  bool is_reversed = false;
+};
 
 /// Falls due by the clock, with `every`, or by use, with `after`.
 struct Service {
@@ -124,6 +134,19 @@ struct Stock {
   std::uint32_t quantity = 0;
 };
 
+/// Measured times as they were read, for the report.
+struct TimesRead {
+  std::string origin;  // the file, and what was picked from it
+  std::string unit;    // that its numbers were taken in, or what stood there in place of numbers
+  std::string shift;   // outside which nothing was counted; empty for none
+  std::size_t count = 0;
+  Micros mean = 0;
+  std::weak_ptr<const std::vector<Micros>> times;  // expired once no field has them any more
+};
+
+/// Which of another program's headers stands for each of ours.
+using HeaderMap = std::vector<std::pair<std::string, std::string>>;
+
 /// What releases parts to the routes if no source does.
 inline constexpr const char* name_of_endless_source = "releases";
 
@@ -144,7 +167,10 @@ struct Plant {
   std::optional<Micros> start_zone;  // how far that clock is ahead of UTC
 
   Micros warmup = 0;
-  Micros length = 40 * hour;
+  Micros length = 40 * hour;                          // only a guess, if it runs to its last order
+  bool states_warmup = false, states_length = false;  // in its study
+  bool ends_with_orders = false;                      // if it has any
+  Micros patience = 0;  // after so long with nothing of an order finished, none ever will be; 0 works it out
   std::optional<std::uint32_t> replications;
   std::optional<std::uint64_t> seed;
 
@@ -154,6 +180,13 @@ struct Plant {
   bool stations_in_study = false;
   bool tabulates_stations = false;  // their figures go in a table, not in memory
 
+  HeaderMap station_headers, route_headers, order_headers;
+  std::vector<TimesRead> times_read;
+
+  bool has_orders() const {
+    return std::ranges::any_of(sources, [](const Source& source) { return source.book != nullptr; });
+  }
+  bool runs_to_last_order() const { return ends_with_orders && has_orders(); }
   bool has_routes() const { return !route_file.empty(); }
   std::size_t station_count() const { return stations.size() + folds.stations(); }
   /// In the buffers after a station and those that it stands for.

@@ -16,7 +16,8 @@ class Rare {
     return *this;
   }
 
-  const T* operator->() const { return own_ ? own_.get() : &usual; }
+  const T& operator*() const { return own_ ? *own_ : usual; }
+  const T* operator->() const { return &**this; }
 
   T& edit() {
     if (!own_) own_ = std::make_unique<T>();

@@ -47,7 +47,7 @@ PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
                                      static_cast<std::uint32_t>(id));
   };
   model.warmup = plant.warmup;
-  model.end = plant.warmup + plant.length;
+  model.end = plant.runs_to_last_order() ? limits::duration : plant.warmup + plant.length;
   model.time_scale = 1 / second;
   if (model.lps == 1) return;
   model.neighbourhood = [&layout = state_->layout](LpId id) {
@@ -58,7 +58,7 @@ PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
 PreparedRun::~PreparedRun() = default;
 
 Figures PreparedRun::figures(const Results& results) {
-  return std::move(state_->gatherer).figures(results.end_time);
+  return std::move(state_->gatherer).figures(results.end_time, results.ending == Ending::interrupted);
 }
 
 std::size_t bytes_of_model(const Plant& plant) {

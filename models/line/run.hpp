@@ -24,7 +24,7 @@ struct FinishedProduct {
 struct RunSettings {
   std::uint32_t stations_per_lp = 0;  // 0 leaves it to the plant
   std::uint32_t histogram_bins = 0;   // at most this many
-  std::uint32_t timeline_bins = 0;    // at most this many, over warm-up and length
+  std::uint32_t timeline_bins = 0;    // this many over warm-up and length, and more if the run goes on
 
   // The states of the machines at these positions, between two times that count from 0.
   std::vector<std::uint32_t> gantt_stations;

@@ -84,7 +84,9 @@ std::size_t rows_of(const Plant& plant, Topic topic) {
   constexpr std::size_t most_shifts = 24;
   constexpr double most_days = 1100;
   const std::size_t shifts = plant.shifts.size() <= most_shifts ? plant.shifts.size() : 0;
-  const double days = std::ceil((plant.warmup + plant.length - first_midnight(plant)) / day);
+  const double days = plant.runs_to_last_order()
+                          ? most_days
+                          : std::ceil((plant.warmup + plant.length - first_midnight(plant)) / day);
   std::size_t rows = 0;
   switch (topic) {
     case Topic::orders:

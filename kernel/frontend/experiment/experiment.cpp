@@ -26,6 +26,19 @@ void require_distinct_names(const std::vector<Scenario>& scenarios) {
   }
 }
 
+/// The plan's own comes first. In the input, each flag has a line that starts with its name.
+std::vector<std::string> spellings_of_input(const Plan& plan) {
+  std::vector<std::string> spellings{plan.input + "\nseed " + std::to_string(plan.options.seed)};
+  for (const std::string& flag : plan.former_defaults) {
+    for (std::size_t index = 0, known = spellings.size(); index < known; ++index) {
+      std::string text = spellings[index];
+      const std::size_t line = text.find('\n' + flag + ' ');
+      if (line != std::string::npos) spellings.push_back(text.erase(line, text.find('\n', line + 1) - line));
+    }
+  }
+  return spellings;
+}
+
 }  // namespace
 
 struct Experiment::State {
@@ -73,7 +86,7 @@ struct Experiment::State {
     cluster.together([&] {
       if (cluster.rank() != 0 || (plan.journal.empty() && !shared.checkpoints)) return;
       shared.journal.emplace(plan.journal.empty() ? shared.checkpoints->journal() : plan.journal,
-                             plan.input + "\nseed " + std::to_string(plan.options.seed));
+                             spellings_of_input(plan));
     });
   }
 
@@ -125,11 +138,13 @@ struct Experiment::State {
   }
 
   /// Collective. 0 if there are to be no more.
-  std::uint64_t next_target(const detail::Summaries& summaries, std::uint64_t done) {
-    if (plan.precision == 0 || shared.ledger.stopped_at) return 0;
+  std::uint64_t next_target(const detail::Summaries& summaries, std::uint64_t done,
+                            const MoreReplications& more) {
+    if ((plan.precision == 0 && !more) || shared.ledger.stopped_at) return 0;
     std::uint64_t wanted = 0;
     cluster.together([&] {
-      if (cluster.rank() == 0) wanted = detail::replications_wanted(plan, summaries, done);
+      if (cluster.rank() == 0)
+        wanted = more ? more(summaries.all(), done) : detail::replications_wanted(plan, summaries, done);
     });
     cluster.broadcast(wanted);
     if (wanted > done && done >= detail::most_for_precision) shared.ledger.precision_missed = true;
@@ -178,13 +193,18 @@ Experiment::~Experiment() {
 Estimates Experiment::replicate(const Scenario& scenario) { return std::move(compare({scenario}).front()); }
 
 std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenarios) {
+  return compare(scenarios, nullptr);
+}
+
+std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenarios,
+                                           const MoreReplications& more) {
   const detail::InputArena::Scope in_kernel(Phase::kernel);
   require_distinct_names(scenarios);
   const Plan& plan = state_->plan;
   const std::size_t count = scenarios.size();
   detail::Summaries summaries(scenarios);
   std::uint64_t target = std::max(plan.replications, plan.precision > 0 ? detail::least_for_precision : 1);
-  for (std::uint64_t done = 0; done < target; target = state_->next_target(summaries, done)) {
+  for (std::uint64_t done = 0; done < target; target = state_->next_target(summaries, done, more)) {
     state_->carry_out({
         .size = (target - done) * count,
         .run =

@@ -41,6 +41,9 @@ struct Scenario {
   /// For a model that once kept the table's figures among its values: takes them out of a run from a journal
   /// that has no table.
   std::function<Trial::Table(Measurements&)> upgrade;
+
+  /// The places of the figures whose value in each run goes to Estimates::kept.
+  std::vector<std::size_t> kept;
 };
 
 enum class Progress : std::uint8_t { off, lines, terminal };
@@ -82,6 +85,10 @@ struct Plan {
 
   /// Roughly what the LPs of one run take. Mode::automatic then gives a run enough ranks to hold them.
   std::size_t model_bytes = 0;
+
+  /// Flags that this command line gives with the value that was once their default. A journal that was begun
+  /// without some of them is of the same input.
+  std::vector<std::string> former_defaults;
 };
 
 /// The replications of one scenario.
@@ -101,6 +108,9 @@ struct Estimates {
 
   /// Of Trial::measure_table. Only the first rank has them.
   Table table, table_of_differences;
+
+  /// Like `first_figure`, for each of Scenario::kept.
+  std::vector<std::vector<double>> kept;
 };
 
 /// All the runs so far, added up.
@@ -153,6 +163,13 @@ class Experiment {
 
   /// The same for several scenarios, with paired differences from the first.
   std::vector<Estimates> compare(const std::vector<Scenario>& scenarios);
+
+  /// Gets the estimates so far and their count of replications, and returns the count to go on to.
+  using MoreReplications = std::function<std::uint64_t(const std::vector<Estimates>&, std::uint64_t done)>;
+
+  /// The same, for as long as `more` asks for more. It is called on the first rank, in place of the plan's
+  /// precision.
+  std::vector<Estimates> compare(const std::vector<Scenario>& scenarios, const MoreReplications& more);
 
   struct Run {
     const Scenario* scenario;

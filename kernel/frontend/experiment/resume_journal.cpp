@@ -50,10 +50,11 @@ bool figures_agree(const JobResult& kept, const JobResult& made) {
 
 }  // namespace
 
-ResumeJournal::ResumeJournal(std::string path, std::string_view input)
+ResumeJournal::ResumeJournal(std::string path, const std::vector<std::string>& spellings_of_input)
     : path_(std::move(path)),
-      header_(journal_header(2, without_build(std::string(input)))),
-      build_(fold_text(fold_text(0, input), SIMWARP_VERSION)) {
+      header_(journal_header(2, without_build(spellings_of_input.front()))),
+      build_(fold_text(fold_text(0, spellings_of_input.front()), SIMWARP_VERSION)) {
+  const std::string& input = spellings_of_input.front();
   if (struct stat file{}; stat(path_.c_str(), &file) == 0 && !S_ISREG(file.st_mode)) {
     throw InputError(fmt::format("the journal '{}' must be an ordinary file", path_));
   }
@@ -64,7 +65,10 @@ ResumeJournal::ResumeJournal(std::string path, std::string_view input)
 
   std::string found(header_.size(), '\0');
   found.resize(reading_.read(found.data(), std::ssize(found)).gcount());
-  if (found == header_) {
+  const auto is_found = [&](const std::string& spelling) {
+    return found == journal_header(2, without_build(spelling));
+  };
+  if (std::ranges::any_of(spellings_of_input, is_found)) {
     index_runs(false);
   } else if (header_.starts_with(found)) {
     pending_.append(header_.substr(found.size()));

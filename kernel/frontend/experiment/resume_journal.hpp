@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace simwarp::detail {
 
@@ -19,7 +20,7 @@ class ResumeJournal {
  public:
   /// Throws InputError, leaving the file alone, unless it is new, empty or may be a journal of this `input`.
   /// A line of that which begins with "program" tells the build.
-  ResumeJournal(std::string path, std::string_view input);
+  ResumeJournal(std::string path, const std::vector<std::string>& spellings_of_input);
 
   /// Version 1 does not say whether the input or the build is another. Such a journal must show a run of
   /// this experiment, or be refused.

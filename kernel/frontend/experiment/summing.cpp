@@ -84,6 +84,11 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
   ++summary.replications;
   const Measurements& figures = result.figures;
   summary.first_figure.push_back(figures.values.empty() ? unmeasured : figures.values[0]);
+  const std::vector<std::size_t>& kept = scenarios_[scenario].kept;
+  summary.kept.resize(kept.size());
+  for (std::size_t index = 0; index < kept.size(); ++index)
+    summary.kept[index].push_back(kept[index] < figures.values.size() ? figures.values[kept[index]]
+                                                                      : unmeasured);
   if (figures.names.empty()) summary.values.reserve(figures.values.size());
   for (std::size_t figure = 0; figure < figures.values.size(); ++figure) {
     const std::size_t place = place_of(scenario, figures, figure);

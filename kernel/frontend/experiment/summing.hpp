@@ -11,7 +11,7 @@ namespace simwarp {
 template <class Archive>
 void serialize(Archive& archive, Estimates& summary, unsigned /*version*/) {
   archive& summary.replications& summary.names& summary.values& summary.differences& summary.deadlock;
-  archive& summary.first_figure;
+  archive& summary.first_figure& summary.kept;
 }
 
 template <class Archive>

@@ -109,6 +109,19 @@ std::string to_text(const Estimate& estimate) {
                                                         : fmt::format("{:.6g}", mean);
 }
 
+std::string without_control_characters(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(text[at]);
+    const bool is_c1 =
+        byte == 0xC2 && at + 1 < text.size() && (static_cast<unsigned char>(text[at + 1]) & 0xE0U) == 0x80;
+    plain += is_c1 || byte < ' ' || byte == 0x7F ? ' ' : text[at];
+    if (is_c1) ++at;
+  }
+  return plain;
+}
+
 void write_table(std::ostream& out, const std::vector<std::vector<std::string>>& rows, std::size_t labels) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {
@@ -124,9 +137,7 @@ void write_table(std::ostream& out, const std::vector<std::vector<std::string>>&
       line += (column < labels ? row[column] + padding : padding + row[column]) + "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
-    std::replace_if(
-        line.begin(), line.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
-    out << line << '\n';
+    out << without_control_characters(line) << '\n';
   }
 }
 

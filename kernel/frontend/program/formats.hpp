@@ -70,6 +70,9 @@ std::string csv_cell(double number);
 /// `12.35 ± 0.21`, to as many digits as the interval supports.
 std::string to_text(const Estimate& estimate);
 
+/// UTF-8 with a space for each control character, which a terminal might obey.
+std::string without_control_characters(std::string_view text);
+
 /// In columns, of which the first `labels` are aligned left and the others right.
 void write_table(std::ostream& out, const std::vector<std::vector<std::string>>& rows,
                  std::size_t labels = 1);

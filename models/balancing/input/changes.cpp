@@ -5,6 +5,7 @@
 #include "models/balancing/input/task_names.hpp"
 #include "models/line/input/times.hpp"
 #include "models/line/input/values.hpp"
+#include "models/line/input/working_time.hpp"
 
 namespace simwarp::balancing {
 namespace {
@@ -25,9 +26,11 @@ std::vector<Moments*> times_meant(TaskList& list, TaskId task, std::string_view 
 }
 
 void set_time(Moments& time, std::string_view value, line::Files& files) {
-  const Moments given = means_nothing(value)
-                            ? Moments()
-                            : Moments::of(line::parse_time(value, line::Plain::fixed, {}, "", files));
+  const line::Distribution read = means_nothing(value)
+                                      ? line::Distribution()
+                                      : line::parse_time(value, line::Plain::fixed, {}, "", files);
+  line::check_working_time(read, files);
+  const Moments given = read ? Moments::of(read) : Moments();
   time = {given.mean, given.variance > 0 || given.mean == 0 ? given.variance : time.variance};
 }
 

@@ -12,7 +12,7 @@ namespace {
 using line::refuse;
 
 /// The files of the public data sets come under many names, so their first line decides too.
-TaskList read_any_kind(const std::string& file, line::Files& files) {
+TaskList read_any_kind(const std::string& file, line::Files& files, const line::HeaderMap& headers) {
   const std::string name = line::lower(file);
   const auto has_end_mark = [](std::string_view text) {
     return text.find("-1,-1") != std::string_view::npos;
@@ -28,7 +28,7 @@ TaskList read_any_kind(const std::string& file, line::Files& files) {
   if (name.ends_with(".alb") || line::key_of(first) == "<numberoftasks>") return read_alb(text, file, files);
   if (name.ends_with(".in2") || (std::ranges::all_of(first, line::is_digit) && has_end_mark(text)))
     return read_in2(text);
-  return read_task_table(text, file, files);
+  return read_task_table(text, file, files, headers);
 }
 
 void refuse_cycle(const TaskList& list) {
@@ -72,10 +72,10 @@ void check_tasks(TaskList& list) {
 }  // namespace
 
 LoadedTasks load_tasks(const std::string& file, const std::string& mix,
-                       std::span<const simwarp::Assignment> changes) {
+                       std::span<const simwarp::Assignment> changes, const line::HeaderMap& headers) {
   line::Files files;
   const auto place = [&] { return line::printable(file); };
-  TaskList list = line::at_place(place, [&] { return read_any_kind(file, files); });
+  TaskList list = line::at_place(place, [&] { return read_any_kind(file, files, headers); });
   if (list.tasks.empty()) refuse("{}: it has no tasks", place());
   apply_changes(changes, list, files);
   line::at_place(place, [&] { check_tasks(list); });

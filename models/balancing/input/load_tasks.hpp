@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/balancing/tasks.hpp"
+#include "models/line/plant.hpp"
 
 namespace simwarp::balancing {
 
@@ -16,8 +17,9 @@ struct LoadedTasks {
   std::vector<std::string> files;
 };
 
-/// `mix` is as for --mix, or empty, and `changes` as for --set. Throws InputError.
+/// `mix` is as for --mix, or empty, `changes` as for --set, and `headers` as for --column. Throws InputError.
 LoadedTasks load_tasks(const std::string& file, const std::string& mix = "",
-                       std::span<const simwarp::Assignment> changes = {});
+                       std::span<const simwarp::Assignment> changes = {},
+                       const line::HeaderMap& headers = {});
 
 }  // namespace simwarp::balancing

@@ -11,7 +11,8 @@
 
 namespace simwarp::balancing {
 
-TaskList read_task_table(std::string_view text, const std::string& file, line::Files& files);
+TaskList read_task_table(std::string_view text, const std::string& file, line::Files& files,
+                         const line::HeaderMap& headers = {});
 
 /// The number of tasks, a time on each line, and then a pair `before,after` on each.
 TaskList read_in2(std::string_view text);

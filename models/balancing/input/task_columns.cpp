@@ -7,6 +7,7 @@
 #include "models/balancing/tasks.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
+#include "models/line/input/header_map.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::balancing {
@@ -70,6 +71,10 @@ TaskColumn column_titled(std::string_view header) {
     if (stem < titles.size()) column.kind = titles[stem].kind;
     if (!column.holds_durations()) return {};
     column.product = line::trim(header.substr(dot + 1));
+  } else if (const std::size_t of_time = rank_of_title(line::strip_time_unit(header, column.notation));
+             of_time < titles.size()) {
+    column.kind = titles[of_time].kind;
+    if (!column.holds_durations()) return {};
   }
   return column;
 }
@@ -83,20 +88,29 @@ void refuse_if_unclear(std::string_view header) {
                                                            "after"};
   const std::string_view meant = line::resembled(header.substr(0, header.find_first_of(".([")), telling);
   if (meant.empty()) return;
-  refuse("{} is not a column, but resembles '{}'; use that name, or one unlike it for a column of notes",
-         line::quote(header), meant);
+  line::refuse_lookalike(header, meant, "tasks");
+}
+
+line::HeaderMapper task_mapper(const line::HeaderMap& headers) {
+  return {headers, "tasks", [](std::string_view title) {
+            const TaskColumn column = column_titled(title);
+            return column.kind == Kind::notes
+                       ? ""
+                       : fmt::format("{} {}", static_cast<int>(column.kind), line::lower(column.product));
+          }};
 }
 
 }  // namespace
 
-TaskHeader find_task_header(std::string_view text) {
+TaskHeader find_task_header(std::string_view text, const line::HeaderMap& headers) {
+  const line::HeaderMapper mapper = task_mapper(headers);
   TaskHeader best;
   std::size_t most_kinds = 0;
   for (const char separator : line::separators) {
     const line::Table top = line::Table::preview(text, separator);
     for (std::size_t index = 0; index < top.size(); ++index) {
       std::set<Kind> kinds;
-      for (const std::string_view cell : top[index].filled_cells()) kinds.insert(column_titled(cell).kind);
+      for (const std::string& cell : mapper.titles_in(top[index])) kinds.insert(column_titled(cell).kind);
       kinds.erase(Kind::notes);
       if (kinds.size() > most_kinds) best = {separator, index};
       most_kinds = std::max(most_kinds, kinds.size());
@@ -104,11 +118,16 @@ TaskHeader find_task_header(std::string_view text) {
     }
   }
   if (most_kinds == 0)
-    refuse("found no header; the table needs a row such as task,time,after above its tasks");
+    refuse("found no header; the table needs a row such as task,time,after above its tasks{}; for each, {}",
+           line::likely_header_in(text), line::how_to_map("tasks", "task"));
   return best;
 }
 
-std::vector<TaskColumn> task_columns(line::Table::Row header, const std::string& file, line::Files& files) {
+std::vector<TaskColumn> task_columns(line::Table::Row row, const std::string& file, line::Files& files,
+                                     const line::HeaderMap& headers) {
+  const line::HeaderMapper mapper = task_mapper(headers);
+  mapper.check(row);
+  const std::vector<std::string> header = mapper.titles_in(row);
   std::vector<TaskColumn> columns;
   std::size_t names_rank = titles.size();
   for (std::size_t index = 0; index < header.size(); ++index) {
@@ -121,6 +140,8 @@ std::vector<TaskColumn> task_columns(line::Table::Row header, const std::string&
     TaskColumn& column = columns[index];
     if (column.kind == Kind::notes) refuse_if_unclear(header[index]);
     if (column.kind == Kind::name && rank_of_title(header[index]) > names_rank) column.kind = Kind::notes;
+    if (column.holds_durations() && column.product.empty() && header[index] == row[index])
+      column.notation = line::with_unit_of(row, index, {});
     if (!column.product.empty()) column.product = line::parse_name(column.product);
     if (column.kind != Kind::notes && !seen.emplace(column.kind, line::lower(column.product)).second)
       refuse("the column {} says the same as one before it", line::quote(header[index]));
@@ -130,8 +151,9 @@ std::vector<TaskColumn> task_columns(line::Table::Row header, const std::string&
 
   const auto has = [&](Kind kind) { return std::ranges::count(columns, kind, &TaskColumn::kind) > 0; };
   if (!has(Kind::name) || !has(Kind::time)) {
-    refuse("the header has no column '{}'; it has {}", has(Kind::name) ? "time" : "task",
-           line::list_of(header.filled_cells()));
+    const std::string_view lacking = has(Kind::name) ? "time" : "task";
+    refuse("the header has no column '{}'; it has {}; {}", lacking, line::list_of(row.filled_cells()),
+           line::how_to_map("tasks", lacking));
   }
   if (!has(Kind::after) && !has(Kind::before))
     files.warn(fmt::format("{}: there is no column 'after', so the tasks may be done in any order", file));

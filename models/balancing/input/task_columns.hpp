@@ -25,9 +25,10 @@ struct TaskHeader {
   std::size_t row = 0;  // among those that hold anything
 };
 
-TaskHeader find_task_header(std::string_view text);
+TaskHeader find_task_header(std::string_view text, const line::HeaderMap& headers);
 
 /// One for each cell. Exactly one holds the names, and at least one holds times.
-std::vector<TaskColumn> task_columns(line::Table::Row header, const std::string& file, line::Files& files);
+std::vector<TaskColumn> task_columns(line::Table::Row row, const std::string& file, line::Files& files,
+                                     const line::HeaderMap& headers);
 
 }  // namespace simwarp::balancing

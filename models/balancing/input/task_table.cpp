@@ -10,6 +10,7 @@
 #include "models/line/input/keyed_table.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/times.hpp"
+#include "models/line/input/working_time.hpp"
 
 namespace simwarp::balancing {
 namespace {
@@ -19,9 +20,10 @@ using Kind = TaskColumn::Kind;
 
 class TaskTable {
  public:
-  TaskTable(line::Table::Row header, char separator, const std::string& file, line::Files& files)
+  TaskTable(line::Table::Row header, char separator, const std::string& file, line::Files& files,
+            const line::HeaderMap& headers)
       : header_(header), separator_(separator), file_(file), files_(files) {
-    columns_ = task_columns(header, file, files);
+    columns_ = task_columns(header, file, files, headers);
     name_column_ = *column_of(Kind::name, "");
     for (const TaskColumn& column : columns_) {
       if (column.kind == Kind::time && !column.product.empty()) list_.products.push_back(column.product);
@@ -78,7 +80,10 @@ class TaskTable {
   bool take_units(line::Table::Row row) {
     const auto units = line::units_row(row, {.unit = 0});
     for (std::size_t index = 0; units && index < std::min(units->size(), columns_.size()); ++index) {
-      if ((*units)[index].unit > 0) columns_[index].notation.unit = (*units)[index].unit;
+      if ((*units)[index].unit > 0) {
+        columns_[index].notation.unit = (*units)[index].unit;
+        columns_[index].notation.naming = line::Notation::Naming::named;
+      }
       if ((*units)[index].percent) columns_[index].notation.percent = true;
     }
     has_units_row_ = units.has_value();
@@ -133,10 +138,11 @@ class TaskTable {
           durations.append("\"").append(cell).append("\"\n");
       }
     }
-    const line::Notation found = line::Table::read(durations, separator_, SIZE_MAX).notation();
+    const line::Notation found = line::Table::read(durations, separator_, durations.size()).notation();
     for (TaskColumn& column : columns_) {
       const line::Notation own = std::exchange(column.notation, found);
       column.notation.unit = own.unit;
+      column.notation.naming = own.naming;
       column.notation.percent = own.percent;
     }
   }
@@ -168,8 +174,10 @@ class TaskTable {
     const auto [entry, is_new] = known_times_.try_emplace({column, row.cells[column]});
     if (is_new) {
       entry->second = at_cell(row, column, [&] {
-        return Moments::of(line::parse_time(row.cells[column], line::Plain::fixed, columns_[column].notation,
-                                            file_, files_));
+        const line::Distribution time =
+            line::parse_time(row.cells[column], line::Plain::fixed, columns_[column].notation, file_, files_);
+        line::check_working_time(time, files_);
+        return Moments::of(time);
       });
     }
     Moments time = entry->second;
@@ -199,9 +207,7 @@ class TaskTable {
   }
 
   bool names_unit(std::size_t column) const {
-    line::Notation notation{.unit = 0};
-    line::strip_unit(header_[column], notation);
-    return notation.unit > 0 || has_units_row_;
+    return columns_[column].notation.naming == line::Notation::Naming::named || has_units_row_;
   }
 
   void read_precedences(TaskId task) {
@@ -235,12 +241,13 @@ class TaskTable {
 
 }  // namespace
 
-TaskList read_task_table(std::string_view text, const std::string& file, line::Files& files) {
-  const TaskHeader place = find_task_header(text);
-  const line::Table table = line::Table::read(text, place.separator, 4 * limits::tasks);  // with comments
+TaskList read_task_table(std::string_view text, const std::string& file, line::Files& files,
+                         const line::HeaderMap& headers) {
+  const TaskHeader place = find_task_header(text, headers);
+  const line::Table table = line::Table::read(text, place.separator, limits::tasks);
   const line::Table::Row header = table[place.row];
   return line::at_place([&] { return fmt::format("row {}", header.number()); },
-                        [&] { return TaskTable(header, place.separator, file, files); })
+                        [&] { return TaskTable(header, place.separator, file, files, headers); })
       .read(table, place.row + 1);
 }
 

@@ -9,6 +9,7 @@
 #include "models/line/experiments/differences.hpp"
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/screening.hpp"
+#include "models/line/experiments/yardstick.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/report/estimates.hpp"
 
@@ -88,21 +89,12 @@ Scenario scenario_of_lever(const ScenarioRunner& runner, const Levers& levers, L
                                         [&levers, lever](Plant& plant) { levers.pull(lever, plant); });
 }
 
-/// The places of those that have run, by gain; where that is equal, by orders on time and then by lead time.
-std::vector<std::size_t> best_first(std::span<const Estimates> tried) {
-  std::vector<std::size_t> order;
-  for (std::size_t place = 0; place < tried.size(); ++place) {
-    if (tried[place].replications > 0) order.push_back(place);
-  }
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) {
-    const KeyEstimates difference(tried[place].differences);
-    const auto mean = [&](KeyFigure figure) {
-      return difference[figure].count() > 0 ? difference[figure].mean() : 0;
-    };
-    const double on_time = is_shown(difference[KeyFigure::on_time]) ? mean(KeyFigure::on_time) : 0;
-    return std::tuple(mean(KeyFigure::throughput), on_time, -mean(KeyFigure::lead_time));
+/// Where the yardstick leaves a tie, the shorter lead time wins.
+std::vector<std::size_t> best_first(const Yardstick& yardstick, std::span<const Estimates> tried,
+                                    const Estimates& base) {
+  return yardstick.best_first(tried, base, [&](std::size_t place) {
+    return std::fmax(-KeyEstimates(tried[place].differences)[KeyFigure::lead_time].mean(), -never);
   });
-  return order;
 }
 
 /// The lever that moves a figure furthest in the `wanted` direction, if any does so beyond doubt.
@@ -119,39 +111,49 @@ const LeverGain* best_for(KeyFigure figure, double wanted, const std::vector<Lev
 }
 
 std::string why_nothing_gains(const Findings& findings) {
-  const Estimates& runs = findings.subject().estimates;
-  const PlantEstimates estimates = findings.figures();
-  const std::size_t orders = rows_of(*findings.plant, Topic::orders);
-  std::size_t finished = 0;
-  for (std::size_t order = 0; order < orders; ++order)
-    finished +=
-        estimates.at(estimates.row(Topic::orders, order), "finished").count() == runs.replications ? 1 : 0;
-  if (orders > 0 && finished == orders)
-    return "No lever gains output, as every order is finished in the window.";
-  return "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
-         "line "
-         "together, or its sources or stocks do, or the runs are too few to tell.";
+  if (findings.goes_by_orders) return "No lever brings more orders on time, or finishes the last one sooner.";
+  return fmt::format(
+      "No station shows a gain from a 10% shorter cycle, nor does any other lever. Several may limit the "
+      "line "
+      "together, or its sources or stocks do{}.",
+      findings.is_random ? ", or the runs are too few to tell" : "");
 }
 
-std::vector<std::string> throughput_conclusions(const std::vector<LeverGain>& levers) {
-  const LeverGain& first = levers.front();
-  if (first.gain_per_hour().mean() <= 0 || !is_shown(first.gain_per_hour())) return {};
-  std::vector<std::string> sentences{fmt::format("The bottleneck is {}: {} there gains {} an hour.",
-                                                 first.owner, first.change, to_text(first.gain_per_hour()))};
-  std::vector<std::string_view> rivals;
-  for (const LeverGain& other : std::span(levers).subspan(1)) {
-    if (!is_shown(other.behind_first)) rivals.push_back(other.name);
-  }
-  if (!rivals.empty())
-    sentences.push_back(fmt::format("The runs cannot separate it from {}.", list_of(rivals, 5)));
-  return sentences;
+/// What the best lever gains; nothing if that is not beyond doubt.
+std::string gain_in_words(const Findings& findings, const KeyEstimates& base) {
+  const KeyEstimates& difference = findings.levers.front().difference;
+  const auto gains = [&](KeyFigure figure) {
+    return difference[figure].mean() > 0 && is_shown(difference[figure]);
+  };
+  if (!findings.goes_by_orders)
+    return gains(KeyFigure::throughput)
+               ? fmt::format("gains {} an hour", to_text(difference[KeyFigure::throughput]))
+               : "";
+  std::string words =
+      gains(KeyFigure::on_time) ? difference_in_words(KeyFigure::on_time, difference, base) : "";
+  if (!gains(KeyFigure::rate_to_last_order)) return words;
+  const KeyFigure speed =
+      is_shown(difference[KeyFigure::last_finish]) ? KeyFigure::last_finish : KeyFigure::rate_to_last_order;
+  return words + (words.empty() ? "" : " and ") + difference_in_words(speed, difference, base);
 }
 
 std::vector<std::string> lever_conclusions(const Findings& findings, const KeyEstimates& base) {
   const std::vector<LeverGain>& levers = findings.levers;
   if (levers.empty()) return {};
-  std::vector<std::string> sentences = throughput_conclusions(levers);
-  const bool gains_output = !sentences.empty();
+  std::vector<std::string> sentences;
+  const std::string gain = gain_in_words(findings, base);
+  if (!gain.empty()) {
+    sentences.push_back(
+        fmt::format("The bottleneck is {}: {} there {}.", levers[0].owner, levers[0].change, gain));
+    std::vector<std::string_view> rivals;
+    for (const LeverGain& other : std::span(levers).subspan(1)) {
+      if (!is_shown(other.behind_first) && !other.is_separated) rivals.push_back(other.name);
+    }
+    if (!rivals.empty())
+      sentences.push_back(
+          fmt::format("{} {}.", findings.is_random ? "The runs cannot separate it from" : "It ties with",
+                      list_of(rivals, 5)));
+  }
   const auto add_best = [&](KeyFigure figure, double wanted, std::string_view aim) {
     if (const LeverGain* best = best_for(figure, wanted, levers)) {
       sentences.push_back(fmt::format("For {} the best lever is {}: {} {}.", aim, best->name, best->change,
@@ -160,7 +162,7 @@ std::vector<std::string> lever_conclusions(const Findings& findings, const KeyEs
   };
   add_best(KeyFigure::on_time, 1, "orders on time");
   add_best(KeyFigure::lead_time, -1, "lead time");
-  if (!gains_output) sentences.push_back(why_nothing_gains(findings));
+  if (gain.empty()) sentences.push_back(why_nothing_gains(findings));
   return sentences;
 }
 
@@ -196,26 +198,38 @@ Findings rank_bottlenecks(ScenarioRunner& runner, std::size_t candidates) {
   const Levers levers(plant);
   const Shortlist list = shortlist(runner, candidates);
   std::vector<Scenario> scenarios{runner.subject("", {})};
+  scenarios[0].kept = places_to_keep(plant);
   for (const Lever lever : list.levers) scenarios.push_back(scenario_of_lever(runner, levers, lever));
-  std::vector<Estimates> found = runner.experiment().compare(scenarios);
+  std::vector<Estimates> found = runner.run_until_sure(scenarios, [&](const std::vector<Estimates>& all) {
+    return Yardstick(plant, all[0]).leaves_doubt(all);
+  });
   const std::span<const Estimates> tried = std::span(found).subspan(1);
 
   found[0].values.resize(FigurePlaces(plant).size());
   const KeyEstimates base(FigurePlaces(plant), found[0].values);
+  const Yardstick yardstick(plant, found[0]);
   Findings findings{runner.changed({}), {{"", std::move(found[0]), runner.changed({})}}};
+  findings.is_random = runner.is_random();
+  findings.goes_by_orders = yardstick.is_of_orders();
 
+  const KeyFigure rate = yardstick.is_of_orders() ? KeyFigure::rate_to_last_order : KeyFigure::throughput;
+  const auto is_separated = [&](const Estimates& first, const Estimates& other) {
+    return (first.replications > 1 || !runner.is_random()) && yardstick.separates(first, other);
+  };
   findings.ranking.emplace();
-  const std::vector<std::size_t> cycles = best_first(tried.first(list.cycles));
+  const std::vector<std::size_t> cycles =
+      best_first(yardstick, tried.first(list.cycles), findings.subject().estimates);
   for (const std::size_t place : cycles) {
-    findings.ranking->push_back(
-        {levers.describe(list.levers[place]).owner, tried[place].differences[0],
-         paired_difference(tried[cycles[0]].first_figure, tried[place].first_figure)});
+    findings.ranking->push_back({levers.describe(list.levers[place]).owner, tried[place].differences[0],
+                                 lead_in(rate, tried[cycles[0]], tried[place]),
+                                 is_separated(tried[cycles[0]], tried[place])});
   }
-  const std::vector<std::size_t> all = best_first(tried);
+  const std::vector<std::size_t> all = best_first(yardstick, tried, findings.subject().estimates);
   for (const std::size_t place : all) {
     LeverGain& lever = findings.levers.emplace_back(levers.describe(list.levers[place]));
     lever.difference = KeyEstimates(tried[place].differences);
-    lever.behind_first = paired_difference(tried[all[0]].first_figure, tried[place].first_figure);
+    lever.behind_first = lead_in(rate, tried[all[0]], tried[place]);
+    lever.is_separated = is_separated(tried[all[0]], tried[place]);
   }
   findings.conclusions = lever_conclusions(findings, base);
   remark_on_untried(findings, levers, list, tried);

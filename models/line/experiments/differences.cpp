@@ -41,6 +41,11 @@ std::vector<KeyColumn> key_columns(const KeyEstimates& typical, bool has_due_dat
       {KeyFigure::wip, "wip"},
       {KeyFigure::lead_time, fmt::format("lead time ({})", unit.name), unit.seconds}};
   if (has_due_dates) columns.push_back({KeyFigure::on_time, "on time (%)", percentage_point});
+  if (const Estimate& finish = typical[KeyFigure::last_finish]; finish.count() > 0) {
+    const TimeUnit long_unit = unit_for(finish.mean());
+    columns.push_back(
+        {KeyFigure::last_finish, fmt::format("last order ({})", long_unit.name), long_unit.seconds});
+  }
   return columns;
 }
 
@@ -49,7 +54,7 @@ std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference
   const bool rises = change.mean() > 0;
   const std::string share =
       base[figure].mean() > 0 ? fmt::format(" ({:+.1f}%)", 100 * change.mean() / base[figure].mean()) : "";
-  const TimeUnit unit = unit_for(base[KeyFigure::lead_time].mean());
+  const TimeUnit unit = unit_for(base[figure].mean());
   switch (figure) {
     case KeyFigure::throughput:
       return fmt::format("makes {} {} an hour{}", size_text(change), rises ? "more" : "fewer", share);
@@ -61,16 +66,22 @@ std::string difference_in_words(KeyFigure figure, const KeyEstimates& difference
     case KeyFigure::on_time:
       return fmt::format("{} the orders on time by {} percentage points", rises ? "raises" : "lowers",
                          size_text(change, percentage_point));
+    case KeyFigure::last_finish:
+      return fmt::format("finishes the last order {} {} {}", size_text(change, unit.seconds), unit.name,
+                         rises ? "later" : "sooner");
+    case KeyFigure::rate_to_last_order:
+      return fmt::format("makes {} {} an hour up to the last order{}", size_text(change),
+                         rises ? "more" : "fewer", share);
   }
   return {};
 }
 
 std::string differences_in_words(const KeyEstimates& difference, const KeyEstimates& base) {
-  constexpr std::array<std::string_view, key_figures.size()> nouns{"throughput", "lead time", "wip",
-                                                                   "orders on time"};
+  constexpr auto nouns = std::to_array<std::string_view>(
+      {"throughput", "lead time", "wip", "orders on time", "the last order's finish"});
   std::vector<std::string> clear;
   std::vector<std::string> unshown;
-  for (const KeyFigure figure : key_figures) {
+  for (const KeyFigure figure : std::span(key_figures).first(nouns.size())) {
     if (is_shown(difference[figure])) {
       clear.push_back(difference_in_words(figure, difference, base));
     } else if (difference[figure].count() > 0) {

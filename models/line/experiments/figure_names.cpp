@@ -74,6 +74,7 @@ void for_each_group(const Plant& plant, const FigurePlaces& places, Groups group
     for (const RowLabel& label : labels_of(plant, topic))
       visit({label.name, form_of(topic).prefix, places.row(topic, row++), {}, &label});
   }
+  visit({"", "", places.last_totals()});
 }
 
 FigurePairing::FigurePairing(const Plant& first) : size_(FigurePlaces(first).size()) {
@@ -110,13 +111,14 @@ std::function<std::size_t(std::size_t)> pair_stations(std::shared_ptr<const Plan
 }
 
 std::string_view name_of(KeyFigure figure) {
-  constexpr std::array<std::string_view, key_figures.size()> names{"throughput_per_hour", "lead_time", "wip",
-                                                                   "on_time"};
+  constexpr std::array<std::string_view, key_figures.size()> names{
+      "throughput_per_hour", "lead_time", "wip", "on_time", "last_finish", "rate_to_last_order"};
   return names[static_cast<std::size_t>(figure)];
 }
 
 std::size_t place_of(KeyFigure figure, const FigurePlaces& places) {
   if (figure == KeyFigure::lead_time) return places.lead_time().place_of("mean");
+  if (figure > KeyFigure::on_time) return places.last_totals().place_of(name_of(figure));
   return (figure == KeyFigure::on_time ? places.more_totals() : places.totals()).place_of(name_of(figure));
 }
 

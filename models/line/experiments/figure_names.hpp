@@ -50,9 +50,10 @@ std::function<std::size_t(std::size_t)> pair_stations(std::shared_ptr<const Plan
                                                       std::shared_ptr<const Plant> other);
 
 /// The figures by which alternatives are judged.
-enum class KeyFigure : std::uint8_t { throughput, lead_time, wip, on_time };
-inline constexpr std::array key_figures{KeyFigure::throughput, KeyFigure::lead_time, KeyFigure::wip,
-                                        KeyFigure::on_time};
+enum class KeyFigure : std::uint8_t { throughput, lead_time, wip, on_time, last_finish, rate_to_last_order };
+inline constexpr std::array key_figures{KeyFigure::throughput,  KeyFigure::lead_time,
+                                        KeyFigure::wip,         KeyFigure::on_time,
+                                        KeyFigure::last_finish, KeyFigure::rate_to_last_order};
 
 /// As in the JSON.
 std::string_view name_of(KeyFigure figure);

@@ -39,7 +39,7 @@ void write_gains(JsonWriter& json, const Findings& findings) {
   for (const StationGain& gain : *findings.ranking) {
     json.begin_object().member("name", gain.station);
     json.member("gain_per_hour", gain.gain_per_hour).member("behind_first", gain.behind_first);
-    json.member("separated_from_first", gain.behind_first.differs_from_zero()).end_object();
+    json.member("separated_from_first", gain.is_separated).end_object();
   }
   json.end_array();
 }
@@ -49,7 +49,7 @@ void write_lever_gains(JsonWriter& json, const Findings& findings) {
   for (const LeverGain& lever : findings.levers) {
     json.begin_object().member("name", lever.name).member("change", lever.change);
     json.member("gain_per_hour", lever.gain_per_hour()).member("behind_first", lever.behind_first);
-    json.member("separated_from_first", lever.behind_first.differs_from_zero());
+    json.member("separated_from_first", lever.is_separated);
     json.key("difference").begin_object();
     for (const KeyFigure figure : key_figures) json.member(name_of(figure), lever.difference[figure]);
     json.end_object().end_object();
@@ -95,8 +95,11 @@ void add_tidy_figures(TidyCsv& csv, const Alternative& alternative) {
   };
   const std::optional<PlantEstimates> all_differences =
       alternative.estimates.differences.empty() ? std::nullopt : std::optional(alternative.differences());
+  const std::size_t days = labels_to_show(*alternative.plant, estimates, Topic::days).size();
   for_each_group(*alternative.plant, estimates, Groups::all, [&](const NamedGroup& named) {
     const FigureGroup& group = named.group;
+    if (named.prefix == form_of(Topic::days).prefix && group.first >= estimates.row(Topic::days, days).first)
+      return;
     const auto name_for = [&](std::string_view figure) {
       return FigureName{std::string(named.subject), std::string(named.prefix).append(figure)};
     };
@@ -117,6 +120,7 @@ void add_tidy_figures(TidyCsv& csv, const Alternative& alternative) {
 void write_findings(JsonWriter& json, const Findings& findings) {
   write_json(json.key("results"), *findings.plant, findings.figures());
   json.member("replications", findings.subject().estimates.replications);
+  write_times_read(json.key("times"), *findings.plant);
   if (!findings.assigned.empty()) {
     json.key("set").begin_object();
     for (const auto& [field, value] : findings.assigned) json.key(field).setting(value);

@@ -42,7 +42,8 @@ struct Alternative {
 struct StationGain {
   std::string station;
   Estimate gain_per_hour;
-  Estimate behind_first;  // run by run
+  Estimate behind_first;      // run by run
+  bool is_separated = false;  // from the first
 };
 
 struct LeverGain {
@@ -54,6 +55,7 @@ struct LeverGain {
   std::optional<std::size_t> station;  // its position
   KeyEstimates difference;
   Estimate behind_first;
+  bool is_separated = false;
 };
 
 struct SearchRecord {
@@ -78,6 +80,8 @@ struct Findings {
   std::optional<std::vector<StationGain>> ranking;
   std::vector<LeverGain> levers;  // with a ranking, best first
   std::optional<SearchRecord> search;
+  bool is_random = true;
+  bool goes_by_orders = false;  // as Yardstick says
 };
 
 }  // namespace simwarp::line

@@ -11,10 +11,12 @@
 #include "models/line/experiments/places.hpp"
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/search/searches.hpp"
+#include "models/line/experiments/yardstick.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/layout/flow.hpp"
 #include "models/line/report/estimates.hpp"
+#include "models/line/report/shown.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -28,6 +30,33 @@ void conclude(Findings& findings, std::vector<std::string> sentences) {
   if (findings.subject().estimates.replications == 0) return;
   findings.conclusions.insert(findings.conclusions.begin(), std::make_move_iterator(sentences.begin()),
                               std::make_move_iterator(sentences.end()));
+}
+
+double figure_or_nothing(const Outcome& run) { return run.figure; }
+
+/// Each order on time counts for more than any `merit` can, which is from 0 to 1.
+Score orders_before(const Plant& plant, Score merit) {
+  return [orders = static_cast<double>(rows_of(plant, Topic::orders)),
+          merit = std::move(merit)](const Outcome& run) {
+    return run.has_deadlocked ? -orders - 1 : orders * (run.on_time - 1) + merit(run);
+  };
+}
+
+/// From 0 to 1, and a half for `usual`.
+double beside(double value, double usual) {
+  return value > 0 ? value / (value + (usual > 0 ? usual : 1)) : 0;
+}
+
+/// "has 98% of the orders on time, and finishes the last at 16.2 h"
+std::string orders_in_words(const Plant& plant, const Estimates& runs) {
+  const KeyEstimates keys(FigurePlaces(plant), runs.values);
+  const Estimate& finish = keys[KeyFigure::last_finish];
+  const TimeUnit unit = unit_for(finish.mean());
+  const std::string last = finish.count() == 0 ? "never finishes the last order"
+                                               : fmt::format("finishes the last order at {} {}",
+                                                             shown(finish, unit.seconds), unit.name);
+  if (keys[KeyFigure::on_time].count() == 0) return last;
+  return fmt::format("has {}% of the orders on time, and {}", shown(keys[KeyFigure::on_time], 0.01), last);
 }
 
 template <class Named>
@@ -110,9 +139,9 @@ void require_output(const ScenarioRunner& runner, Sampler& sampler, std::int64_t
   sampler.sample({{limit}}, runs_for_a_rate);
   const auto rates = sampler.scores({limit}, runs_for_a_rate);
   if (const auto idle = std::ranges::find(rates, 0); idle != rates.end()) {
-    Scenario free = runner.scenario(
-        "without a wip_limit", [limit](Plant& plant) { plant.wip_limit = static_cast<std::uint32_t>(limit); },
-        0);
+    Scenario free =
+        runner.scenario("without a wip_limit",
+                        [limit](Plant& plant) { plant.wip_limit = static_cast<std::uint32_t>(limit); }, {0});
     free.may_deadlock = false;  // a deadlock is the likeliest cause, and then the better message
     runner.experiment().run({{&free, Experiment::fresh_replications + (idle - rates.begin())}});
   }
@@ -122,20 +151,42 @@ void require_output(const ScenarioRunner& runner, Sampler& sampler, std::int64_t
   }
 }
 
-std::vector<std::string> limit_conclusions(std::int64_t limit, double share, const Estimates& kept,
-                                           const Estimates& free) {
-  std::vector<std::string> sentences{fmt::format(
-      "The least wip_limit that keeps {:g}% of the unlimited rate is {}: it gives {} an hour, against {}.",
-      100 * share, limit, to_text(kept.values[0]), to_text(free.values[0]))};
+/// The least limit, from the one that keeps the rate, which keeps the orders on time too.
+Verdict also_on_time(Optimizer& optimizer, const Verdict& of_rate, double share, double effort) {
+  const Verdict verdict = optimizer.search(effort, &Outcome::on_time, [&](Sampler& sampler, Verdict& found) {
+    search_limit(sampler, of_rate.best[0], unlimited, share, found);
+  });
+  return verdict.best == of_rate.best && verdict.separated ? of_rate : verdict;
+}
+
+std::vector<std::string> limit_conclusions(const Findings& findings, double share, const Estimates& free) {
+  const Plant& plant = *findings.plant;
+  const Estimates& kept = findings.subject().estimates;
+  const std::int64_t limit = findings.subject().chosen[0].value;
+  std::vector<std::string> sentences{
+      findings.goes_by_orders
+          ? fmt::format(
+                "The least wip_limit that keeps {:g}% of the orders on time, and of the rate up to the last "
+                "order, is {}. With it the plant {}; with none it {}.",
+                100 * share, limit, orders_in_words(plant, kept), orders_in_words(plant, free))
+          : fmt::format("The least wip_limit that keeps {:g}% of the unlimited rate is {}: it gives {} an "
+                        "hour, against {}.",
+                        100 * share, limit, to_text(kept.values[0]), to_text(free.values[0]))};
   constexpr double rounding = 1e-9;
-  if (const double reached = kept.values[0].mean() / free.values[0].mean(); reached < share - rounding) {
-    std::vector<double> goals = free.first_figure;
+  for (std::size_t index = 0; index < std::min(kept.kept.size(), free.kept.size()); ++index) {
+    const double reached = Estimate(kept.kept[index]).mean() / Estimate(free.kept[index]).mean();
+    if ((kept_figures[index] == KeyFigure::throughput) == findings.goes_by_orders ||
+        !(reached < share - rounding))
+      continue;
+    std::vector<double> goals = free.kept[index];
     for (double& goal : goals) goal *= share;
-    const bool is_real = paired_difference(kept.first_figure, goals).differs_from_zero();
+    const bool is_real =
+        !findings.is_random || paired_difference(kept.kept[index], goals).differs_from_zero();
     sentences.push_back(
         fmt::format("In these confirming runs that is only {:.1f}%, {}; {} is the safer limit.",
                     std::floor(1000 * reached) / 10,
                     is_real ? "which is short of the goal" : "which may be chance", limit + 1));
+    break;
   }
   return sentences;
 }
@@ -186,9 +237,13 @@ Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std:
     }
   };
 
-  Optimizer optimizer(runner, decision);
   const Choice even = share_out(total, least, least);
-  const Verdict verdict = optimizer.search(even, effort, [&](Sampler& sampler, Verdict& found) {
+  Optimizer optimizer(runner, decision, even);
+  const Score by_orders = orders_before(runner.plant(), [&](const Outcome& run) {
+    return beside(run.rate_to_last_order, optimizer.outcome_of_start().rate_to_last_order);
+  });
+  const Score score = optimizer.goes_by_orders() ? by_orders : figure_or_nothing;
+  const Verdict verdict = optimizer.search(effort, score, [&](Sampler& sampler, Verdict& found) {
     if (std::reduce(given.begin(), given.end()) == total) found.best = sampler.best_of({even, given}, 2);
     search_buffers(sampler, least, found);
   });
@@ -200,24 +255,33 @@ Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std:
     others.push_back({fmt::format("{} places", places), share_out(places, verdict.best, least), true});
   }
   Findings findings = optimizer.confirm(verdict, others);
-  conclude(findings, {fmt::format("The best sharing of {} places gives {} an hour.", total,
-                                  to_text(findings.subject().estimates.values[0]))});
+  const Estimates& best = findings.subject().estimates;
+  conclude(findings,
+           {fmt::format("The best sharing of {} places {}.", total,
+                        findings.goes_by_orders ? orders_in_words(runner.plant(), best)
+                                                : "gives " + to_text(best.values[0]) + " an hour")});
   return findings;
 }
 
 Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
   const std::int64_t least = std::max<std::int64_t>(starting_products(runner.plant()), 1);
-  Optimizer optimizer(runner, {{{"", "wip_limit"}}, [](Plant& plant, const Choice& limit) {
-                                 plant.wip_limit = static_cast<std::uint32_t>(limit[0]);
-                               }});
   const Plant& plant = runner.plant();
   const bool needs_limit = std::ranges::any_of(plant.sources, &Source::is_endless);
   std::int64_t plenty = needs_limit ? plant.wip_limit : unlimited;
-  const Verdict verdict = optimizer.search({plenty}, effort, [&](Sampler& sampler, Verdict& found) {
+  const auto apply = [](Plant& changed, const Choice& limit) {
+    changed.wip_limit = static_cast<std::uint32_t>(limit[0]);
+  };
+  Optimizer optimizer(runner, {{{"", "wip_limit"}}, apply}, {plenty});
+  const auto rate = [&](const Outcome& run) {
+    return optimizer.goes_by_orders() ? run.rate_to_last_order : run.figure;
+  };
+  Verdict verdict = optimizer.search(effort, rate, [&](Sampler& sampler, Verdict& found) {
     if (needs_limit) plenty = limit_of_full_rate(sampler, least, plant.wip_limit, share);
     require_output(runner, sampler, plenty);
     search_limit(sampler, least, plenty, share, found);
   });
+  if (optimizer.goes_by_orders() && verdict.best[0] != plenty)
+    verdict = also_on_time(optimizer, verdict, share, effort);
 
   const std::int64_t best = verdict.best[0];
   const std::int64_t highest = std::max(least, needs_limit ? limits::starting_parts : limits::count);
@@ -230,7 +294,7 @@ Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
   Findings findings = optimizer.confirm(verdict, others);
   const auto is_free = [&](const Alternative& each) { return each.chosen[0].value == plenty; };
   const Estimates& free = std::ranges::find_if(findings.alternatives, is_free)->estimates;
-  std::vector<std::string> sentences = limit_conclusions(best, share, findings.subject().estimates, free);
+  std::vector<std::string> sentences = limit_conclusions(findings, share, free);
   if (needs_limit) {
     sentences.push_back(
         fmt::format("Only the limit releases work here, so the rate at {}, where it levels off, stands for "
@@ -263,10 +327,17 @@ Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double 
   // By the window's own cost, a first fill that outlasts the run would win.
   const FigureGroup figures = FigurePlaces(plant).stock(index);
   const std::size_t cost = figures.place_of("long_run_cost");
-  Optimizer optimizer(runner, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost, true});
   const Choice given{stock.reorder_at.value_or(0), stock.order_up_to.value_or(16 * space.unit)};
-  const Verdict verdict = optimizer.search(
-      given, effort, [&](Sampler& sampler, Verdict& found) { search_policy(sampler, space, found); });
+  Optimizer optimizer(runner, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost},
+                      given);
+  const Score by_cost = [](const Outcome& run) { return run.has_deadlocked ? -1e30 : -run.figure; };
+  // By the hour, a book would be cheapest if it dragged on.
+  const Score by_orders = orders_before(plant, [&usual = optimizer.outcome_of_start()](const Outcome& run) {
+    return 1 - beside(run.figure * run.measured_seconds, usual.figure * usual.measured_seconds);
+  });
+  const Verdict verdict =
+      optimizer.search(effort, optimizer.goes_by_orders() ? by_orders : by_cost,
+                       [&](Sampler& sampler, Verdict& found) { search_policy(sampler, space, found); });
 
   const Choice& best = verdict.best;
   std::vector<Comparison> others;
@@ -283,10 +354,14 @@ Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double 
   std::vector<std::string> sentences{
       fmt::format("The least long-run cost of {}, {} an hour, comes from reordering at {} up to {}.",
                   stock.name, to_text(findings.subject().estimates.values[cost]), best[0], best[1])};
+  if (findings.goes_by_orders) {
+    sentences.push_back(fmt::format("Orders on time came before cost. With these levels the plant {}.",
+                                    orders_in_words(plant, findings.subject().estimates)));
+  }
   if (stock.quantity > 0) sentences.emplace_back("This takes the place of its deliveries on a schedule.");
   constexpr double enough_orders = 10;
   if (const double orders = findings.subject().estimates.values[figures.place_of("orders")].mean();
-      orders < enough_orders) {
+      orders < enough_orders && !findings.goes_by_orders) {
     sentences.push_back(fmt::format(
         "Warning: it orders only {:.3g} times in the window, too few to trust the levels or the cost; raise "
         "--length until it orders at least {:g} times.",

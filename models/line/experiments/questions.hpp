@@ -18,27 +18,18 @@ struct Variant {
   ScenarioRunner::Change change;
 };
 
-struct ChosenWarmup {
-  Micros time = 0;
-  bool settled = true;
-  Micros period = 0;            // of the shifts, if there are any; `time` is a multiple of it
-  bool orders_run_out = false;  // there is then no steady state, and `time` is 0
-};
-
-enum class Pilots : std::uint8_t { of_all, of_first_and_last };
-
-/// By MSER on pilot runs: the time after which throughput, wip and stocks have settled. It is whole
-/// periods of the shifts of every variant, with or without pilots.
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants, Pilots pilots);
-
 Findings replicate_plant(ScenarioRunner& runner);
 
 /// The sweep must outlive them.
 std::vector<Variant> variants_in(const Sweep& sweep);
 
+struct NotesOnSweep : NotesOnInput {
+  bool is_random = false;  // in any scenario
+};
+
 /// Refuses a wrong field or value at once, not after hours of runs. Returns the files that values name,
 /// and the warnings that the plant alone does not get.
-NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep);
+NotesOnSweep check_sweep(const Plant& plant, const Sweep& sweep);
 Findings sweep_plant(ScenarioRunner& runner, const Sweep& sweep);
 
 /// The plants of several files, in the runner's window. They must outlive the variants.

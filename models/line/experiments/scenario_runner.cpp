@@ -1,5 +1,8 @@
 #include "models/line/experiments/scenario_runner.hpp"
 
+#include <algorithm>
+
+#include "models/line/experiments/yardstick.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/report/estimates.hpp"
 #include "models/line/report/trial.hpp"
@@ -14,11 +17,6 @@ struct LaidOutPlant {
   Plant plant;
   Layout layout;
 };
-
-Plant copy_with(Plant plant, const ScenarioRunner::Change& change) {
-  change.apply(plant);
-  return plant;
-}
 
 Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
   scenario.counterparts = places;
@@ -42,14 +40,36 @@ Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
 
 }  // namespace
 
-ScenarioRunner::ScenarioRunner(Experiment& experiment, Cluster cluster, RunSettings watching)
+std::vector<std::size_t> places_to_keep(const Plant& plant) {
+  const FigurePlaces all(plant);
+  std::vector<std::size_t> places(kept_figures.size());
+  std::ranges::transform(kept_figures, places.begin(),
+                         [&](KeyFigure figure) { return place_of(figure, all); });
+  return places;
+}
+
+ScenarioRunner::ScenarioRunner(Experiment& experiment, Cluster cluster, RunSettings watching, Chance chance)
     : experiment_(experiment),
       cluster_(std::move(cluster)),
       plant_(std::shared_ptr<void>(), &watching.layout->plant),
-      watching_(std::move(watching)) {}
+      watching_(std::move(watching)),
+      chance_(chance),
+      warmup_(plant_->warmup) {}
 
-void ScenarioRunner::set_warmup(Micros warmup) {
-  const Change change = lasting([&](Plant& plant) { plant.warmup = warmup; });
+Plant ScenarioRunner::copy_with(const Change& change) const {
+  Plant plant = *plant_;
+  change.apply(plant);
+  plant.warmup = plant.runs_to_last_order() && !plant.states_warmup ? 0 : warmup_;
+  return plant;
+}
+
+void ScenarioRunner::set_window(const Window& window) {
+  if (window.warmup == warmup_ && window.length == plant_->length && window.patience == 0) return;
+  warmup_ = window.warmup;
+  const Change change = lasting([&](Plant& plant) {
+    plant.length = window.length;
+    plant.patience = window.patience;
+  });
   plant_ = changed(change);
   watching_.layout = change.layout;
 }
@@ -57,7 +77,7 @@ void ScenarioRunner::set_warmup(Micros warmup) {
 ScenarioRunner::Change ScenarioRunner::lasting(Change change) const {
   constexpr std::size_t most_copied = 10'000;  // a few megabytes
   if (!change.apply || plant_->stations.size() <= most_copied) return change;
-  const auto lay_out = [&] { return LaidOutPlant(copy_with(*plant_, change), watching_.stations_per_lp); };
+  const auto lay_out = [&] { return LaidOutPlant(copy_with(change), watching_.stations_per_lp); };
   change.layout = &cluster_.load_shared(lay_out).layout;
   return change;
 }
@@ -78,7 +98,7 @@ Trial ScenarioRunner::trial(const Change& change, RunSettings settings,
 std::shared_ptr<const Plant> ScenarioRunner::changed(const Change& change) const {
   if (!change.apply) return plant_;
   if (change.layout != nullptr) return {std::shared_ptr<void>(), &change.layout->plant};
-  return std::make_shared<const Plant>(copy_with(*plant_, change));
+  return std::make_shared<const Plant>(copy_with(change));
 }
 
 Scenario ScenarioRunner::scenario(std::string name, Change change) const {
@@ -89,8 +109,8 @@ Scenario ScenarioRunner::scenario(std::string name, Change change) const {
           .upgrade = upgrade_for(std::move(change))};
 }
 
-Scenario ScenarioRunner::scenario(std::string name, Change change, std::size_t figure) const {
-  return narrowed_to({figure}, scenario(std::move(name), std::move(change)));
+Scenario ScenarioRunner::scenario(std::string name, Change change, std::vector<std::size_t> figures) const {
+  return narrowed_to(std::move(figures), scenario(std::move(name), std::move(change)));
 }
 
 Scenario ScenarioRunner::scenario_of_key_figures(std::string name, Change change) const {
@@ -98,7 +118,9 @@ Scenario ScenarioRunner::scenario_of_key_figures(std::string name, Change change
   std::vector<std::size_t> places;
   places.reserve(key_figures.size());
   for (const KeyFigure figure : key_figures) places.push_back(place_of(figure, all));
-  return narrowed_to(std::move(places), scenario(std::move(name), std::move(change)));
+  Scenario narrowed = scenario(std::move(name), std::move(change), std::move(places));
+  for (const KeyFigure figure : kept_figures) narrowed.kept.push_back(static_cast<std::size_t>(figure));
+  return narrowed;
 }
 
 Scenario ScenarioRunner::subject(std::string name, Change change) {
@@ -112,9 +134,25 @@ Scenario ScenarioRunner::subject(std::string name, Change change) {
           .upgrade = upgrade_for(std::move(change))};
 }
 
+// The budget is in events, so the answer is the same on any machine.
+std::vector<Estimates> ScenarioRunner::run_until_sure(const std::vector<Scenario>& scenarios,
+                                                      const Doubt& doubt) const {
+  constexpr std::uint64_t most_replications = 1000;
+  constexpr std::uint64_t most_events = 50'000'000;
+  constexpr std::uint64_t events_to_set_up = 2000;
+  if (!doubt || !chance_.may_add_runs) return experiment_.compare(scenarios);
+  const std::uint64_t before = experiment_.ledger().events_committed;
+  return experiment_.compare(scenarios, [&](const std::vector<Estimates>& found, std::uint64_t done) {
+    const std::uint64_t spent =
+        experiment_.ledger().events_committed - before + events_to_set_up * done * scenarios.size();
+    return 2 * done <= most_replications && 2 * spent <= most_events && doubt(found) ? 2 * done : done;
+  });
+}
+
 std::vector<Alternative> ScenarioRunner::compare(const std::vector<Scenario>& scenarios,
-                                                 std::vector<std::shared_ptr<const Plant>> plants) const {
-  std::vector<Estimates> found = experiment_.compare(scenarios);
+                                                 std::vector<std::shared_ptr<const Plant>> plants,
+                                                 const Doubt& doubt) const {
+  std::vector<Estimates> found = run_until_sure(scenarios, doubt);
   plants.resize(scenarios.size(), plant_);
   std::vector<Alternative> alternatives;
   for (std::size_t place = 0; place < found.size(); ++place) {

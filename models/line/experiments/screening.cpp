@@ -101,7 +101,8 @@ class Prospects {
   double travelling_after(std::uint32_t step) const {
     const Distribution& own = held_.steps()[step].described->travel;
     return parts_of(step) *
-           (own ? own.mean() : plant_.stations[held_.steps()[step].station].details->travel) / plant_.length;
+           (own ? own.mean() : plant_.stations[held_.steps()[step].station].details->travel) /
+           (states_.at(states_.totals(), "measured_seconds").mean() * second);
   }
 
   /// Where pallets are short, the way that holds most of them matters most.

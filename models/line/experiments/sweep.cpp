@@ -7,8 +7,10 @@
 #include "models/line/experiments/differences.hpp"
 #include "models/line/experiments/questions.hpp"
 #include "models/line/experiments/reports.hpp"
+#include "models/line/experiments/yardstick.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/load.hpp"
+#include "models/line/plant_times.hpp"
 #include "models/line/report/estimates.hpp"
 
 namespace simwarp::line {
@@ -29,7 +31,8 @@ std::string name_winners(std::string_view what, std::string_view extreme, double
                      list_of(std::vector<std::string_view>(names.begin(), names.end()), 4));
 }
 
-std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alternatives) {
+std::vector<std::string> sweep_conclusions(const Findings& findings) {
+  const std::vector<Alternative>& alternatives = findings.alternatives;
   const Alternative* highest = nullptr;
   const auto throughput = [](const Alternative& each) { return each.estimates.values[0].mean(); };
   std::vector<std::string> sentences;
@@ -38,7 +41,7 @@ std::vector<std::string> sweep_conclusions(const std::vector<Alternative>& alter
     if (!each.estimates.deadlock.empty()) deadlocked.push_back(each.name);
     if (throughput(each) > (highest != nullptr ? throughput(*highest) : -1)) highest = &each;
   }
-  if (highest != nullptr && alternatives.size() > 1) {
+  if (highest != nullptr && alternatives.size() > 1 && !findings.goes_by_orders) {
     sentences.push_back(
         name_winners("Throughput", "highest", throughput(*highest), alternatives, throughput));
     std::vector<std::string> rivals;
@@ -80,9 +83,16 @@ void conclude_on(Findings& findings, KeyFigure figure, double better, std::strin
 
 /// In a shop, demand often sets the rate, and throughput then tells no alternatives apart.
 void conclude_on_service(Findings& findings) {
+  const std::size_t said_before = findings.conclusions.size();
   conclude_on(findings, KeyFigure::on_time, 1, "The share of orders on time", "highest");
+  if (findings.goes_by_orders) {
+    conclude_on(findings, KeyFigure::rate_to_last_order, 1, "The last order", "finished soonest");
+    if (findings.conclusions.size() == said_before && findings.alternatives.size() > 1)
+      findings.conclusions.emplace_back(
+          "No scenario differs in the orders on time, or in when the last is finished.");
+  }
   const bool is_shop = findings.plant->has_routes() || rows_of(*findings.plant, Topic::orders) > 0;
-  if (is_shop && !differs_anywhere(findings, KeyFigure::throughput))
+  if (is_shop && (findings.goes_by_orders || !differs_anywhere(findings, KeyFigure::throughput)))
     conclude_on(findings, KeyFigure::lead_time, -1, "Lead time", "shortest");
 }
 
@@ -127,19 +137,29 @@ std::size_t figures_held(const Plant& plant) {
 Findings compare_variants(ScenarioRunner& runner, std::vector<Variant> variants, Sweep sweep,
                           bool are_files) {
   for (Variant& variant : variants) variant.change = runner.lasting(std::move(variant.change));
-  Findings findings{.plant = runner.changed(variants[0].change), .compares_files = are_files};
+  Findings findings{.plant = runner.changed(variants[0].change),
+                    .compares_files = are_files,
+                    .is_random = runner.is_random()};
   const FigurePairing pairing(*findings.plant);
   std::vector<Scenario> scenarios{runner.subject(variants[0].name, variants[0].change)};
   scenarios[0].may_deadlock = true;
+  scenarios[0].kept = places_to_keep(*findings.plant);
   std::vector<std::shared_ptr<const Plant>> plants{findings.plant};
   for (const Variant& variant : std::span(variants).subspan(1)) {
     const std::shared_ptr<const Plant> plant = runner.changed(variant.change);
     Scenario& scenario = scenarios.emplace_back(runner.scenario(variant.name, variant.change));
     scenario.counterparts = pairing.counterparts_of(*plant);
+    scenario.kept = places_to_keep(*plant);
     if (are_files) scenario.counterpart_of_row = pair_stations(findings.plant, plant);
     plants.push_back(plant);
   }
-  findings.alternatives = runner.compare(scenarios, std::move(plants));
+  const bool all_have_orders = std::ranges::all_of(plants, &Plant::has_orders);
+  findings.alternatives =
+      runner.compare(scenarios, std::move(plants), [&](const std::vector<Estimates>& all) {
+        return Yardstick(*findings.plant, all[0]).leaves_doubt(all);
+      });
+  findings.goes_by_orders =
+      all_have_orders && Yardstick(*findings.plant, findings.subject().estimates).is_of_orders();
   for (Alternative& each : findings.alternatives) {
     if (are_files) each.name = each.plant->file;
   }
@@ -150,7 +170,7 @@ Findings compare_variants(ScenarioRunner& runner, std::vector<Variant> variants,
                                     findings.subject().estimates.deadlock));
   }
   findings.sweep = std::move(sweep);
-  findings.conclusions = sweep_conclusions(findings.alternatives);
+  findings.conclusions = sweep_conclusions(findings);
   conclude_on_service(findings);
   conclude_on_cost(findings);
   return findings;
@@ -174,7 +194,9 @@ void conclude_on_each_file(Findings& findings) {
 }  // namespace
 
 Findings replicate_plant(ScenarioRunner& runner) {
-  return {.plant = runner.changed({}), .alternatives = runner.compare({runner.subject("", {})})};
+  return {.plant = runner.changed({}),
+          .alternatives = runner.compare({runner.subject("", {})}),
+          .is_random = runner.is_random()};
 }
 
 std::vector<Variant> variants_in(const Sweep& sweep) {
@@ -185,14 +207,14 @@ std::vector<Variant> variants_in(const Sweep& sweep) {
   return variants;
 }
 
-NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
+NotesOnSweep check_sweep(const Plant& plant, const Sweep& sweep) {
   const auto check_size = [&](const Plant& scenario) {
     if (const std::size_t most = most_figures / figures_held(scenario); sweep.size() > most)
       refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(), most);
   };
   check_size(plant);
   Plant changed = plant;
-  NotesOnInput notes;
+  NotesOnSweep notes;
   const std::vector<std::string> usual_warnings = check_plant(plant);
   std::set<std::string> given(usual_warnings.begin(), usual_warnings.end());
   const auto warn_once = [&](const std::string& place, const std::vector<std::string>& warnings) {
@@ -214,6 +236,7 @@ NotesOnInput check_sweep(const Plant& plant, const Sweep& sweep) {
     changed = plant;  // a mix may have added products
     at_place([] { return "--vary"; }, [&] { change_in_sweep(sweep, scenario).apply(changed); });
     check_size(changed);
+    notes.is_random = notes.is_random || is_random(changed);
     const auto place = [&] { return "with " + printable(sweep.name(scenario)); };
     warn_once(place(), at_place(place, [&] { return check_plant(changed); }));
   }
@@ -229,9 +252,10 @@ std::vector<Variant> variants_in(const std::vector<const Plant*>& files) {
   std::vector<Variant> variants{{"file 1", {}}};
   for (const Plant* plant : std::span(files).subspan(1)) {
     variants.push_back({fmt::format("file {}", variants.size() + 1), [plant](Plant& replaced) {
-                          const std::pair window(replaced.warmup, replaced.length);
+                          const std::tuple window(replaced.length, replaced.states_warmup,
+                                                  replaced.states_length);
                           replaced = *plant;
-                          std::tie(replaced.warmup, replaced.length) = window;
+                          std::tie(replaced.length, replaced.states_warmup, replaced.states_length) = window;
                         }});
   }
   return variants;

@@ -122,15 +122,16 @@ std::vector<const Alternative*> trade_off(const Findings& findings) {
 TextTable comparison_table(const Findings& findings) {
   const auto costed = costed_stock(findings);
   const bool by_cost = findings.search && findings.search->stock;
-  const std::size_t compared =
-      by_cost ? FigurePlaces(*findings.plant).stock(*costed).place_of("long_run_cost") : 0;
+  const FigurePlaces places(*findings.plant);
+  const std::size_t compared = by_cost ? places.stock(*costed).place_of("long_run_cost") : 0;
+  const bool has_difference = findings.search && (by_cost || !findings.goes_by_orders);
   const std::vector<KeyColumn> columns = columns_for(findings);
   TextTable rows{{"Scenario"}};
   for (const KeyColumn& column : columns) rows[0].push_back(column.heading);
   if (by_cost) rows[0].emplace_back("on hand");
   if (costed) rows[0].push_back("long-run cost of " + findings.plant->stocks[*costed].name);
   const std::ptrdiff_t difference_column = by_cost ? std::ssize(rows[0]) : 2;
-  if (findings.search) rows[0].insert(rows[0].begin() + difference_column, "less the best  ");
+  if (has_difference) rows[0].insert(rows[0].begin() + difference_column, "less the best  ");
 
   std::vector<const Alternative*> order = trade_off(findings);
   for (const Alternative& each : findings.alternatives) {
@@ -148,7 +149,7 @@ TextTable comparison_table(const Findings& findings) {
       row.push_back(to_text(headline.value[column.figure].scaled(1 / column.unit)));
     if (by_cost) row.push_back(to_text(headline.stock));
     if (costed) row.push_back(to_text(headline.cost));
-    if (!findings.search) continue;
+    if (!has_difference) continue;
     row.insert(row.begin() + difference_column,
                estimates.differences.empty() ? "" : difference_cell(estimates.differences[compared]));
   }
@@ -189,9 +190,10 @@ std::string value_text(const ChosenValue& chosen) {
 }
 
 Replications replications_of(const Findings& findings) {
-  Replications range{std::numeric_limits<std::uint64_t>::max(), 0};
+  Replications range{std::numeric_limits<std::uint64_t>::max(), 0, !findings.is_random};
   const auto include = [&](std::uint64_t count) {
-    range = {std::min(range.fewest, count), std::max(range.most, count)};
+    range.fewest = std::min(range.fewest, count);
+    range.most = std::max(range.most, count);
   };
   for (const Alternative& each : findings.alternatives) {
     if (each.estimates.deadlock.empty()) include(each.estimates.replications);
@@ -224,7 +226,7 @@ void write_findings(std::ostream& text, const Findings& findings, std::uint64_t 
   write_preamble(text, findings, seed);
   if (!is_sweep && replications > 0) write_text(text, *findings.plant, findings.figures());
 
-  if (findings.ranking) write_ranking(text, findings);
+  if (findings.ranking && !findings.goes_by_orders) write_ranking(text, findings);
   if (!findings.levers.empty()) write_levers(text, findings);
   if (findings.search) write_choices(text, findings);
   if ((is_sweep || findings.search) && replications > 0)
@@ -232,8 +234,9 @@ void write_findings(std::ostream& text, const Findings& findings, std::uint64_t 
   if (is_sweep && findings.alternatives.size() > 1 && findings.subject().estimates.replications > 0)
     write_table(text << '\n', difference_table(findings));
   if (findings.ranking || is_sweep || findings.search) {
-    if (replications == 1) text << "  One run cannot tell a difference from chance; add --replications.\n";
-    if (replications > 1)
+    if (findings.is_random && replications == 1)
+      text << "  One run cannot tell a difference from chance; add --replications.\n";
+    if (findings.is_random && replications > 1)
       text << "  Differences are paired, run by run; ~ marks those that the runs cannot tell from 0.\n";
     text << '\n';
   }

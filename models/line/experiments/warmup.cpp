@@ -1,29 +1,14 @@
-#include <simwarp/experiments.hpp>
+#include "models/line/experiments/warmup.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "models/line/experiments/questions.hpp"
-#include "models/line/layout/layout.hpp"
 #include "models/line/report/trial.hpp"
 
 namespace simwarp::line {
 namespace {
-
-/// After which two calendars repeat together; 0 stands for none. If they hardly ever do, it is the longer.
-Micros common_period(Micros a, Micros b) {
-  constexpr double most_repeats = 31;
-  if (a == 0 || b == 0) return a + b;
-  const auto divisor =
-      static_cast<Micros>(std::gcd(static_cast<std::int64_t>(a), static_cast<std::int64_t>(b)));
-  const Micros multiple = a / divisor * b;
-  return multiple <= std::min(most_repeats * std::max(a, b), limits::duration) ? multiple : std::max(a, b);
-}
-
-Micros period_of_shifts(const Plant& plant) { return plant.shifts.empty() ? 0 : Layout(plant, 0).period; }
 
 struct PilotWindow {
   Micros length;
@@ -77,71 +62,58 @@ Truncation latest_cut(const std::vector<Measurements>& pilots, std::uint32_t pil
   return latest;
 }
 
-/// MSER would take the empty plant that follows for its steady state, and cut off all the work.
-bool orders_run_out(const Plant& plant, const std::vector<Measurements>& pilots, std::uint32_t pilot_bins) {
-  const auto ends_empty = [&](const Measurements& pilot) {
-    const auto wip = std::span(pilot.values).subspan(pilot_bins, pilot_bins);
-    return std::ranges::all_of(wip.last((pilot_bins + 9) / 10),
-                               [](double products) { return products == 0; });
+/// MSER would take the idle plant that follows for its steady state, and cut off all the work.
+bool runs_out(const Plant& plant, const std::vector<Measurements>& pilots, std::uint32_t pilot_bins) {
+  const auto is_zero = [](double value) { return value == 0; };
+  const auto ends_at_zero = [&](std::span<const double> series) {
+    return std::ranges::all_of(series.last((pilot_bins + 9) / 10), is_zero);
   };
-  return rows_of(plant, Topic::orders) > 0 && std::ranges::all_of(pilots, ends_empty);
+  const auto ends_empty = [&](const Measurements& pilot) {
+    return ends_at_zero(std::span(pilot.values).subspan(pilot_bins, pilot_bins));
+  };
+  const auto stops_delivering = [&](const Measurements& pilot) {
+    const auto throughput = std::span(pilot.values).first(pilot_bins);
+    return ends_at_zero(throughput) && !std::ranges::all_of(throughput, is_zero);
+  };
+  if (plant.has_orders()) return std::ranges::all_of(pilots, ends_empty);
+  const bool has_an_end =
+      std::ranges::any_of(plant.sources, [](const Source& source) { return source.at != nullptr; }) ||
+      std::ranges::any_of(plant.stocks,
+                          [](const Stock& stock) { return !stock.order_up_to && stock.quantity == 0; });
+  return has_an_end && std::ranges::all_of(pilots, stops_delivering);
 }
 
-ChosenWarmup warmup_of(const ScenarioRunner& runner, const Variant& variant) {
-  constexpr std::uint64_t pilots = 5;
-  constexpr int most_doublings = 3;
+}  // namespace
+
+FoundWarmup find_warmup(const ScenarioRunner& runner, const Variant& variant, const Pilots& pilots) {
   const auto plant = std::make_shared<Plant>(*runner.changed(variant.change));
-  const Micros length = plant->length;
-  const Micros period = period_of_shifts(*plant);
+  const Micros period = pilots.period;
+  Micros piloted = 0;
   plant->warmup = 0;
   for (int doublings = 0;; ++doublings) {
-    const PilotWindow window = pilot_window(length, period, doublings);
+    const PilotWindow window = pilot_window(pilots.length, period, doublings);
     plant->length = window.length;
+    piloted += window.length;
     const Scenario scenario{
         .name = fmt::format("{}{}warm-up pilot of {}{}", variant.name, variant.name.empty() ? "" : ", ",
                             format_duration(plant->length), period > 0 ? " by period" : ""),
         .prepare = [&](std::uint64_t) { return pilot_trial(plant, runner.plain_settings(), window.bins); },
         .may_deadlock = true};
     std::vector<Experiment::Run> runs;
-    for (std::uint64_t pilot = 0; pilot < pilots; ++pilot)
+    for (std::uint64_t pilot = 0; pilot < pilots.count; ++pilot)
       runs.push_back({&scenario, Experiment::fresh_replications + pilot});
     const std::vector<Measurements> measured = runner.experiment().run(runs);
     // The runs that follow report a stop or a deadlock.
     const auto deadlocked = [](const Measurements& pilot) { return pilot.values.empty(); };
-    if (measured.size() < pilots || std::any_of(measured.begin(), measured.end(), deadlocked))
-      return {0, false, period};
-    if (orders_run_out(*plant, measured, window.bins)) return {0, false, period, true};
+    if (measured.size() < pilots.count || std::any_of(measured.begin(), measured.end(), deadlocked))
+      return {};
+    if (runs_out(*plant, measured, window.bins)) return {.runs_out = true};
 
     const Truncation cut = latest_cut(measured, window.bins);
-    if (!cut.settled && doublings < most_doublings && 2 * plant->length <= limits::duration) continue;
-    return {std::ceil(plant->length / window.bins) * static_cast<double>(cut.dropped), cut.settled, period};
+    if (!cut.settled && doublings < pilots.most_doublings && 2 * plant->length <= limits::duration) continue;
+    return {std::ceil(plant->length / window.bins) * static_cast<double>(cut.dropped), cut.settled, false,
+            piloted};
   }
-}
-
-}  // namespace
-
-ChosenWarmup choose_warmup(const ScenarioRunner& runner, const std::vector<Variant>& variants,
-                           Pilots pilots) {
-  runner.experiment().announce("choosing the warm-up");
-  ChosenWarmup chosen;
-  for (const Variant& variant : variants) {
-    const bool is_piloted =
-        pilots == Pilots::of_all || &variant == &variants.front() || &variant == &variants.back();
-    ChosenWarmup own;
-    if (is_piloted) {
-      own = warmup_of(runner, variant);
-    } else if (!runner.plant().shifts.empty()) {
-      own.period = period_of_shifts(*runner.changed(variant.change));
-    }
-    chosen = {std::max(chosen.time, own.time), chosen.settled && own.settled,
-              common_period(chosen.period, own.period), chosen.orders_run_out || own.orders_run_out};
-  }
-  runner.experiment().announce("");
-  if (chosen.orders_run_out) chosen.time = 0;
-  const Micros step = std::max(chosen.period, 1.0);
-  const Micros room = limits::duration - runner.plant().length;
-  chosen.time = step * std::min(std::ceil(chosen.time / step), std::floor(room / step));
-  return chosen;
 }
 
 }  // namespace simwarp::line

@@ -98,17 +98,17 @@ bool Kit::collect(Term& term) {
       for (std::uint32_t link = term.first_input; link < term.end_input; ++link) enlist(link);
       return false;
     }
-    add(oldest->take(), !raw_ && !has_main_ && &term == terms_.data());
+    add(oldest->take(), !raw_ && &term == terms_.data());
   }
   return true;
 }
 
-void Kit::add(Part part, bool is_main) {
-  if (is_main) {
+void Kit::add(Part part, bool is_of_main_term) {
+  if (is_of_main_term && !has_main_) {
     main_ = part;
     has_main_ = true;
   } else {
-    section_.collect_feeder(others_, part);
+    section_.collect_feeder(others_, part, is_of_main_term);
   }
 }
 

@@ -40,7 +40,7 @@ class Kit {
   void collect();
   bool collect_raw();
   bool collect(Term& term);
-  void add(Part part, bool is_main);
+  void add(Part part, bool is_of_main_term);
   void enlist(std::uint32_t link);
 
   Section& section_;

@@ -91,6 +91,7 @@ struct Note {
     leave,     // a section to itself: a Part at the end of its last travel
     picked_rework,
     picker_served,
+    finished,  // to the order ledger: a Part
   };
 
   Note() = default;

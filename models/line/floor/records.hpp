@@ -20,6 +20,12 @@ struct ProductLeft {
   Micros left;
 };
 
+/// A part of an order that is finished without leaving as a product, as a feeder part is when it is built in.
+struct OrderPartUsed {
+  std::uint64_t number;
+  Micros time;
+};
+
 /// A product that has waited outside for a pallet, and enters now.
 struct PalletWait {
   std::uint64_t number;

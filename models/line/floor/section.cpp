@@ -5,6 +5,7 @@
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/inventory.hpp"
 #include "models/line/floor/kit.hpp"
+#include "models/line/floor/order_ledger.hpp"
 #include "models/line/floor/pool.hpp"
 #include "models/line/floor/roster.hpp"
 #include "models/line/shop/shop.hpp"
@@ -96,6 +97,7 @@ void Section::build(const AllStations& stations) {
     pools_.push_back(std::make_unique<Pool>(*this, pool));
   for (const std::uint32_t stock : layout.stocks.in(index_))
     inventories_.push_back(std::make_unique<Inventory>(*this, stock));
+  if (layout.ledger.section == index_) ledger_ = std::make_unique<OrderLedger>(layout);
 }
 
 void Section::deliver(std::uint32_t section, const Note& note) {
@@ -155,6 +157,7 @@ void Section::act_on(const Note& note) {
       break;
     case Kind::picked_rework: cells_[note.slot]->picker()->add_rework(note.carried<Part>()); break;
     case Kind::picker_served: cells_[note.slot]->picker()->pallet_granted(); break;
+    case Kind::finished: ledger_->count_finished(note.carried<Part>().number); break;
   }
 }
 
@@ -193,6 +196,7 @@ void Section::count_copies(Part part, std::uint32_t copies) {
 void Section::count_out(Part part) {
   ++balance_.out;
   free_carriers(part);
+  if (part.of_order) count_for_order(part);
   if (!part.is_product) return;
   add_to_digest(part.entered());
   record(ProductLeft{part, time()});
@@ -208,7 +212,8 @@ void Section::count_scrapped(Part part, double yield) {
        Loss{part.number, yield});
 }
 
-void Section::collect_feeder(FeederParts& feeders, Part part) {
+void Section::collect_feeder(FeederParts& feeders, Part part, bool joins_main) {
+  if (part.of_order && !joins_main) feeders.of_orders.push_back(part);
   ++feeders.parts;
   feeders.products += part.is_product ? 1U : 0U;
   feeders.pallets += part.has_pallet() ? 1U : 0U;
@@ -218,7 +223,17 @@ void Section::collect_feeder(FeederParts& feeders, Part part) {
 void Section::build_in(FeederParts& feeders) {
   balance_.built_in += feeders.parts;
   if (feeders.products > 0) remove_products(feeders.products, feeders.pallets);
-  feeders = {};
+  for (Part part : feeders.of_orders) {
+    part.is_product = false;  // whatever it could have been
+    count_for_order(part);
+  }
+  feeders.of_orders.clear();
+  feeders.parts = feeders.products = feeders.pallets = 0;
+}
+
+void Section::count_for_order(Part part) {
+  if (!part.is_product) record(OrderPartUsed{part.number, time()});
+  if (layout.ledger.section != none) post(layout.ledger, Note::Kind::finished, part);
 }
 
 void Section::count_lost(Part part) {

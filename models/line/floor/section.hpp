@@ -20,6 +20,7 @@ class Buffer;
 class Cell;
 class CrewCall;
 class Kit;
+class OrderLedger;
 class Pool;
 class Inventory;
 class Roster;
@@ -29,6 +30,7 @@ class Shop;
 struct FeederParts {
   std::uint64_t parts = 0;
   std::uint32_t products = 0, pallets = 0;
+  std::vector<Part> of_orders;
 };
 
 /// What to keep beyond the usual figures.
@@ -93,7 +95,8 @@ class Section : public LogicalProcess {
   void count_out(Part part);
   /// `yield` is the finished products that it would have given.
   void count_scrapped(Part part, double yield);
-  void collect_feeder(FeederParts& feeders, Part part);
+  /// `joins_main` is for the second part of `2*x` as the main term, whose order is finished with the first.
+  void collect_feeder(FeederParts& feeders, Part part, bool joins_main);
   void build_in(FeederParts& feeders);
   void count_copies(Part part, std::uint32_t copies);
   void count_travelling(std::int64_t change) { travelling_ += change; }
@@ -118,6 +121,7 @@ class Section : public LogicalProcess {
   void act_on(const Note& note);
   void remove_products(std::uint32_t count, std::uint32_t pallets);
   void count_lost(Part part);
+  void count_for_order(Part part);
   void free_carriers(Part part);
 
   std::uint32_t index_;
@@ -141,6 +145,7 @@ class Section : public LogicalProcess {
   std::vector<Breakdown*> idle_breakdowns_;
   std::vector<CrewCall*> calls_;
   std::unique_ptr<Shop> shop_;
+  std::unique_ptr<OrderLedger> ledger_;
 };
 
 }  // namespace simwarp::line

@@ -33,32 +33,58 @@ Micros checked_span(const LogMoment& start, const LogMoment& end, Table::Row row
 
 /// Whether 3/2/2026 is in March does not matter if the times come out the same, as they do within one day.
 template <class Read>
-TimeColumn in_any_date_order(DateOrder proved, const Read& read) {
+TimeColumn in_any_date_order(DateOrder possible, const Read& read) {
   try {
-    return read(proved);
+    return read(possible);
   } catch (const InputError&) {
-    if (proved != DateOrder::unknown) throw;
-    const auto attempt = [&](DateOrder order) -> std::optional<TimeColumn> {
+    const std::vector<DateOrder> readings = readings_in(possible);
+    if (readings.size() == 1) throw;
+    std::vector<TimeColumn> results;
+    for (const DateOrder reading : readings) {
       try {
-        return read(order);
+        results.push_back(read(reading));
       } catch (const InputError&) {
-        return std::nullopt;
       }
-    };
-    const auto day_first = attempt(DateOrder::day_first);
-    const auto month_first = attempt(DateOrder::month_first);
-    if (!day_first && !month_first) return read(DateOrder::day_first);  // the fault lies elsewhere
-    if (!day_first || !month_first || day_first->times != month_first->times) throw;
-    return *day_first;
+    }
+    if (results.empty()) return read(readings.front());  // the fault lies elsewhere
+    TimeColumn& first = results.front();
+    if (results.size() < readings.size()) throw;
+    for (const TimeColumn& other : std::span(results).subspan(1)) {
+      if (other.times != first.times) throw;
+      first.beginnings.insert(first.beginnings.end(), other.beginnings.begin(), other.beginnings.end());
+    }
+    return std::move(first);
+  }
+}
+
+void add_span(TimeColumn& found, Table::Row row, const LogMoment& start, Micros span) {
+  found.times.push_back(span);
+  found.rows.push_back(row.number());
+  if (start.kind == LogMoment::Kind::number) {
+    found.has_bare_numbers = true;
+    found.beginnings.clear();
+    return;
+  }
+  if (found.times.size() == 1) found.beginnings.emplace_back();
+  for (Beginnings& all : found.beginnings) {
+    all.stamps.push_back(start.stamp);
+    all.have_dates = all.have_dates && start.kind == LogMoment::Kind::date;
   }
 }
 
 TimeColumn durations_of_column(const LogRows& log, std::size_t column) {
-  TimeColumn found;
+  log.check_format(column);
+  TimeColumn found{.notation = log.notation(column)};
   LeftOut gaps;
   for (const Table::Row row : log.rows()) {
     const auto time = log.duration(row, column);
-    time ? found.times.push_back(*time) : gaps.add(row);
+    if (!time) {
+      gaps.add(row);
+      continue;
+    }
+    found.times.push_back(*time);
+    found.rows.push_back(row.number());
+    found.has_bare_numbers = found.has_bare_numbers || is_bare_number(row[column]);
   }
   gaps.report(found, "a gap");
   return log.with_warnings(std::move(found));
@@ -66,7 +92,8 @@ TimeColumn durations_of_column(const LogRows& log, std::size_t column) {
 
 TimeColumn differences_of_columns(const LogRows& log, std::size_t later, std::size_t earlier,
                                   DateOrder order) {
-  TimeColumn found;
+  log.check_format(later);
+  TimeColumn found{.notation = log.notation(later)};
   LeftOut gaps;
   std::vector<Table::Row> negative;
   for (const Table::Row row : log.rows()) {
@@ -74,9 +101,10 @@ TimeColumn differences_of_columns(const LogRows& log, std::size_t later, std::si
     const auto end = log.moment(row, later, order);
     if (!start || !end) {
       gaps.add(row);
-    } else if (found.times.emplace_back(checked_span(*start, *end, row)) < 0) {
-      negative.push_back(row);
+      continue;
     }
+    add_span(found, row, *start, checked_span(*start, *end, row));
+    if (found.times.back() < 0) negative.push_back(row);
   }
   if (!negative.empty()) {
     const Table::Row row = negative.front();
@@ -101,6 +129,7 @@ class EventPairs {
     for (const std::string& name : query.per) per_.push_back(log.column(name));
     find_events(query);
     time_column_ = query.at.empty() ? only_column_of_moments() : log.column(query.at);
+    log.check_format(time_column_);
   }
 
   std::size_t time_column() const { return time_column_; }
@@ -128,9 +157,9 @@ class EventPairs {
       open.erase(entry);
     }
     for (const auto& [part, index] : open) unpaired.add(events[index].row);
-    TimeColumn found;
-    for (const std::optional<Micros>& span : spans) {
-      if (span) found.times.push_back(*span);
+    TimeColumn found{.notation = log_.notation(time_column_)};
+    for (std::size_t index = 0; index < events.size(); ++index) {
+      if (const auto& span = spans[index]) add_span(found, events[index].row, events[index].moment, *span);
     }
     if (found.times.empty())
       refuse("no {} is followed by its {}; check the columns after 'per'", quote(earlier_), quote(later_));
@@ -155,25 +184,39 @@ class EventPairs {
                        [&](Table::Row row) { return is_called(row[column], name); });
   }
 
+  std::size_t named_by_condition(const std::vector<std::size_t>& columns, const TimeQuery& query,
+                                 std::string_view later, std::string_view earlier) const {
+    std::vector<std::string_view> names;
+    std::vector<std::size_t> named;
+    for (const std::size_t column : columns) {
+      names.push_back(log_.header()[column]);
+      const auto is_on_it = [&](const RowCondition& each) { return log_.column(each.column) == column; };
+      if (std::ranges::any_of(query.conditions, is_on_it)) named.push_back(column);
+    }
+    if (named.size() == 1) return named.front();
+    refuse("several columns hold {} and {} ({}); name just one in a condition, such as {} = {} | {}",
+           quote(later), quote(earlier), list_of(names), printable(names.front()), printable(earlier),
+           printable(later));
+  }
+
   void find_events(const TimeQuery& query) {
     const auto ways = query.differences();
     if (ways.empty())
       refuse("with 'per', write two events in place of {}, as in Exit - Entry", quote(query.times));
     std::optional<std::size_t> nearly;
     for (const auto& [later, earlier] : ways) {
-      std::vector<std::string_view> names;
+      std::vector<std::size_t> columns;
       for (std::size_t column = 0; column < log_.header().size(); ++column) {
         const int found = (holds(column, later) ? 1 : 0) + (holds(column, earlier) ? 1 : 0);
         if (found == 1 && !nearly) nearly = column;
-        if (found < 2) continue;
-        names.push_back(log_.header()[column]);
-        event_column_ = column;
+        if (found == 2) columns.push_back(column);
       }
-      if (names.size() > 1)
-        refuse("several columns hold {} and {} ({}); keep one", quote(later), quote(earlier), list_of(names));
+      if (columns.empty()) continue;
+      event_column_ =
+          columns.size() == 1 ? columns.front() : named_by_condition(columns, query, later, earlier);
       later_ = later;
       earlier_ = earlier;
-      if (!names.empty()) return;
+      return;
     }
     refuse("no column holds both {} and {} in the rows that match{}", quote(ways[0].first),
            quote(ways[0].second),
@@ -298,12 +341,14 @@ bool has_dates_under(const TimeTable& table, const ColumnPlace& place) {
 }
 
 /// Dates that have lost their format in a spreadsheet are numbers such as 46083.25035.
-TimeColumn with_warning_of_day_numbers(TimeColumn found) {
+TimeColumn unless_day_numbers(TimeColumn found) {
   const auto is_in_range = [](Micros time) { return time > 30'000 * second && time < 60'000 * second; };
   const auto is_fine = [](Micros time) { return std::fmod(time, second / 1000) != 0; };
-  if (std::ranges::all_of(found.times, is_in_range) && std::ranges::any_of(found.times, is_fine))
-    found.warnings.emplace_back(
-        "its numbers are taken for seconds; if they are a spreadsheet's dates, format them so");
+  if (found.has_bare_numbers && found.notation.naming == Notation::Naming::usual &&
+      std::ranges::all_of(found.times, is_in_range) && std::ranges::any_of(found.times, is_fine))
+    refuse(
+        "its numbers may be dates as a spreadsheet counts them; format them as dates, or add (s) to the "
+        "header");
   return found;
 }
 
@@ -323,17 +368,19 @@ TimeColumn durations_in(TimeTable& table, const TimeQuery& query, Micros unit) {
 
 TimeColumn arrivals_in(TimeTable& table, const TimeQuery& query, const std::optional<Timestamp>& start) {
   if (!query.per.empty()) refuse("arrivals are the times in one column, so 'per' has no meaning here");
+  if (!query.within.empty()) refuse("arrivals are moments, so 'within' has no meaning here");
   const auto place = query.times.empty() ? only_column_of_dates(table) : table.find(query.times);
   if (!place && query.times.empty())
-    return with_warning_of_day_numbers(read_time_list(table.text(), second, TimesFor::arrivals));
+    return unless_day_numbers(read_time_list(table.text(), second, TimesFor::arrivals));
   if (!place) table.refuse_missing(query.times);
   if (query.times.empty()) check_guessed_column(table.preview(place->separator), *place, TimesFor::arrivals);
   if (!query.has_clauses() && !has_dates_under(table, *place))
-    return with_warning_of_day_numbers(table.column(query.times));
+    return unless_day_numbers(table.column(query.times));
 
   const LogRows log(table, *place, query.conditions, second);
   const DateOrder order = log.date_order({place->column});
-  TimeColumn found;
+  log.check_format(place->column);
+  TimeColumn found{.notation = log.notation(place->column)};
   LeftOut gaps;
   LeftOut early;
   for (const Table::Row row : log.rows()) {
@@ -342,6 +389,7 @@ TimeColumn arrivals_in(TimeTable& table, const TimeQuery& query, const std::opti
       gaps.add(row);
     } else if (moment->kind != LogMoment::Kind::date) {
       found.times.push_back(moment->stamp.on_clock);
+      found.has_bare_numbers = found.has_bare_numbers || is_bare_number(row[place->column]);
     } else if (!start) {
       refuse("row {}: {} is a date, so [line] needs the date of time 0, such as start = 2026-03-02T06:00:00",
              row.number(), quote(row[place->column]));

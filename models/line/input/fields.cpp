@@ -4,6 +4,7 @@
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/from.hpp"
+#include "models/line/input/header_map.hpp"
 #include "models/line/input/setup_matrix.hpp"
 #include "models/line/input/synonyms.hpp"
 #include "models/line/input/text.hpp"
@@ -31,6 +32,13 @@ double parse_cost(std::string_view value) {
   return cost;
 }
 
+std::string_view without_minus(std::string_view text) {
+  for (const std::string_view minus : {"-", "−", "–"}) {
+    if (text.starts_with(minus)) return trim(text.substr(minus.size()));
+  }
+  return text;
+}
+
 std::vector<Pick> parse_pick(std::string_view value) {
   static constexpr auto rules =
       std::to_array<std::string_view>({"fifo", "priority", "due", "shortest", "least_slack", "same_product"});
@@ -39,19 +47,21 @@ std::vector<Pick> parse_pick(std::string_view value) {
   std::ranges::replace_if(
       list, [](char c) { return c == ';' || c == '+' || c == '|' || c == '>'; }, ',');
   std::vector<Pick> picks;
+  const auto is_rule = [&](std::string_view text) { return !known_key(without_minus(text), rules).empty(); };
   for (std::string_view piece : split(list, ',')) {
-    const std::vector<std::string_view> words =
-        known_key(piece, rules).empty() ? split(piece, ' ') : std::vector{piece};
-    for (const std::string_view word : words) {
+    for (const std::string_view word : is_rule(piece) ? std::vector{piece} : split(piece, ' ')) {
       if (word.empty()) continue;
-      const auto rule = std::ranges::find(rules, known_key(word, rules));
+      const std::string_view name = without_minus(word);
+      const auto rule = std::ranges::find(rules, known_key(name, rules));
       if (rule == rules.end())
-        refuse("{} is not a rule; there are {}{}", quote(word), list_of(rules), hint_for(word, rules));
-      const auto pick = static_cast<Pick>(rule - rules.begin());
-      if (std::ranges::find(picks, pick) == picks.end()) picks.push_back(pick);
+        refuse("{} is not a rule; there are {}{}", quote(word), list_of(rules), hint_for(name, rules));
+      const Pick pick{static_cast<Pick::By>(rule - rules.begin()), name.size() < word.size()};
+      if (std::ranges::find(picks, pick.by, &Pick::by) == picks.end()) picks.push_back(pick);
     }
   }
-  picks.erase(std::ranges::find(picks, Pick::fifo), picks.end());
+  // No two parts have waited equally long, so nothing after that counts.
+  const auto by_waiting = std::ranges::find(picks, Pick::By::fifo, &Pick::by);
+  picks.erase(by_waiting + (by_waiting != picks.end() && by_waiting->is_reversed ? 1 : 0), picks.end());
   return picks;
 }
 
@@ -115,6 +125,28 @@ std::string_view known_key(std::string_view typed, std::span<const std::string_v
   return found == known.end() ? std::string_view() : *found;
 }
 
+std::string_view key_in_header(std::string_view header, std::span<const std::string_view> known,
+                               Notation& notation) {
+  const std::string_view key = known_key(strip_unit(header, notation), known);
+  if (!key.empty()) return key;
+  Notation of_words = notation;
+  const std::string_view name = strip_time_unit(header, of_words);
+  const std::string_view of_time = known_key(name, known);
+  // "Due Week" holds the number of a week, and no duration.
+  const bool is_moment = (of_time == "release" || of_time == "due") && !lower(header).ends_with("week") &&
+                         !lower(header).ends_with("day");
+  if (!holds_times(of_time) && !is_moment && of_time != "batch_wait" && of_time != "service_every") return {};
+  notation = of_words;
+  return of_time;
+}
+
+void take_unit_of_column(Table::Row header, std::size_t column, std::string_view title, std::string_view key,
+                         Notation& notation) {
+  key_in_header(title, {&key, 1}, notation);
+  if (title == header[column] && holds_times(key) && title.find('.') == std::string_view::npos)
+    notation.naming = with_unit_of(header, column, notation).naming;
+}
+
 std::optional<Column> Column::named(std::string_view header, Notation notation) {
   header = strip_unit(trim(header), notation);
   const std::size_t dot = header.find('.');
@@ -125,7 +157,7 @@ std::optional<Column> Column::named(std::string_view header, Notation notation) 
     const std::string_view qualifier = trim(header.substr(dot + 1));
     if (!stem.empty() && !qualifier.empty()) return Column{stem, std::string(qualifier), notation};
   }
-  const std::string_view key = known_key(header, station_keys);
+  const std::string_view key = key_in_header(header, station_keys, notation);
   if (key.empty()) return std::nullopt;
   return Column{key, {}, notation};
 }
@@ -137,15 +169,14 @@ std::optional<Column> Column::checked(std::string_view header, const Notation& n
   std::string_view meant = resembled(stem, guarded_station_keys);
   if (meant.empty()) meant = resembled(header, guarded_station_keys);
   if (meant.empty()) return std::nullopt;
-  refuse("{} is not a column, but resembles '{}'; use that name, or one unlike it for a column of notes",
-         quote(header), meant);
+  refuse_lookalike(header, meant, "stations");
 }
 
 Distribution FieldSetter::time(std::string_view value, Plain plain, const Notation& notation) {
   constexpr std::size_t most_remembered = 10'000;
   if (times_.size() > most_remembered) times_.clear();
   key_.assign(reinterpret_cast<const char*>(&notation.unit), sizeof notation.unit);
-  key_.append(1, static_cast<char>(plain)).append(value);
+  key_.append({static_cast<char>(plain), static_cast<char>(notation.naming)}).append(value);
   Distribution& known = times_[key_];
   if (known) return known;
   const auto found = known_->find(key_);

@@ -10,7 +10,7 @@
 
 #include "models/line/input/files.hpp"
 #include "models/line/input/times.hpp"
-#include "models/line/input/values.hpp"
+#include "models/line/input/unit_words.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
@@ -118,6 +118,16 @@ std::string hint_for(std::string_view header, std::span<const std::string_view> 
 
 /// Whether a column holds times, whose commas may have split its cells.
 bool holds_times(std::string_view key);
+
+/// Which of `known` a header is, with its unit put in `notation`; or nothing. Only a key for durations may
+/// have its unit as a word, as in `cycle_min`.
+std::string_view key_in_header(std::string_view header, std::span<const std::string_view> known,
+                               Notation& notation);
+
+/// The same for a column whose key is known, and which the headers beside it may shed light on. `title` is
+/// its own header, or ours in place of that.
+void take_unit_of_column(Table::Row header, std::size_t column, std::string_view title, std::string_view key,
+                         Notation& notation);
 
 /// Refuses a name that is empty or too long.
 std::string parse_name(std::string_view text);

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <numeric>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/event_log.hpp"
@@ -96,6 +97,21 @@ namespace {
 
 bool has_workbook_extension(std::string_view lowered_path) {
   return lowered_path.ends_with(".xlsx") || lowered_path.ends_with(".xlsm") || lowered_path.ends_with(".ods");
+}
+
+std::string origin_of(const std::string& path, const TimeQuery& query) {
+  return printable(query.text.empty() ? path : fmt::format("{} ({})", path, query.text));
+}
+
+std::string unit_in_words(const TimeColumn& found) {
+  if (!found.beginnings.empty()) return "timestamps";
+  return found.has_bare_numbers ? std::string(name_of_unit(found.notation.unit)) : "as written";
+}
+
+Micros median_of(std::vector<Micros> times) {
+  const auto middle = times.begin() + (std::ssize(times) - 1) / 2;
+  std::ranges::nth_element(times, middle);
+  return *middle;
 }
 
 /// The file and the sheet of "plant.xlsx#routes".
@@ -189,12 +205,17 @@ TimeTable& Files::time_table(const std::string& path) {
   return time_tables_.at(path);
 }
 
-MeasuredTimes Files::keep(const std::string& path, const TimeQuery& query, TimeColumn found) {
-  for (const std::string& warning : found.warnings) {
-    warn(fmt::format("{}{}: {}", printable(path),
-                     query.has_clauses() ? " (" + printable(query.text) + ")" : "", warning));
-  }
-  return std::make_shared<const std::vector<Micros>>(std::move(found.times));
+MeasuredTimes Files::keep(const std::string& origin, TimeColumn found, const std::string& shift) {
+  for (const std::string& warning : found.warnings) warn(fmt::format("{}: {}", origin, warning));
+  auto times = std::make_shared<const std::vector<Micros>>(std::move(found.times));
+  const double mean = std::accumulate(times->begin(), times->end(), 0.0) / static_cast<double>(times->size());
+  times_read_.push_back({origin, unit_in_words(found), shift, times->size(), mean, times});
+  return times;
+}
+
+const LoggedTimes* Files::log_behind(const Distribution& time) const {
+  const auto found = time ? logs_.find(time.law()->values.get()) : logs_.end();
+  return found == logs_.end() ? nullptr : &found->second;
 }
 
 MeasuredTimes Files::measured_times(const std::string& path, const std::string& column, Micros unit) {
@@ -205,10 +226,17 @@ MeasuredTimes Files::measured_times(const std::string& path, const TimeQuery& qu
   MeasuredTimes& times = times_[{path, query.text, unit}];
   if (times) return times;
   const auto read_times = [&] {
-    if (query.text.empty()) return read_time_list(read(path, limits::table_bytes), unit);
+    if (query.times.empty() && !query.has_clauses())
+      return read_time_list(read(path, limits::table_bytes), unit);
     return durations_in(time_table(path), query, unit);
   };
-  times = keep(path, query, at_place([&] { return printable(path); }, read_times));
+  TimeColumn found = at_place([&] { return printable(path); }, read_times);
+  LoggedTimes log{.origin = origin_of(path, query), .within = query.within, .median = median_of(found.times)};
+  log.column = {.rows = std::move(found.rows), .beginnings = found.beginnings};
+  times = log.whole = keep(log.origin, std::move(found));
+  const bool may_hold_breaks = !log.column.beginnings.empty() || !log.within.empty() ||
+                               std::ranges::max(*times) > std::max(outlier_factor * log.median, hour);
+  if (may_hold_breaks && lower(log.within) != "always") logs_.emplace(times.get(), std::move(log));
   return times;
 }
 
@@ -218,7 +246,7 @@ MeasuredTimes Files::arrival_times(const std::string& path, std::string_view col
   TimeColumn found =
       at_place([&] { return printable(path); }, [&] { return arrivals_in(time_table(path), query, start); });
   std::sort(found.times.begin(), found.times.end());
-  return keep(path, query, std::move(found));
+  return keep(origin_of(path, query), std::move(found));
 }
 
 bool is_study(std::string_view path) { return lower(path).ends_with(".toml"); }

@@ -13,14 +13,23 @@
 #include <utility>
 #include <vector>
 
-#include "models/line/distribution.hpp"
 #include "models/line/input/measured_times.hpp"
 #include "models/line/input/time_query.hpp"
 #include "models/line/input/timestamps.hpp"
+#include "models/line/plant.hpp"
 
 namespace simwarp::line {
 
 class Workbook;
+
+/// Measured times that may hold breaks and nights. What counts of them depends on whose times they are.
+struct LoggedTimes {
+  MeasuredTimes whole;
+  std::string origin;
+  std::string within;  // as the user wrote it
+  TimeColumn column;   // without its times
+  Micros median = 0;
+};
 
 class Files {
  public:
@@ -52,6 +61,14 @@ class Files {
   MeasuredTimes arrival_times(const std::string& path, std::string_view column,
                               const std::optional<Timestamp>& start);
 
+  /// Null unless these times are still to be held against a shift.
+  const LoggedTimes* log_behind(const Distribution& time) const;
+  bool has_logs() const { return !logs_.empty(); }
+
+  const std::vector<TimesRead>& times_read() const { return times_read_; }
+  /// Shares the times, and lists them.
+  MeasuredTimes keep(const std::string& origin, TimeColumn found, const std::string& shift = {});
+
   /// A warning that was given before is dropped.
   void warn(std::string warning);
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -71,11 +88,12 @@ class Files {
   void count(std::size_t bytes);
   void require(Access needed) const;
   TimeTable& time_table(const std::string& path);
-  MeasuredTimes keep(const std::string& path, const TimeQuery& query, TimeColumn found);
 
   std::map<std::string, std::shared_ptr<Workbook>> workbooks_;
   std::map<std::tuple<std::string, std::string, Micros>, MeasuredTimes> times_;
   std::map<std::string, TimeTable> time_tables_;
+  std::map<const std::vector<Micros>*, LoggedTimes> logs_;
+  std::vector<TimesRead> times_read_;
   std::set<std::string> warned_;
   std::vector<std::string> paths_;
   std::vector<std::string> warnings_;
@@ -83,6 +101,9 @@ class Files {
   std::size_t bytes_ = 0;
   Access access_ = Access::all;
 };
+
+/// A time that is so many times the median may hold more than work.
+inline constexpr double outlier_factor = 50;
 
 /// Of a text, after those that gave `before`.
 std::uint64_t fingerprint_of(std::string_view text, std::uint64_t before = 0);

@@ -33,14 +33,14 @@ struct GuessEvidence {
       names = named.filled_cells();
       title = named[place.column];
       const Notation no_unit{.unit = 0};
-      has_unit = with_unit_of(title, no_unit).unit > 0 ||
+      has_unit = with_unit_of(named, place.column, no_unit).unit > 0 ||
                  with_unit_in(header[place.column], no_unit).value_or(no_unit).unit > 0;
     }
     for (std::size_t index = place.first_row; index < top.size(); ++index) {
       const Table::Row row = top[index];
       const std::string_view cell = row[place.column];
       if (!(is_duration(cell) || looks_like_date(cell)) || is_row_of_totals(row, place.column)) continue;
-      has_unit = has_unit || cell.find_first_not_of("0123456789., 'eE+-") != std::string_view::npos;
+      has_unit = has_unit || !is_bare_number(cell);
       for (std::size_t column = 0; column < row.size(); ++column) {
         if (column == place.column || row[column].empty()) continue;
         has_others = true;
@@ -64,11 +64,7 @@ struct GuessEvidence {
     static constexpr auto plain = std::to_array<std::string_view>(
         {"at", "t", "time", "times", "timestamp", "when", "date", "datetime", "zeit", "zeitstempel"});
     Notation ignored;
-    std::string_view name = strip_unit(title, ignored);
-    if (const std::size_t gap = name.find_last_of(" _");
-        gap != std::string_view::npos && unit_named(name.substr(gap + 1)))
-      name = name.substr(0, gap);
-    return !has_other_dates && is_one_of(key_of(name), plain);
+    return !has_other_dates && is_one_of(key_of(strip_time_unit(title, ignored)), plain);
   }
 
   std::vector<std::string_view> names;

@@ -19,13 +19,16 @@ std::string_view take_time_cell(Table::Row row, std::size_t& next, char separato
 
 class KeyedTable {
  public:
+  static constexpr std::string_view hint_key = "hint";
+
   struct Form {
     std::span<const std::string_view> keys;
     std::span<const std::string_view> required;
     std::span<const std::string_view> by_meaning;  // keys for which another word will do
-    std::size_t most_rows;
-    std::string_view example;  // of a header
-    std::string_view sheet;    // that is read of a workbook, unless another is named
+    std::size_t most_records;
+    std::string_view example;      // of a header
+    std::string_view sheet;        // that is read of a workbook, unless another is named
+    std::string_view hinted = {};  // if no column has this key, one that means it is passed on as `hint_key`
   };
 
   struct Cell {
@@ -35,13 +38,14 @@ class KeyedTable {
   };
 
   /// Errors, here and below, leave the file's name to the caller.
-  KeyedTable(const std::string& file, const Form& form, Files& files);
+  KeyedTable(const std::string& file, const Form& form, Files& files, const HeaderMap& headers = {});
 
   /// Calls `read` with the number and the filled cells of each row that is no comment or repeated header.
   void for_each_row(const std::function<void(std::uint32_t, const std::vector<Cell>&)>& read) const;
 
  private:
-  void read_header(const std::string& file, const Form& form, Files& files);
+  void read_header(const std::string& file, const Form& form, Files& files,
+                   const std::vector<std::string>& titles);
 
   Table table_;
   char separator_ = ',';

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/line/input/day_fractions.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/workbook/cells.hpp"
@@ -42,17 +43,13 @@ LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<
       conditions_(conditions) {
   const Table& table = split_.table;
   Notation usual = split_.notation;
-  usual.unit = 0;
+  usual.unit = unit;
   for (std::size_t index = 0; index < std::max(header_.size(), place.column + 1); ++index)
-    notations_.push_back(with_unit_of(header_[index], usual));
+    notations_.push_back(with_unit_of(header_, index, usual));
   if (place_.first_row < table.size() && units_row(table[place_.first_row], usual)) {
     const Table::Row units = table[place_.first_row++];
     for (std::size_t index = 0; index < notations_.size(); ++index)
       notations_[index] = with_unit_in(units[index], notations_[index]).value_or(notations_[index]);
-  }
-  for (Notation& notation : notations_) {
-    has_unit_.push_back(notation.unit > 0);
-    if (!has_unit_.back()) notation.unit = unit;
   }
   std::vector<std::size_t> columns(conditions.size());
   for (std::size_t index = 0; index < conditions.size(); ++index)
@@ -66,6 +63,7 @@ LogRows::LogRows(TimeTable& source, const ColumnPlace& place, const std::vector<
     check_width(row, place_);
     rows_.push_back(row);
   }
+  if (rows_.size() > limits::measured_times) refuse_more_rows_than(limits::measured_times);
   if (rows_.empty()) refuse_no_match(conditions);
 }
 
@@ -180,15 +178,22 @@ DateOrder LogRows::date_order(std::initializer_list<std::size_t> columns) const 
     const auto [entry, is_new] = split_.proofs_of_date_order.try_emplace(of);
     std::vector<std::string_view>& own = entry->second;
     DateOrder known = DateOrder::unknown;
-    for (std::size_t index = place_.first_row; is_new && own.size() < 2 && index < split_.table.size();
-         ++index) {
+    for (std::size_t index = place_.first_row;
+         is_new && known != DateOrder::impossible && index < split_.table.size(); ++index) {
       const std::string_view cell = split_.table[index][of];
-      const DateOrder order = date_order_in(cell);
-      if (order != DateOrder::unknown && std::exchange(known, order) != order) own.push_back(cell);
+      const DateOrder left = known & date_order_in(cell);
+      if (std::exchange(known, left) != left) own.push_back(cell);
     }
     proofs.insert(proofs.end(), own.begin(), own.end());
   }
   return date_order_of(proofs);
+}
+
+void LogRows::check_format(std::size_t column) const {
+  DayFractions fractions(notation(column));
+  for (auto row = rows_.begin(); row != rows_.end() && fractions.is_possible(); ++row)
+    fractions.add((*row)[column]);
+  at_place([&] { return printable(header_[column]); }, [&] { fractions.check(); });
 }
 
 std::optional<LogMoment> LogRows::moment(Table::Row row, std::size_t column, DateOrder order) const {
@@ -202,7 +207,7 @@ std::optional<LogMoment> LogRows::moment(Table::Row row, std::size_t column, Dat
     const bool is_plain = cell.find(':') == cell.rfind(':') && is_digit(cell.back());
     if (const auto time = clock_time_in(cell); time && !is_plain)
       return {{*time, std::nullopt}, Kind::time_of_day};
-    if (!has_unit_.at(column) && looks_like_day_number(cell)) {
+    if (notation(column).naming == Notation::Naming::usual && looks_like_day_number(cell)) {
       refuse("{} may be a date as a spreadsheet counts it; format it as a date, or add (s) to the header",
              quote(cell));
     }

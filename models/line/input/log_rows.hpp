@@ -36,6 +36,10 @@ class LogRows {
   std::optional<LogMoment> moment(Table::Row row, std::size_t column, DateOrder order) const;
   std::optional<Micros> duration(Table::Row row, std::size_t column) const;
 
+  const Notation& notation(std::size_t column) const { return notations_.at(column); }
+  /// Refuses a column of times that have lost their format.
+  void check_format(std::size_t column) const;
+
   /// Adds a warning for each value of a condition that no row has, as it may be mistyped.
   TimeColumn with_warnings(TimeColumn found) const;
 
@@ -55,7 +59,7 @@ class LogRows {
   std::size_t header_end_;
   Table::Row header_;                // its last row, if it has several
   std::vector<Notation> notations_;  // by column
-  std::vector<bool> has_unit_;       // of its own
+
   std::vector<Table::Row> rows_;
   std::vector<RowCondition> conditions_;
 };

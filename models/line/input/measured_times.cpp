@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "models/line/input/day_fractions.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/guessed_column.hpp"
 #include "models/line/input/text.hpp"
@@ -25,7 +26,7 @@ Notation pass_header(const Table& table, ColumnPlace& place, Notation notation, 
   if (place.first_row == 0) return notation;
   const Table::Row header = table[place.first_row - 1];
   const std::string_view title = header[place.column];
-  notation = with_unit_of(title, notation);
+  notation = with_unit_of(header, place.column, notation);
   // In a list, the last row of words is taken for the header, though it may be the units under it.
   if (!header.above(place.column).empty() && (header.size() == 1 || units_row(header, notation)))
     notation = with_unit_in(title, notation).value_or(notation);
@@ -51,7 +52,8 @@ Notation pass_header(const Table& table, ColumnPlace& place, Notation notation, 
 TimeColumn read_column(const Table& table, Notation usual, Micros unit, ColumnPlace place) {
   usual.unit = unit;
   TimeColumn found;
-  const Notation notation = pass_header(table, place, usual, found);
+  const Notation notation = found.notation = pass_header(table, place, usual, found);
+  DayFractions fractions(notation);
   bool has_totals = false;
   LeftOut dashes;
   for (std::size_t index = place.first_row; index < table.size(); ++index) {
@@ -69,8 +71,13 @@ TimeColumn read_column(const Table& table, Notation usual, Micros unit, ColumnPl
     } else {
       found.times.push_back(at_place([&] { return fmt::format("row {}", row.number()); },
                                      [&] { return parse_duration(cell, notation); }));
+      found.rows.push_back(row.number());
+      found.has_bare_numbers = found.has_bare_numbers || is_bare_number(cell);
+      fractions.add(cell);
     }
   }
+  if (found.times.size() > limits::measured_times) refuse_more_rows_than(limits::measured_times);
+  fractions.check();
   dashes.report(found, "a dash for a time");
   return found;
 }

@@ -11,19 +11,36 @@
 
 #include "models/line/input/table.hpp"
 #include "models/line/input/time_columns.hpp"
+#include "models/line/input/timestamps.hpp"
 #include "models/line/units.hpp"
 
 namespace simwarp::line {
 
+/// When the times of a log began, which says how much of each lies in a shift.
+struct Beginnings {
+  std::vector<Timestamp> stamps;  // one for each time
+  bool have_dates = true;         // or they are times of day
+};
+
 struct TimeColumn {
   std::vector<Micros> times;
+  std::vector<std::uint32_t> rows;     // one for each time
+  std::vector<Beginnings> beginnings;  // for each reading of the dates; none without timestamps
+  Notation notation;                   // of its bare numbers, if it has any
+  bool has_bare_numbers = false;
   std::vector<std::string> warnings;  // about rows that were left out
 };
+
+/// Whether it is a number without a unit.
+inline bool is_bare_number(std::string_view cell) {
+  return cell.find_first_not_of("0123456789., 'eE+-") == std::string_view::npos;
+}
 
 /// Counts the rows that are left out for one reason.
 class LeftOut {
  public:
-  void add(Table::Row row) { first_ = rows_++ == 0 ? row.number() : std::min(first_, row.number()); }
+  void add(std::uint32_t row) { first_ = rows_++ == 0 ? row : std::min(first_, row); }
+  void add(Table::Row row) { add(row.number()); }
   void report(TimeColumn& found, std::string_view fault) const;
 
  private:

@@ -55,9 +55,10 @@ std::string study_in(const std::string& sheet, Files& files) {
   return text;
 }
 
-std::optional<Micros> first_release_date(const std::string& sheet, Files& files) {
+std::optional<Micros> first_release_date(const std::string& sheet, const Plant& plant, Files& files) {
   Plant since_1970;
   since_1970.start = 0;
+  since_1970.order_headers = plant.order_headers;
   std::optional<Micros> first;
   for (const Order& order : read_orders(sheet, since_1970, files).orders) {
     if (order.release_is_date) first = std::min(first.value_or(order.release), order.release);
@@ -70,7 +71,7 @@ void add_orders(const std::string& sheet, Plant& plant, Files& files) {
   if (source == plant.sources.end()) source = plant.sources.insert(source, Source{.name = "orders"});
   if (source->every || source->at || source->book) return;
   if (!plant.start) {
-    plant.start = first_release_date(sheet, files);
+    plant.start = first_release_date(sheet, plant, files);
     for (Shift& shift : plant.shifts) {
       if (plant.start) shift.start_at(*plant.start);
     }

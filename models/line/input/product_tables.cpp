@@ -6,6 +6,7 @@
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
 #include "models/line/input/keyed_table.hpp"
+#include "models/line/input/route_checks.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/input/timestamps.hpp"
 
@@ -23,24 +24,33 @@ void read_cells(std::uint32_t row, const KeyedCells& cells, const Read& read) {
 void add_steps(const std::string& file, Plant& plant, Files& files) {
   static constexpr auto required = std::to_array<std::string_view>({"product", "station"});
   const KeyedTable table(
-      file, {step_keys, required, required, limits::all_steps, "product,station,cycle", "routes"}, files);
+      file, {step_keys, required, required, limits::all_steps, "product,station,cycle", "routes", "step"},
+      files, plant.route_headers);
   FieldSetter setter(file, files);
   ProductNames products(plant);
   std::uint32_t product = none;  // a row that names none goes on with the one above, as under a merged cell
+  StepOrder order;
+  std::size_t steps = 0;
   table.for_each_row([&](std::uint32_t row, const KeyedCells& cells) {
+    if (++steps > limits::all_steps)
+      refuse("it has more than {} steps, which is the limit", limits::all_steps);
     Step step{.row = row};
+    std::string_view hint;
     read_cells(row, cells, [&](const KeyedTable::Cell& cell) {
       if (cell.key == "product") product = products[cell.value];
-      setter.set(step, cell.key, cell.value, cell.notation);
+      cell.key == KeyedTable::hint_key ? void(hint = cell.value)
+                                       : setter.set(step, cell.key, cell.value, cell.notation);
     });
     if (product == none) refuse("row {}: product is empty; write whose route this is", row);
     if (step.station.empty()) refuse("row {}: station is empty; write where the step is done", row);
     std::vector<Step>& route = plant.products[product].route;
     if (route.size() == limits::route_steps)
       refuse("row {}: the route has more than {} steps, which is the limit", row, limits::route_steps);
+    order.add(plant.products[product].name, step, hint);
     route.push_back(std::move(step));
   });
   if (product == none) refuse("it has no steps; add a row such as A,saw,2min");
+  check_route_names(plant);
 }
 
 class OrderReader {
@@ -56,7 +66,7 @@ class OrderReader {
                 limits::orders,
                 "order,product,quantity,release,due",
                 "orders"},
-               files),
+               files, plant.order_headers),
         book_{file, {}} {}
 
   OrderBook read() && {
@@ -85,6 +95,8 @@ class OrderReader {
       files_.warn(fmt::format("{}: row {} is left out as a row of totals", book_.file, row));
       return;
     }
+    if (book_.orders.size() == limits::orders)
+      refuse("it has more than {} orders, which is the limit", limits::orders);
     Order order{.name = fmt::format("row {}", row), .row = row, .product = none};
     read_cells(row, cells, [&](const KeyedTable::Cell& cell) { set(order, cell); });
     if (order.product == none && plant_.products.size() > 1)

@@ -57,11 +57,11 @@ void add_new_name(std::vector<std::string>& names, std::string_view cell) {
 SetupMatrix matrix_in(const std::string& file, Micros unit, Files& files) {
   const std::string text = files.read(file, limits::table_bytes, "setup");
   const MatrixPlace place = find_matrix(text);
-  const Table table = Table::read(text, place.separator, limits::columns + place.header);
+  const Table table = Table::read(text, place.separator, limits::columns);
   const Table::Row header = table[place.header];
   Notation notation = table.notation();
   notation.unit = unit;
-  strip_unit(header[place.corner], notation);
+  strip_time_unit(header[place.corner], notation);
 
   SetupMatrix matrix{.file = file};
   at_place([&] { return fmt::format("row {}", header.number()); },

@@ -1,5 +1,6 @@
 #include "models/line/input/shift_keys.hpp"
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -80,6 +81,13 @@ Shift shift_of(std::string name, const Shift::Pattern& pattern) {
       refuse("{} to {} must be two different times within the period of {}", as_typed(start), as_typed(end),
              format_duration(pattern.period));
     }
+  }
+  const auto is_hours_as_seconds = [](const auto& span) {
+    return std::max(span.first, span.second) <= 24 * second;
+  };
+  if (pattern.period == day && std::ranges::all_of(pattern.on, is_hours_as_seconds)) {
+    refuse(
+        R"(it is on for only seconds of a day; a bare number is seconds, so write hours as "6h" or "6:00")");
   }
   return {std::move(name), pattern.period, pattern.on, pattern.days};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/line/input/error.hpp"
+#include "models/line/input/header_map.hpp"
 #include "models/line/input/keyed_table.hpp"
 #include "models/line/input/measured_times.hpp"
 #include "models/line/input/synonyms.hpp"
@@ -12,8 +13,16 @@ namespace simwarp::line {
 namespace {
 
 /// Such a row is a station, even if that is called "s" or "h".
-bool has_only_a_name(Table::Row header, Table::Row row) {
-  return row.filled_cells().size() == 1 && key_of(header[row.size() - 1]) == "name";
+bool has_only_a_name(const std::vector<std::string>& titles, Table::Row row) {
+  return row.filled_cells().size() == 1 && row.size() <= titles.size() &&
+         key_of(titles[row.size() - 1]) == "name";
+}
+
+HeaderMapper station_mapper(const HeaderMap& headers) {
+  return {headers, "stations", [](std::string_view title) {
+            const auto column = Column::named(title, {});
+            return column ? column->title() : "";
+          }};
 }
 
 std::string place_of_cell(const Station& station, const std::string& title) {
@@ -23,13 +32,15 @@ std::string place_of_cell(const Station& station, const std::string& title) {
 
 }  // namespace
 
-HeaderPlace find_header(std::string_view text) {
+HeaderPlace find_header(std::string_view text, const HeaderMap& headers) {
+  const HeaderMapper mapper = station_mapper(headers);
   HeaderPlace best;
   for (const char separator : separators) {
     const Table top = Table::preview(text, separator);
     for (std::size_t index = 0; index < top.size(); ++index) {
       std::set<std::string_view> known;
-      for (const std::string_view cell : top[index].filled_cells()) {
+      for (const std::string& cell : mapper.titles_in(top[index])) {
+        if (cell.empty()) continue;
         if (const auto column = Column::named(cell, {})) known.insert(column->key);
       }
       if (top[index][0].starts_with('#') && !known.contains("name")) continue;
@@ -41,19 +52,21 @@ HeaderPlace find_header(std::string_view text) {
 }
 
 StationRows::StationRows(const Table& table, const TableForm& form, const std::string& file, Files& files,
-                         Cycles cycles)
+                         Cycles cycles, const HeaderMap& headers)
     : header_(table[form.place.row]),
       separator_(form.place.separator),
       file_(file),
       files_(files),
       setter_(file, files) {
   const std::size_t below = form.place.row + 1;
-  const bool may_have_units = below < table.size() && !has_only_a_name(header_, table[below]);
+  const bool may_have_units =
+      below < table.size() && !has_only_a_name(station_mapper(headers).titles_in(header_), table[below]);
   const auto units = may_have_units ? units_row(table[below], form.notation) : std::nullopt;
   first_row_ = units ? below + 1 : below;
   std::vector<Notation> notations = units.value_or(std::vector<Notation>());
   notations.resize(header_.size(), form.notation);
-  at_place([&] { return fmt::format("row {}", header_.number()); }, [&] { read_header(notations, cycles); });
+  at_place([&] { return fmt::format("row {}", header_.number()); },
+           [&] { read_header(notations, cycles, headers); });
 }
 
 StationRows::StationRows(const StationRows& first, Files& files)
@@ -64,13 +77,18 @@ StationRows::StationRows(const StationRows& first, Files& files)
       setter_(first.setter_, files),
       columns_(first.columns_) {}
 
-void StationRows::read_header(const std::vector<Notation>& notations, Cycles cycles) {
+void StationRows::read_header(const std::vector<Notation>& notations, Cycles cycles,
+                              const HeaderMap& headers) {
+  const HeaderMapper mapper = station_mapper(headers);
+  mapper.check(header_);
+  const std::vector<std::string> mapped = mapper.titles_in(header_);
   std::set<std::string> titles;
   for (std::size_t index = 0; index < header_.size(); ++index) {
-    const auto& column = columns_.emplace_back(Column::checked(header_[index], notations[index]));
+    auto& column = columns_.emplace_back(Column::checked(mapped[index], notations[index]));
+    if (column) take_unit_of_column(header_, index, mapped[index], column->key, column->notation);
     if (column && !titles.insert(column->title()).second)
       refuse("the column {} is there twice", quote(header_[index]));
-    if (!column && !header_[index].empty()) {
+    if (!column && !mapped[index].empty()) {
       files_.warn(fmt::format("{}: the column {} is ignored{}", file_, quote(header_[index]),
                               hint_for(header_[index], station_keys)));
     }
@@ -79,12 +97,14 @@ void StationRows::read_header(const std::vector<Notation>& notations, Cycles cyc
     if (required == "cycle" && cycles == Cycles::optional) continue;
     if (std::none_of(columns_.begin(), columns_.end(),
                      [&](const auto& c) { return c && c->key == required; })) {
-      std::string hint;
-      for (const std::string_view cell : header_.filled_cells()) {
-        if (hint.empty() && !meant_by(cell, {&required, 1}).empty())
-          hint = fmt::format("; write it for {}", quote(cell));
-      }
-      refuse("the header has no column '{}'; it has {}{}", required, list_of(header_.filled_cells()), hint);
+      const std::vector<std::string_view> cells = header_.filled_cells();
+      const auto meant = std::ranges::find_if(cells, [&](std::string_view cell) {
+        return !meant_by(cell, {&required, 1}).empty();
+      });
+      const std::string_view theirs = meant == cells.end() ? "" : *meant;
+      refuse("the header has no column '{}'; it has {}; {}{}", required, list_of(cells),
+             theirs.empty() ? "" : fmt::format("write it for {}, or ", quote(theirs)),
+             how_to_map("stations", required, theirs));
     }
   }
 }

@@ -22,7 +22,7 @@ struct HeaderPlace {
 };
 
 /// The header is the row, and the separator the one, that give the most known columns.
-HeaderPlace find_header(std::string_view text);
+HeaderPlace find_header(std::string_view text, const HeaderMap& headers = {});
 
 struct TableForm {
   HeaderPlace place;
@@ -32,8 +32,8 @@ struct TableForm {
 class StationRows {
  public:
   /// The table must outlive it, and reach at least to the row below the header.
-  StationRows(const Table& table, const TableForm& form, const std::string& file, Files& files,
-              Cycles cycles);
+  StationRows(const Table& table, const TableForm& form, const std::string& file, Files& files, Cycles cycles,
+              const HeaderMap& headers = {});
 
   /// For rows that are read out of turn, with closed files.
   StationRows(const StationRows& first, Files& files);
@@ -55,7 +55,7 @@ class StationRows {
   Station read(Table::Row row);
 
  private:
-  void read_header(const std::vector<Notation>& notations, Cycles cycles);
+  void read_header(const std::vector<Notation>& notations, Cycles cycles, const HeaderMap& headers);
   std::string_view cell_under(std::string_view key, Table::Row row) const;
   void warn_once(Table::Row row, std::string_view text);
   bool is_comment(Table::Row row);

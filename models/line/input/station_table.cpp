@@ -5,6 +5,7 @@
 #include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/fields.hpp"
+#include "models/line/input/header_map.hpp"
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
@@ -30,7 +31,8 @@ namespace {
         seen += "; write " + list_of(std::vector<std::string_view>(hints.begin(), hints.end()), 8);
     }
   }
-  refuse("found no header; the table needs a row such as name,cycle,buffer_after above its stations{}", seen);
+  refuse("found no header; the table needs a row such as name,cycle,buffer_after above its stations{}; or {}",
+         seen, how_to_map("stations", "name"));
 }
 
 /// Pieces of the table are read side by side. Each stops at a row that needs a new file or a message, since
@@ -75,23 +77,22 @@ std::vector<Station> read_below_header(const Table& table, StationRows& rows) {
   std::size_t end = table.size();
   while (end > first + 1 && (rows.is_no_station(table[end - 1]) || rows.is_summary(table[end - 1]))) --end;
   std::vector<Station> stations = read_stations(table, first, end, rows);
-  if (stations.size() > limits::stations)
-    refuse("it has more than {} rows, which is the limit", limits::stations);
+  if (stations.size() > limits::stations) refuse_more_rows_than(limits::stations);
   return stations;
 }
 
 Table split_station_table(std::string_view text, HeaderPlace place) {
-  return Table::read(text, place.separator, limits::stations + place.row + 2, limits::station_cells);
+  return Table::read(text, place.separator, limits::stations, limits::station_cells);
 }
 
 }  // namespace
 
 std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
-                                        Cycles cycles) {
-  const HeaderPlace place = find_header(text);
+                                        Cycles cycles, const HeaderMap& headers) {
+  const HeaderPlace place = find_header(text, headers);
   const Table table = split_station_table(text, place);
   if (place.known_columns == 0) refuse_missing_header(text);
-  StationRows rows(table, {place, table.notation()}, file, files, cycles);
+  StationRows rows(table, {place, table.notation()}, file, files, cycles, headers);
   return read_below_header(table, rows);
 }
 

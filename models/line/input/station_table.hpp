@@ -16,7 +16,7 @@ inline Cycles cycles_in(const Plant& plant) {
 
 /// `text` is the content of `file`. Errors name the row, and leave the file's name to the caller.
 std::vector<Station> read_station_table(std::string_view text, const std::string& file, Files& files,
-                                        Cycles cycles = Cycles::required);
+                                        Cycles cycles = Cycles::required, const HeaderMap& headers = {});
 
 /// The same for a text that lacks the folded rows. It gives `whole` the times that those need.
 std::vector<Station> read_unfolded_rows(std::string_view text, FoldedText& whole, Files& files,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "models/line/input/error.hpp"
+#include "models/line/input/header_map.hpp"
 #include "models/line/input/product_tables.hpp"
 #include "models/line/input/shift_keys.hpp"
 #include "models/line/input/study_keys.hpp"
@@ -45,24 +46,41 @@ void for_each_key(const toml::node& table, const std::string& path, std::span<co
   }
 }
 
+/// TOML reads cycle.A = "Time" as a table. Columns to ignore may be a list.
+void add_headers(HeaderMap& map, const std::string& ours, const toml::node& theirs) {
+  if (const auto* table = theirs.as_table()) {
+    for (const auto& [qualifier, each] : *table)
+      add_headers(map, ours + '.' + std::string(qualifier.str()), each);
+  } else if (const auto* list = theirs.as_array(); list != nullptr && ours == ignore_key) {
+    for (const toml::node& each : *list) add_headers(map, ours, each);
+  } else {
+    if (map.size() == limits::columns) refuse("the limit is {} columns", limits::columns);
+    map.emplace_back(ours, parse_name(text_of(theirs)));
+  }
+}
+
 class StudyReader {
  public:
   StudyReader(Plant& plant, Files& files) : plant_(plant), files_(files), setter_(plant, files) {}
 
   void read(const toml::table& study) {
-    static constexpr auto sections = std::to_array<std::string_view>(
-        {"line", "station", "sources", "crews", "shifts", "stocks", "products", "paces", "carriers"});
+    static constexpr auto sections =
+        std::to_array<std::string_view>({"line", "station", "sources", "crews", "shifts", "stocks",
+                                         "products", "paces", "carriers", "columns"});
     std::vector<std::pair<std::string_view, const toml::node*>> found;
     for (const auto& entry : study) {
       at_key(entry.second, entry.first.str(),
              [&] { found.emplace_back(study_key(entry.first.str(), sections), &entry.second); });
     }
-    // The others need its start and its products.
-    std::ranges::stable_partition(found, [](const auto& entry) { return entry.first == "line"; });
+    // The others need the start and the products of [line], and its routes need [columns].
+    for (const std::string_view first : {"line", "columns"})
+      std::ranges::stable_partition(found, [&](const auto& entry) { return entry.first == first; });
     for (const auto& [section, node] : found) {
       if (section == "line") {
         for_each_key(*node, "line", line_keys,
                      [&](auto key, const toml::node& value) { setter_.set_line(key, value); });
+      } else if (section == "columns") {
+        read_columns(*node);
       } else if (section == "station") {
         read_stations(*node);
       } else if (!section.empty()) {
@@ -78,6 +96,17 @@ class StudyReader {
   }
 
  private:
+  void read_columns(const toml::node& tables) {
+    static constexpr auto kinds = std::to_array<std::string_view>({"stations", "routes", "orders"});
+    for_each_key(tables, "columns", kinds, [&](std::string_view kind, const toml::node& table) {
+      HeaderMap& map = kind == "stations" ? plant_.station_headers
+                       : kind == "routes" ? plant_.route_headers
+                                          : plant_.order_headers;
+      for (const auto& [ours, theirs] : table_of(table, "[columns.routes]"))
+        add_headers(map, std::string(ours.str()), theirs);
+    });
+  }
+
   void read_stations(const toml::node& list) {
     if (!list.is_array())
       refuse("line {}: write [[station]], with double brackets", list.source().begin.line);

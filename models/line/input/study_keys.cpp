@@ -114,6 +114,8 @@ void StudySetter::set_line(std::string_view key, const toml::node& node) {
   if (key == "start") set_start(read_timestamp(value));
   if (key == "warmup") plant_.warmup = parse_duration(value);
   if (key == "length") plant_.length = parse_duration(value);
+  plant_.states_warmup = plant_.states_warmup || key == "warmup";
+  plant_.states_length = plant_.states_length || key == "length";
   if (key == "seed") plant_.seed = parse_seed(value);
   if (key == "wip_limit") plant_.wip_limit = parse_limit(value, 1);
   if (key == "replications") plant_.replications = count_in(node, limits::replications);

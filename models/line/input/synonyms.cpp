@@ -33,7 +33,7 @@ constexpr auto meanings = std::to_array<Meaning>({
     {"pace", "takt takttime"},
     {"visit", "sampling probability"},
     {"station", "machine workcenter workcentre workstation resource toolgroup"},
-    {"step", "operation op"},
+    {"step", "operation op opno opno. operationno operationno. opseq seq sequence stepno stepno."},
     {"product", "part partnumber item article sku material model variant"},
     {"order", "name id job workorder orderno ordernumber orderid lot"},
     {"quantity", "qty amount pieces pcs count"},

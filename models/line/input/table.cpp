@@ -8,21 +8,6 @@
 #include "models/line/input/text.hpp"
 
 namespace simwarp::line {
-namespace {
-
-/// What people write under a column that holds no time and no share.
-bool is_unit_of_no_time(std::string_view word) {
-  static constexpr std::array<std::string_view, 48> words{
-      "",        "-",         "--",       "–",         "—",        "/",       "#",        "n/a",
-      "none",    "unit",      "units",    "part",      "parts",    "pc",      "pcs",      "piece",
-      "pieces",  "ea",        "each",     "item",      "items",    "place",   "places",   "slots",
-      "pallets", "count",     "number",   "no",        "qty",      "stk",     "stück",    "machines",
-      "people",  "persons",   "workers",  "operators", "text",     "name",    "id",       "date",
-      "time",    "timestamp", "datetime", "share",     "fraction", "h:mm:ss", "hh:mm:ss", "yyyy-mm-dd"};
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
-}  // namespace
 
 std::string_view Table::Piece::cell(std::size_t index) const {
   const std::uint32_t start = index == 0 ? 0 : cell_ends[index - 1];
@@ -122,46 +107,6 @@ bool Table::shows_points(const Piece& piece) const {
     }
   }
   return false;
-}
-
-std::optional<Notation> with_unit_in(std::string_view cell, Notation notation) {
-  if (cell.size() > limits::name_bytes) return std::nullopt;
-  if ((cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')')))
-    cell = trim(cell.substr(1, cell.size() - 2));
-  const std::string lowered = lower(cell);
-  std::string_view word = lowered;
-  if (word.starts_with("in ")) word.remove_prefix(3);
-  if (word.ends_with('.') || word.ends_with(':')) word.remove_suffix(1);
-  if (is_unit_of_no_time(word)) return notation;
-  if (word == "%" || word == "percent" || word == "per cent") {
-    notation.percent = true;
-    return notation;
-  }
-  for (const std::string_view per : {"/", " per "}) {
-    const std::size_t at = word.find(per);
-    if (at != std::string_view::npos && is_unit_of_no_time(trim(word.substr(at + per.size()))))
-      word = word.substr(0, at);
-  }
-  const auto unit = unit_named(word);
-  if (!unit) return std::nullopt;
-  notation.unit = *unit;
-  return notation;
-}
-
-std::optional<std::vector<Notation>> units_row(Table::Row row, const Notation& usual) {
-  // A row of one bare word, such as `d` or `parts`, in the first column is more likely a name.
-  if (row.size() == 1 && !row[0].starts_with('[') && !row[0].starts_with('(')) return std::nullopt;
-  std::vector<Notation> notations;
-  bool has_unit = false;
-  for (std::size_t column = 0; column < row.size(); ++column) {
-    const auto notation = with_unit_in(row[column], usual);
-    // A header's cell may be merged with the one below it.
-    if (!notation && row[column] != row.above(column)) return std::nullopt;
-    has_unit = has_unit || (notation && !row[column].empty());
-    notations.push_back(notation.value_or(usual));
-  }
-  if (!has_unit) return std::nullopt;
-  return notations;
 }
 
 }  // namespace simwarp::line

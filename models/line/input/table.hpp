@@ -49,9 +49,11 @@ class Table {
     std::uint32_t index_ = 0, number_ = 0, first_ = 0, size_ = 0;
   };
 
-  /// Refuses more than `most_rows` rows, and a quote that is never closed.
-  static Table read(std::string_view text, char separator, std::size_t most_rows,
+  /// Refuses a quote that is never closed. It gives up on a text with far more than `most_records` rows; the
+  /// exact count is for the caller, who can tell records from titles and comments.
+  static Table read(std::string_view text, char separator, std::size_t most_records,
                     std::size_t most_cells = limits::cells);
+  static std::size_t rows_for(std::size_t records) { return records + records / 4 + 20'000; }
   /// Only the first rows, and whatever their faults: enough to look for a header.
   static Table preview(std::string_view text, char separator);
   /// Where each of those ends in the text, with its line end.
@@ -108,14 +110,9 @@ struct Table::Block {
   std::uint32_t all_rows = 0;           // with the empty ones
 };
 
+[[noreturn]] void refuse_more_rows_than(std::size_t most_records);
+
 /// Which decimal marks can be trusted, going by the separator and by the numbers in a table.
 Notation notation_for(Table::Marks marks, char separator);
-
-/// If the cell is a unit, such as `min`, `[s]`, `(in h)`, `min/part`, `%`, `pcs` or `-`: `notation` with it.
-std::optional<Notation> with_unit_in(std::string_view cell, Notation notation);
-
-/// If the row holds nothing but units, such as `-,min,[s],%,parts`: `usual` with each cell's unit, up to the
-/// last cell that is filled. A cell that names no unit of time and no `%` leaves `usual` as it is.
-std::optional<std::vector<Notation>> units_row(Table::Row row, const Notation& usual);
 
 }  // namespace simwarp::line

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t rows_in_preview = 100;
 
+std::string too_many_rows(std::size_t most_records) {
+  return fmt::format("it has more than {} rows, which is the limit", most_records);
+}
+
 /// Takes it off the front of `text`, up to the end of a line.
 std::string_view take_piece(std::string_view& text) {
   constexpr std::size_t least_bytes = std::size_t{256} << 10U;
@@ -30,7 +34,7 @@ std::string_view take_piece(std::string_view& text) {
 class Table::Builder {
  public:
   struct Limits {
-    std::size_t rows, cells;
+    std::size_t records, cells;
   };
 
   Builder(std::string_view text, char separator) : unread(text) {
@@ -98,8 +102,7 @@ class Table::Builder {
   static constexpr std::size_t block = 16384;
 
   std::string limit_passed(Limits most) const {
-    if (piece.rows_before + piece.rows.size() > most.rows)
-      return fmt::format("it has more than {} rows, which is the limit", most.rows);
+    if (piece.rows_before + piece.rows.size() > rows_for(most.records)) return too_many_rows(most.records);
     if (too_wide_ != 0) {
       return fmt::format("row {} has more than {} columns, which is the limit",
                          piece.numbers_before + too_wide_, limits::columns);
@@ -149,10 +152,12 @@ class Table::Builder {
   int last_terminator_ = 0;
 };
 
+void refuse_more_rows_than(std::size_t most_records) { refuse("{}", too_many_rows(most_records)); }
+
 // Each piece is read ahead as if it began a row. Where it does not, the one before it reads it again.
-Table Table::read(std::string_view text, char separator, std::size_t most_rows, std::size_t most_cells) {
+Table Table::read(std::string_view text, char separator, std::size_t most_records, std::size_t most_cells) {
   constexpr std::size_t pieces_between_checks = 128;
-  const Builder::Limits most{most_rows, most_cells};
+  const Builder::Limits most{most_records, most_cells};
   Table table;
   table.separator_ = separator;
   table.is_sheet_ = text.ends_with(end_of_sheet);

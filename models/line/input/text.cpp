@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <simwarp/experiments.hpp>
 
 namespace simwarp::line {
 namespace {
@@ -73,13 +74,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   }
 }
 
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::replace_if(
-      result.begin(), result.end(), [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; },
-      ' ');
-  return result;
-}
+std::string printable(std::string_view text) { return without_control_characters(text); }
 
 std::string quote(std::string_view text) {
   std::size_t end = 80;
@@ -95,8 +90,16 @@ std::string key_of(std::string_view header) {
       key.replace(at, space.size(), space.size(), ' ');
     }
   }
-  std::erase_if(key, [](char c) { return is_space(c) || c == '_' || c == '-'; });
-  return key;
+  const std::string_view words = trim(key);
+  std::string joined;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const char c = words[at];
+    const bool is_sign =
+        c == '-' && (at == 0 || at + 1 == words.size() ||
+                     (is_digit(words[at + 1]) && (is_space(words[at - 1]) || words[at - 1] == '_')));
+    if (is_sign || !(is_space(c) || c == '_' || c == '-')) joined += c;
+  }
+  return joined;
 }
 
 bool is_slip_for(std::string_view typed, std::string_view known) {

@@ -26,7 +26,7 @@ std::string printable(std::string_view text);
 std::string quote(std::string_view text);
 
 /// A header or key reduced to what tells it from others: "Buffer After" and "buffer_after" give
-/// "bufferafter".
+/// "bufferafter". A hyphen between words goes, and a minus sign stays.
 std::string key_of(std::string_view header);
 
 /// Whether `typed` could be a slip of the hand for `known`.

@@ -33,7 +33,7 @@ std::optional<ColumnPlace> find_column_under(const Table& top, const ColumnPlace
     for (std::size_t column = group.column; column < row.size(); ++column) {
       if (column > group.column && !header[column].empty()) break;
       Notation ignored;
-      if (key_of(strip_unit(row[column], ignored)) == key)
+      if (key_of(row[column]) == key || key_of(strip_time_unit(row[column], ignored)) == key)
         return ColumnPlace{group.separator, index + 1, column, std::max(row.size(), header.size())};
     }
   }
@@ -71,26 +71,22 @@ bool is_missing_value(std::string_view cell) {
          is_faulty_cell(cell);
 }
 
-Notation with_unit_of(std::string_view header, Notation notation) {
-  if (strip_unit(header, notation) != header) return notation;
-  const std::string_view last_word = header.substr(header.find_last_of(" _") + 1);
-  if (last_word == "s" || last_word.size() > (last_word == header ? 3U : 1U))
-    notation.unit = unit_named(last_word).value_or(notation.unit);
-  return notation;
-}
-
 std::optional<std::size_t> column_called(Table::Row row, std::string_view name) {
   const std::string key = key_of(name);
   std::vector<std::size_t> exact;
   std::vector<std::size_t> alike;
+  std::vector<std::size_t> with_word_of_unit;
   for (std::size_t column = 0; column < row.size(); ++column) {
     if (row[column].empty() || row[column].size() > limits::name_bytes) continue;
     Notation ignored;
     if (row[column] == name) exact.push_back(column);
     if (key_of(row[column]) == key || key_of(strip_unit(row[column], ignored)) == key)
       alike.push_back(column);
+    if (key_of(strip_time_unit(row[column], ignored)) == key) with_word_of_unit.push_back(column);
   }
-  const std::vector<std::size_t>& matches = exact.empty() ? alike : exact;
+  const std::vector<std::size_t>& matches = !exact.empty()   ? exact
+                                            : !alike.empty() ? alike
+                                                             : with_word_of_unit;
   if (matches.size() > 1) refuse("row {} has two columns called {}; rename one", row.number(), quote(name));
   return matches.empty() ? std::nullopt : std::optional(matches.front());
 }

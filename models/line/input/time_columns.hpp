@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "models/line/input/table.hpp"
+#include "models/line/input/unit_words.hpp"
 
 namespace simwarp::line {
 
@@ -30,9 +30,6 @@ bool is_one_of(std::string_view cell, std::span<const std::string_view> words);
 bool is_dash(std::string_view cell);
 /// What programs write where a value is missing. At the top of a list it must not pass for a header.
 bool is_missing_value(std::string_view cell);
-
-/// The unit of "time (min)", "time_ms" or "minutes". A column that is only called "h" or "d" names none.
-Notation with_unit_of(std::string_view header, Notation notation);
 
 /// The cell of the row that is called `name`, in any letter case and with any unit. Refuses two of them.
 std::optional<std::size_t> column_called(Table::Row row, std::string_view name);

@@ -24,6 +24,11 @@ bool is_query_clause(std::string_view piece) {
   return masked.find('=') != std::string::npos || masked.starts_with("per ") || masked.starts_with("at ");
 }
 
+bool names_shift(std::string_view piece) {
+  const std::size_t equals = piece.find('=');
+  return equals != std::string_view::npos && lower(trim(piece.substr(0, equals))) == "within";
+}
+
 RowCondition parse_row_condition(std::string_view text) {
   const std::string masked = with_quotes_masked(text);
   const std::size_t equals = masked.find('=');
@@ -55,13 +60,17 @@ bool RowCondition::holds_for(std::string_view cell) const {
 TimeQuery::TimeQuery(const std::vector<std::string_view>& pieces) {
   // A lone piece is a column's name, whatever it looks like.
   auto named = std::find_if_not(pieces.begin(), pieces.end(), is_query_clause);
-  if (named == pieces.end()) named = pieces.begin();
+  if (named == pieces.end()) named = std::find_if_not(pieces.begin(), pieces.end(), names_shift);
   for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
     text.append(text.empty() ? "" : ", ").append(*piece);
     const std::string masked = lower(with_quotes_masked(*piece));
     const bool has_equals = masked.find('=') != std::string::npos;
     if (piece == named) {
       times = without_quotes(*piece);
+    } else if (names_shift(*piece)) {
+      if (!within.empty()) refuse("within is there twice");
+      within = without_quotes(trim(piece->substr(piece->find('=') + 1)));
+      if (within.empty()) refuse("within lacks a value; write the name of a shift, or always");
     } else if (!has_equals && masked.starts_with("per ")) {
       for (const std::string_view column : split_outside_quotes(piece->substr(4), '+'))
         per.emplace_back(without_quotes(column));
@@ -73,7 +82,7 @@ TimeQuery::TimeQuery(const std::vector<std::string_view>& pieces) {
   }
   if (!at.empty() && per.empty())
     refuse("'at {}' needs 'per', with the column that names the part", printable(at));
-  if (times.empty() && !has_clauses()) text.clear();
+  if (times.empty() && !has_clauses() && within.empty()) text.clear();
 }
 
 TimeQuery TimeQuery::parse(std::string_view text) { return TimeQuery(split_outside_quotes(text, ',')); }

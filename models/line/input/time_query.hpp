@@ -25,7 +25,8 @@ struct RowCondition {
 
 struct TimeQuery {
   TimeQuery() = default;
-  /// A column or a difference, and in any order conditions, `per COLUMN + COLUMN` and `at COLUMN`.
+  /// A column or a difference, and in any order conditions, `per COLUMN + COLUMN`, `at COLUMN` and
+  /// `within = SHIFT`.
   explicit TimeQuery(const std::vector<std::string_view>& pieces);
   /// The same, with commas between them.
   static TimeQuery parse(std::string_view text);
@@ -36,6 +37,7 @@ struct TimeQuery {
 
   std::string times;
   std::vector<RowCondition> conditions;
+  std::string within;  // the shift whose time counts, or `always`; empty for the station's own
   // For a log with a row for each event:
   std::vector<std::string> per;  // the columns that tell which events belong together
   std::string at;                // the column of timestamps

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "models/line/input/day_fractions.hpp"
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
 
@@ -162,6 +163,11 @@ Distribution parse_time(std::string_view text, Plain plain, const Notation& nota
   const std::size_t open = text.find('(');
   if (open == std::string_view::npos) {
     const Micros span = parse_duration(text, notation);
+    if (span < second) {
+      DayFractions fractions(notation);
+      fractions.add(text);
+      fractions.check();
+    }
     return plain == Plain::fixed ? Distribution::fixed(span) : Distribution::exponential(span);
   }
   const auto parse_call = [&] {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <chrono>
 #include <cmath>
 
@@ -56,11 +57,13 @@ struct WrittenDate {
   int month = 0;
   int day = 0;
   bool may_swap = false;  // the day was written first, and may be the month
+  bool may_turn = false;  // it may be the year too, as that has only two digits
 };
 
+int in_century(int year) { return year + (year < 70 ? 2000 : 1900); }
+
 int year_of(std::string_view digits) {
-  const int year = value_of_digits(digits);
-  return digits.size() == 4 ? year : year + (year < 70 ? 2000 : 1900);
+  return digits.size() == 4 ? value_of_digits(digits) : in_century(value_of_digits(digits));
 }
 
 bool is_year(std::string_view digits) { return digits.size() == 4 || digits.size() == 2; }
@@ -100,7 +103,8 @@ std::optional<WrittenDate> take_date_in_digits(std::string_view& rest) {
     return WrittenDate{year_of(first), value_of_digits(middle), value_of_digits(last)};
   if (!is_day_or_month(first) || !is_year(last)) return std::nullopt;
   // Nobody writes the month first with dots.
-  return WrittenDate{year_of(last), value_of_digits(middle), value_of_digits(first), mark != '.'};
+  return WrittenDate{year_of(last), value_of_digits(middle), value_of_digits(first), mark != '.',
+                     first.size() == 2 && last.size() == 2};
 }
 
 std::optional<WrittenDate> take_date(std::string_view& rest) {
@@ -110,9 +114,30 @@ std::optional<WrittenDate> take_date(std::string_view& rest) {
   return take_date_with_name(rest);
 }
 
-DateOrder order_proved_by(const WrittenDate& date) {
-  if (!date.may_swap || (date.day > 12) == (date.month > 12)) return DateOrder::unknown;
-  return date.day > 12 ? DateOrder::day_first : DateOrder::month_first;
+std::chrono::year_month_day read_as(const WrittenDate& date, DateOrder reading) {
+  const auto civil = [](int year, int month, int day_of_month) {
+    return std::chrono::year(year) / month / day_of_month;
+  };
+  if (reading == DateOrder::year_first) return civil(in_century(date.day), date.month, date.year % 100);
+  return reading == DateOrder::month_first ? civil(date.year, date.day, date.month)
+                                           : civil(date.year, date.month, date.day);
+}
+
+/// Those under which it is a day of the calendar.
+DateOrder readings_of(const WrittenDate& date) {
+  unsigned fitting = 0;
+  const auto add_if = [&](bool is_possible, DateOrder reading) {
+    if (is_possible && read_as(date, reading).ok()) fitting |= static_cast<unsigned>(reading);
+  };
+  add_if(true, DateOrder::day_first);
+  add_if(date.may_swap, DateOrder::month_first);
+  add_if(date.may_turn, DateOrder::year_first);
+  return static_cast<DateOrder>(fitting);
+}
+
+std::string text_of_day(std::chrono::year_month_day date) {
+  return fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                     static_cast<unsigned>(date.day()));
 }
 
 Micros take_fraction_of_second(std::string_view& rest) {
@@ -175,25 +200,31 @@ std::optional<Micros> zone_in(std::string_view text) {
   return (sign == '-' ? -1 : 1) * (value_of_digits(hours) * hour + value_of_digits(minutes) * minute);
 }
 
-Micros midnight_of(WrittenDate date, DateOrder order, std::string_view text) {
-  if (date.may_swap && order == DateOrder::unknown) order = order_proved_by(date);
-  if (date.may_swap && order == DateOrder::unknown && date.day != date.month && date.day <= 12) {
-    refuse(
-        "{0} is ambiguous, as the day or the month may come first; write {1}-{2:02}-{3:02} or "
-        "{1}-{3:02}-{2:02}",
-        quote(text), date.year, date.month, date.day);
+Micros midnight_of(const WrittenDate& date, DateOrder order, std::string_view text) {
+  const DateOrder possible = date.may_swap || date.may_turn ? readings_of(date) & order : readings_of(date);
+  if (possible == DateOrder::impossible) refuse("{} is not a day of the calendar", quote(text));
+  const bool is_settled = std::has_single_bit(static_cast<unsigned>(possible));
+  const auto civil = read_as(date, is_settled ? possible : readings_in(possible).front());
+  for (const DateOrder other : is_settled ? std::vector<DateOrder>() : readings_in(possible)) {
+    if (read_as(date, other) == civil) continue;
+    refuse("{} is ambiguous, as {} may come first; write {} or {}", quote(text),
+           other == DateOrder::year_first ? "the year or the day" : "the day or the month",
+           text_of_day(civil), text_of_day(read_as(date, other)));
   }
-  if (date.may_swap && order == DateOrder::month_first) std::swap(date.day, date.month);
-  const std::chrono::year_month_day civil{std::chrono::year(date.year),
-                                          std::chrono::month(static_cast<unsigned>(date.month)),
-                                          std::chrono::day(static_cast<unsigned>(date.day))};
-  if (!civil.ok()) refuse("{} is not a day of the calendar", quote(text));
   if (date.year < first_year || date.year > last_year)
     refuse("{} is not in the years {} to {}", quote(text), first_year, last_year);
   return static_cast<double>(std::chrono::sys_days(civil).time_since_epoch().count()) * day;
 }
 
 }  // namespace
+
+std::vector<DateOrder> readings_in(DateOrder order) {
+  std::vector<DateOrder> readings;
+  for (const DateOrder each : {DateOrder::day_first, DateOrder::month_first, DateOrder::year_first}) {
+    if ((order & each) == each) readings.push_back(each);
+  }
+  return readings;
+}
 
 bool looks_like_date(std::string_view text) {
   text = trim(text);
@@ -203,20 +234,22 @@ bool looks_like_date(std::string_view text) {
 DateOrder date_order_in(std::string_view text) {
   text = trim(text);
   const auto date = take_date_in_digits(text);
-  return date ? order_proved_by(*date) : DateOrder::unknown;
+  const bool says_nothing =
+      !date || !(date->may_swap || date->may_turn) || readings_of(*date) == DateOrder::impossible;
+  return says_nothing ? DateOrder::unknown : readings_of(*date);
 }
 
 DateOrder date_order_of(const std::vector<std::string_view>& cells) {
   DateOrder known = DateOrder::unknown;
   std::string_view proof;
   for (const std::string_view cell : cells) {
-    const DateOrder order = date_order_in(cell);
-    if (order == DateOrder::unknown || order == known) continue;
-    if (known != DateOrder::unknown) {
+    const DateOrder left = known & date_order_in(cell);
+    if (left == known) continue;
+    if (left == DateOrder::impossible) {
       refuse("{} and {} put the day and the month in different orders; write dates as 2026-03-31",
              quote(proof), quote(cell));
     }
-    known = order;
+    known = left;
     proof = cell;
   }
   return known;

@@ -97,12 +97,26 @@ std::optional<double> only_number(std::string_view text, const Notation& notatio
   return rest.empty() ? value : std::nullopt;
 }
 
+/// As pandas and Python write a span: "0 days 00:00:50", "1 day, 2:00:00". Otherwise 0.
+std::size_t start_of_clock_after_days(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return 0;
+  const std::size_t clock = text.rfind(' ', colon) + 1;
+  const std::string days = lower(text.substr(0, clock));
+  return days.find("day") != std::string::npos || days.ends_with("d ") ? clock : 0;
+}
+
 double microseconds_of(std::string_view text, const Notation& notation) {
   const auto take = [&](std::string_view& rest, bool is_in_clock_time) {
     return take_number(rest, text, is_in_clock_time ? Notation{.trusts_comma = true} : notation);
   };
+  const auto read = [&](std::string_view piece) {
+    return parse_microseconds(piece, {.unit = notation.unit, .take_number = take, .trim = trim});
+  };
   try {
-    return parse_microseconds(text, {.unit = notation.unit, .take_number = take, .trim = trim});
+    const std::size_t clock = start_of_clock_after_days(text);
+    if (clock == 0) return read(text);
+    return read(text.substr(0, text.find_last_not_of(", ", clock - 1) + 1)) + read(text.substr(clock));
   } catch (const DurationError& error) {
     refuse("{} {}", quote(text), printable(error.what()));
   }
@@ -118,7 +132,7 @@ char decimal_mark_in(std::string_view text) {
     return 0;
   }
   const std::string_view rest = trim(text.substr(digits.size()));
-  return rest.empty() || rest == "%" || unit_named(rest) ? digits[last] : '\0';
+  return rest.empty() || rest == "%" || microseconds_in(rest) ? digits[last] : '\0';
 }
 
 bool shows_decimal_point(std::string_view text) {
@@ -175,6 +189,11 @@ double parse_share(std::string_view text, const Notation& notation) {
 Micros parse_duration(std::string_view text, const Notation& notation) {
   text = trim(text);
   check_cell(text);
+  if (notation.naming == Notation::Naming::in_doubt && only_number(text, notation).value_or(0) != 0) {
+    refuse(
+        "{} has no unit, and its header leaves in doubt which is meant; end the header in (s), (min) or (h)",
+        quote(text));
+  }
   const double span = microseconds_of(text, notation);
   if (span > limits::duration)
     refuse("{} is too long; the limit is {}d", quote(text), limits::duration / day);
@@ -186,31 +205,6 @@ Micros parse_duration(std::string_view text, const Notation& notation) {
 Micros parse_time_of_day(std::string_view text) {
   if (std::count(text.begin(), text.end(), ':') == 1) return parse_duration(std::string(trim(text)) + ":00");
   return parse_duration(text);
-}
-
-std::optional<Micros> unit_named(std::string_view name) { return microseconds_in(trim(name)); }
-
-std::string_view strip_unit(std::string_view header, Notation& notation) {
-  if (header.ends_with('%')) {
-    notation.percent = true;
-    return trim(header.substr(0, header.size() - 1));
-  }
-  using Brackets = std::pair<std::string_view, std::string_view>;
-  static constexpr auto all = std::to_array<Brackets>({{"(", ")"}, {"[", "]"}, {"（", "）"}});
-  const auto brackets =
-      std::ranges::find_if(all, [&](Brackets each) { return header.ends_with(each.second); });
-  const std::size_t open = brackets == all.end() ? std::string_view::npos : header.rfind(brackets->first);
-  if (open == std::string_view::npos) return header;
-  const std::size_t first = open + brackets->first.size();
-  const std::string_view name = trim(header.substr(first, header.size() - brackets->second.size() - first));
-  if (name == "%") {
-    notation.percent = true;
-  } else if (const auto unit = unit_named(name)) {
-    notation.unit = *unit;
-  } else {
-    return header;
-  }
-  return trim(header.substr(0, open));
 }
 
 }  // namespace simwarp::line

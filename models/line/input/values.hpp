@@ -12,6 +12,9 @@ namespace simwarp::line {
 
 /// How a file or one of its columns writes numbers.
 struct Notation {
+  /// Whether `unit` was shown, or is only the usual one. In doubt, a duration must name its own.
+  enum class Naming : std::uint8_t { usual, named, in_doubt };
+
   // "5,5" and "0.125" speak for themselves. "1.234" and "1,234" are refused unless their mark is trusted.
   bool trusts_point = true;
   bool trusts_comma = false;
@@ -19,6 +22,7 @@ struct Notation {
   bool percent = false;              // a share without a sign is in per cent
   bool comma_groups = false;         // the file's decimals are points, so "1,234" is over a thousand
   bool comma_groups_counts = false;  // at least in a whole number
+  Naming naming = Naming::usual;
   bool operator==(const Notation&) const = default;
 };
 
@@ -37,10 +41,5 @@ double parse_share(std::string_view text, const Notation& notation = {});
 Micros parse_duration(std::string_view text, const Notation& notation = {});
 /// A duration, in which "6:30" is hours and minutes.
 Micros parse_time_of_day(std::string_view text);
-
-std::optional<Micros> unit_named(std::string_view name);
-
-/// Takes the unit off a header such as "cycle (min)" or "scrap [%]", and puts it in `notation`.
-std::string_view strip_unit(std::string_view header, Notation& notation);
 
 }  // namespace simwarp::line

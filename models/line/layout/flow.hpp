@@ -112,6 +112,10 @@ class Flow {
     return is_source(supply) && !steps_.empty() && takers(supply).empty();
   }
 
+  bool is_used(std::uint32_t source_supply) const {
+    return !steps_.empty() || !takers(source_supply).empty();
+  }
+
   const Teams& teams() const { return teams_; }
   std::span<const std::uint32_t> paced_stations(std::uint32_t pace) const { return paced_[pace]; }
   std::uint32_t shift_of_pace(std::uint32_t pace) const { return pace_shifts_[pace]; }

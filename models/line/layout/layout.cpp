@@ -40,27 +40,6 @@ Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& se
   return placed;
 }
 
-Micros common_period(const Plant& plant, const Flow& flow) {
-  constexpr std::int64_t longest = 366 * 24 * 3'600'000'000LL;
-  std::int64_t period = 0;
-  const auto add = [&](const Shift& shift) {
-    const auto own = static_cast<std::int64_t>(shift.period());
-    if (shift.share_on() == 1 || (period > 0 && period % own == 0)) return;
-    const bool is_near = period > 0 && period / std::gcd(period, own) <= longest / own;
-    period = is_near ? std::lcm(period, own) : std::max(period, own);
-  };
-  const auto add_index = [&](std::uint32_t shift) {
-    if (shift != none) add(plant.shifts[shift]);
-  };
-  for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply)
-    add_index(flow.is_source(supply) ? flow.shift_of_source(supply) : flow.node(supply).shift);
-  for (std::uint32_t pace = 0; pace < plant.paces.size(); ++pace) add_index(flow.shift_of_pace(pace));
-  for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) {
-    for (const Teams::Staffing& each : flow.teams().staffing(crew)) add(*each.shift);
-  }
-  return static_cast<Micros>(period);
-}
-
 void add_edge(std::vector<Graph::Edge>& edges, Address from, Address to, double messages) {
   if (from.section == none || to.section == none || from.section == to.section) return;
   // Neighbouring stations often call the same crew.
@@ -74,12 +53,43 @@ void add_edge(std::vector<Graph::Edge>& edges, Address from, Address to, double 
 
 }  // namespace
 
+std::vector<const Shift*> shifts_in_use(const Plant& plant, const Flow& flow, bool has_sources) {
+  std::vector<const Shift*> used;
+  std::vector<bool> is_listed(plant.shifts.size());
+  const auto add = [&](std::size_t shift) {
+    if (shift == none || is_listed[shift]) return;
+    is_listed[shift] = true;
+    used.push_back(&plant.shifts[shift]);
+  };
+  if (plant.shifts.empty()) return used;
+  for (std::uint32_t supply = 0; supply < (has_sources ? flow.supplies() : flow.stations()); ++supply)
+    add(flow.is_source(supply) ? flow.shift_of_source(supply) : flow.node(supply).shift);
+  for (std::uint32_t pace = 0; pace < plant.paces.size(); ++pace) add(flow.shift_of_pace(pace));
+  for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) {
+    for (const Teams::Staffing& each : flow.teams().staffing(crew))
+      add(static_cast<std::size_t>(each.shift - plant.shifts.data()));
+  }
+  return used;
+}
+
+Micros period_of_shifts(const Plant& plant, const Flow& flow) {
+  constexpr std::int64_t longest = 366 * 24 * 3'600'000'000LL;
+  std::int64_t period = 0;
+  for (const Shift* shift : shifts_in_use(plant, flow, true)) {
+    const auto own = static_cast<std::int64_t>(shift->period());
+    if (shift->share_on() == 1 || (period > 0 && period % own == 0)) continue;
+    const bool is_near = period > 0 && period / std::gcd(period, own) <= longest / own;
+    period = is_near ? std::lcm(period, own) : std::max(period, own);
+  }
+  return static_cast<Micros>(period);
+}
+
 Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per_section)
     : plant(described),
       flow(std::move(its_flow)),
       recipes(plant, flow),
       orders(plant, flow, recipes),
-      period(common_period(plant, flow)),
+      period(period_of_shifts(plant, flow)),
       products_may_wait(plant.wip_limit != unlimited && !plant.sources.empty()),
       starting_before(flow.stations()) {
   Cut cut = cut_into_sections(plant, flow, stations_per_section);
@@ -103,6 +113,12 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
   cells = {StationHomes::Of::cells, plant.folds, cut, section_of};
   kits = Homes(sections, junctions.of_intake);
   buffers = {StationHomes::Of::buffers, plant.folds, cut, junctions.of_buffer};
+
+  if (plant.runs_to_last_order()) {
+    const std::uint32_t last = flow.order().back();  // it delivers, so most news stays in its section
+    ledger = {cells[last].section, 0};
+    patience = plant.patience > 0 ? plant.patience : longest_wait_for_a_part(plant, flow, orders);
+  }
 
   std::vector<std::uint32_t> source_sections;
   for (std::uint32_t supply = flow.stations(); supply < flow.supplies(); ++supply)

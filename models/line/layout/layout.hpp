@@ -15,9 +15,16 @@
 #include "models/line/layout/homes.hpp"
 #include "models/line/layout/order_plan.hpp"
 #include "models/line/layout/recipes.hpp"
+#include "models/line/layout/time_scales.hpp"
 #include "models/line/plant.hpp"
 
 namespace simwarp::line {
+
+/// Those that the stations, paces and crews go by, and with `has_sources` those of the sources too.
+std::vector<const Shift*> shifts_in_use(const Plant& plant, const Flow& flow, bool has_sources);
+
+/// After which all shifts that are used repeat; 0 without any.
+Micros period_of_shifts(const Plant& plant, const Flow& flow);
 
 struct Layout {
   /// Keeps a reference to `described`. Throws InputError for a plant that cannot be run.
@@ -72,8 +79,10 @@ struct Layout {
   std::uint32_t sections = 0;
   StationHomes cells, buffers;
   Homes kits, sources, pools, rosters, stocks;
+  Address ledger;       // of the orders; nowhere, unless the plant runs to its last order
+  Micros patience = 0;  // the ledger's
 
-  Micros period = 0;               // after which all shifts that are used repeat; 0 without any
+  Micros period = 0;               // of its shifts
   bool passes_at_once = false;     // parts may cross from one section to another in no time
   bool products_may_wait = false;  // outside, for a pallet
 

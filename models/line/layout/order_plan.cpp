@@ -48,6 +48,8 @@ OrderPlan::OrderPlan(const Plant& plant, const Flow& flow, const Recipes& recipe
       orders_.back().first_part = parts_ + 1;
       parts_ += orders_.back().parts;
     }
+    if (orders_.size() > limits::orders)
+      refuse("{}: with it there are {} orders; the limit is {}", book->file, orders_.size(), limits::orders);
     if (parts_ > limits::starting_parts)
       refuse("{}: the orders add up to {} parts; the limit is {}", book->file, parts_,
              limits::starting_parts);

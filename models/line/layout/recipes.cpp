@@ -167,7 +167,7 @@ void Recipes::add_station(std::uint32_t index) {
     refuse(
         "a product skips this batch station, so it needs a buffer before it; take from a source or a "
         "station");
-  const bool goes_by_slack = std::ranges::count(station.details->pick, Pick::least_slack) > 0;
+  const bool goes_by_slack = std::ranges::count(station.details->pick, Pick::By::least_slack, &Pick::by) > 0;
   if (plant_.products.empty() || (!goes_by_slack && station.details->product_cycles.empty())) {
     recipe.mean_cycle = recipe.work_left = {station.cycle.mean()};
     return;

@@ -1,6 +1,7 @@
 #include "models/line/layout/shop_checks.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "models/line/in_pieces.hpp"
 #include "models/line/input/error.hpp"
@@ -69,6 +70,33 @@ void check_mixes(const Plant& plant, const Flow& flow) {
   }
 }
 
+// Repairs go on off shift, so a repair crew may come at any time.
+void check_workers_come(const Plant& plant, const Flow& flow) {
+  if (std::ranges::all_of(plant.crews, [](const Crew& crew) { return crew.by_shift.empty(); })) return;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> checked;
+  const auto check = [&](std::uint32_t team, std::uint32_t shift, const auto& owner) {
+    if (team == none || shift == none || !checked.emplace(team, shift).second ||
+        flow.teams().comes_during(team, plant.shifts[shift]))
+      return;
+    const Team& wanted = flow.teams()[team];
+    refuse(
+        "{}, workers: the crew {} never has {} there during the shift {}, so nothing would be made; give the "
+        "crew a size in that shift, or the station another shift",
+        place_of(plant, owner), quote(plant.crews[wanted.crews.front()].name),
+        wanted.count == 1 ? "anybody" : fmt::format("{} people", wanted.count),
+        quote(plant.shifts[shift].name()));
+  };
+  for (std::uint32_t station = 0; station < flow.stations(); ++station) {
+    if (const Flow::Node& node = flow.node(station); !node.is_routed)
+      check(node.workers, node.shift, plant.stations[station]);
+  }
+  for (const Flow::RouteStep& step : flow.steps()) {
+    const Flow::Node& node = flow.node(step.station);
+    step.described->workers ? check(step.workers, node.shift, *step.described)
+                            : check(node.workers, node.shift, plant.stations[step.station]);
+  }
+}
+
 void check_route_end(const Plant& plant, const Flow& flow, std::uint32_t product) {
   const Step& last = plant.products[product].route.back();
   if (flow.delivers(flow.route_end(product)) || (last.visit == 1 && !last.travel)) return;
@@ -122,6 +150,7 @@ void check_shop_flow(const Plant& plant, const Flow& flow) {
     }
   }
   check_mixes(plant, flow);
+  check_workers_come(plant, flow);
   for (std::uint32_t product = 0; product < plant.products.size(); ++product) {
     if (!plant.products[product].route.empty()) check_route_end(plant, flow, product);
   }

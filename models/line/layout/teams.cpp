@@ -66,6 +66,19 @@ std::uint32_t Teams::size_at(std::uint32_t crew, Micros time) const {
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(size, limits::count));
 }
 
+bool Teams::comes_during(std::uint32_t team, const Shift& shift) const {
+  constexpr int most_changes = 10'000;  // calendars that have not met by then may as well never
+  return std::ranges::any_of(teams_[team].crews, [&](std::uint32_t crew) {
+    Micros time = 0;
+    for (int change = 0; change < most_changes && time < limits::duration; ++change) {
+      time = shift.next_on(time);
+      if (size_at(crew, time) >= teams_[team].count) return true;
+      time = next_change(crew, time);
+    }
+    return false;
+  });
+}
+
 Micros Teams::next_change(std::uint32_t crew, Micros time) const {
   Micros next = never;
   for (const Staffing& each : staffing_[crew]) {

@@ -39,6 +39,8 @@ class Teams {
   bool goes_by_shift(std::uint32_t crew) const { return !staffing_[crew].empty(); }
   std::uint32_t size_at(std::uint32_t crew, Micros time) const;
   std::uint32_t largest_size(std::uint32_t crew) const { return largest_[crew]; }
+  /// Whether enough of one of its crews are ever there while the shift is on.
+  bool comes_during(std::uint32_t team, const Shift& shift) const;
   /// The first instant after `time` at which the size may change.
   Micros next_change(std::uint32_t crew, Micros time) const;
 

@@ -27,6 +27,8 @@ constexpr auto product_names = names_of("completed");
 constexpr auto more_total_names = names_of("on_time", "completed_per_day");
 constexpr auto more_station_names = names_of("service", "queue_mean", "queue_max", "availability",
                                              "performance", "quality", "oee", "stopped_pace");
+constexpr auto last_total_names =
+    names_of("throughput_per_scheduled_hour", "last_finish", "rate_to_last_order");
 constexpr std::size_t per_product = product_names.size() + lead_time_names.size();
 
 std::array<double, station_names.size()> numbers_of(const StationFigures& s) {
@@ -64,6 +66,7 @@ std::vector<double> flatten(const Figures& figures) {
   for (const StationFigures& station : figures.stations) std::apply(add, more_numbers_of(station));
   for (const std::vector<double>& topic : figures.topics)
     values.insert(values.end(), topic.begin(), topic.end());
+  add(figures.throughput_per_scheduled_hour, figures.last_finish, figures.rate_to_last_order);
   return values;
 }
 
@@ -84,7 +87,10 @@ FigurePlaces::FigurePlaces(const Plant& plant, bool has_stations)
     topics_.at(static_cast<std::size_t>(topic)) = size_;
     size_ += rows_of(plant, topic) * form_of(topic).figures.size();
   }
+  size_ += last_total_names.size();
 }
+
+FigureGroup FigurePlaces::last_totals() const { return {last_total_names, size_ - last_total_names.size()}; }
 
 FigureGroup FigurePlaces::more_totals() const { return {more_total_names, more_}; }
 
@@ -175,6 +181,16 @@ Estimate PlantEstimates::of_station(std::size_t index, std::string_view name) co
 
 Estimate PlantEstimates::of_scheduled_time(std::size_t station, std::string_view state) const {
   return of_station(station, state).scaled(1 / (1 - of_station(station, "off_shift").mean()));
+}
+
+std::vector<RowLabel> labels_to_show(const Plant& plant, const PlantEstimates& estimates, Topic topic) {
+  std::vector<RowLabel> labels = labels_of(plant, topic);
+  if (topic != Topic::days || !plant.runs_to_last_order()) return labels;
+  const auto has_output = [&](std::size_t row) {
+    return std::abs(estimates.at(estimates.row(topic, row), "completed").mean()) > 0;
+  };
+  while (!labels.empty() && !has_output(labels.size() - 1)) labels.pop_back();
+  return labels;
 }
 
 std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates& estimates,

@@ -49,6 +49,7 @@ class FigurePlaces {
   FigureGroup delivery_time() const;
   FigureGroup more_of_station(std::size_t index) const;  // service, the queue before it, OEE, stopped_pace
   FigureGroup row(Topic topic, std::size_t index) const;
+  FigureGroup last_totals() const;  // throughput_per_scheduled_hour, last_finish, rate_to_last_order
 
   /// Of the figures before more_totals().
   std::size_t core_size() const { return more_; }
@@ -90,6 +91,10 @@ class PlantEstimates : public FigurePlaces {
   std::span<const Estimate> values_;
   const Estimates::Table* table_;
 };
+
+/// Those of labels_of() that a report shows. A plant that runs to its last order has room for more days than
+/// it takes.
+std::vector<RowLabel> labels_to_show(const Plant& plant, const PlantEstimates& estimates, Topic topic);
 
 /// Up to `most` stations, first those that wait least for others, and so hold them up most.
 std::vector<std::size_t> least_waiting(const Plant& plant, const PlantEstimates& estimates, std::size_t most);

@@ -63,7 +63,7 @@ void write_causes(JsonWriter& json, const Plant& plant, const PlantEstimates& es
 void write_topic(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, Topic topic) {
   json.key(form_of(topic).key).begin_array();
   std::size_t row = 0;
-  for (const RowLabel& label : labels_of(plant, topic)) {
+  for (const RowLabel& label : labels_to_show(plant, estimates, topic)) {
     json.begin_object().member("name", label.name);
     for (const auto& [key, text] : label.texts) json.member(key, text);
     for (const auto& [key, number] : label.numbers) json.member(key, number);
@@ -89,6 +89,7 @@ std::string exact_seconds(Micros time) {
 void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, Values values) {
   write_members(json.begin_object(), estimates, estimates.totals());
   write_members(json, estimates, estimates.more_totals());
+  write_members(json, estimates, estimates.last_totals());
   write_object(json, "lead_time", estimates, estimates.lead_time());
   write_object(json, "delivery_time", estimates, estimates.delivery_time());
   write_object(json, "balance", estimates, estimates.balance());
@@ -109,6 +110,16 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
   json.end_array();
   for (const Topic topic : all_topics) write_topic(json, plant, estimates, topic);
   json.end_object();
+}
+
+void write_times_read(JsonWriter& json, const Plant& plant) {
+  json.begin_array();
+  for (const TimesRead& read : plant.times_read) {
+    if (read.times.expired()) continue;
+    json.begin_object().member("name", read.origin).member("unit", read.unit).member("within", read.shift);
+    json.member("count", read.count).member("mean_seconds", read.mean / second).end_object();
+  }
+  json.end_array();
 }
 
 void write_parts_header(std::ostream& out) { out << "part,product,entered,left\n"; }

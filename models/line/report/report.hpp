@@ -14,9 +14,11 @@ namespace simwarp::line {
 struct Replications {
   std::uint64_t fewest = 0;
   std::uint64_t most = 0;
+  bool are_alike = false;  // as nothing is random
 };
 
-/// The lines that open a report: the plant, the blocking rule, the failure clock, the seed and the window.
+/// The lines that open a report: the plant, the blocking rule, the failure clock, the seed, the window and
+/// the files of times.
 void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed, Replications replications);
 
 void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& estimates);
@@ -29,6 +31,9 @@ enum class Values : std::uint8_t { figures, differences };
 /// The value of "results".
 void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates,
                 Values values = Values::figures);
+
+/// The value of "times".
+void write_times_read(JsonWriter& json, const Plant& plant);
 
 /// The file of --parts.
 void write_parts_header(std::ostream& out);

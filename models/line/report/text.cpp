@@ -21,6 +21,7 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string replications_text(Replications count) {
   if (count.most == 0) return "stopped before any replication was finished";
+  if (count.are_alike) return counted(count.most, "replication") + "; every seed gives the same figures";
   const std::string_view interval = count.most > 1 ? "; ± is a 95% interval" : "";
   if (count.fewest < count.most)
     return fmt::format("{} or {} replications of each scenario{}", count.fewest, count.most, interval);
@@ -41,6 +42,48 @@ std::string_view failure_clock_of(const Plant& plant) {
   if (working && calendar) return "working at some stations and calendar at others, as failure_clock says";
   if (calendar) return "calendar (a machine ages whenever it is not down)";
   return working ? "working (a machine ages only during operations)" : "none, as no machine fails";
+}
+
+void write_times(std::ostream& out, const Plant& plant) {
+  constexpr std::size_t most_shown = 20;
+  std::size_t count = 0;
+  for (const TimesRead& read : plant.times_read) {
+    if (read.times.expired() || ++count > most_shown) continue;
+    out << fmt::format(
+        "{:15}{}: {}, {}{}, mean {}\n", count == 1 ? "Times" : "", read.origin, counted(read.count, "time"),
+        read.unit, read.shift.empty() ? "" : " within " + printable(read.shift), format_duration(read.mean));
+  }
+  if (count > most_shown)
+    out << fmt::format("{:15}and {} more; --json has them all\n", "", count - most_shown);
+}
+
+void write_throughput(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  const Estimate& rate = estimates.at(estimates.totals(), "throughput_per_hour");
+  const Estimate& scheduled = estimates.at(estimates.last_totals(), "throughput_per_scheduled_hour");
+  out << (scheduled.count() > 0 ? fmt::format("Throughput     {} a calendar hour, {} a scheduled hour\n",
+                                              shown(rate), shown(scheduled))
+                                : fmt::format("Throughput     {} an hour\n", shown(rate)));
+  constexpr double telling_share = 0.02;
+  const Micros quickest = estimates.at(estimates.lead_time(), "min").mean() * second;
+  if (!plant.states_warmup && plant.warmup == 0 && !plant.has_orders() &&
+      !(quickest < telling_share * plant.length))
+    out << "               This counts the time in which the empty plant fills; --warmup auto leaves that "
+           "out.\n";
+}
+
+void write_last_finish(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
+  if (!plant.has_orders()) return;
+  const Estimate& finish = estimates.at(estimates.last_totals(), "last_finish");
+  const std::uint64_t runs = estimates.at(estimates.last_totals(), "rate_to_last_order").count();
+  const TimeUnit unit = unit_for(finish.mean());
+  if (finish.count() == 0) {
+    out << "Last order     not finished\n";
+    return;
+  }
+  out << fmt::format("Last order     finished at {} {}{}\n", shown(finish, unit.seconds), unit.name,
+                     finish.count() < runs
+                         ? fmt::format(", but not at all in {} of {} runs", runs - finish.count(), runs)
+                         : "");
 }
 
 void write_lead_times(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
@@ -186,20 +229,23 @@ void write_assumptions(std::ostream& out, const Plant& plant, std::uint64_t seed
   out << fmt::format("Failure clock  {}\n", failure_clock_of(plant));
   out << fmt::format("Seed           {}, {}\n", seed, replications_text(replications));
   out << fmt::format(
-      "Window         {}, {}\n", format_duration(plant.length),
+      "Window         {}, {}\n",
+      plant.runs_to_last_order() ? "until the last order is finished" : format_duration(plant.length),
       plant.warmup == 0 ? "with no warm-up" : "after a warm-up of " + format_duration(plant.warmup));
+  write_times(out, plant);
 }
 
 void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
   const FigureGroup totals = estimates.totals();
   if (const Micros measured = whole(estimates.at(totals, "measured_seconds").mean() * second);
-      measured + 1 < plant.length) {
+      measured + 1 < plant.length && !plant.runs_to_last_order()) {
     out << fmt::format("PARTIAL        stopped early; the figures cover {}\n", format_duration(measured));
   }
-  out << fmt::format("\nThroughput     {} an hour\n", shown(estimates.at(totals, "throughput_per_hour")));
+  write_throughput(out << '\n', plant, estimates);
   out << fmt::format("In the line    {} products on average (wip)\n", shown(estimates.at(totals, "wip")));
   if (const Estimate& on_time = estimates.at(estimates.more_totals(), "on_time"); on_time.count() > 0)
     out << fmt::format("On time        {}% of the orders\n", shown(on_time, 0.01));
+  write_last_finish(out, plant, estimates);
   write_lead_times(out, plant, estimates);
   const std::vector<std::size_t> stations = stations_to_show(plant, estimates);
   write_stations(out, plant, estimates, stations);

@@ -17,7 +17,10 @@ namespace {
 class TopicTable {
  public:
   TopicTable(const Plant& plant, const PlantEstimates& estimates, Topic topic)
-      : labels(labels_of(plant, topic)), estimates_(estimates), topic_(topic), shown_(labels.size()) {
+      : labels(labels_to_show(plant, estimates, topic)),
+        estimates_(estimates),
+        topic_(topic),
+        shown_(labels.size()) {
     std::iota(shown_.begin(), shown_.end(), 0);
   }
 

@@ -9,11 +9,18 @@
 #include "models/line/all_stations.hpp"
 #include "models/line/input/text.hpp"
 #include "models/line/results/order_cycle.hpp"
+#include "models/line/results/scheduled_time.hpp"
 
 namespace simwarp::line {
 namespace {
 
 constexpr double least_growth = 5;  // in parts
+
+template <class Sum>
+Sum& grown_to(std::vector<Sum>& sums, std::size_t bin) {
+  if (bin >= sums.size()) sums.resize(bin + 1);
+  return sums[bin];
+}
 
 }  // namespace
 
@@ -34,8 +41,8 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
       flow_(plant_, layout.flow) {
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
           PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord, PaceStop, Wait, CarrierHeld,
-          NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord>(
-      model);
+          NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord,
+          OrderPartUsed>(model);
 }
 
 void Gatherer::prepare() {
@@ -49,7 +56,7 @@ void Gatherer::prepare() {
   last_.first_claims.resize(plant_.crews.size() + 1 + plant_.carriers.size());
   topics_.emplace(layout_);
   product_lead_times_.resize(plant_.products.size());
-  left_in_bin_.resize(settings_.timeline_bins);
+
   arrivals_.resize(plant_.sources.size());
 }
 
@@ -59,8 +66,9 @@ void Gatherer::keep(std::uint32_t position, const StationFigures& station) {
 
 void Gatherer::take(const ProductLeft& record) {
   topics_->take(record);
+  last_left_ = record.left;
   if (bin_width_ > 0 && record.left > 0)
-    ++left_in_bin_[static_cast<std::size_t>((record.left - 1) / bin_width_)];
+    ++grown_to(left_in_bin_, static_cast<std::size_t>((record.left - 1) / bin_width_));
   if (record.left <= plant_.warmup) return;
   const Part part = record.part;
   lead_times_.add(record.left - part.entered());
@@ -163,24 +171,25 @@ void Gatherer::take(const SectionRecord& record) {
 }
 
 void Gatherer::take(const BinRecord& record) {
-  std::vector<Area>& areas = bin_areas_[record.stock];
-  areas.resize(settings_.timeline_bins);
-  areas[record.bin] += record.area;
+  grown_to(bin_areas_[record.stock], record.bin) += record.area;
 }
 
-Figures Gatherer::figures(Micros end) && {
+Figures Gatherer::figures(Micros end, bool was_interrupted) && {
   if (stations_.rows() == 0) return {};
   window_ = std::max(0.0, end - plant_.warmup);
   figures_.measured = window_ / second;
   figures_.completed = static_cast<double>(lead_times_.count());
   figures_.throughput_per_hour = figures_.completed * hour / window_;
+  figures_.throughput_per_scheduled_hour =
+      figures_.completed * hour / scheduled_time(layout_, end - window_, end);
+  figures_.last_left = last_left_ / second;
   figures_.wip = static_cast<double>(wip_area_) / window_;
   figures_.lead_time = lead_time_of(lead_times_);
   figures_.histogram = histogram_of(lead_times_, settings_.histogram_bins);
   for (const Percentiles& times : product_lead_times_) {
     figures_.products.push_back({static_cast<double>(times.count()), lead_time_of(times)});
   }
-  std::move(*topics_).close(figures_, end);
+  std::move(*topics_).close(figures_, end, plant_.runs_to_last_order() && !was_interrupted);
   close_stations(end);
   close_resources();
   close_timeline(end);
@@ -237,7 +246,7 @@ void Gatherer::close_stations(Micros end) {
 
 void Gatherer::warn_of_window() {
   const Micros period = layout_.period;
-  if (period == 0 || std::fmod(window_, period) == 0) return;
+  if (period == 0 || plant_.runs_to_last_order() || std::fmod(window_, period) == 0) return;
   figures_.warnings.push_back(fmt::format(
       "the window of {} is no whole number of periods of the shifts ({}), so rates and shares depend on "
       "where it "
@@ -319,7 +328,7 @@ void Gatherer::close_timeline(Micros end) {
   const auto per_time = [&](const auto& sums, double scale) {
     std::vector<double> means;
     for (Micros start = 0; start < end; start += bin_width_) {
-      const double sum = sums.empty() ? 0 : static_cast<double>(sums[means.size()]);
+      const double sum = means.size() >= sums.size() ? 0 : static_cast<double>(sums[means.size()]);
       means.push_back(sum * scale / std::min(bin_width_, end - start));
     }
     return means;

@@ -25,7 +25,7 @@ class Gatherer {
   Gatherer& operator=(const Gatherer&) = delete;
 
   /// Empty on a rank that got no records.
-  Figures figures(Micros end) &&;
+  Figures figures(Micros end, bool was_interrupted) &&;
 
  private:
   template <class... Records>
@@ -72,6 +72,7 @@ class Gatherer {
   const Micros bin_width_;
   const WholeFlow flow_;
   Micros window_ = 0;
+  Micros last_left_ = 0;
 
   Figures figures_;  // until they are closed, shares and means are still times and areas
   Trial::Table stations_;

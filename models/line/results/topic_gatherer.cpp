@@ -1,7 +1,11 @@
 #include "models/line/results/topic_gatherer.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 
+#include "models/line/input/text.hpp"
 #include "models/line/results/lead_times.hpp"
 
 namespace simwarp::line {
@@ -18,6 +22,7 @@ TopicGatherer::TopicGatherer(const Layout& layout)
       shifts_(rows_of(plant_, Topic::shifts)),
       days_(rows_of(plant_, Topic::days)),
       first_midnight_(first_midnight(plant_)),
+      last_release_(last_release(plant_)),
       has_own_delivery_times_(layout.products_may_wait || !layout.orders.all().empty()) {
   for (const Topic topic : all_topics)
     topics_.emplace_back(rows_of(plant_, topic) * form_of(topic).figures.size());
@@ -27,15 +32,22 @@ double& TopicGatherer::at(Topic topic, std::size_t row, std::size_t figure) {
   return topics_[static_cast<std::size_t>(topic)][row * form_of(topic).figures.size() + figure];
 }
 
+void TopicGatherer::count_for_order(std::uint64_t part_number, Micros time) {
+  const std::uint32_t index = layout_.orders.index_of_part(part_number);
+  const double lacking =
+      layout_.orders.all()[index].described->quantity - at(Topic::orders, index, completed)++;
+  if (lacking <= 0) return;
+  if (lacking == 1) at(Topic::orders, index, finished) = time;
+  longest_pause_ = std::max(longest_pause_, time - std::max(last_progress_, last_release_));
+  last_progress_ = time;
+}
+
 void TopicGatherer::take(const ProductLeft& record) {
   const Part part = record.part;
   Micros released = part.entered();
   if (part.of_order) {
-    const std::uint32_t index = layout_.orders.index_of_part(part.number);
-    const PlannedOrder& order = layout_.orders.all()[index];
-    released = order.described->release;
-    if (++at(Topic::orders, index, completed) == order.described->quantity)
-      at(Topic::orders, index, finished) = record.left;
+    released = layout_.orders.of_part(part.number).described->release;
+    count_for_order(part.number, record.left);
   } else if (const auto wait = waits_.find(part.number); wait != waits_.end()) {
     released = wait->second.released;
     take(CopiesChanged{part.number, -1});
@@ -46,7 +58,8 @@ void TopicGatherer::take(const ProductLeft& record) {
   const Micros made = record.left - 1;
   for (std::size_t shift = 0; shift < shifts_; ++shift)
     at(Topic::shifts, shift, 0) += plant_.shifts[shift].next_on(made) == made ? 1 : 0;
-  if (days_ > 0) ++at(Topic::days, static_cast<std::size_t>((made - first_midnight_) / day), 0);
+  if (const auto row = static_cast<std::size_t>((made - first_midnight_) / day); row < days_)
+    ++at(Topic::days, row, 0);
 }
 
 void TopicGatherer::take(const CopiesChanged& record) {
@@ -85,11 +98,13 @@ Micros TopicGatherer::on_in_window(const Shift& shift, Micros end) const {
   return shift.on_before(std::max(end, plant_.warmup)) - shift.on_before(plant_.warmup);
 }
 
-void TopicGatherer::close(Figures& figures, Micros end) && {
+void TopicGatherer::close(Figures& figures, Micros end, bool is_for_good) && {
   const Micros window = std::max(0.0, end - plant_.warmup);
   figures.completed_per_day = figures.completed * day / window;
   figures.delivery_time = has_own_delivery_times_ ? lead_time_of(delivery_times_) : figures.lead_time;
-  close_orders(figures, end);
+  close_orders(figures, end, is_for_good);
+  if (end - first_midnight_ > static_cast<double>(days_) * day)  // a part of the list would mislead
+    std::ranges::fill(topics_[static_cast<std::size_t>(Topic::days)], std::nan(""));
   for (const Topic topic : {Topic::paces, Topic::carriers}) {
     for (std::size_t row = 0; row < rows_of(plant_, topic); ++row) {
       at(topic, row, 0) /= window;
@@ -106,22 +121,49 @@ void TopicGatherer::close(Figures& figures, Micros end) && {
 }
 
 // An order that is not finished is late once its due date has passed. Before that nobody knows.
-void TopicGatherer::close_orders(Figures& figures, Micros end) {
+void TopicGatherer::close_orders(Figures& figures, Micros end, bool is_for_good) {
   const double unknown = std::nan("");
+  const std::size_t orders = layout_.orders.all().size();
   double judged = 0;
   double in_time = 0;
-  for (std::size_t row = 0; row < layout_.orders.all().size(); ++row) {
+  double made = 0;
+  std::size_t open = 0;
+  std::size_t first_open = 0;
+  for (std::size_t row = 0; row < orders; ++row) {
     const Order& order = *layout_.orders.all()[row].described;
     const bool is_finished = at(Topic::orders, row, completed) >= order.quantity;
     const Micros finish = is_finished ? at(Topic::orders, row, finished) : unknown;
-    const bool is_judged = order.due != never && (is_finished || order.due <= end);
+    const bool is_judged = order.due != never && (is_finished || is_for_good || order.due <= end);
     at(Topic::orders, row, finished) = finish / second;
     at(Topic::orders, row, lateness) = is_judged ? (finish - order.due) / second : unknown;
     at(Topic::orders, row, on_time) = !is_judged ? unknown : finish <= order.due ? 1 : 0;
-    judged += is_judged ? 1 : 0;
-    in_time += is_judged && finish <= order.due ? 1 : 0;
+    made += std::min<double>(at(Topic::orders, row, completed), order.quantity);
+    if (!is_finished && open++ == 0) first_open = row;
+    if (!is_judged || (plant_.warmup > 0 && finish <= plant_.warmup)) continue;
+    ++judged;
+    in_time += finish <= order.due ? 1 : 0;
   }
   figures.on_time = in_time / judged;
+  figures.last_finish = orders > 0 && open == 0 ? last_progress_ / second : unknown;
+  figures.rate_to_last_order =
+      orders > 0 ? made * hour / std::max(open == 0 ? last_progress_ : end, 1.0) : unknown;
+  figures.longest_pause = longest_pause_ / second;
+  if (is_for_good) warn_of_orders(figures, open, first_open, end);
+}
+
+void TopicGatherer::warn_of_orders(Figures& figures, std::size_t open, std::size_t first_open,
+                                   Micros end) const {
+  if (open > 0) {
+    figures.warnings.push_back(fmt::format(
+        "{} of {} orders can never be finished, the first of them {}; nothing of an order was finished after "
+        "{}, "
+        "and the run gave up at {}",
+        open, layout_.orders.all().size(), quote(layout_.orders.all()[first_open].described->name),
+        format_duration(last_progress_), format_duration(end)));
+  } else if (end <= plant_.warmup) {
+    figures.warnings.emplace_back(
+        "all orders were finished in the warm-up, so nothing was measured; leave it out");
+  }
 }
 
 }  // namespace simwarp::line

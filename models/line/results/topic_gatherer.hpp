@@ -16,6 +16,7 @@ class TopicGatherer {
   explicit TopicGatherer(const Layout& layout);
 
   void take(const ProductLeft& record);
+  void take(const OrderPartUsed& record) { count_for_order(record.number, record.time); }
   void take(const PalletWait& record) { waits_[record.number] = {record.released, 1}; }
   void take(const CopiesChanged& record);
   void take(const StepRecord& record);
@@ -24,8 +25,9 @@ class TopicGatherer {
   /// Of carriers.
   void take(const PoolRecord& record);
 
-  /// `figures` has its totals and its lead time already.
-  void close(Figures& figures, Micros end) &&;
+  /// `figures` has its totals and its lead time already. `is_for_good` says that an order which is open at
+  /// the end will never be finished.
+  void close(Figures& figures, Micros end, bool is_for_good) &&;
 
  private:
   struct Waited {
@@ -35,13 +37,17 @@ class TopicGatherer {
 
   double& at(Topic topic, std::size_t row, std::size_t figure);
   Micros on_in_window(const Shift& shift, Micros end) const;
-  void close_orders(Figures& figures, Micros end);
+  void count_for_order(std::uint64_t part_number, Micros time);
+  void close_orders(Figures& figures, Micros end, bool is_for_good);
+  void warn_of_orders(Figures& figures, std::size_t open, std::size_t first_open, Micros end) const;
 
   const Layout& layout_;
   const Plant& plant_;
   std::vector<std::vector<double>> topics_;  // until they are closed, shares are still times and areas
   std::size_t shifts_, days_;
   Micros first_midnight_;
+  Micros last_release_;
+  Micros last_progress_ = 0, longest_pause_ = 0;  // of the orders
   std::unordered_map<std::uint64_t, Waited> waits_;
   bool has_own_delivery_times_;  // or they are the lead times
   Percentiles delivery_times_;

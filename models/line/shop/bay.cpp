@@ -23,9 +23,8 @@ std::uint32_t Bay::join(Picker& taker, const std::vector<Pick>& rule) {
   if (takers_.empty() || takers_.back() != &taker) takers_.push_back(&taker);
   std::vector<Pick> order;
   for (Pick pick : rule) {
-    if (pick == Pick::least_slack) pick = Pick::due;  // parts of a kind have the same work left
-    if ((pick == Pick::priority || pick == Pick::due) && std::ranges::count(order, pick) == 0)
-      order.push_back(pick);
+    if (pick.by == Pick::By::least_slack) pick.by = Pick::By::due;  // parts of a kind have the same work left
+    if (goes_by_part(pick) && std::ranges::count(order, pick.by, &Pick::by) == 0) order.push_back(pick);
   }
   auto view = std::ranges::find(views_, order, &View::order);
   if (view == views_.end()) view = views_.insert(view, {order, {}});
@@ -35,12 +34,19 @@ std::uint32_t Bay::join(Picker& taker, const std::vector<Pick>& rule) {
 Bay::Entry Bay::entry_for(const View& view, const Waiting& waiting) const {
   const Layout& layout = section_.layout;
   const Part part = waiting.part;
-  Entry entry{0, {}, waiting};
+  Entry entry{0, false, {}, waiting};
   if (has_kinds_)
     entry.kind = buffer_ == nullptr ? step_of(layout, part) : static_cast<std::uint32_t>(part.product);
-  for (std::size_t place = 0; place < view.order.size(); ++place)
-    entry.urgency.at(place) =
-        view.order[place] == Pick::priority ? -priority_of(layout, part) : due_date_of(layout, part);
+  for (std::size_t place = 0; place < view.order.size(); ++place) {
+    const Pick pick = view.order[place];
+    if (pick.by == Pick::By::fifo) {
+      entry.is_newest_first = true;
+      break;
+    }
+    const double urgency =
+        pick.by == Pick::By::priority ? -priority_of(layout, part) : due_date_of(layout, part);
+    entry.urgency.at(place) = pick.is_reversed ? -urgency : urgency;
+  }
   return entry;
 }
 

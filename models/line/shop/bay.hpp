@@ -20,15 +20,22 @@ struct Waiting {
   std::uint64_t ticket = 0;
 };
 
+/// Whether it tells apart two parts of one kind.
+inline bool goes_by_part(Pick pick) {
+  return pick.by == Pick::By::priority || pick.by == Pick::By::due || pick.by == Pick::By::fifo;
+}
+
 class Bay {
  public:
   struct Entry {
     bool operator<(const Entry& other) const {
-      return std::tie(kind, urgency, waiting.ticket) <
-             std::tie(other.kind, other.urgency, other.waiting.ticket);
+      const auto order = std::tie(kind, urgency) <=> std::tie(other.kind, other.urgency);
+      if (order != 0) return order < 0;
+      return is_newest_first ? other.waiting.ticket < waiting.ticket : waiting.ticket < other.waiting.ticket;
     }
 
     std::uint32_t kind;
+    bool is_newest_first;
     std::array<double, 2> urgency;
     Waiting waiting;
   };
@@ -48,9 +55,11 @@ class Bay {
   void put(Part part) { put(part, section_.next_ticket()); }
   Waiting take(std::uint32_t view, Place place);
 
-  /// By `priority` or `due`, which must be in the view's rule. The lowest goes first.
-  double urgency(std::uint32_t view, Place place, Pick pick) const {
-    return place->urgency[views_[view].order[0] == pick ? 0 : 1];
+  /// By `priority` or `due`, which must be in the view's rule. The lowest is the most urgent, whichever way
+  /// the rule goes.
+  double urgency(std::uint32_t view, Place place, Pick::By by) const {
+    const std::size_t index = views_[view].order[0].by == by ? 0 : 1;
+    return views_[view].order[index].is_reversed ? -place->urgency[index] : place->urgency[index];
   }
 
   std::size_t size() const { return views_.front().entries.size(); }
@@ -64,7 +73,7 @@ class Bay {
       if (!has_kinds_) return;
       const std::uint32_t kind = place->kind;
       if (++place != entries.end() && place->kind == kind)
-        place = entries.lower_bound({kind + 1, {-never, -never}, {}});
+        place = entries.lower_bound({kind + 1, false, {-never, -never}, {}});
     }
   }
 
@@ -82,7 +91,7 @@ class Bay {
 
  private:
   struct View {
-    std::vector<Pick> order;  // of priority and due, as far as they matter
+    std::vector<Pick> order;  // of priority, due and a reversed fifo, as far as they matter
     std::set<Entry> entries;
   };
 

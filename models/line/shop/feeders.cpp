@@ -19,8 +19,10 @@ std::vector<Tap> tap_supplies(Picker& taker, Flow::Need need, const std::vector<
 Feeders::Feeders(Picker& taker)
     : section_(taker.cell.section), must_match_(taker.cell.station().details->matches_product) {
   for (const Flow::Need need : section_.layout.flow.needs(taker.cell.index)) {
-    const std::uint32_t count = need.count - (needs_.empty() && taker.cell.node().from_first_need ? 1 : 0);
-    needs_.push_back({count > 0 ? tap_supplies(taker, need, {}) : std::vector<Tap>(), count});
+    const bool is_of_main_term = needs_.empty() && taker.cell.node().from_first_need;
+    const std::uint32_t count = need.count - (is_of_main_term ? 1 : 0);
+    needs_.push_back(
+        {count > 0 ? tap_supplies(taker, need, {}) : std::vector<Tap>(), count, 0, is_of_main_term});
   }
 }
 
@@ -81,7 +83,8 @@ bool Feeders::take_one(const Need& need) {
       oldest = first;
     });
   }
-  if (from != nullptr) section_.collect_feeder(collected_, from->bay->take(from->view, oldest).part);
+  if (from != nullptr)
+    section_.collect_feeder(collected_, from->bay->take(from->view, oldest).part, need.is_of_main_term);
   return from != nullptr;
 }
 

@@ -40,6 +40,7 @@ class Feeders {
     std::vector<Tap> taps;
     std::uint32_t count;
     std::uint32_t missing = 0;
+    bool is_of_main_term = false;
   };
 
   bool fits(const Tap& tap, std::uint32_t kind, std::uint32_t product) const;

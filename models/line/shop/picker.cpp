@@ -39,9 +39,8 @@ void Picker::open_queue() {
     has_batch_steps_ = has_batch_steps_ || recipe.batch.most > 1;
     changes_over = changes_over || recipe.setup_state != none;
   }
-  if (!changes_over) std::erase(rule_, Pick::same_product);
+  if (!changes_over) std::erase_if(rule_, [](Pick pick) { return pick.by == Pick::By::same_product; });
   queue_ = std::make_unique<Queue>(section_, cell.index);
-  const auto goes_by_part = [](Pick pick) { return pick == Pick::priority || pick == Pick::due; };
   if (!has_batch_steps_ && std::ranges::all_of(rule_, goes_by_part)) queue_->bay.ignore_kinds();
   taps_.push_back({&queue_->bay, queue_->bay.join(*this, rule_), nullptr});
 }

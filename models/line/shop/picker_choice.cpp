@@ -65,22 +65,23 @@ Picker::Rank Picker::rank_of(const Tap& tap, Bay::Place first, const ShopMachine
   const std::size_t product = own_recipe_ != nullptr && recipe.mean_cycle.size() > 1 ? part.product : 0;
   for (std::size_t place = 0; place < rule_.size(); ++place) {
     double& value = rank.at(place);
-    switch (rule_[place]) {
-      case Pick::fifo: break;
-      case Pick::priority:
-      case Pick::due: value = tap.bay->urgency(tap.view, first, rule_[place]); break;
-      case Pick::shortest: value = recipe.mean_cycle[product]; break;
-      case Pick::least_slack:
-        value = tap.bay->urgency(tap.view, first, Pick::due) - recipe.work_left[product];
+    switch (rule_[place].by) {
+      case Pick::By::fifo: value = static_cast<double>(waiting.ticket); break;
+      case Pick::By::priority:
+      case Pick::By::due: value = tap.bay->urgency(tap.view, first, rule_[place].by); break;
+      case Pick::By::shortest: value = recipe.mean_cycle[product]; break;
+      case Pick::By::least_slack:
+        value = tap.bay->urgency(tap.view, first, Pick::By::due) - recipe.work_left[product];
         break;
-      case Pick::same_product: value = machine.must_change_over(recipe, part) ? 1 : 0; break;
+      case Pick::By::same_product: value = machine.must_change_over(recipe, part) ? 1 : 0; break;
     }
+    if (rule_[place].is_reversed) value = -value;
   }
   return rank;
 }
 
 ShopMachine* Picker::machine_set_up_for(Part part, ShopMachine* usual) const {
-  if (std::ranges::count(rule_, Pick::same_product) == 0) return usual;
+  if (std::ranges::count(rule_, Pick{Pick::By::same_product}) == 0) return usual;
   const Recipe& recipe = *recipe_for(part);
   const auto found = std::ranges::find_if(free_, [&](const ShopMachine* each) {
     return each->can_run() && !each->must_change_over(recipe, part);

@@ -8,6 +8,7 @@
 #include "models/line/layout/advice.hpp"
 #include "models/line/layout/checks.hpp"
 #include "models/line/layout/cut.hpp"
+#include "models/line/plant_times.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -101,6 +102,9 @@ void BlockSurvey::read(SurveyContext& context) {
   context.files.forget_warnings();
   const auto news = [&] { return context.files.warnings().size() + rows.setter().measured().size(); };
   const SeriesAdviser adviser(study);
+  const auto awaits_shift = [&](const Distribution& time) {
+    return context.files.log_behind(time) != nullptr;
+  };
   const bool may_fold = begin > 0 && !has_lone_carriage_return(own_text);
   std::size_t last = table.size();
   while (end == table_.file->size() && last > 0 &&
@@ -118,15 +122,15 @@ void BlockSurvey::read(SurveyContext& context) {
     const bool follows_above = takes_from_above(station, before);
     const bool is_plain = may_fold && news() == news_before && follows_above &&
                           only_passes_parts_on(station) && is_sound(station, study) &&
-                          !adviser.has_remarks(station) &&
+                          !adviser.has_remarks(station) && !has_any_time(station, awaits_shift) &&
                           (changes.empty() || changes.find(lower(station.name)) == std::string::npos);
     if (!follows_above) add_keys_of(station.details->from, names_used);
     if (!station.details->rework_at.empty()) names_used.push_back(key_of_name(station.details->rework_at));
-    stations.push_back({key_of_name(station.name), capacity_per_hour(station, longest_cycle(station)),
-                        station.mtbf ? station.machines * hour / station.mtbf.mean() : 0,
-                        block->row_ends[index], row.number(), station.machines, station.start_with,
-                        station.details->failure_clock, is_plain,
-                        !before.name.empty() && are_alike(station, before)});
+    stations.push_back(
+        {key_of_name(station.name), capacity_per_hour(station, longest_cycle(station)),
+         station.mtbf ? station.machines * hour / station.mtbf.mean() : 0, block->row_ends[index],
+         row.number(), station.machines, station.start_with, station.details->failure_clock, is_plain,
+         !before.name.empty() && are_alike(station, before), is_random(station), StationScale(station)});
     above = std::move(station);
   }
   outcome = Outcome::read;
@@ -141,6 +145,9 @@ Fold BlockSurvey::fold_of(std::span<const Row> rows, std::uint32_t from, std::st
   for (const Row& row : rows) {
     fold.machines += row.machines;
     fold.start_with += row.start_with;
+    fold.is_random = fold.is_random || row.is_random;
+    fold.passage += row.scale.passage;
+    fold.window = std::max<double>(fold.window, row.scale.window);
     fold.least_capacity = std::min(fold.least_capacity, row.capacity);
     fold.failures_per_hour += row.failures_per_hour;
     if (row.failures_per_hour > 0)

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/line/station_scale.hpp"
 #include "models/line/survey/outline.hpp"
 
 namespace simwarp::line {
@@ -39,6 +40,8 @@ class BlockSurvey {
     FailureClock clock;
     bool is_plain;       // it needs no more than to be counted, unless another names it
     bool is_like_above;  // to the Flow
+    bool is_random;
+    StationScale scale;
   };
 
   std::int64_t begin, end;

@@ -31,6 +31,7 @@ TableFacts facts_in_study(const std::string& file) {
   Plant plant;
   plant.file = file;
   read_study(text, plant, files);
+  if (!plant.station_headers.empty()) return {};
   TableFacts facts{
       .path = plant.station_file, .route_file = plant.route_file, .fingerprint = files.fingerprint()};
   const auto use = [&](const std::string& name) { facts.names_used.push_back(key_of_name(name)); };

@@ -12,9 +12,14 @@ namespace {
 constexpr double operations_recorded = 200;
 constexpr double operations_in_view = 40;
 
+Micros length_of_first_run(const Plant& plant, const ScenarioRunner& runner) {
+  return plant.runs_to_last_order() ? std::max(whole(runner.details().measured * second), 1.0) : plant.length;
+}
+
 /// Room for `operations_recorded` of the busiest machine, from when the plant delivers.
 Stretch usual_stretch(const Plant& plant, const ScenarioRunner& runner, Micros between_operations) {
-  const Micros width = std::clamp(whole(operations_recorded * between_operations), 1.0, plant.length);
+  const Micros length = length_of_first_run(plant, runner);
+  const Micros width = std::clamp(whole(operations_recorded * between_operations), 1.0, length);
   const Timeline& timeline = runner.details().timeline;
   Micros start = plant.warmup;
   for (std::size_t bin = 0; bin < timeline.throughput_per_hour.size(); ++bin) {
@@ -23,17 +28,18 @@ Stretch usual_stretch(const Plant& plant, const ScenarioRunner& runner, Micros b
     start = middle;
     break;
   }
-  start = std::min(start, plant.warmup + plant.length - width);
+  start = std::min(start, plant.warmup + length - width);
   return {start, start + width};
 }
 
 Micros time_between_operations(const Plant& plant, const ScenarioRunner& runner,
                                const std::vector<std::uint32_t>& stations) {
   const AllStations described(plant);
-  Micros least = plant.length;
+  const Micros length = length_of_first_run(plant, runner);
+  Micros least = length;
   for (const std::uint32_t station : stations) {
     const StationFigures figures = runner.details_of(station);
-    const Micros time_on = plant.length * (1 - figures.off_shift) * described[station].machines;
+    const Micros time_on = length * (1 - figures.off_shift) * described[station].machines;
     if (figures.operations > 0) least = std::min(least, time_on / figures.operations);
   }
   return least;
@@ -72,7 +78,8 @@ Gantt plan_gantt(const Plant& plant, const ScenarioRunner& runner, const std::ve
                        [&](std::uint32_t station) { return described[station].machines <= most_machines; });
   const Micros between_operations = time_between_operations(plant, runner, gantt.stations);
   gantt.stretch = wanted ? *wanted : usual_stretch(plant, runner, between_operations);
-  gantt.stretch.to = std::min(gantt.stretch.to, plant.warmup + plant.length);
+  gantt.stretch.to = std::min(gantt.stretch.to, plant.warmup + length_of_first_run(plant, runner));
+  if (gantt.stretch.to <= gantt.stretch.from) return {};
   gantt.wanted_to = wanted ? gantt.stretch.to : 0;
   gantt.view_to =
       wanted ? gantt.stretch.to : gantt.stretch.from + std::max(1.0, operations_in_view * between_operations);
@@ -87,6 +94,7 @@ void record_gantt(Gantt& gantt, Plant plant, const ScenarioRunner& runner) {
   const Options options = options_to_repeat(runner.experiment().plan().options, plant);
   const Cluster& cluster = runner.cluster();
   plant.warmup = 0;
+  plant.ends_with_orders = false;
   for (int attempt = 1; gantt.stretch.to > 0; ++attempt) {
     plant.length = settings.gantt_to = gantt.stretch.to;
     // A large plant may not fit on one rank.

@@ -163,6 +163,7 @@ void write_page(std::ostream& out, const Findings& findings, const ScenarioRunne
   if (subject.estimates.replications > 0) {
     const PlantEstimates estimates = findings.figures();
     write_point(json.key("headline"), findings, subject, "", "");
+    json.member("per_scheduled_hour", estimates.at(estimates.last_totals(), "throughput_per_scheduled_hour"));
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
     json.member("delivery_time", estimates.at(estimates.delivery_time(), "mean"));
     write_plant_view(json, findings, runner, gantt);

@@ -22,17 +22,21 @@ function showAnswer(data) {
 }
 
 function showHeadline(data) {
-  const { throughput, wip, lead_time: leadTime, on_time: onTime, cost } = data.headline;
+  const { throughput, wip, lead_time: leadTime, on_time: onTime, last_finish: lastFinish, cost } = data.headline;
+  const hasShifts = data.per_scheduled_hour.mean !== null;
   const unit = timeUnit(leadTime.mean);
   const tile = (title, estimate, per = 1) => {
     const [mean, interval] = estimateTexts(estimate, per);
     return html("div", { class: "tile" }, html("span", {}, title), html("b", {}, mean, html("small", {}, interval)));
   };
   const tiles = html("div", { id: "headline", class: "tiles" },
-    tile("Throughput, an hour", throughput), tile(`Mean lead time, ${unit.name}`, leadTime, unit.seconds),
+    tile(hasShifts ? "Throughput, a calendar hour" : "Throughput, an hour", throughput),
+    ...(hasShifts ? [tile("Throughput, a scheduled hour", data.per_scheduled_hour)] : []), tile(`Mean lead time, ${unit.name}`, leadTime, unit.seconds),
     tile(`95% are through in, ${unit.name}`, data.p95, unit.seconds), tile("Products in the line", wip));
   if (data.delivery_time.mean > leadTime.mean) tiles.append(tile(`From release, ${unit.name}`, data.delivery_time, unit.seconds));
   if (onTime.mean !== null) tiles.append(tile("Orders on time, %", onTime, 0.01));
+  const finishUnit = timeUnit(lastFinish.mean);
+  if (lastFinish.mean !== null) tiles.append(tile(`Last order finished, ${finishUnit.name}`, lastFinish, finishUnit.seconds));
   if (data.costed) tiles.append(tile(`Cost of ${shortened(data.costed, 16)}, an hour`, cost));
   document.getElementById("report").append(tiles);
 }
@@ -61,11 +65,13 @@ function appendRows(parent, { rows, count }) {
 // The figures by which alternatives are judged. `better` is the sign of a change for the better.
 function keyFigures(data) {
   const unit = timeUnit(data.headline.lead_time.mean);
+  const finishUnit = timeUnit(data.headline.last_finish.mean);
   return [
     { key: "throughput", name: "Throughput", title: "products an hour", per: 1, better: 1 },
     { key: "lead_time", name: "Lead time", title: unit.name, per: unit.seconds, better: -1 },
     { key: "wip", name: "Products in the line", title: "products", per: 1, better: -1 },
     { key: "on_time", name: "Orders on time", title: "percentage points", per: 0.01, better: 1 },
+    { key: "last_finish", name: "Last order finished", title: finishUnit.name, per: finishUnit.seconds, better: -1 },
   ];
 }
 
@@ -99,7 +105,7 @@ function showComparison(data) {
 
 function showLevers(data) {
   const mostLevers = 15;
-  const parent = section("levers", "Levers", "What one change alone does, the most output first. " + PAIRED);
+  const parent = section("levers", "Levers", "What one change alone does, the best first. " + PAIRED);
   appendDifferences(parent, "lever", data.levers.slice(0, mostLevers), keyFigures(data).filter(({ key }) => key !== "wip"));
   appendRows(parent, data.lever_table);
 }

@@ -48,7 +48,7 @@ double weight_in(Topic topic, const PlantEstimates& estimates, std::size_t row) 
 }
 
 void write_topic_view(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, Topic topic) {
-  const std::vector<RowLabel> labels = labels_of(plant, topic);
+  const std::vector<RowLabel> labels = labels_to_show(plant, estimates, topic);
   write_list_view(
       json.key(form_of(topic).key), labels.size(), topic == Topic::days ? labels.size() : most_listed_rows,
       [&](std::size_t row) { return weight_in(topic, estimates, row); },
@@ -80,7 +80,8 @@ void write_stops(JsonWriter& json, const Plant& plant, const PlantEstimates& est
 
 void write_orders_view(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
   if (plant.start) json.member("start", *plant.start / second);
-  json.member("end", (plant.warmup + plant.length) / second);
+  const Micros measured = estimates.at(estimates.totals(), "measured_seconds").mean() * second;
+  json.member("end", (plant.warmup + (plant.runs_to_last_order() ? measured : plant.length)) / second);
   write_topic_view(json, plant, estimates, Topic::orders);
 }
 

@@ -31,6 +31,7 @@ void write_workbook(std::ostream& /*out*/, const std::function<void(JsonWriter&)
 
 #include "models/line/experiments/workbook/json_tables.hpp"
 #include "models/line/input/text.hpp"
+#include "models/line/input/workbook/archive.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -90,6 +91,27 @@ std::string text_for_xlsx(std::string_view text) {
   return safe;
 }
 
+/// Counts the cells of a workbook's parts, and has the parser check that each part is whole.
+struct CellCounter : XmlReader {
+  void open(std::string_view element, const XmlAttributes& /*attributes*/) override {
+    cells += element == "c" ? 1 : 0;
+  }
+
+  std::size_t cells = 0;
+};
+
+/// The library does not notice when its temporary files are cut short, so only reading it back can tell.
+bool is_whole_workbook(const std::filesystem::path& file, std::size_t cells) {
+  try {
+    Archive archive(file);
+    CellCounter counter;
+    for (const std::string& part : archive.parts()) archive.read(part, counter);
+    return counter.cells == cells;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 class XlsxWriter {
  public:
   XlsxWriter(const std::string& file, std::string& folder) : book_(nullptr, workbook_close) {
@@ -142,6 +164,7 @@ class XlsxWriter {
     const auto row = static_cast<lxw_row_t>(plan.written++ % rows_per_sheet + 1);
     for (const ReportCell& cell : cells) {
       const auto column = static_cast<lxw_col_t>(plan.columns.at(cell.column).index);
+      cells_ += std::holds_alternative<std::monostate>(cell.value) ? 0 : 1;
       if (const auto* number = std::get_if<double>(&cell.value))
         check(worksheet_write_number(sheet, row, column, *number, nullptr));
       if (const auto* truth = std::get_if<bool>(&cell.value))
@@ -151,7 +174,8 @@ class XlsxWriter {
     }
   }
 
-  void close() { check(workbook_close(book_.release())); }
+  bool close() { return workbook_close(book_.release()) == LXW_NO_ERROR; }
+  std::size_t cells() const { return cells_; }
 
  private:
   static constexpr std::size_t rows_per_sheet = LXW_ROW_MAX - 1;
@@ -183,6 +207,7 @@ class XlsxWriter {
       check(worksheet_set_column(sheet, column, column, static_cast<double>(width), nullptr));
       check(worksheet_write_string(sheet, 0, column, text_for_xlsx(plan.order[index]).c_str(), header_));
     }
+    cells_ += plan.order.size();
     worksheet_freeze_panes(sheet, 1, plan.order.size() > 3 ? 1 : 0);
     if (plan.order.size() > 3)
       check(worksheet_autofilter(sheet, 0, 0, static_cast<lxw_row_t>(rows),
@@ -196,6 +221,7 @@ class XlsxWriter {
   std::vector<std::string> order_;
   std::map<std::string, SheetPlan> plans_;
   std::set<std::string> names_;
+  std::size_t cells_ = 0;
 };
 
 }  // namespace
@@ -209,15 +235,20 @@ void write_workbook(std::ostream& out, const std::function<void(JsonWriter&)>& w
   JsonWriter json(report);
   write_members(json.begin_object());
   json.end_object();
-  if (!report.flush())
-    throw Error(fmt::format("the workbook could not be written in {}; set TMPDIR", folder.path()));
+  const auto require_room = [&](bool was_written) {
+    if (!was_written) {
+      throw Error(fmt::format("the workbook could not be written whole in {}; make room there, or set TMPDIR",
+                              std::filesystem::path(folder.path()).parent_path().string()));
+    }
+  };
+  require_room(report.flush().good());
 
   const std::string file = folder.path() + "/report.xlsx";
   XlsxWriter writer(file, folder.path());
   for_each_report_row(report.seekg(0), std::bind_front(&XlsxWriter::measure, &writer));
   writer.add_sheets();
   for_each_report_row(report.seekg(0), std::bind_front(&XlsxWriter::write, &writer));
-  writer.close();
+  require_room(writer.close() && is_whole_workbook(file, writer.cells()));
   out << std::ifstream(file, std::ios::binary).rdbuf();
 }
 

@@ -3,6 +3,7 @@
 #include <expat.h>
 #include <zip.h>
 
+#include <algorithm>
 #include <charconv>
 #include <exception>
 #include <new>
@@ -16,6 +17,19 @@ namespace {
 constexpr char after_namespace = ' ';
 
 std::string_view local_name(std::string_view name) { return name.substr(name.rfind(after_namespace) + 1); }
+
+bool is_of_compatibility(std::string_view name) {
+  return name.starts_with("http://schemas.openxmlformats.org/markup-compatibility/");
+}
+
+/// A program may store a thing twice: as a Choice for those who know its extension, and as a Fallback.
+bool is_extension(std::string_view name) { return name.ends_with(" Choice") && is_of_compatibility(name); }
+
+std::string plain_name(std::string_view part) {
+  std::string name = lower(part);
+  std::ranges::replace(name, '\\', '/');
+  return name.erase(0, name.starts_with('/') ? 1 : 0);
+}
 
 /// Drives Expat. No exception may pass through its C frames, so one is kept and thrown again outside.
 class XmlStream {
@@ -64,17 +78,21 @@ class XmlStream {
   static void on_open(void* self, const char* name, const char** attributes) {
     guarded(self, [&](XmlStream& stream) {
       if (++stream.depth_ > deepest) stream.fail("its elements are nested too deeply");
-      stream.reader_.open(local_name(name), XmlAttributes(attributes));
+      if (stream.skipped_from_ == 0 && is_extension(name)) stream.skipped_from_ = stream.depth_;
+      if (stream.skipped_from_ == 0 && !is_of_compatibility(name))
+        stream.reader_.open(local_name(name), XmlAttributes(attributes));
     });
   }
   static void on_close(void* self, const char* name) {
     guarded(self, [&](XmlStream& stream) {
-      --stream.depth_;
-      stream.reader_.close(local_name(name));
+      if (stream.skipped_from_ == 0 && !is_of_compatibility(name)) stream.reader_.close(local_name(name));
+      if (stream.skipped_from_ == stream.depth_--) stream.skipped_from_ = 0;
     });
   }
   static void on_text(void* self, const char* text, int size) {
-    guarded(self, [&](XmlStream& stream) { stream.reader_.text({text, static_cast<std::size_t>(size)}); });
+    guarded(self, [&](XmlStream& stream) {
+      if (stream.skipped_from_ == 0) stream.reader_.text({text, static_cast<std::size_t>(size)});
+    });
   }
   // Its entities could unfold to any size.
   static void on_doctype(void* self, const char* /*name*/, const char* /*system*/, const char* /*id*/,
@@ -88,6 +106,7 @@ class XmlStream {
   std::exception_ptr failure_;
   std::size_t since_event_ = 0;
   int depth_ = 0;
+  int skipped_from_ = 0;  // a depth
 };
 
 zip_t* open_zip(const std::string& bytes) {
@@ -122,25 +141,42 @@ std::uint32_t XmlAttributes::count(std::string_view name, std::uint32_t if_missi
   return value;
 }
 
-Archive::Archive(std::string bytes) : bytes_(std::move(bytes)), zip_(open_zip(bytes_), zip_discard) {}
+Archive::Archive(std::string bytes) : bytes_(std::move(bytes)), zip_(open_zip(bytes_), zip_discard) {
+  list_parts();
+}
 
-bool Archive::has(const std::string& part) const {
-  return zip_name_locate(zip_.get(), part.c_str(), 0) >= 0 ||
-         zip_name_locate(zip_.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
+Archive::Archive(const std::filesystem::path& own_file)
+    : zip_(zip_open(own_file.c_str(), ZIP_RDONLY, nullptr), zip_discard), bytes_left_(UINT64_MAX) {
+  if (!zip_) refuse_damaged_workbook("it is not a whole zip archive");
+  list_parts();
+}
+
+void Archive::list_parts() {
+  const auto count = static_cast<std::uint64_t>(zip_get_num_entries(zip_.get(), 0));
+  for (std::uint64_t index = 0; index < count; ++index) {
+    if (const char* name = zip_get_name(zip_.get(), index, 0)) indices_.emplace(plain_name(name), index);
+  }
+}
+
+bool Archive::has(const std::string& part) const { return indices_.contains(plain_name(part)); }
+
+std::vector<std::string> Archive::parts() const {
+  std::vector<std::string> names;
+  names.reserve(indices_.size());
+  for (const auto& entry : indices_) names.push_back(entry.first);
+  return names;
 }
 
 void Archive::read(const std::string& part, XmlReader& reader) {
   const auto fail = [&](const char* cause) { refuse_damaged_workbook(printable(part) + ": " + cause); };
-  zip_stat_t status;
-  if (zip_stat(zip_.get(), part.c_str(), 0, &status) != 0 &&
-      zip_stat(zip_.get(), part.c_str(), ZIP_FL_NOCASE, &status) != 0) {
+  zip_stat_t status{};
+  if (!has(part) || zip_stat_index(zip_.get(), indices_.at(plain_name(part)), 0, &status) != 0)
     fail("it is missing");
-  }
-  if (status.size > limits::unpacked_bytes - unpacked_) {
+  if (status.size > bytes_left_) {
     refuse("unpacked it is larger than {} MB, which is the limit; save the sheet as CSV",
            limits::unpacked_bytes >> 20U);
   }
-  unpacked_ += status.size;
+  bytes_left_ -= status.size;
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(zip_.get(), status.index, 0),
                                                                zip_fclose);
   if (!file) fail(zip_strerror(zip_.get()));

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct zip;
 
@@ -40,16 +43,23 @@ class XmlReader {
 class Archive {
  public:
   explicit Archive(std::string bytes);
+  /// For a file that this program has written, so it has no limit on its size.
+  explicit Archive(const std::filesystem::path& own_file);
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
 
+  /// Names may be in any letter case, and have backslashes for slashes.
   bool has(const std::string& part) const;
+  std::vector<std::string> parts() const;
   void read(const std::string& part, XmlReader& reader);
 
  private:
+  void list_parts();
+
   std::string bytes_;
   std::unique_ptr<zip, void (*)(zip*)> zip_;
-  std::uint64_t unpacked_ = 0;
+  std::map<std::string, std::uint64_t> indices_;  // by plain_name()
+  std::uint64_t bytes_left_ = limits::unpacked_bytes;
 };
 
 [[noreturn]] void refuse_damaged_workbook(std::string_view cause);

@@ -1,13 +1,16 @@
 #include "models/line/input/workbook/cells.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <simwarp/experiments.hpp>
 
 #include "models/line/input/error.hpp"
 #include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
+#include "models/line/input/timestamps.hpp"
+#include "models/line/input/unit_words.hpp"
 #include "models/line/input/workbook/archive.hpp"
 
 namespace simwarp::line {
@@ -18,24 +21,43 @@ constexpr std::string_view never_calculated = " is a formula without a stored va
 constexpr std::string_view holds_error = " holds the error ";
 
 struct FormatPieces {
-  std::string symbols;  // in lower case
-  std::string literal;
+  std::string symbols;        // in lower case
+  std::string before, after;  // the text beside the digits
 };
 
 /// Of the first section, which is for positive numbers. Colours, conditions and locales are dropped.
 FormatPieces pieces_of_format(std::string_view code) {
   FormatPieces pieces;
+  bool has_digits = false;
+  bool is_of_number = false;
+  const auto add_text = [&](std::string_view text) { (has_digits ? pieces.after : pieces.before) += text; };
   for (std::size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
     const char c = code[at];
+    const bool is_exponent = (c == 'E' || c == 'e') && code.find_first_of("+-", at) == at + 1;
+    const bool is_letter =
+        std::isalpha(static_cast<unsigned char>(c)) != 0 || static_cast<unsigned char>(c) >= 0x80;
     if (c == '"' || c == '[') {
       const std::size_t end = std::min(code.find(c == '"' ? '"' : ']', at + 1), code.size());
       const std::string_view inside = code.substr(at + 1, end - at - 1);
-      if (c == '"') pieces.literal += inside;
+      if (c == '"') add_text(inside);
       if (c == '[' && inside.find_first_not_of("hmsHMS") == std::string_view::npos) pieces.symbols += 'h';
       at = end;
     } else if (c == '\\' || c == '_' || c == '*') {
-      if (++at < code.size() && c == '\\') pieces.literal += code[at];
+      const std::size_t first = ++at;
+      while (at + 1 < code.size() && (static_cast<unsigned char>(code[at + 1]) & 0xC0U) == 0x80) ++at;
+      if (c == '\\' && first < code.size()) add_text(code.substr(first, at + 1 - first));
+    } else if (lower(code.substr(at, 7)) == "general") {
+      has_digits = is_of_number = true;
+      pieces.symbols += '#';
+      at += 6;
+    } else if (is_of_number && !is_exponent &&
+               (is_letter || (!trim(pieces.after).empty() && (c == '/' || c == ' ')))) {
+      add_text({&c, 1});  // libraries write 0.0 min without the quotes that a spreadsheet would add
     } else {
+      const bool is_digit_place = c == '0' || c == '#' || c == '?';
+      is_of_number =
+          is_of_number || (is_digit_place && pieces.symbols.find_first_of("dDmMyYhHsS") == std::string::npos);
+      has_digits = has_digits || is_digit_place;
       pieces.symbols += c;
     }
   }
@@ -43,11 +65,56 @@ FormatPieces pieces_of_format(std::string_view code) {
   return pieces;
 }
 
-std::string unit_or_nothing(std::string_view text) {
-  text = trim(text);
-  if (text.ends_with('.')) text.remove_suffix(1);
-  // "m" is kept so that it is refused as ambiguous, and not dropped.
-  return text == "%" || text == "m" || unit_named(text) ? std::string(text) : std::string();
+/// Text that is no known unit stays beside the number. It then names things as it shows, and is no number.
+CellFormat number_beside(std::string_view before, std::string_view after, std::size_t digits) {
+  CellFormat format{.digits = std::min<std::size_t>(digits, 20)};
+  const auto says_nothing = [](std::string_view text) {
+    text = trim(text);
+    return text.find_first_not_of(" ()+-.,:/") == std::string_view::npos ||
+           with_unit_in(text, {}) == Notation();
+  };
+  if (says_nothing(before)) before = {};
+  if (says_nothing(after)) after = {};
+  const auto unit =
+      before.empty() == after.empty() ? std::nullopt : with_unit_in(trim(after.empty() ? before : after), {});
+  if (!unit) {
+    format.before = before;
+    format.after = after;
+  } else if (const std::string_view word = trim(after); microseconds_in(word)) {
+    format.after = word;
+  } else {
+    format.after = unit->percent ? "%" : name_of_unit(unit->unit);
+  }
+  return format;
+}
+
+/// Such as PT01H30M00S or -P1DT2H.
+Micros span_of_iso(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  Micros span = 0;
+  for (std::size_t start = 0, at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (is_digit(c) || c == '.') continue;
+    const Micros unit = c == 'D' ? day : c == 'H' ? hour : c == 'M' ? minute : second;
+    if (at > start) span += stored_number(text.substr(start, at - start)) * unit;
+    start = at + 1;
+  }
+  return negative ? -span : span;
+}
+
+/// As a spreadsheet counts them. Nothing for text that does not begin with a date.
+std::optional<double> days_of_iso_date(std::string_view text) {
+  const auto field = [&](std::size_t at, std::size_t size) {
+    int value = 0;
+    std::from_chars(text.data() + at, text.data() + at + size, value);
+    return value;
+  };
+  if (text.size() < 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+  const auto date = std::chrono::year(field(0, 4)) / field(5, 2) / field(8, 2);
+  const auto time = text.size() == 10 ? std::optional(0.0) : clock_time_in(text.substr(11));
+  if (!date.ok() || !time) return std::nullopt;
+  return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count() - usual_day_zero) +
+         *time / day;
 }
 
 /// Spreadsheets keep 15 digits, and what lies beyond is the noise of their arithmetic.
@@ -80,15 +147,15 @@ std::string text_of_date(double days_since_1970, bool shows_time) {
 }  // namespace
 
 CellFormat CellFormat::of_code(std::string_view code) {
-  const auto [symbols, literal] = pieces_of_format(code);
+  const auto [symbols, before, after] = pieces_of_format(code);
   const auto has = [&symbols = symbols](const char* any) {
     return symbols.find_first_of(any) != std::string::npos;
   };
   if (has("yd") || (has("m") && !has("hs"))) return {has("hs") ? Kind::date_and_time : Kind::date};
   if (has("hs")) return {Kind::time};
   if (has("%")) return {Kind::percentage};
-  const bool only_zeros = symbols.find_first_not_of('0') == std::string::npos;
-  return {Kind::number, unit_or_nothing(literal), only_zeros ? std::min<std::size_t>(symbols.size(), 20) : 0};
+  const std::string_view digits = trim(symbols);
+  return number_beside(before, after, digits.find_first_not_of('0') == std::string::npos ? digits.size() : 0);
 }
 
 CellFormat CellFormat::built_in(std::uint32_t id) {
@@ -101,10 +168,12 @@ CellFormat CellFormat::built_in(std::uint32_t id) {
 }
 
 CellFormat CellFormat::shown_as(std::string_view text) {
-  const std::size_t after_digits = text.find_last_of("0123456789") + 1;
-  const bool is_filled = text.starts_with('0') && std::all_of(text.begin(), text.end(), is_digit);
-  return {Kind::number, unit_or_nothing(text.substr(after_digits)),
-          is_filled ? std::min<std::size_t>(text.size(), 20) : 0};
+  const std::size_t first = text.find_first_of("0123456789");
+  if (first == std::string_view::npos) return {};
+  const std::string_view digits = text.substr(first, text.find_last_of("0123456789") + 1 - first);
+  const bool is_filled = digits.starts_with('0') && std::ranges::all_of(digits, is_digit);
+  return number_beside(text.substr(0, first), text.substr(first + digits.size()),
+                       is_filled ? digits.size() : 0);
 }
 
 std::string text_of_cell(double value, const CellFormat& format, int day_zero) {
@@ -116,11 +185,27 @@ std::string text_of_cell(double value, const CellFormat& format, int day_zero) {
     std::string text = fifteen_digits(value);
     if (text.size() < format.digits && std::all_of(text.begin(), text.end(), is_digit))
       text.insert(0, format.digits - text.size(), '0');
-    return text + format.unit;
+    return format.before + text + format.after;
   }
   if (std::abs(value) > last_day) return fifteen_digits(value) + 'd';
   const bool is_span = value < (format.kind == Kind::time ? longest_span : 1);
   return is_span ? text_of_span(value * day) : text_of_date(value + day_zero, format.kind != Kind::date);
+}
+
+std::string text_of_iso_cell(std::string_view text, CellFormat format) {
+  using Kind = CellFormat::Kind;
+  std::string_view plain = trim(text);
+  if (plain.ends_with('Z')) plain.remove_suffix(1);
+  if (plain.starts_with('P') || plain.starts_with("-P"))
+    return text_of_cell(span_of_iso(plain) / day, {Kind::time});
+  if (const auto time = clock_time_in(plain.substr(plain.starts_with('T') ? 1 : 0)))
+    return text_of_span(*time);
+  std::optional<double> days = days_of_iso_date(plain);
+  if (!days) return std::string(text);
+  // Programs differ on the day that a bare time is put on.
+  if (format.kind == Kind::time && plain.starts_with("1899-12-31")) *days -= 1;
+  if (format.kind == Kind::number || format.kind == Kind::percentage) format = {Kind::date};
+  return text_of_cell(*days, format);
 }
 
 double stored_number(std::string_view text) {

@@ -21,8 +21,8 @@ struct CellFormat {
   static CellFormat shown_as(std::string_view text);
 
   Kind kind = Kind::number;
-  std::string unit{};      // of time, or %, which follows the number
-  std::size_t digits = 0;  // to which zeros in front fill a whole number
+  std::string before{}, after{};  // the number: a unit of time, %, or text that is no known unit
+  std::size_t digits = 0;         // to which zeros in front fill a whole number
 };
 
 /// Where dates count from, in days since 1970.
@@ -31,6 +31,9 @@ inline constexpr int day_zero_of_1904 = -24'107;
 
 /// Times and dates are in days.
 std::string text_of_cell(double value, const CellFormat& format, int day_zero = usual_day_zero);
+
+/// The same for a date or a time that is stored as ISO 8601 text. Other text stays as it is.
+std::string text_of_iso_cell(std::string_view text, CellFormat format);
 
 /// Refuses a workbook in which this is not a number.
 double stored_number(std::string_view text);

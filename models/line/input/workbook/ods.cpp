@@ -11,20 +11,6 @@
 namespace simwarp::line {
 namespace {
 
-/// Such as PT01H30M00S or -P1DT2H.
-Micros span_of_ods(std::string_view text) {
-  const bool negative = text.starts_with('-');
-  Micros span = 0;
-  for (std::size_t start = 0, at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (is_digit(c) || c == '.') continue;
-    const Micros unit = c == 'D' ? day : c == 'H' ? hour : c == 'M' ? minute : second;
-    if (at > start) span += stored_number(text.substr(start, at - start)) * unit;
-    start = at + 1;
-  }
-  return negative ? -span : span;
-}
-
 struct OdsCell {
   std::string type;
   std::string value;
@@ -144,19 +130,16 @@ class OdsContents : public XmlReader {
       return add_fault("");
     if (cell.value.empty()) return add(shown);
     if (cell.type == "string") return add(cell.value);
-    if (cell.type == "date") {
-      const bool shows_midnight =
-          cell.value.find(':') == std::string::npos && shown.find(':') != std::string::npos;
-      return add(shows_midnight ? cell.value + " 00:00:00" : cell.value);
+    if (cell.type == "date" || cell.type == "time") {
+      const bool shows_time = shown.find(':') != std::string::npos;
+      return add(text_of_iso_cell(cell.value,
+                                  {shows_time ? CellFormat::Kind::date_and_time : CellFormat::Kind::date}));
     }
     if (cell.type == "boolean") return add(cell.value == "true" ? "TRUE" : "FALSE");
-    if (cell.type == "time")
-      return add(text_of_cell(span_of_ods(cell.value) / day, {CellFormat::Kind::time}));
     const double number = stored_number(cell.value);
     if (!std::isfinite(number)) return add_fault("#NUM!");
-    const CellFormat format =
-        cell.type == "percentage" ? CellFormat{CellFormat::Kind::percentage} : CellFormat::shown_as(shown);
-    add(text_of_cell(number, format));
+    if (cell.type == "percentage") return add(text_of_cell(number, {CellFormat::Kind::percentage}));
+    add(text_of_cell(number, cell.type == "currency" ? CellFormat() : CellFormat::shown_as(shown)));
   }
 
   // So that a short tag cannot unfold to much text.

@@ -14,7 +14,7 @@ void check_number_of_sheets(std::size_t sheets) {
 Workbook::Workbook(std::string bytes) : archive_(std::move(bytes)) {
   if (archive_.has("content.xml") || archive_.has("encrypted-package")) {
     entries_ = sheets_of_ods(archive_);
-  } else if (archive_.has("_rels/.rels") && !archive_.has("xl/workbook.bin")) {
+  } else if (!archive_.has("xl/workbook.bin")) {
     entries_ = sheets_of_xlsx(archive_);
   }
   if (entries_.empty())

@@ -27,7 +27,8 @@ struct XlsxCommons {
 class XlsxRelations : public XmlReader {
  public:
   XlsxRelations(Archive& archive, const std::filesystem::path& part) : folder_(part.parent_path()) {
-    archive.read((folder_ / "_rels" / part.filename()).string() + ".rels", *this);
+    const std::string relations = (folder_ / "_rels" / part.filename()).string() + ".rels";
+    if (!part.empty() || archive.has(relations)) archive.read(relations, *this);
   }
 
   /// Empty if there is none.
@@ -50,9 +51,10 @@ class XlsxRelations : public XmlReader {
 
   void open(std::string_view element, const XmlAttributes& attributes) final {
     if (element != "Relationship") return;
+    std::string target(attributes.get("Target"));
+    std::ranges::replace(target, '\\', '/');
     by_id_[std::string(attributes.get("Id"))] = {
-        std::string(attributes.get("Type")),
-        (folder_ / attributes.get("Target")).lexically_normal().relative_path().string()};
+        std::string(attributes.get("Type")), (folder_ / target).lexically_normal().relative_path().string()};
   }
 
   std::filesystem::path folder_;
@@ -80,7 +82,10 @@ class XlsxString {
  public:
   void open(std::string_view element) {
     if (element == "rPh") in_hint_ = true;
-    in_text_ = (element == "t" || element == "v") && !in_hint_;
+    // A cell may hold its text twice, as a value and inline. The inline one counts.
+    if (element == "is") text_.clear();
+    is_inline_ = is_inline_ || element == "is";
+    in_text_ = (element == "t" || (element == "v" && !is_inline_)) && !in_hint_;
   }
   void close(std::string_view element) {
     if (element == "rPh") in_hint_ = false;
@@ -93,13 +98,16 @@ class XlsxString {
   std::string take() {
     std::string plain = without_xlsx_escapes(text_);
     text_.clear();
+    is_inline_ = false;
     return plain;
   }
+  bool is_inline() const { return is_inline_; }
 
  private:
   std::string text_;
   bool in_text_ = false;
   bool in_hint_ = false;
+  bool is_inline_ = false;
 };
 
 class XlsxSharedStrings : public XmlReader {
@@ -181,7 +189,9 @@ class XlsxCells : public XmlReader {
         column_ = place_of_address(address).second;
       type_ = attributes.get("t");
       style_ = attributes.count("s", 0);
-      is_formula_ = false;
+      is_formula_ = has_value_ = false;
+    } else if (element == "v" || element == "is") {
+      has_value_ = true;
     } else if (element == "f") {
       is_formula_ = true;
     } else if (element == "row") {
@@ -198,6 +208,7 @@ class XlsxCells : public XmlReader {
     if (element == "sheetData") in_data_ = false;
     value_.close(element);
     if (!in_data_ || element != "c") return;
+    if (value_.is_inline()) type_ = "inlineStr";
     add_cell(value_.take());
     ++column_;
   }
@@ -228,17 +239,20 @@ class XlsxCells : public XmlReader {
 
   void add_cell(const std::string& value) {
     // Libraries that cannot calculate store nothing or 0, and ask for a calculation on loading.
-    const bool is_placeholder = value.empty() ? type_ != "str" : value == "0" && commons_.awaits_calculation;
+    const bool is_empty_text =
+        has_value_ && (type_ == "str" || type_ == "inlineStr") && !commons_.awaits_calculation;
+    const bool is_placeholder = value.empty() ? !is_empty_text : value == "0" && commons_.awaits_calculation;
     if (is_formula_ && is_placeholder) return add_fault("");
-    if (value.empty()) return;
+    if (trim(value).empty()) return;
     if (type_ == "s") return add_text(shared_string(value));
     if (type_ == "e") return add_fault(value);
-    if (type_ == "b") return add_text(value == "0" ? "FALSE" : "TRUE");
+    if (type_ == "b") return add_text(value == "0" || lower(value) == "false" ? "FALSE" : "TRUE");
+    const CellFormat plain;
+    const CellFormat& format = style_ < commons_.formats.size() ? commons_.formats[style_] : plain;
+    if (type_ == "d") return add_text(text_of_iso_cell(value, format));
     if (!type_.empty() && type_ != "n") return add_text(value);
     const double number = stored_number(value);
     if (!std::isfinite(number)) return add_fault("#NUM!");
-    const CellFormat plain;
-    const CellFormat& format = style_ < commons_.formats.size() ? commons_.formats[style_] : plain;
     sheet_.add(column_, text_of_cell(number, format, commons_.day_zero));
   }
 
@@ -250,6 +264,7 @@ class XlsxCells : public XmlReader {
   std::uint32_t row_number_ = 0;
   std::uint64_t column_ = 0;
   bool is_formula_ = false;
+  bool has_value_ = false;  // if only an empty one
   bool in_data_ = false;
 };
 
@@ -296,7 +311,8 @@ class XlsxContents : public XmlReader {
 }  // namespace
 
 std::vector<SheetEntry> sheets_of_xlsx(Archive& archive) {
-  const std::string part = XlsxRelations(archive, "").of_type("/officeDocument");
+  std::string part = XlsxRelations(archive, "").of_type("/officeDocument");
+  if (part.empty()) part = "xl/workbook.xml";
   if (!archive.has(part)) return {};
   return XlsxContents(archive, part).take();
 }
