@@ -138,7 +138,7 @@ Scenario ScenarioRunner::subject(std::string name, Change change) {
 std::vector<Estimates> ScenarioRunner::run_until_sure(const std::vector<Scenario>& scenarios,
                                                       const Doubt& doubt) const {
   constexpr std::uint64_t most_replications = 1000;
-  constexpr std::uint64_t most_events = 50'000'000;
+  constexpr std::uint64_t most_events = 20'000'000;
   constexpr std::uint64_t events_to_set_up = 2000;
   if (!doubt || !chance_.may_add_runs) return experiment_.compare(scenarios);
   const std::uint64_t before = experiment_.ledger().events_committed;

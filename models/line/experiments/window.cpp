@@ -10,6 +10,7 @@
 #include "models/line/experiments/warmup.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/report/trial.hpp"
+#include "models/line/station_scale.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -142,11 +143,12 @@ class WindowChooser {
  private:
   bool is_large(Micros length) const { return traits_.operations_in(length) > 200'000; }
 
-  /// Where the user has given a warm-up, 40 hours stand unless they are far too few.
+  /// Where the user has given a warm-up, 40 hours stand unless something recurs less often than that.
   Micros usual_length() const {
     constexpr double most_operations = 1e6;
     const Micros wanted = traits_.scales.window;
-    if (request_.warmup != WarmupIs::left_open && wanted <= 10 * shortest_window) return shortest_window;
+    if (request_.warmup != WarmupIs::left_open && wanted <= recurrences_in_window * shortest_window)
+      return shortest_window;
     const Micros affordable = most_operations / std::max(traits_.scales.operations_per_hour, 1e-9) * hour;
     return std::max(shortest_window, rounded_up(std::min({wanted, affordable, limits::duration / 8}), hour));
   }

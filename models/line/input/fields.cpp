@@ -140,11 +140,9 @@ std::string_view key_in_header(std::string_view header, std::span<const std::str
   return of_time;
 }
 
-void take_unit_of_column(Table::Row header, std::size_t column, std::string_view title, std::string_view key,
-                         Notation& notation) {
-  key_in_header(title, {&key, 1}, notation);
-  if (title == header[column] && holds_times(key) && title.find('.') == std::string_view::npos)
-    notation.naming = with_unit_of(header, column, notation).naming;
+void heed_other_headers(Table::Row header, std::size_t column, std::string_view key, Notation& notation) {
+  if (holds_times(key) && with_unit_of(header, column, {}).naming == Notation::Naming::in_doubt)
+    notation.naming = Notation::Naming::in_doubt;
 }
 
 std::optional<Column> Column::named(std::string_view header, Notation notation) {

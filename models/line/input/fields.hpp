@@ -124,10 +124,9 @@ bool holds_times(std::string_view key);
 std::string_view key_in_header(std::string_view header, std::span<const std::string_view> known,
                                Notation& notation);
 
-/// The same for a column whose key is known, and which the headers beside it may shed light on. `title` is
-/// its own header, or ours in place of that.
-void take_unit_of_column(Table::Row header, std::size_t column, std::string_view title, std::string_view key,
-                         Notation& notation);
+/// Puts the unit of a column of times in doubt if the headers beside it do, as `cycle_max` does that of
+/// `cycle_min`.
+void heed_other_headers(Table::Row header, std::size_t column, std::string_view key, Notation& notation);
 
 /// Refuses a name that is empty or too long.
 std::string parse_name(std::string_view text);

@@ -88,7 +88,8 @@ void KeyedTable::read_header(const std::string& file, const Form& form, Files& f
         Cell{keys[index], {}, units && index < units->size() ? (*units)[index] : usual});
     const std::string_view title = strip_unit(titles[index], column.notation);
     if (!column.key.empty()) {
-      take_unit_of_column(header, index, titles[index], column.key, column.notation);
+      key_in_header(titles[index], form.keys, column.notation);
+      if (titles[index] == header[index]) heed_other_headers(header, index, column.key, column.notation);
       const auto first = static_cast<std::size_t>(std::ranges::find(keys, column.key) - keys.begin());
       if (first != index) {
         refuse("{} and {} both stand for '{}'; call the right one so, and no other", quote(header[first]),

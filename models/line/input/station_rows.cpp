@@ -85,7 +85,8 @@ void StationRows::read_header(const std::vector<Notation>& notations, Cycles cyc
   std::set<std::string> titles;
   for (std::size_t index = 0; index < header_.size(); ++index) {
     auto& column = columns_.emplace_back(Column::checked(mapped[index], notations[index]));
-    if (column) take_unit_of_column(header_, index, mapped[index], column->key, column->notation);
+    if (column && column->qualifier.empty() && mapped[index] == header_[index])
+      heed_other_headers(header_, index, column->key, column->notation);
     if (column && !titles.insert(column->title()).second)
       refuse("the column {} is there twice", quote(header_[index]));
     if (!column && !mapped[index].empty()) {

@@ -116,7 +116,8 @@ void write_times_read(JsonWriter& json, const Plant& plant) {
   json.begin_array();
   for (const TimesRead& read : plant.times_read) {
     if (read.times.expired()) continue;
-    json.begin_object().member("name", read.origin).member("unit", read.unit).member("within", read.shift);
+    json.begin_object().member("name", read.origin).member("unit", read.unit);
+    if (!read.shift.empty()) json.member("within", read.shift);
     json.member("count", read.count).member("mean_seconds", read.mean / second).end_object();
   }
   json.end_array();

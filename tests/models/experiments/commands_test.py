@@ -27,7 +27,7 @@ class Commands(PlantCase):
     def test_a_journal_follows_the_contents_of_files_and_not_their_names(self):
         times = self.folder / "times.csv"
         times.write_text("50\n60\n")
-        flags = " --vary 'a.cycle=5s,samples(times.csv)' --resume journal"
+        flags = " --vary 'a.cycle=5s,samples(times.csv)' --warmup 1h --replications 1 --resume journal"
         self.simwarp("sweep line.csv" + flags)
         self.assertEqual(self.simwarp("sweep ./line.csv" + flags)["run"]["runs_resumed"], 2)
         self.simwarp("sweep line.csv --length 1h" + flags, status=2)
@@ -52,7 +52,7 @@ class Commands(PlantCase):
         self.simwarp("sweep line.csv --vary c.buffer_after=0,5 --replications 5")
         self.assertIn("Throughput is the same in every scenario.", self.output)
         self.assertNotIn("highest", self.output)
-        self.simwarp("sweep line.csv --vary c.buffer_after=0,5 --vary b.machines=1,2")
+        self.simwarp("sweep line.csv --vary c.buffer_after=0,5 --vary b.machines=1,2 --length 40h --replications 1")
         self.assertIn("highest, and the same, with (", self.output)
         self.simwarp("sweep line.csv --vary 'b.cycle=exp(60s),erlang(1, 60s),weibull(1, 60.01s)' --replications 5")
         self.assertIn("cannot separate", self.output)
@@ -70,10 +70,10 @@ class Commands(PlantCase):
         self.assertEqual(self.simwarp("optimize wip kit.toml --throughput 10%")["best"], {"wip_limit": 2})
 
     def test_the_winner_is_confirmed_on_the_seeds_of_a_plain_run(self):
-        found = self.simwarp("optimize buffers line.csv --total 6 --replications 4 --effort 0.1")
+        found = self.simwarp("optimize buffers line.csv --total 6 --length 40h --replications 4 --effort 0.1")
         self.assertEqual(sum(found["best"].values()), 6)
         varied = " ".join(f"--vary {field}={value}" for field, value in found["best"].items())
-        self.assertEqual(self.simwarp(f"sweep line.csv {varied} --replications 4")["results"],
+        self.assertEqual(self.simwarp(f"sweep line.csv {varied} --length 40h --replications 4")["results"],
                          found["results"])
         for figure in ("stock", "throughput_per_hour", "lead_time"):
             curve = [point[figure]["mean"] for point in found["trade_off"]]
@@ -82,13 +82,13 @@ class Commands(PlantCase):
     def test_a_search_respects_conveyors_starting_parts_and_only(self):
         (self.folder / "bound.csv").write_text("name,cycle,buffer_after,start_with,travel\n"
                                                "a,1,2,2,\nb,1,1,,1s\nc,exp(60s),,,\nd,exp(60s),,,\n")
-        command = "optimize buffers bound.csv --effort 0.1 --total "
+        command = "optimize buffers bound.csv --length 40h --replications 1 --effort 0.1 --total "
         self.assertEqual(list(self.simwarp(command + "6")["best"].values()), [2, 1, 3])
         self.assertEqual(self.simwarp(command + "6 --only c")["best"], {"c.buffer_after": 6})
         self.simwarp(command + "2", status=2)
 
     def test_stock_drawn_four_at_a_time_has_four_times_the_levels(self):
-        best = self.simwarp("optimize stock stock.toml --length 500h --effort 0.1")["best"]
+        best = self.simwarp("optimize stock stock.toml --length 500h --effort 0.1 --replications 1")["best"]
         self.assertAlmostEqual(best["bolts.reorder_at"], 4 * 6, delta=8)
         self.assertAlmostEqual(best["bolts.order_up_to"], 4 * 45, delta=24)
 
@@ -96,7 +96,8 @@ class Commands(PlantCase):
         (self.folder / "eoq.toml").write_text(
             '[[station]]\nname = "a"\ncycle = 60\nfrom = "raw + b"\n[stocks.b]\nreorder_at = 20\n'
             'order_up_to = 100\nholding_cost = 0.01\nbacklog_cost = 100\norder_cost = 5000\n')
-        for window, too_short in (("", True), ("--warmup 100h --length 200h", True), ("--length 1500h", False)):
+        for window, too_short in (("", False), ("--length 40h", True), ("--warmup 100h --length 200h", True),
+                                  ("--length 1500h", False)):
             found = self.simwarp(f"optimize stock eoq.toml --effort 0.1 {window}")
             size = found["best"]["b.order_up_to"] - found["best"]["b.reorder_at"]
             self.assertAlmostEqual(size, (2 * 5000 * 60 / 0.01) ** 0.5, delta=150)
@@ -110,7 +111,8 @@ class Commands(PlantCase):
     def test_a_limit_that_misses_its_goal_when_confirmed_is_remarked_on(self):
         missed = set()
         for seed in range(1, 13):
-            found = self.simwarp(f"optimize wip line.csv --throughput 90% --length 2h --effort 0.1 --seed {seed}")
+            found = self.simwarp(f"optimize wip line.csv --throughput 90% --length 2h --effort 0.1 --seed {seed}"
+                                 " --replications 1")
             free = next(each for each in found["scenarios"] if each["settings"]["wip_limit"] == "inf")
             share = found["results"]["completed"]["mean"] / free["results"]["completed"]["mean"]
             self.assertEqual("that is only" in self.output, share < 0.9 - 1e-9)
@@ -119,7 +121,7 @@ class Commands(PlantCase):
 
     def test_one_confirming_run_does_not_vouch_for_the_winner(self):
         for replications in (1, 2):
-            self.simwarp(f"optimize buffers line.csv --total 5 --effort 0.1 --replications {replications}")
+            self.simwarp(f"optimize buffers line.csv --total 5 --length 9h --effort 0.1 --replications {replications}")
             self.assertEqual("from the line as given" in self.output, replications == 1)
 
     def test_a_stopped_experiment_says_how_far_it_got(self):
@@ -180,7 +182,7 @@ class Commands(PlantCase):
 
     def test_what_is_set_is_part_of_a_journals_input(self):
         self.write("times.csv", "50\n60\n")
-        command = "line line.csv --resume journal --set 'a.cycle=samples(times.csv)'"
+        command = "line line.csv --length 8h --resume journal --set 'a.cycle=samples(times.csv)'"
         self.simwarp(command)
         self.assertEqual(self.simwarp(command)["run"]["runs_resumed"], 1)
         self.simwarp(command + " --html out.html --gantt 1h..2h")

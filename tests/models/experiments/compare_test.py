@@ -16,12 +16,12 @@ class Compare(PlantCase):
 
     def test_each_file_gives_what_it_gives_alone(self):
         files = ["line.csv", "stock.toml", "longer.csv"]
-        found = self.simwarp(f"compare {' '.join(files)} --replications 3")
+        found = self.simwarp(f"compare {' '.join(files)} --length 40h --replications 3")
         self.assertEqual([each["name"] for each in found["scenarios"]], files)
         self.assertEqual(found["results"], found["scenarios"][0]["results"])
         for file, scenario in zip(files, found["scenarios"]):
             self.assertEqual(scenario["settings"], {"file": file})
-            self.assertEqual(scenario["results"], self.simwarp(f"line {file} --replications 3")["results"])
+            self.assertEqual(scenario["results"], self.simwarp(f"line {file} --length 40h --replications 3")["results"])
 
     def test_figures_are_paired_by_name_and_not_by_row(self):
         first, other = self.simwarp("compare line.csv longer.csv --replications 5 --csv out.csv")["scenarios"]
@@ -61,7 +61,7 @@ class Compare(PlantCase):
         self.assertEqual({order["name"]: order["lateness"]["mean"] for order in difference["orders"]},
                          {"WO-1": 1800, "WO-2": -3600})
         self.assertIn("raises the orders on time by 50 percentage points", self.output)
-        self.assertRegex(self.output, r"on time \(%\) *\n +turned.toml .* \+50 *\n")
+        self.assertRegex(self.output, r"on time \(%\) +last order \(min\) *\n +turned.toml .* \+50 +0 *\n")
         rows = {(row["subject"], row["figure"]): (row["mean"], row["difference"]) for row in self.rows()
                 if row["scenario"] == "turned.toml"}
         self.assertEqual(rows["", "on_time"], ("1", "0.5"))
@@ -125,14 +125,15 @@ class Compare(PlantCase):
         self.write("steady.toml", study)
         self.write("more.toml", '[[station]]\nname = "saw"\ncycle = "1h"\n'
                    + study.replace('lead_time = "1h"', 'lead_time = "exp(5h)"'))
-        found = self.simwarp("compare steady.toml more.toml --precision 3% --precision-of bolts.cost_per_hour")
+        found = self.simwarp("compare steady.toml more.toml --length 40h --precision 3%"
+                             " --precision-of bolts.cost_per_hour")
         cost = found["scenarios"][1]["results"]["stocks"][0]["cost_per_hour"]
         self.assertGreater(found["replications"], 10)
         self.assertLessEqual(cost["ci95"], 0.03 * cost["mean"])
 
     def test_a_journal_follows_the_order_and_contents_of_the_files(self):
-        self.simwarp("compare line.csv longer.csv --resume journal")
-        self.assertEqual(self.simwarp("compare ./line.csv ./longer.csv --resume journal")["run"]["runs_resumed"], 2)
+        runs = self.simwarp("compare line.csv longer.csv --resume journal")["run"]["runs"]
+        self.assertEqual(self.simwarp("compare ./line.csv ./longer.csv --resume journal")["run"]["runs_resumed"], runs)
         self.simwarp("compare longer.csv line.csv --resume journal", status=2)
         self.write("longer.csv", "name,cycle\ns,1min\n")
         self.simwarp("compare line.csv longer.csv --resume journal", status=2)

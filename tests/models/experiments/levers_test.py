@@ -96,7 +96,7 @@ class Levers(PlantCase):
         self.assertEqual([(lever["name"], lever["difference"]["on_time"]["mean"]) for lever in levers],
                          [("saw.cycle", 0.5), ("A.1.cycle", 0.5), ("B.1.cycle", 0)])
         self.assertIn("For orders on time the best lever is saw.cycle", self.output)
-        self.assertIn("every order is finished", self.output)
+        self.assertIn("by 50 percentage points and finishes the last order 9 min sooner", self.output)
 
     def test_screening_finds_the_step_that_matters_among_hundreds(self):
         self.write("shop.csv", "name\n" + "".join(f"s{place}\n" for place in range(20)))
@@ -131,7 +131,8 @@ class Levers(PlantCase):
         for row, name in (("s123,5,4,1,5min,10h,1s", "s123.buffer_after"), ("s123,10,2,60,1,10h,1s", "s123.setup"),
                           ("s123,20,2,1,1,fixed(20s),fixed(50s)", "s123.mttr")):
             rows = [row if place == 123 else f"s{place},40,2,10,1,10h,1s" for place in range(250)]
-            levers = self.levers_of(rows, 'mix = ["A", "B"]', "--warmup 15h --length 4h --candidates 4")
+            levers = self.levers_of(rows, 'mix = ["A", "B"]',
+                                    "--warmup 15h --length 4h --candidates 4 --replications 1")
             gaining = [lever["name"] for lever in levers if lever["gain_per_hour"]["mean"] > 0]
             self.assertEqual([each for each in gaining if not each.endswith(".cycle")][0], name)
             self.assertEqual(self.found["run"]["runs"], 2 + 1 + 4 + 4)

@@ -158,7 +158,7 @@ class Page(PlantCase):
                          ["<img src=x>", "B", "30", "30", "2026-03-02 07:25", "2026-03-02 07:30", "5", "0.0%"])
 
     def test_a_job_shop_is_drawn_with_the_moves_of_its_routes(self):
-        seen = self.look_at("line shop.toml", {"products", "steps"})
+        seen = self.look_at("line shop.toml --length 40h", {"products", "steps"})
         self.assertEqual([box.split("\n")[0] for box in seen["boxes"]], ["saw", "drill", "mill", "grind"])
         self.assertEqual(len(set(seen["spots"])), 4)
         self.assertCountEqual([link.split(":")[0] for link in seen["links"]],

@@ -1,11 +1,12 @@
 """--xlsx holds the figures of the JSON report as numbers, and users' text as text."""
 import shutil
+import subprocess
 import unittest
 import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from plant_case import PlantCase
+from plant_case import PROGRAM, PlantCase
 
 EXAMPLE = Path(__file__).resolve().parents[3] / "models/plants/gear-shop.xlsx"
 
@@ -52,6 +53,23 @@ class Workbook(PlantCase):
         self.assertEqual([row["name"] for row in self.sheets()["orders"]], [f"WO-{n}" for n in range(1, 6)])
         self.simwarp("line plant.xlsx --xlsx plant.xlsx", status=2)
         self.assertEqual((self.folder / "plant.xlsx").read_bytes(), EXAMPLE.read_bytes())
+
+    def test_a_workbook_is_whole_or_absent_however_little_room_there_is(self):
+        if subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "none", self.folder]).returncode != 0:
+            self.skipTest("it needs a small file system of its own")
+        self.write("long.csv", "name,cycle\n" + "".join(f"s{n},60\n" for n in range(300)))
+        (self.folder / "small").mkdir()
+        statuses = set()
+        for kilobytes in range(200, 1000, 40):
+            script = f'mount -t tmpfs -o size={kilobytes}k none small && TMPDIR=small exec "$@"'
+            done = subprocess.run(["unshare", "-rm", "sh", "-c", script, "sh", PROGRAM, "line", "long.csv", "--length",
+                                   "1h", "--xlsx", "out.xlsx"], cwd=self.folder, capture_output=True, timeout=100)
+            statuses.add(done.returncode)
+            self.assertEqual((self.folder / "out.xlsx").exists(), done.returncode == 0)
+            if done.returncode == 0:
+                self.assertEqual(len(self.sheets()["stations"]), 300)
+                (self.folder / "out.xlsx").unlink()
+        self.assertEqual(statuses, {0, 1})
 
 
 if __name__ == "__main__":

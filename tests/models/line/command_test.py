@@ -88,7 +88,7 @@ class LineCommand(unittest.TestCase):
 
     def test_a_shift_of_seconds_and_a_setup_without_a_mix_are_warned_of(self):
         study = "[line]\n{}\n[[station]]\nname='a'\ncycle=60\nsetup=5\nshift='d'\n[shifts.d]\nperiod='24h'\non=[{}]"
-        self.write("study.toml", study.format("", "[6, 14]"))
+        self.write("study.toml", study.format("", "[60, 68]"))
         told = self.line("study.toml").stderr
         self.assertIn("only 8 s in 24 h", told)
         self.assertIn("setup is not used", told)

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "models/line/all_stations.hpp"
+#include "models/line/layout/time_scales.hpp"
+#include "models/line/plant_times.hpp"
 #include "models/line/report/estimates.hpp"
 #include "models/line/run.hpp"
 #include "models/line/survey/survey.hpp"
@@ -150,6 +152,20 @@ TEST_F(Folding, ChangesNothingAboutRandomPlantsOnAnyRanks) {
     rolled_back += expect_same_as_whole(seed % 2 == 0 ? 0 : 7).results.events_rolled_back;
   }
   EXPECT_EQ(rolled_back > 0, world.size() > 1);
+}
+
+TEST_F(Folding, ChangesNothingAboutTheWindowThatIsChosen) {
+  for (const std::uint64_t seed : simwarp::testing::seeds(2)) {
+    survey(random_table_to_fold(seed));
+    const LoadedPlant whole = load_plant(study);
+    const LoadedPlant part = folded();
+    const TimeScales expected(whole.plant, *whole.flow);
+    const TimeScales found(part.plant, *part.flow);
+    EXPECT_NEAR(found.fill, expected.fill, 1);
+    EXPECT_NEAR(found.window, expected.window, 1e-9 * expected.window);
+    EXPECT_NEAR(found.operations_per_hour, expected.operations_per_hour, 1e-9 * expected.operations_per_hour);
+    EXPECT_EQ(is_random(part.plant), is_random(whole.plant));
+  }
 }
 
 TEST_F(Folding, HasTheOtherRanksReadOnlyTheirShare) {

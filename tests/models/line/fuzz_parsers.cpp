@@ -9,5 +9,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   // The parsers only ever see UTF-8, so bytes that are not are dropped.
   const auto* text = reinterpret_cast<const char*>(bytes);
   simwarp::line::testing::try_every_parser(boost::locale::conv::utf_to_utf<char>(text, text + size));
+  simwarp::line::testing::try_workbook_readers({text, size});
   return 0;
 }

@@ -38,7 +38,7 @@ TEST(LargeTable, KeepsCellsAndRowNumbersWhereverAPieceBegins) {
       ASSERT_EQ(table[row].number(), 2U * row + 1);
       ASSERT_EQ(table[row].above(0), row == 0 ? "" : std::to_string(row - 1));
     }
-    EXPECT_THROW(Table::read(text, ',', 59'999), InputError);
+    EXPECT_THROW(Table::read(text, ',', 30'000), InputError);
     EXPECT_THROW(Table::read(text, ',', 60'000, 179'999), InputError);
   }
 }

@@ -9,7 +9,9 @@
 #include "models/line/input/station_table.hpp"
 #include "models/line/input/study.hpp"
 #include "models/line/input/times.hpp"
+#include "models/line/input/workbook/workbook.hpp"
 #include "models/line/load.hpp"
+#include "tests/models/line/workbook_files.hpp"
 
 namespace simwarp::line::testing {
 namespace {
@@ -69,6 +71,20 @@ int try_every_parser(std::string_view text) {
            read_study(text, study, files);
            check_plant(study);
          });
+}
+
+int try_workbook_readers(std::string_view bytes) {
+  const auto reads = [](std::string file) {
+    return accepts([&] {
+      constexpr std::size_t most_bytes = 1 << 20;
+      const std::string table = Workbook(std::move(file)).unnamed_sheet("stations").as_table(most_bytes);
+      require_sound(table.ends_with(end_of_sheet));
+    });
+  };
+  const std::string format(bytes.substr(0, bytes.find('\n')));
+  const std::string rows(bytes.substr(format.size()));
+  return reads(std::string(bytes)) + reads(ods_of(std::string(bytes))) +
+         reads(xlsx_of({{"stations", rows}}, format));
 }
 
 }  // namespace simwarp::line::testing

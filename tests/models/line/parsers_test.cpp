@@ -137,5 +137,24 @@ TEST(LineParsers, DamagedTextGivesASoundValueOrAMessage) {
   EXPECT_GT(accepted, 100);
 }
 
+TEST(LineParsers, ADamagedSheetGivesATableOrAMessage) {
+  const Words samples{
+      "0.0 \"min/pc\"\n<row r='2'><c r='B2' s='1'><v>2.5</v></c><c t='d' s='1'><v>2026-03-02T06:00:00</v></c>"
+      "<c t='str'><f>A1</f><v>x</v><is><t>y_x000D_</t></is></c></row>",
+      "<table-row number-rows-repeated='2'><table-cell o:value-type='time' o:time-value='PT1H30M'/>"
+      "<table-cell o:value-type='float' o:value='2' number-rows-spanned='2'><p>2 "
+      "min</p></table-cell></table-row>"};
+  const Words pieces{"0", "9999999999", "-", "1e308", "T", "P", ":", "\\", "[", ";", "\"", "%", "h", "ß", ""};
+  int accepted = 0;
+  for (const std::uint64_t seed : simwarp::testing::seeds(1500)) {
+    Random random(seed);
+    std::string text = one_of(random, samples);
+    const auto place = static_cast<std::size_t>(random.randint(0, std::ssize(text)));
+    text.replace(place, static_cast<std::size_t>(random.randint(0, 2)), one_of(random, pieces));
+    ASSERT_NO_THROW(accepted += try_workbook_readers(text)) << text;
+  }
+  EXPECT_GT(accepted, 30);
+}
+
 }  // namespace
 }  // namespace simwarp::line::testing

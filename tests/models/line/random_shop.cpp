@@ -96,7 +96,8 @@ class ShopMaker {
 
   void add_choices(const std::string& name) {
     if (chance(0.5))
-      set(name + ".pick", one_of({"priority", "due", "shortest", "least_slack", "same_product, priority"}));
+      set(name + ".pick", one_of({"priority", "due", "shortest", "least_slack", "same_product, priority",
+                                  "-priority, -fifo", "-least_slack, due"}));
     if (chance(0.3)) {
       set(name + ".batch", one_of({"2", "1..3", "2..4"}));
       if (chance(0.6)) set(name + ".batch_wait", std::to_string(pick(0, 10)));

@@ -1,12 +1,10 @@
 // A cell of a workbook means what it shows, and a workbook that cannot be used is refused with the cause.
 #include <gmock/gmock.h>
-#include <zip.h>
-
-#include <fstream>
 
 #include "models/line/input/files.hpp"
 #include "models/line/input/table.hpp"
 #include "tests/models/line/plant_files.hpp"
+#include "tests/models/line/workbook_files.hpp"
 
 namespace simwarp::line::testing {
 namespace {
@@ -14,43 +12,6 @@ namespace {
 using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::HasSubstr;
-
-std::string zipped(const NamedFiles& parts) {
-  const ScratchFolder folder;
-  const std::string path = folder.path() + "/zip";
-  zip_t* archive = zip_open(path.c_str(), ZIP_CREATE, nullptr);
-  for (const auto& [name, text] : parts)
-    zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
-  zip_close(archive);
-  return (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
-}
-
-/// Each sheet is given as the XML of its rows. Style 1 has the number format `format`.
-std::string xlsx_of(const NamedFiles& sheets, const std::string& format = "0",
-                    const std::string& settings = "") {
-  const auto relation = [](const std::string& type, const std::string& part) {
-    return fmt::format("<Relationship Id='{0}' Type='/{1}' Target='{0}.xml'/>", part, type);
-  };
-  NamedFiles parts;
-  std::string names;
-  std::string relations = relation("styles", "styles");
-  for (const auto& [name, rows] : sheets) {
-    names += fmt::format("<sheet name='{0}' id='{0}'/>", name);
-    relations += relation("worksheet", name);
-    parts["xl/" + name + ".xml"] = "<worksheet><sheetData>" + rows + "</sheetData></worksheet>";
-  }
-  parts["_rels/.rels"] = "<Relationships>" + relation("officeDocument", "xl/workbook") + "</Relationships>";
-  parts["xl/workbook.xml"] = "<workbook>" + settings + names + "</workbook>";
-  parts["xl/_rels/workbook.xml.rels"] = "<Relationships>" + relations + "</Relationships>";
-  parts["xl/styles.xml"] = "<styleSheet><numFmts><numFmt numFmtId='200' formatCode='" + format +
-                           "'/></numFmts><cellXfs><xf/><xf numFmtId='200'/></cellXfs></styleSheet>";
-  return zipped(parts);
-}
-
-std::string ods_of(const std::string& rows) {
-  return zipped({{"content.xml", "<document xmlns:o='urn:office:1'><spreadsheet><table name='stations'>" +
-                                     rows + "</table></spreadsheet></document>"}});
-}
 
 /// A cell that starts with `<` is XML, and any other is text.
 std::string xlsx_rows(const std::vector<std::vector<std::string>>& rows) {
@@ -115,6 +76,15 @@ TEST(Workbook, ANumberMeansWhatItsFormatShows) {
                                                {"0.07", "0%", "7%"},
                                                {"2.46", "0.0 \"min\"", "2.46min"},
                                                {"6000", "#,##0 \"pcs\";[Red]-0", "6000"},
+                                               {"2", "0 \"min/pc\"", "2minutes"},
+                                               {"2", "\"h\" 0", "2hours"},
+                                               {"2", "0\\ \\m\\i\\n", "2min"},
+                                               {"2", "0.0 min", "2min"},
+                                               {"2", "General\" h\"", "2h"},
+                                               {"2", "0 \"kg\"", "2 kg"},
+                                               {"7", "\"WO-\"000", "WO-007"},
+                                               {"2.5", "0.00\\ \"€\"", "2.5"},
+                                               {"2500", "0.0E+00", "2500"},
                                                {"10", "000", "010"},
                                                {"0.30000000000000004", "General", "0.3"},
                                                {"46083", "dd.mm.yyyy", "2026-03-02"},
@@ -128,6 +98,40 @@ TEST(Workbook, ANumberMeansWhatItsFormatShows) {
   EXPECT_EQ(first_cell_of(ods_of("<table-row><table-cell o:value-type='float' o:value='2.46'><p>2,5 min</p>"
                                  "<annotation><p>a note</p></annotation></table-cell></table-row>")),
             "2.46min");
+}
+
+TEST(Workbook, TextBesideANumberThatIsNoUnitIsRefused) {
+  for (const char* format : {"0 \"Std.\"", "0 \"pcs/h\"", "\"ca. \"0", "0 \"m\""}) {
+    EXPECT_THAT(refusal_of_workbook(xlsx_of({{"a", sheet_with_cycle("<c s='1'><v>2</v></c>")}}, format)),
+                HasSubstr("row 2 (press), cycle"))
+        << format;
+  }
+}
+
+TEST(Workbook, ADateOrATimeMeansTheSameWhenItIsStoredAsText) {
+  for (const auto& [value, format, meant] :
+       std::vector<std::array<std::string, 3>>{{"2026-03-02T00:00:00Z", "d.m.yy", "2026-03-02"},
+                                               {"2026-03-02", "d.m.yy h:mm", "2026-03-02 00:00:00"},
+                                               {"2026-03-02T06:00:00.5", "General", "2026-03-02 06:00:00.5"},
+                                               {"1899-12-30T00:01:30", "mm:ss", "0:01:30"},
+                                               {"1899-12-31T00:01:30", "mm:ss", "0:01:30"},
+                                               {"00:01:30", "mm:ss", "0:01:30"},
+                                               {"PT36H", "[h]:mm", "36:00:00"}}) {
+    EXPECT_EQ(first_cell_of(xlsx_of({{"a", "<row><c t='d' s='1'><v>" + value + "</v></c></row>"}}, format)),
+              meant);
+  }
+  EXPECT_EQ(
+      first_cell_of(ods_of("<table-row><table-cell o:value-type='date' o:date-value='2026-03-02T00:00:00'>"
+                           "<p>02.03.26</p></table-cell></table-row>")),
+      "2026-03-02");
+}
+
+TEST(Workbook, AFormulaThatGivesNoTextIsEmptyOnlyIfItWasCalculated) {
+  const std::string rows =
+      xlsx_rows({{"name", "cycle", "machines"}, {"a", "5", "<c t='str'><f>A1</f><v/></c>"}});
+  EXPECT_EQ(refusal_of_workbook(xlsx_of({{"a", rows}})), "accepted");
+  EXPECT_THAT(refusal_of_workbook(xlsx_of({{"a", rows}}, "0", "<calcPr fullCalcOnLoad='1'/>")),
+              HasSubstr("recalculate"));
 }
 
 TEST(Workbook, StoredNumbersDoNotDecideWhatATypedCommaMeans) {
