@@ -232,7 +232,8 @@ MeasuredTimes Files::measured_times(const std::string& path, const TimeQuery& qu
   };
   TimeColumn found = at_place([&] { return printable(path); }, read_times);
   LoggedTimes log{.origin = origin_of(path, query), .within = query.within, .median = median_of(found.times)};
-  log.column = {.rows = std::move(found.rows), .beginnings = found.beginnings};
+  log.column = {.rows = std::move(found.rows), .beginnings = std::exchange(found.beginnings, {})};
+  found.beginnings.resize(log.column.beginnings.size());
   times = log.whole = keep(log.origin, std::move(found));
   const bool may_hold_breaks = !log.column.beginnings.empty() || !log.within.empty() ||
                                std::ranges::max(*times) > std::max(outlier_factor * log.median, hour);

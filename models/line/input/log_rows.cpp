@@ -118,8 +118,8 @@ std::vector<std::uint32_t> LogRows::candidates(const std::vector<RowCondition>& 
   std::optional<std::size_t> fewest;
   std::vector<const std::vector<std::uint32_t>*> best;
   for (const RowCondition& condition : conditions) {
-    if (condition.is_negated) continue;
     check_cells_under(column(condition.column));
+    if (condition.is_negated) continue;
     std::size_t count = 0;
     std::vector<const std::vector<std::uint32_t>*> lists;
     for (const RowCondition::Value& value : condition.values) {

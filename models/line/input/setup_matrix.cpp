@@ -51,6 +51,7 @@ MatrixPlace find_matrix(std::string_view text) {
 void add_new_name(std::vector<std::string>& names, std::string_view cell) {
   std::string name = is_any(cell) ? "*" : parse_name(cell);
   if (std::ranges::find(names, name) != names.end()) refuse("{} is there twice", quote(cell));
+  if (names.size() == limits::columns) refuse_more_rows_than(limits::columns);
   names.push_back(std::move(name));
 }
 

@@ -1,5 +1,4 @@
-// Rough spans that follow from a plant's mean times, from which the length of its runs is chosen. They are
-// the same whether or not its stations are folded.
+// Rough spans that follow from a plant's mean times, from which the length of its runs is chosen.
 #pragma once
 
 #include "models/line/layout/order_plan.hpp"

@@ -82,8 +82,9 @@ TEST(EventLog, ADateThatHasLostItsFormatDoesNotPassForSeconds) {
   EXPECT_THAT(refusal_of_log("end - start", "start,end\n46083.25,46083.28125\n"), HasSubstr("may be a date"));
   EXPECT_THAT(logged_seconds("end - start", "start (s),end (s)\n46083.25,46083.28125\n"),
               ElementsAre(0.03125));
-  EXPECT_THAT(load_files(fed_by_jobs, jobs_from_file, {{"in.csv", "46083.28125\n"}}).warnings,
-              Contains(HasSubstr("spreadsheet's dates")));
+  EXPECT_THAT(refusal_of(fed_by_jobs, jobs_from_file, {{"in.csv", "46083.28125\n"}}),
+              HasSubstr("may be dates"));
+  EXPECT_THAT(arrival_seconds(jobs_from_file, "seconds\n46083.28125\n"), ElementsAre(46083.28125));
 }
 
 TEST(EventLog, ZonesCountOnlyWhereTheStartHasOneToo) {

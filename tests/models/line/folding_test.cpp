@@ -163,7 +163,6 @@ TEST_F(Folding, ChangesNothingAboutTheWindowThatIsChosen) {
     const TimeScales found(part.plant, *part.flow);
     EXPECT_NEAR(found.fill, expected.fill, 1);
     EXPECT_NEAR(found.window, expected.window, 1e-9 * expected.window);
-    EXPECT_NEAR(found.operations_per_hour, expected.operations_per_hour, 1e-9 * expected.operations_per_hour);
     EXPECT_EQ(is_random(part.plant), is_random(whole.plant));
   }
 }

@@ -85,6 +85,8 @@ TEST(Workbook, ANumberMeansWhatItsFormatShows) {
                                                {"7", "\"WO-\"000", "WO-007"},
                                                {"2.5", "0.00\\ \"€\"", "2.5"},
                                                {"2500", "0.0E+00", "2500"},
+                                               {"2", "0 [$min-409]", "2min"},
+                                               {"59", "d.m.yyyy", "1900-02-28"},
                                                {"10", "000", "010"},
                                                {"0.30000000000000004", "General", "0.3"},
                                                {"46083", "dd.mm.yyyy", "2026-03-02"},
@@ -124,6 +126,15 @@ TEST(Workbook, ADateOrATimeMeansTheSameWhenItIsStoredAsText) {
       first_cell_of(ods_of("<table-row><table-cell o:value-type='date' o:date-value='2026-03-02T00:00:00'>"
                            "<p>02.03.26</p></table-cell></table-row>")),
       "2026-03-02");
+}
+
+TEST(Workbook, OfAValueAndAnInlineTextTheTypeSaysWhichCounts) {
+  const auto cell = [](const std::string& type) {
+    return first_cell_of(
+        xlsx_of({{"a", "<row><c s='1' t='" + type + "'><v>0.0625</v><is><t>x</t></is></c></row>"}}, "h:mm"));
+  };
+  EXPECT_EQ(cell("n"), "1:30:00");
+  EXPECT_EQ(cell("inlineStr"), "x");
 }
 
 TEST(Workbook, AFormulaThatGivesNoTextIsEmptyOnlyIfItWasCalculated) {

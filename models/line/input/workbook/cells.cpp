@@ -40,6 +40,7 @@ FormatPieces pieces_of_format(std::string_view code) {
       const std::size_t end = std::min(code.find(c == '"' ? '"' : ']', at + 1), code.size());
       const std::string_view inside = code.substr(at + 1, end - at - 1);
       if (c == '"') add_text(inside);
+      if (c == '[' && inside.starts_with('$')) add_text(inside.substr(1, inside.find('-') - 1));
       if (c == '[' && inside.find_first_not_of("hmsHMS") == std::string_view::npos) pieces.symbols += 'h';
       at = end;
     } else if (c == '\\' || c == '_' || c == '*') {
@@ -50,8 +51,8 @@ FormatPieces pieces_of_format(std::string_view code) {
       has_digits = is_of_number = true;
       pieces.symbols += '#';
       at += 6;
-    } else if (is_of_number && !is_exponent &&
-               (is_letter || (!trim(pieces.after).empty() && (c == '/' || c == ' ')))) {
+    } else if (c == ' ' ||
+               (is_of_number && !is_exponent && (is_letter || (c == '/' && !trim(pieces.after).empty())))) {
       add_text({&c, 1});  // libraries write 0.0 min without the quotes that a spreadsheet would add
     } else {
       const bool is_digit_place = c == '0' || c == '#' || c == '?';
@@ -154,8 +155,8 @@ CellFormat CellFormat::of_code(std::string_view code) {
   if (has("yd") || (has("m") && !has("hs"))) return {has("hs") ? Kind::date_and_time : Kind::date};
   if (has("hs")) return {Kind::time};
   if (has("%")) return {Kind::percentage};
-  const std::string_view digits = trim(symbols);
-  return number_beside(before, after, digits.find_first_not_of('0') == std::string::npos ? digits.size() : 0);
+  return number_beside(before, after,
+                       symbols.find_first_not_of('0') == std::string::npos ? symbols.size() : 0);
 }
 
 CellFormat CellFormat::built_in(std::uint32_t id) {

@@ -19,6 +19,7 @@ struct OdsCell {
   bool is_formula = false;
   bool is_error = false;
   bool has_paragraph = false;
+  bool has_value = false;   // if only an empty one
   bool is_covered = false;  // by a merged one, and so never seen
 };
 
@@ -94,7 +95,9 @@ class OdsContents : public XmlReader {
     cell.type = attributes.get("value-type", ":office:");
     const bool has_own_attribute =
         cell.type == "date" || cell.type == "time" || cell.type == "boolean" || cell.type == "string";
-    cell.value = attributes.get(has_own_attribute ? cell.type + "-value" : "value");
+    const std::string_view value = attributes.get(has_own_attribute ? cell.type + "-value" : "value");
+    cell.value = value;
+    cell.has_value = value.data() != nullptr;
     cell.repeats = attributes.count("number-columns-repeated", 1);
     cell.is_formula = !attributes.get("formula").empty();
     cell.is_error = attributes.get("value-type", ":calcext:") == "error";
@@ -125,9 +128,8 @@ class OdsContents : public XmlReader {
                              (shown.starts_with('#') && (shown.ends_with('!') || shown.ends_with('?')));
     if (cell.is_error || (cell.is_formula && shows_error))
       return add_fault(shown.empty() ? "#VALUE!" : shown);
-    // A formula whose value is the empty text still has a paragraph, or the type of text.
-    if (cell.is_formula && cell.type != "string" && cell.value.empty() && !cell.has_paragraph)
-      return add_fault("");
+    // A formula whose value is the empty text still has a paragraph, or that value.
+    if (cell.is_formula && !cell.has_value && !cell.has_paragraph) return add_fault("");
     if (cell.value.empty()) return add(shown);
     if (cell.type == "string") return add(cell.value);
     if (cell.type == "date" || cell.type == "time") {

@@ -80,12 +80,12 @@ std::string without_xlsx_escapes(std::string_view text) {
 /// Joins the runs of a string, without the hints for pronouncing it.
 class XlsxString {
  public:
+  /// `holder` is the element that has the text.
+  explicit XlsxString(std::string_view holder) : holder_(holder) {}
+
   void open(std::string_view element) {
     if (element == "rPh") in_hint_ = true;
-    // A cell may hold its text twice, as a value and inline. The inline one counts.
-    if (element == "is") text_.clear();
-    is_inline_ = is_inline_ || element == "is";
-    in_text_ = (element == "t" || (element == "v" && !is_inline_)) && !in_hint_;
+    in_text_ = element == holder_ && !in_hint_;
   }
   void close(std::string_view element) {
     if (element == "rPh") in_hint_ = false;
@@ -98,16 +98,14 @@ class XlsxString {
   std::string take() {
     std::string plain = without_xlsx_escapes(text_);
     text_.clear();
-    is_inline_ = false;
     return plain;
   }
-  bool is_inline() const { return is_inline_; }
 
  private:
+  std::string_view holder_;
   std::string text_;
   bool in_text_ = false;
   bool in_hint_ = false;
-  bool is_inline_ = false;
 };
 
 class XlsxSharedStrings : public XmlReader {
@@ -125,7 +123,7 @@ class XlsxSharedStrings : public XmlReader {
 
  private:
   XlsxCommons& commons_;
-  XlsxString string_;
+  XlsxString string_{"t"};
 };
 
 class XlsxStyles : public XmlReader {
@@ -184,6 +182,7 @@ class XlsxCells : public XmlReader {
     if (element == "mergeCell") merge(attributes.get("ref"));
     if (!in_data_) return;
     value_.open(element);
+    inline_.open(element);
     if (element == "c") {
       if (const std::string_view address = attributes.get("r"); !address.empty())
         column_ = place_of_address(address).second;
@@ -202,14 +201,22 @@ class XlsxCells : public XmlReader {
     }
   }
 
-  void text(std::string_view piece) override { value_.add(piece); }
+  void text(std::string_view piece) override {
+    value_.add(piece);
+    inline_.add(piece);
+  }
 
   void close(std::string_view element) override {
     if (element == "sheetData") in_data_ = false;
     value_.close(element);
+    inline_.close(element);
     if (!in_data_ || element != "c") return;
-    if (value_.is_inline()) type_ = "inlineStr";
-    add_cell(value_.take());
+    // A cell may hold both. Its type then says which counts.
+    const std::string value = value_.take();
+    const std::string text = inline_.take();
+    const bool is_inline = !text.empty() && (type_ == "inlineStr" || value.empty());
+    if (is_inline) type_ = "inlineStr";
+    add_cell(is_inline ? text : value);
     ++column_;
   }
 
@@ -253,12 +260,15 @@ class XlsxCells : public XmlReader {
     if (!type_.empty() && type_ != "n") return add_text(value);
     const double number = stored_number(value);
     if (!std::isfinite(number)) return add_fault("#NUM!");
-    sheet_.add(column_, text_of_cell(number, format, commons_.day_zero));
+    // The format counts a 29 February 1900, which never was.
+    const bool is_early = format.kind >= CellFormat::Kind::date && commons_.day_zero == usual_day_zero &&
+                          number >= 1 && number < 60;
+    sheet_.add(column_, text_of_cell(number, format, commons_.day_zero + (is_early ? 1 : 0)));
   }
 
   const XlsxCommons& commons_;
   Sheet sheet_;
-  XlsxString value_;
+  XlsxString value_{"v"}, inline_{"t"};
   std::string type_;
   std::uint32_t style_ = 0;
   std::uint32_t row_number_ = 0;
