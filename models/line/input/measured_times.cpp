@@ -30,6 +30,17 @@ Notation pass_header(const Table& table, ColumnPlace& place, Notation notation, 
   // In a list, the last row of words is taken for the header, though it may be the units under it.
   if (!header.above(place.column).empty() && (header.size() == 1 || units_row(header, notation)))
     notation = with_unit_in(title, notation).value_or(notation);
+  // Or it is a first value that cannot be read, such as "about 5", and the unit stands above it.
+  const bool may_be_value = std::ranges::any_of(title, is_digit) || title.starts_with("\xEF\xBC");
+  if (Notation above = notation; may_be_value && notation.naming == Notation::Naming::usual) {
+    strip_time_unit(header.above(place.column), above);
+    if (above.unit != notation.unit && header.size() == 1) {
+      refuse(
+          "row {}: {} is not a duration, and the header above it names a unit; mend it, or put the unit in "
+          "this row",
+          header.number(), quote(title));
+    }
+  }
   for (const std::size_t end = std::min(table.size(), place.first_row + most_header_rows);
        place.first_row < end; ++place.first_row) {
     const Table::Row row = table[place.first_row];

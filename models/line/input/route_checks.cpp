@@ -1,6 +1,7 @@
 #include "models/line/input/route_checks.hpp"
 
 #include <algorithm>
+#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <charconv>
 #include <set>
@@ -25,9 +26,23 @@ std::optional<double> number_of_step(std::string_view name) {
   return static_cast<double>(number);
 }
 
+/// East Asian keyboards have a second form of each ASCII character, from U+FF01 on.
+std::string in_half_width(std::string_view name) {
+  namespace utf = boost::locale::utf;
+  constexpr utf::code_point offset = 0xFF01 - '!';
+  std::string text;
+  for (const char *next = name.data(), *end = next + name.size(); next != end;) {
+    const char* start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, end);
+    code - offset >= '!' && code - offset <= '~' ? text.append(1, static_cast<char>(code - offset))
+                                                 : text.append(start, next);
+  }
+  return text;
+}
+
 /// Its letters and digits. A plus stays, as "A+" is another grade than "A".
 std::string without_punctuation(std::string_view name) {
-  std::string plain = key_of(name);
+  std::string plain = key_of(in_half_width(name));
   for (const std::string_view mark : {"–", "—", "‐", "‑", "−", "‘", "’", "“", "”", "´", "·", "…", "。"}) {
     for (std::size_t at = plain.find(mark); at != std::string::npos; at = plain.find(mark, at))
       plain.erase(at, mark.size());

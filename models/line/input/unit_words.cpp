@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <simwarp/experiments.hpp>
+#include <utility>
 
 #include "models/line/input/text.hpp"
 
@@ -193,7 +194,9 @@ std::string_view strip_time_unit(std::string_view header, Notation& notation) {
   if (unit > 0 && (from_end(1) == "per" || (counts_things(from_end(1)) && !is_of_time && last.size() == 1)))
     return doubt();  // a rate
   if (unit > 0 && from_end(1) == "in") name = name.first(name.size() - 1);
+  bool follows_number = false;  // as in "3 days of trials"
   for (const std::string_view word : std::span(name)) {
+    if (std::exchange(follows_number, is_digit(word.front()))) continue;
     const std::string lowered = lower(word);
     if (lowered == "min" && unit > 0) continue;  // the least
     if (lowered == "min") return doubt();
