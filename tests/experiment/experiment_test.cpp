@@ -55,6 +55,18 @@ TEST(Experiment, ScenariosShareRandomNumbersSoDifferencesArePaired) {
   EXPECT_LT(found[1].differences[0].ci95(), 1e-12);
 }
 
+TEST(Experiment, TheCallerMayAskForMoreReplicationsAndKeepsEachRunsFigures) {
+  Scenario scenario = drawing(10);
+  scenario.kept = {0};
+  const auto up_to_twelve = [](const std::vector<Estimates>& so_far, std::uint64_t done) {
+    EXPECT_EQ(so_far[0].replications, done);
+    return std::min<std::uint64_t>(2 * done, 12);
+  };
+  const Estimates found = Experiment({.replications = 3}).compare({scenario}, up_to_twelve)[0];
+  EXPECT_EQ(found.replications, 12U);
+  EXPECT_EQ(found.kept.at(0), Experiment({.replications = 12}).replicate(scenario).first_figure);
+}
+
 Scenario with_figures(std::string name, std::vector<double> values, std::size_t noisy) {
   return {std::move(name), [values = std::move(values), noisy](std::uint64_t) {
             Trial trial = model_of<OneDraw>(1, 0.0);

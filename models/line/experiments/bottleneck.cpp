@@ -147,7 +147,8 @@ std::vector<std::string> lever_conclusions(const Findings& findings, const KeyEs
         fmt::format("The bottleneck is {}: {} there {}.", levers[0].owner, levers[0].change, gain));
     std::vector<std::string_view> rivals;
     for (const LeverGain& other : std::span(levers).subspan(1)) {
-      if (!is_shown(other.behind_first) && !other.is_separated) rivals.push_back(other.name);
+      if (!other.is_separated && !(other.behind_first.mean() > 0 && is_shown(other.behind_first)))
+        rivals.push_back(other.name);
     }
     if (!rivals.empty())
       sentences.push_back(

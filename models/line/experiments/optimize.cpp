@@ -52,9 +52,9 @@ std::string orders_in_words(const Plant& plant, const Estimates& runs) {
   const KeyEstimates keys(FigurePlaces(plant), runs.values);
   const Estimate& finish = keys[KeyFigure::last_finish];
   const TimeUnit unit = unit_for(finish.mean());
-  const std::string last = finish.count() == 0 ? "never finishes the last order"
-                                               : fmt::format("finishes the last order at {} {}",
-                                                             shown(finish, unit.seconds), unit.name);
+  std::string last = finish.count() == 0 ? "never finishes the last order"
+                                         : fmt::format("finishes the last order at {} {}",
+                                                       shown(finish, unit.seconds), unit.name);
   if (keys[KeyFigure::on_time].count() == 0) return last;
   return fmt::format("has {}% of the orders on time, and {}", shown(keys[KeyFigure::on_time], 0.01), last);
 }

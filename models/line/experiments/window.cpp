@@ -113,8 +113,12 @@ class WindowChooser {
       window.length =
           std::max(whole(pilot.values[is_stuck ? 2 : 0] * second), is_stuck ? shortest_window : 1);
       if (!is_stuck || request_.is_question) continue;
-      window.patience = pause == 0 ? std::max(shortest_window, 10 * traits_.scales.fill)
-                                   : (runner_.is_random() ? 4 * pause + traits_.period : pause + 1);
+      // The pilot is the first replication. Others may pause for longer, and yet finish.
+      const Plan& plan = runner_.experiment().plan();
+      const bool has_others = runner_.is_random() && (plan.replications > 1 || plan.precision > 0);
+      window.patience = pause == 0 ? shortest_window : pause + 1;
+      if (has_others)
+        window.patience = whole(4 * window.patience + 10 * traits_.scales.one_part + traits_.period);
     }
     return window;
   }

@@ -46,13 +46,26 @@ std::vector<std::size_t> Yardstick::best_first(std::span<const Estimates> tried,
     scores.push_back(is_of_orders_ ? std::array{punctuality, rate, last}
                                    : std::array{rate, punctuality, last});
   }
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) { return scores[place]; });
+  const auto sort = [&] {
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t place) { return scores[place]; });
+  };
+  sort();
+  if (!is_of_orders_ || order.empty()) return order;
+  // Chance must not decide among those that gain alike in the orders on time.
+  const std::size_t top = order.front();
+  for (const std::size_t place : order) {
+    if (scores[place][0] > 0 && !is_shown(lead_in(KeyFigure::on_time, tried[top], tried[place])))
+      scores[place][0] = scores[top][0];
+  }
+  sort();
   return order;
 }
 
 bool Yardstick::separates(const Estimates& one, const Estimates& other) const {
-  return std::ranges::any_of(criteria(),
-                             [&](KeyFigure figure) { return is_shown(lead_in(figure, one, other)); });
+  for (const KeyFigure figure : criteria()) {
+    if (const Estimate lead = lead_in(figure, one, other); is_shown(lead)) return lead.mean() > 0;
+  }
+  return false;
 }
 
 bool Yardstick::leaves_doubt(std::span<const Estimates> all) const {

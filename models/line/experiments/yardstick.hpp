@@ -33,7 +33,7 @@ class Yardstick {
   std::vector<std::size_t> best_first(std::span<const Estimates> tried, const Estimates& base,
                                       const std::function<double(std::size_t)>& tie_break = {}) const;
 
-  /// Whether the runs show that the two differ.
+  /// Whether the runs show that `one` is the better.
   bool separates(const Estimates& one, const Estimates& other) const;
 
   /// Whether more runs might change which is the best. The first is the base of the others.

@@ -108,7 +108,8 @@ Micros time_for_one_part(const Plant& plant, const Flow& flow) {
 
 }  // namespace
 
-TimeScales::TimeScales(const Plant& plant, const Flow& flow) : fill(time_to_fill(plant, flow)) {
+TimeScales::TimeScales(const Plant& plant, const Flow& flow)
+    : fill(time_to_fill(plant, flow)), one_part(time_for_one_part(plant, flow)) {
   const std::vector<double> rates = expected_rates(plant, flow);
   std::vector<double> drawn(plant.stocks.size());
   double products_per_hour = 0;

@@ -11,11 +11,12 @@ struct TimeScales {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& fill& window& operations_per_hour;
+    archive& fill& one_part& window& operations_per_hour;
   }
 
-  Micros fill = 0;    // until the first product leaves an empty plant
-  Micros window = 0;  // that holds many of its slowest operation, and of all else that recurs
+  Micros fill = 0;      // until the first product leaves an empty plant
+  Micros one_part = 0;  // if it met every setup, repair, service and wait for stock on its way
+  Micros window = 0;    // that holds many of its slowest operation, and of all else that recurs
   double operations_per_hour = 0;
 };
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <set>
-#include <tuple>
 #include <vector>
 
 #include "models/line/floor/section.hpp"
@@ -29,8 +28,8 @@ class Bay {
  public:
   struct Entry {
     bool operator<(const Entry& other) const {
-      const auto order = std::tie(kind, urgency) <=> std::tie(other.kind, other.urgency);
-      if (order != 0) return order < 0;
+      if (kind != other.kind) return kind < other.kind;
+      if (urgency != other.urgency) return urgency < other.urgency;
       return is_newest_first ? other.waiting.ticket < waiting.ticket : waiting.ticket < other.waiting.ticket;
     }
 

@@ -22,6 +22,14 @@ class Defaults(PlantCase):
             one, three = self.simwarp(command), self.simwarp(command, ranks=3)
             self.assertEqual({**one, "run": one["run"]["digest"]}, {**three, "run": three["run"]["digest"]})
 
+    def test_chance_does_not_decide_among_levers_that_gain_alike_in_orders_on_time(self):
+        shop = Path(__file__).resolve().parents[3] / "models/plants/gear-shop.xlsx"
+        levers = self.simwarp(f"bottleneck {shop} --replications 100 --candidates 5")["levers"]
+        gaining = [lever["difference"] for lever in levers
+                   if lever["difference"]["on_time"]["mean"] > lever["difference"]["on_time"]["ci95"]]
+        self.assertGreater(len(gaining), 1)
+        self.assertEqual(levers[0]["difference"], min(gaining, key=lambda gain: gain["last_finish"]["mean"]))
+
     def test_the_flags_of_the_former_window_open_a_journal_that_was_begun_without(self):
         shutil.copy(Path(__file__).parent / "stored_defaults/fbd91b2.journal", self.folder / "journal")
         before = (self.folder / "journal").read_bytes()

@@ -133,7 +133,8 @@ class TwoMachines(Example):
     def test_each_way_gives_the_exit_times_of_simwarp_line(self):
         (self.folder / "line.csv").write_text('name,cycle,buffer_after,mtbf,mttr\npress,50s,2,20min,5min\n'
                                               'weld,"lognormal(55s, 8s)",,40min,"uniform(1min, 9min)"\n')
-        self.assertEqual(self.call("line", "line.csv", "--seed", 7, "--parts", "parts.csv").returncode, 0)
+        done = self.call("line", "line.csv", "--length", "40h", "--seed", 7, "--parts", "parts.csv")
+        self.assertEqual(done.returncode, 0)
         with open(self.folder / "parts.csv") as parts:
             wanted = [float(row["left"]) for row in csv.DictReader(parts)]
         self.assertGreater(len(wanted), 1000)

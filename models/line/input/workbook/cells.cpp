@@ -40,7 +40,10 @@ FormatPieces pieces_of_format(std::string_view code) {
       const std::size_t end = std::min(code.find(c == '"' ? '"' : ']', at + 1), code.size());
       const std::string_view inside = code.substr(at + 1, end - at - 1);
       if (c == '"') add_text(inside);
-      if (c == '[' && inside.starts_with('$')) add_text(inside.substr(1, inside.find('-') - 1));
+      if (c == '[' && inside.starts_with('$')) {  // the place of a currency
+        const std::string_view symbol = inside.substr(1, inside.find('-') - 1);
+        if (with_unit_in(symbol, {})) add_text(symbol);
+      }
       if (c == '[' && inside.find_first_not_of("hmsHMS") == std::string_view::npos) pieces.symbols += 'h';
       at = end;
     } else if (c == '\\' || c == '_' || c == '*') {
