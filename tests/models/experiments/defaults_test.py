@@ -22,13 +22,12 @@ class Defaults(PlantCase):
             one, three = self.simwarp(command), self.simwarp(command, ranks=3)
             self.assertEqual({**one, "run": one["run"]["digest"]}, {**three, "run": three["run"]["digest"]})
 
-    def test_chance_does_not_decide_among_levers_that_gain_alike_in_orders_on_time(self):
+    def test_a_lever_that_finishes_sooner_is_named_beside_one_that_may_be_more_punctual(self):
         shop = Path(__file__).resolve().parents[3] / "models/plants/gear-shop.xlsx"
-        levers = self.simwarp(f"bottleneck {shop} --replications 100 --candidates 5")["levers"]
-        gaining = [lever["difference"] for lever in levers
-                   if lever["difference"]["on_time"]["mean"] > lever["difference"]["on_time"]["ci95"]]
-        self.assertGreater(len(gaining), 1)
-        self.assertEqual(levers[0]["difference"], min(gaining, key=lambda gain: gain["last_finish"]["mean"]))
+        first, second = self.simwarp(f"bottleneck {shop} --replications 100 --candidates 5")["levers"][:2]
+        self.assertLess(second["difference"]["last_finish"]["mean"], first["difference"]["last_finish"]["mean"])
+        self.assertFalse(second["separated_from_first"])
+        self.assertIn(f"cannot separate it from {second['name']}", self.output)
 
     def test_the_flags_of_the_former_window_open_a_journal_that_was_begun_without(self):
         shutil.copy(Path(__file__).parent / "stored_defaults/fbd91b2.journal", self.folder / "journal")
