@@ -25,6 +25,10 @@ Population::Population(const Model& model, const Options& options, Placement whe
     : placement(std::move(where)), wakes(placement.size()), model_(model) {
   run_.lps = model.lps;
   run_.heaps.when_full = StepGuard::consider_memory;
+  // A model with few LPs is spared the trimming of what would not matter.
+  run_.heaps.least_allowance = std::max<LpId>((LpId{16} << 20) / std::max<LpId>(model.lps, 1), 2048);
+  const auto headroom = static_cast<std::size_t>((LpId{8} << 20) / std::max<LpId>(model.lps, 1));
+  run_.heaps.headroom = headroom < 256 ? 0 : headroom / grain * grain;
   run_.end = model.end;
   run_.series_interval = model.series_interval;
   run_.warmup = model.warmup;
@@ -66,7 +70,7 @@ void Population::create_lps(std::size_t limit, const std::function<void(const Lp
     }
   });
   if (abandoned) give_up(*abandoned, limit);
-  judge_size();
+  begin_prefetching();
 }
 
 void Population::remember_those_made() {
@@ -76,9 +80,10 @@ void Population::remember_those_made() {
 }
 
 void Population::place_anew(Placement where) {
+  prefetcher_.turn(false, run_);
   remember_those_made();
   std::vector<Lp*> staying(where.size());
-  wakes = WakeQueue(where.size());
+  wakes.reset(where.size());
   for (std::uint32_t slot = 0; slot < lps_.size(); ++slot) {
     const std::uint32_t id = placement.lp_in(slot);
     if (!where.holds(id)) continue;
@@ -87,21 +92,25 @@ void Population::place_anew(Placement where) {
   }
   std::erase_if(lps_, [&](const Lp* lp) { return where.holds(lp->id()); });
   if (!lps_.empty()) queue.remove_if([&](const Event& event) { return !where.holds(event.key.target); });
-  for (Lp* lp : lps_) {
-    note_restored(*lp);
-    const std::size_t bytes = lp->heap.counted_bytes();
-    run_.heaps.bytes -= bytes;
-    bytes_left_behind_ += bytes;
-  }
+  for (Lp* lp : lps_) note_restored(*lp);
   lps_ = std::move(staying);
+  make_current();
+  bytes_left_behind_ += run_.heaps.bytes + run_.heaps.idle_bytes;
+  const std::deque<HeapMap> former_maps = run_.heaps.start_afresh();
+  for (Lp* lp : lps_) {
+    if (lp != nullptr) lp->heap.count_again();
+  }
+  bytes_left_behind_ -= run_.heaps.bytes + run_.heaps.idle_bytes;
   placement = std::move(where);
 }
 
 void Population::abandon(Placement where) {
+  prefetcher_.turn(false, run_);
   remember_those_made();
-  bytes_left_behind_ += std::exchange(run_.heaps.bytes, 0);
+  bytes_left_behind_ += run_.heaps.bytes + run_.heaps.idle_bytes;
+  run_.heaps.start_afresh();
   queue.clear();
-  wakes = WakeQueue(where.size());
+  wakes.reset(where.size());
   lps_.assign(where.size(), nullptr);
   placement = std::move(where);
 }
@@ -121,14 +130,14 @@ void Population::admit(std::span<const Heap::Extent> chunks) {
   queue.top();  // lets the calendar take shape while it fills
 }
 
-void Population::judge_size() {
-  outgrows_cache_ = run_.heaps.bytes > (std::size_t{32} << 10);
-  has_small_lps_ = outgrows_cache_ && run_.heaps.bytes < lps_.size() * (std::size_t{4} << 10);
+void Population::begin_prefetching() {
+  constexpr std::size_t fits_first_cache = std::size_t{32} << 10;
+  prefetcher_.turn(run_.heaps.bytes > fits_first_cache, run_);
 }
 
 void Population::require_all_admitted() {
   if (std::ranges::count(lps_, nullptr) > 0) throw Error("an LP was lost on its way to this rank");
-  judge_size();
+  begin_prefetching();
   // Giving pages back breaks up huge ones, so it waits until there are many.
   if (bytes_left_behind_ < std::max(run_.heaps.bytes / 4, std::size_t{8} << 20)) return;
   bytes_left_behind_ = 0;
@@ -151,14 +160,22 @@ void Population::finish_lp(std::uint32_t slot, Time end_time) {
   }
 }
 
-void Population::checked_step(Lp& lp, const Event* message) {
+void Population::watched_step(Lp& lp, const Event* message) {
+  if (!check_) {
+    // Processes may have made a model large that began small.
+    if (!prefetcher_.is_on()) begin_prefetching();
+    steps_until_watched_ = prefetcher_.sample(lp, message);
+    return;
+  }
   check_->run(lp, [&] {
     message != nullptr ? lp.deliver(*message) : lp.wake();
     require_no_outside_owner();
   });
 }
 
-void Population::require_fit(std::size_t limit, std::size_t leeway) const {
+void Population::require_fit(std::size_t limit, std::size_t leeway) {
+  const std::size_t idle = run_.heaps.idle_bytes;
+  if (bytes() + idle > limit && idle > limit / 16) run_.heaps.release_idle_pages();
   if (bytes() > limit && bytes() - limit > leeway) refuse_size(limit);
 }
 

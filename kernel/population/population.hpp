@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/kernel/population/collector.hpp>
+#include <simwarp/detail/kernel/population/prefetcher.hpp>
 #include <simwarp/detail/kernel/population/rollback_check.hpp>
 #include <simwarp/detail/kernel/substrate/model/model.hpp>
 #include <simwarp/detail/kernel/substrate/placement/placement.hpp>
@@ -78,54 +79,20 @@ class Population {
 
   // After either kind of step the caller puts the LP's next notice in `wakes`.
   [[gnu::always_inline]] void deliver(Lp& lp, const Event& message) {
-    if (check_) [[unlikely]] {
-      checked_step(lp, &message);
-    } else {
-      // Nothing foresaw a message with no delay, but its misses can at least overlap.
-      if (message.key.depth > 0 && has_small_lps_) {
-        prefetch_bytes(&lp, front_of_lp);
-        lp.heap.prefetch_free_lists();
-      }
-      lp.deliver(message);
-    }
+    --steps_until_watched_ > 0 ? lp.deliver(message) : watched_step(lp, &message);
   }
-
   [[gnu::always_inline]] void wake(Lp& lp) {
-    if (check_) [[unlikely]] {
-      checked_step(lp, nullptr);
-    } else {
-      lp.wake();
-    }
+    --steps_until_watched_ > 0 ? lp.wake() : watched_step(lp, nullptr);
   }
 
   void note_restored(const Lp& lp) {
     if (check_) check_->forget(lp);
   }
 
-  /// The way to a process's state is a chain of pointers. Each waking follows it one link, for four LPs.
-  [[gnu::always_inline]] void prefetch_processes() const {
-    if (!outgrows_cache_ || !wakes.has_upcoming()) return;
-    const Lp* const farthest = lps_[wakes.upcoming(4)];
-    has_small_lps_ ? prefetch_bytes(farthest, front_of_lp) : prefetch_bytes(farthest, 256);
-    lps_[wakes.upcoming(3)]->heap.prefetch_free_lists();
-    prefetch_bytes(lps_[wakes.upcoming(3)]->scheduler, 128);
-    lps_[wakes.upcoming(2)]->scheduler->prefetch_process();
-    lps_[wakes.upcoming(1)]->scheduler->prefetch_its_state();
-  }
-
-  /// With many LPs nearly every step would miss the cache three times: the event, the slot and the LP.
+  [[gnu::always_inline]] void prefetch_processes() { prefetcher_.before_wakings(wakes); }
   template <class Queue>
   [[gnu::always_inline]] void prefetch(const Queue& messages) const {
-    if (!outgrows_cache_) return;
-    __builtin_prefetch(&messages.upcoming(EventQueue::horizon));
-    if (const std::uint32_t slot = placement.slot_of(messages.upcoming(12).key.target);
-        slot < placement.size()) {
-      __builtin_prefetch(&lps_[slot]);
-    }
-    if (const std::uint32_t slot = placement.slot_of(messages.upcoming(6).key.target);
-        slot < placement.size()) {
-      prefetch_bytes(lps_[slot], 192);
-    }
+    prefetcher_.before_messages(messages);
   }
 
   /// The memory that the model itself needs here: LPs and pending messages.
@@ -133,7 +100,10 @@ class Population {
   std::size_t lp_bytes() const { return run_.heaps.bytes; }
 
   /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
-  void require_fit(std::size_t limit, std::size_t leeway = 0) const;
+  void require_fit(std::size_t limit, std::size_t leeway = 0);
+
+  /// `tell` hears of bytes that are about to drop out of an LP's images.
+  void before_vacating(void (*tell)(Heap::Span)) { run_.heaps.before_vacating = tell; }
 
   /// Above this much for all LPs together, a StepGuard is asked before a step gets more.
   void set_ceiling(std::size_t bytes) { run_.heaps.ceiling = bytes; }
@@ -163,12 +133,10 @@ class Population {
   WakeQueue wakes;
 
  private:
-  /// In a small LP the model's own members lie there, and most steps use them.
-  static constexpr std::size_t front_of_lp = 512;
-
-  void checked_step(Lp& lp, const Event* message);
+  /// By the rollback check, or else for the prefetcher.
+  void watched_step(Lp& lp, const Event* message);
   void remember_those_made();
-  void judge_size();
+  void begin_prefetching();
 
   const Model& model_;
   std::vector<Lp*> lps_;
@@ -177,9 +145,9 @@ class Population {
   std::unique_ptr<RollbackCheck> check_;
   OutsidePointers outside_pointers_;
   const Lp* forsaken_ = nullptr;
-  bool outgrows_cache_ = false;
-  bool has_small_lps_ = false;
+  std::int64_t steps_until_watched_ = 0;
   Run run_;
+  Prefetcher prefetcher_{lps_, placement};
 };
 
 }  // namespace simwarp::detail

@@ -153,10 +153,10 @@ void RollbackCheck::run(Lp& lp, const std::function<void()>& step) {
   steps_ += 3;
   std::string fault;
   for (bool is_retry = false;; is_retry = true) {
-    Heap::restore(other_start.data());
+    lp.heap.restore(other_start.data());
     const Behaviour first = observe(lp, step, first_poison);
     save_image(lp, after_first_);
-    Heap::restore(before_.data());
+    lp.heap.restore(before_.data());
     globals_.assign(globals.begin(), globals.end());  // only now, as the first run may set up statics
     const Behaviour second = observe(lp, step, second_poison);
     if (!same_bytes(globals, globals_) && !interrupted()) {  // a signal handler writes to one too

@@ -100,7 +100,7 @@ class SequentialEngine {
     bool goes_on = false;
     if (const auto abandoned = guard_.run([&] { goes_on = take_steps(); }))
       population_.give_up(*abandoned, memory_limit_);
-    if (population_.bytes() > hard_limit_) population_.require_fit(memory_limit_);
+    population_.require_fit(memory_limit_, hard_limit_ - memory_limit_);
     if (goes_on && watch_.pulse.must_quit) Population::give_up_instant(now_);
     return goes_on;
   }
@@ -113,32 +113,43 @@ class SequentialEngine {
       if (population_.notices_come_before(first)) {
         if (population_.wakes.time() > until_) break;
         now_ = population_.wakes.time();
-        const std::uint32_t slot = population_.wakes.slot();
-        Lp& lp = population_.lp_in(slot);
+        Lp& lp = population_.lp_in(population_.wakes.slot());
         if (is_single_lp_) {
           const Time until = std::min({until_, first.key.time, population_.outbox().due()});
           taken += lp.wake_until(until, burst_ - taken) - 1;
-          population_.wakes.set(slot, lp.next_notice());
+          population_.wakes.postpone_first(lp.next_notice());
           now_ = lp.now();
         } else {
           population_.wake(lp);
-          population_.wakes.set(slot, lp.next_notice());
+          population_.wakes.postpone_first(lp.next_notice());
           population_.prefetch_processes();
         }
       } else {
         if (first.key.time > until_) break;
         now_ = first.key.time;
         population_.prefetch(population_.queue);
-        const Event& message = population_.queue.pop();
-        Lp& lp = population_.lp_in(message.key.target);
-        population_.deliver(lp, message);
-        if (lp.scheduler != nullptr) population_.wakes.set(message.key.target, lp.next_notice());
-        message.free_payload();
+        deliver(population_.queue.pop());
       }
+      for (; taken + 1 < burst_ && has_sent_next_step(); ++taken) deliver(population_.outbox().take_last());
       empty_outbox();
     }
     profile_.events_committed += taken;
     return taken == burst_;
+  }
+
+  [[gnu::always_inline]] void deliver(const Event& message) {
+    Lp& lp = population_.lp_in(message.key.target);
+    const Time notice = lp.next_notice();
+    population_.deliver(lp, message);
+    if (lp.next_notice() != notice) population_.wakes.set(message.key.target, lp.next_notice());
+    message.free_payload();
+  }
+
+  /// Whether the last step has sent just one message, and that comes next. It then needs no queue.
+  bool has_sent_next_step() {
+    Outbox& outbox = population_.outbox();
+    return outbox.size() == 1 && outbox.begin()->key.time == now_ && outbox.effects.empty() &&
+           now_ < outbox.due() && now_ < population_.wakes.time() && now_ < population_.queue.top().key.time;
   }
 
   void finish_instant() {

@@ -23,7 +23,9 @@ Speculator::Speculator(const Surroundings& surroundings, Population& population,
       safe_{start, 0},
       certain_{start, 0},
       lazy_(population.placement.size()),
-      shelter_(surroundings.model, population.placement) {}
+      shelter_(surroundings.model, population.placement) {
+  population.before_vacating(PageGuard::give_up_on);
+}
 
 // The edition changes only in a rollback, which begins with this.
 template <class Messages>
@@ -136,7 +138,8 @@ template <bool Logs, class Messages>
     if constexpr (std::is_same_v<Messages, BlockSweep>) {
       messages.set_notice(slot, lp.next_notice());
     } else {
-      population_.wakes.set(slot, lp.next_notice());
+      is_message ? population_.wakes.set(slot, lp.next_notice())
+                 : population_.wakes.postpone_first(lp.next_notice());
     }
     if (!is_message) population_.prefetch_processes();
   }

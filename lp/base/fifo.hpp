@@ -39,25 +39,34 @@ class Fifo {
   T pop() {
     T item(std::move(items_[first_]));
     std::destroy_at(items_ + first_);
-    first_ = static_cast<std::uint32_t>(wrap(first_ + 1));
-    --size_;
+    // One that often runs empty thus keeps to the same few cache lines.
+    first_ = --size_ == 0 ? 0 : static_cast<std::uint32_t>(wrap(first_ + 1));
     return item;
   }
 
-  [[gnu::noinline]] void reserve(std::size_t capacity) {
-    if (capacity <= capacity_) return;
-    if (capacity > UINT32_MAX) throw std::bad_alloc();
-    Fifo larger;
-    larger.items_ = std::allocator<T>().allocate(capacity);
-    larger.capacity_ = static_cast<std::uint32_t>(capacity);
-    for (; larger.size_ < size_; ++larger.size_)
-      std::construct_at(larger.items_ + larger.size_, std::move_if_noexcept((*this)[larger.size_]));
-    std::swap(items_, larger.items_);
-    std::swap(capacity_, larger.capacity_);
-    std::swap(first_, larger.first_);
+  void reserve(std::size_t capacity) {
+    if (capacity > capacity_) move_to(capacity);
+  }
+
+  /// Gives back most of a large array that has become nearly empty.
+  void shrink_if_sparse() {
+    if (capacity_ > 512 / sizeof(T) && size_ <= capacity_ / 8) [[unlikely]]
+      move_to(2 * std::size_t{size_});
   }
 
  private:
+  [[gnu::noinline]] void move_to(std::size_t capacity) {
+    if (capacity > UINT32_MAX) throw std::bad_alloc();
+    Fifo other;
+    other.items_ = capacity > 0 ? std::allocator<T>().allocate(capacity) : nullptr;
+    other.capacity_ = static_cast<std::uint32_t>(capacity);
+    for (; other.size_ < size_; ++other.size_)
+      std::construct_at(other.items_ + other.size_, std::move_if_noexcept((*this)[other.size_]));
+    std::swap(items_, other.items_);
+    std::swap(capacity_, other.capacity_);
+    std::swap(first_, other.first_);
+  }
+
   std::size_t wrap(std::size_t index) const { return index >= capacity_ ? index - capacity_ : index; }
 
   T* items_ = nullptr;

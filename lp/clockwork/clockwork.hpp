@@ -2,7 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/clockwork/exchange.hpp>
-#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/procedure.hpp>
 
 #include <cstdint>
 #include <memory>

@@ -3,7 +3,7 @@
 
 #include <simwarp/detail/lp/clockwork/wire.hpp>
 #include <simwarp/detail/lp/message/send.hpp>
-#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/procedure.hpp>
 
 #include <algorithm>
 #include <cmath>

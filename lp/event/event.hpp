@@ -87,6 +87,16 @@ struct Event {
   std::size_t long_size() const { return is_long() ? long_payload.size : 0; }
 
   void set_payload(std::string_view bytes);
+
+  /// The same for bytes in a buffer of at least `roomy`. Copies of a fixed size are quicker.
+  static constexpr std::size_t roomy = 64;
+  void set_roomy_payload(std::string_view bytes) {
+    if (bytes.size() > roomy) return set_payload(bytes);
+    if (bytes.size() > short_capacity) return void(std::memcpy(make_long(bytes.size()), bytes.data(), roomy));
+    short_size = static_cast<std::uint16_t>(bytes.size());
+    std::memcpy(short_bytes, bytes.data(), short_capacity);
+  }
+
   void free_payload() const {
     if (is_long()) [[unlikely]]
       free_long_payload();
@@ -100,6 +110,7 @@ struct Event {
   }
 
  private:
+  char* make_long(std::size_t size);
   void free_long_payload() const;
 };
 static_assert(sizeof(Event) == 64);

@@ -1,6 +1,7 @@
 #include <simwarp/detail/lp/event/outbox.hpp>
 
 #include <simwarp/detail/lp/memory/context.hpp>
+#include <simwarp/detail/lp/memory/heap_map.hpp>
 
 namespace simwarp::detail {
 

@@ -45,6 +45,9 @@ class Outbox {
     if (count > 0) top_ = std::copy(step_ + count, top_, step_);
   }
 
+  /// Takes back its last event, with the payload.
+  Event take_last() { return *--top_; }
+
   /// Adds its events to those that are kept.
   void keep() {
     for (; step_ != top_; ++step_) {

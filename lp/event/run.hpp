@@ -3,10 +3,13 @@
 
 #include <simwarp/detail/lp/event/outbox.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
+#include <simwarp/detail/lp/memory/heap_map.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <string>
+#include <unordered_map>
 #include <utility>
 
 namespace simwarp::detail {
@@ -24,6 +27,14 @@ struct RecentStreams {
   bool has_repeated = false;
 };
 
+/// The name of a statistic that a constructor has made. LPs keep only its hash, as their constructors run on
+/// every rank that they come to.
+struct SharedName {
+  std::string text;
+  std::uint32_t lp = 0;  // the last that used it, and for which kind
+  std::uint8_t kind = 0;
+};
+
 /// What all the LPs of one engine share.
 struct Run {
   LpId lps = 0;
@@ -37,6 +48,11 @@ struct Run {
   bool system_allocator = false;
   bool trace = false;
 
+  /// Is told of the target of a message with no delay, which may well take the next step.
+  void (*foresee)(void* engine, std::uint32_t lp) = nullptr;
+  void* engine = nullptr;
+
+  std::unordered_map<std::uint64_t, SharedName> statistic_names;
   RecentStreams streams_of_constructor;
   HeapAccount heaps;
   Outbox outbox;

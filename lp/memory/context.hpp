@@ -1,9 +1,7 @@
 // Who is running now. The free functions of the API find their LP here.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 namespace simwarp {
@@ -15,21 +13,8 @@ namespace simwarp::detail {
 
 class Heap;
 class Lp;
+struct HeapAccount;
 struct Run;
-
-/// Of the LPs of one engine.
-struct HeapAccount {
-  /// Before a step takes `more` bytes. The engine may abandon the step, and it then does not return.
-  void require_room(std::size_t more) const {
-    if (bytes + more > ceiling) [[unlikely]]
-      when_full(more);
-  }
-
-  std::size_t bytes = 0;
-  std::size_t ceiling = SIZE_MAX;
-  void (*when_full)(std::size_t more) = nullptr;
-  std::optional<std::uint32_t> constructing;  // the LP whose constructor is running
-};
 
 struct Context {
   Heap* heap;  // where operator new allocates; null for malloc
@@ -38,7 +23,8 @@ struct Context {
   Run* run;
   const Link* being_created;
   HeapAccount* heaps;
-  std::uint8_t poison;  // what a freed block is filled with; 0 for nothing
+  const void* kept_frame;  // is being destroyed, but the process in it is still referred to
+  std::uint8_t poison;     // what a freed block is filled with; 0 for nothing
 };
 
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local Context context{};

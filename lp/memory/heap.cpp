@@ -1,11 +1,6 @@
 #include <simwarp/detail/lp/memory/heap.hpp>
 
-#include <simwarp/detail/lp/memory/context.hpp>
-#include <simwarp/detail/lp/memory/region.hpp>
-#include <simwarp/detail/lp/memory/size_class.hpp>
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include <simwarp/detail/lp/memory/heap_trim.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -14,228 +9,242 @@
 namespace simwarp::detail {
 namespace {
 
-/// Stands before a chunk's bytes, outside every image.
-struct Chunk {
-  Chunk* next;
-  std::size_t capacity;  // 0 in a first chunk that is still open
-
-  std::byte* bytes() { return reinterpret_cast<std::byte*>(this + 1); }
-
-  /// Its share of the account, unless it is a first chunk. That fits between the span and the first block.
-  std::size_t& counted() { return *reinterpret_cast<std::size_t*>(bytes() + sizeof(Heap::Span)); }
-  void count(std::size_t size) { context.heaps->bytes += size - std::exchange(counted(), size); }
-
-  static Chunk* of(std::byte* bytes) { return reinterpret_cast<Chunk*>(bytes) - 1; }
-};
-
-/// Stands before every block, as operator delete is not always told the size.
-struct BlockHeader {
-  std::uint32_t size_class;
-  std::uint32_t shift;  // how far an over-aligned block lies from the one that was carved
-};
-
-constexpr std::size_t largest_block = std::size_t{1} << 46;
-
-unsigned size_class_of(std::size_t bytes) { return class_of_size(bytes + sizeof(BlockHeader)); }
-
-BlockHeader& header_of(void* block) { return static_cast<BlockHeader*>(block)[-1]; }
-
-/// The first offset from `offset` on at which a header leaves its block aligned.
-constexpr std::size_t header_offset(std::size_t offset) {
-  return (offset + sizeof(BlockHeader) + grain - 1) / grain * grain - sizeof(BlockHeader);
-}
-
-constexpr std::size_t opening = header_offset(sizeof(Heap::Span));
-static_assert(opening >= sizeof(Heap::Span) + sizeof(std::size_t));
-
-/// All but the link of its free list.
-void fill_block(void* block, std::uint8_t byte) {
-  std::memset(static_cast<std::byte*>(block) + sizeof(void*), byte,
-              size_of_class(header_of(block).size_class) - sizeof(BlockHeader) - sizeof(void*));
-}
+/// What a heap may have on its free lists for so many bytes that it holds.
+std::ptrdiff_t allowance_for(std::size_t bytes) { return static_cast<std::ptrdiff_t>(bytes / 4); }
 
 }  // namespace
-
-struct Heap::FreeLists {
-  std::size_t classes;
-
-  void** heads() { return reinterpret_cast<void**>(this + 1); }
-};
 
 Heap::Span Heap::open() {
   constexpr std::size_t room_for_owner = 1024;
   if (!Region::make_room(room_for_owner)) throw std::bad_alloc();
-  std::byte* const begin = (new (Region::free_begin()) Chunk{})->bytes();
+  auto* const begin = reinterpret_cast<std::byte*>(new (Region::free_begin()) Preface{} + 1);
   return {begin, static_cast<std::size_t>(Region::free_end() - begin)};
 }
 
 Heap::Span Heap::reopen(const Extent& first) {
-  new (Chunk::of(first.begin)) Chunk{};
+  new (first.begin - sizeof(Preface)) Preface{nullptr, first.capacity};
+  context.heaps->bytes += first.capacity;
   return {first.begin, first.capacity};
 }
 
 Heap::Heap(std::size_t owner_size, std::size_t room)
-    : begin_(reinterpret_cast<std::byte*>(this)),
-      top_(begin_ + header_offset(owner_size)),
-      limit_(begin_ + room) {}
+    : top_(first_byte() + owner_size),
+      limit_(first_byte() + room),
+      allowance_(context.heaps->least_allowance) {}
 
-void Heap::close_first_chunk() {
-  limit_ = top_;
-  Chunk::of(begin_)->capacity = used_of_chunk();
-  Region::take(sizeof(Chunk) + used_of_chunk());
-  context.heaps->bytes += sizeof(Chunk) + used_of_chunk();
+void Heap::close_first_chunk(std::size_t headroom) {
+  // Behind a larger LP, nothing lies near its head anyway.
+  constexpr std::size_t near = 16 << 10;
+  const auto built = static_cast<std::size_t>(top_ - first_byte());
+  const std::size_t used = std::max(built, std::min(built + headroom, near));
+  Region::take(sizeof(Preface) + used);
+  limit_ = first_byte() + used;
+  preface().capacity = used;
+  context.heaps->bytes += used;
+  allowance_ += allowance_for(used);
+  end_step();
 }
 
-void* Heap::allocate(std::size_t bytes) {
-  if (bytes > largest_block) throw std::bad_alloc();
-  const unsigned size_class = size_class_of(bytes);
-  if (free_ != nullptr && size_class < free_->classes) {
-    if (void* block = free_->heads()[size_class]) {
-      free_->heads()[size_class] = *static_cast<void**>(block);
-      if (context.poison != 0) [[unlikely]]
-        fill_block(block, 0);
-      return block;
-    }
-  }
-  return carve(size_class);
-}
+void Heap::refuse() { throw std::bad_alloc(); }
 
 void* Heap::allocate(std::size_t bytes, std::size_t alignment) {
   if (alignment <= grain) return allocate(bytes);
-  if (bytes > largest_block) throw std::bad_alloc();
+  if (bytes > largest_block) refuse();
   auto* carved = static_cast<std::byte*>(allocate(bytes + alignment));
   const std::size_t shift = alignment - reinterpret_cast<std::uintptr_t>(carved) % alignment;
-  header_of(carved + shift) = {header_of(carved).size_class, static_cast<std::uint32_t>(shift)};
+  header_of(carved + shift) = {header_of(carved).list, static_cast<std::uint32_t>(shift)};
   return carved + shift;
 }
 
-void Heap::deallocate(void* block) noexcept {
-  const BlockHeader header = header_of(block);
-  block = static_cast<std::byte*>(block) - header.shift;
-  if (free_ == nullptr || header.size_class >= free_->classes) [[unlikely]] {
-    if (!widen_free_lists(header.size_class)) return;
-  }
-  void*& head = free_->heads()[header.size_class];
-  *static_cast<void**>(block) = head;
-  head = block;
-  if (context.poison != 0) [[unlikely]]
-    fill_block(block, context.poison);
+// All but the link of its free list.
+void Heap::fill(void* block, unsigned list, std::uint8_t byte) noexcept {
+  std::memset(static_cast<std::byte*>(block) + sizeof(void*), byte,
+              size_in(list) - header_in(list) - sizeof(void*));
 }
 
 void Heap::fill_free_blocks(std::uint8_t byte) {
-  for (std::size_t size_class = 0; free_ != nullptr && size_class < free_->classes; ++size_class) {
-    for (void* block = free_->heads()[size_class]; block != nullptr; block = *static_cast<void**>(block))
-      fill_block(block, byte);
-  }
+  for_each_free_block([byte](void* block, unsigned list) { fill(block, list, byte); });
 }
 
-void* Heap::carve(unsigned size_class) {
-  const std::size_t size = size_of_class(size_class);
-  if (size > static_cast<std::size_t>(limit_ - top_)) grow(size);
-  void* block = top_ + sizeof(BlockHeader);
-  header_of(block) = {size_class, 0};
-  top_ += size;
+void* Heap::carve(unsigned list) {
+  const std::size_t size = size_in(list);
+  const std::size_t header = header_in(list);
+  const auto crumb = [&] { return (reinterpret_cast<std::uintptr_t>(top_) + header) % grain; };
+  if (crumb() + size > static_cast<std::size_t>(limit_ - top_)) grow(size);
+  if (crumb() > 0) {
+    link_of(top_) = std::exchange(crumbs_, top_);
+    top_ += sizeof(void*);
+  }
+  void* const block = std::exchange(top_, top_ + size) + header;
+  if (header > 0) header_of(block) = {list, 0};
   return block;
 }
 
-void Heap::grow(std::size_t bytes) {
-  if (Chunk::of(begin_)->capacity == 0) {
-    context.heaps->require_room(used_of_chunk() + bytes);
-    const bool is_at_top = begin_ == Region::free_begin() + sizeof(Chunk) && limit_ == Region::free_end();
-    if (!is_at_top || !Region::make_room(sizeof(Chunk) + used_of_chunk() + bytes)) throw std::bad_alloc();
+HeapMap& Heap::map() {
+  Preface& before = preface();
+  if (before.map == nullptr) {
+    HeapMap& made = context.heaps->maps.emplace_back();
+    made.extents = {{first_byte(), before.capacity, before.capacity}};
+    before.map = &made;
+    context.heaps->bytes -= before.capacity;
+    made.recount();
+  }
+  return *before.map;
+}
+
+void Heap::grow(std::size_t block_size) {
+  const std::size_t bytes = sizeof(void*) + block_size;  // with a crumb
+  if (preface().capacity == 0) {
+    const auto wanted = static_cast<std::size_t>(top_ - first_byte()) + bytes;
+    context.heaps->require_room(wanted);
+    if (!Region::make_room(sizeof(Preface) + wanted)) refuse();
     limit_ = Region::free_end();
     return;
   }
-  constexpr std::size_t smallest_chunk = 256;
   // Large heaps grow by a small share, as huge pages make the unused rest of a chunk resident too.
-  const std::size_t size = image_size();
+  constexpr std::size_t smallest_window = 256;
+  std::size_t size = 0;
+  for_each_span([&](Span span) { size += span.size; });
+  const std::size_t share = std::max({smallest_window, std::min<std::size_t>(size / 8, 4096), size / 64});
   const std::size_t wanted =
-      opening + std::max({bytes, smallest_chunk, std::min<std::size_t>(size / 2, 2048), size / 16});
-
+      grain + std::max(share / block_size, std::size_t{1}) * block_size;  // more are likely
   context.heaps->require_room(wanted);
+
   const OutsideHeap not_to_be_abandoned;
-  Chunk* chunk = Chunk::of(begin_);
-  do {
-    if (chunk->next == nullptr) {
-      chunk->next = new (Region::take(sizeof(Chunk) + wanted)) Chunk{nullptr, wanted};
-      chunk->next->counted() = 0;
-    }
-    chunk = chunk->next;
-  } while (chunk->capacity < wanted);
-
-  chunk->count(sizeof(Chunk) + wanted);
-  const Span previous{begin_, used_of_chunk()};
-  begin_ = chunk->bytes();
-  std::memcpy(begin_, &previous, sizeof previous);
-  top_ = begin_ + opening;
-  limit_ = begin_ + wanted;  // not the capacity, which undone steps may have chosen
+  std::vector<Extent>& all = map().extents;
+  all[current_].used = static_cast<std::size_t>(top_ - all[current_].begin);
+  limit_ = top_;
+  has_grown_ = true;
+  auto found = std::ranges::find_if(all, [&](const Extent& extent) { return extent.gap().size >= bytes; });
+  if (found == all.end()) {
+    map().add_chunk(wanted);
+    found = all.end() - 1;
+  }
+  const std::size_t window = std::min(wanted, found->gap().size);
+  current_ = static_cast<std::uint32_t>(found - all.begin());
+  top_ = found->gap().begin;
+  limit_ = top_ + window;
+  found->used += window;
+  allowance_ += allowance_for(window);
+  map().recount();
 }
 
-bool Heap::widen_free_lists(unsigned size_class) noexcept {
-  const std::size_t classes = size_class / 8 * 8 + 8;
-  FreeLists* const old = free_;
+void Heap::stop_freeing() {
+  is_closing_ = true;
+  recent_list_ = no_list;
+  recent_ = nullptr;
+}
+
+void Heap::give_in_general(void* block, unsigned list) noexcept {
+  if (is_closing_) return;
+  // A constructor's temporaries mostly go in the reverse of the order that they came.
+  if (auto* const slot = static_cast<std::byte*>(block) - header_in(list);
+      slot + size_in(list) == top_ && preface().capacity == 0) {
+    top_ = slot;
+    return;
+  }
   try {
-    free_ = new (carve(size_class_of(sizeof(FreeLists) + classes * sizeof(void*)))) FreeLists{classes};
+    while (recent_ != nullptr && recent_list_ >= list_count()) widen_lists(recent_list_);
   } catch (const std::bad_alloc&) {
-    return false;
+    return;  // the block is lost
   }
-  std::fill_n(free_->heads(), classes, nullptr);
-  if (old != nullptr) std::copy_n(old->heads(), old->classes, free_->heads());
-  return true;
+  if (recent_ != nullptr) lists_[recent_list_] = recent_;
+  recent_ = list < list_count() ? std::exchange(lists_[list], nullptr) : nullptr;
+  recent_list_ = static_cast<std::uint16_t>(list);
+  give(block, list);
 }
 
-void Heap::list_extents(std::vector<Extent>& extents) const {
-  extents.clear();
-  for_each_span([&](Span span) {
-    extents.push_back({span.begin, span.size, Chunk::of(span.begin)->capacity});
-  });
-  std::reverse(extents.begin(), extents.end());
+void Heap::widen_lists(unsigned list) {
+  const unsigned count = list / lists_in_group * lists_in_group + lists_in_group;
+  const unsigned old_count = list_count();
+  auto** const wider = static_cast<void**>(allocate_bare(count * sizeof(void*)));
+  std::fill(std::copy_n(lists_, old_count, wider), wider + count, nullptr);
+  void** const old = std::exchange(lists_, wider);
+  list_groups_ = static_cast<std::uint8_t>(count / lists_in_group);
+  if (old_count > 0) deallocate_bare(old, old_count * sizeof(void*));
 }
 
-void Heap::adopt(std::span<const Extent> extents) {
-  Chunk* next = nullptr;
-  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-    next = new (Chunk::of(extent->begin)) Chunk{next, extent->capacity};
+void Heap::tidy() {
+  const OutsideHeap not_to_be_abandoned;
+  if (allowance_ < 0) {
+    Trim(*this).run();
+    // What stays on the lists must not bring the next trim on.
+    allowance_ = context.heaps->least_allowance + allowance_for(map().counted_bytes());
+    context.heaps->limit_idle_pages();
   }
-  context.heaps->bytes += std::launder(reinterpret_cast<Heap*>(extents.front().begin))->counted_bytes();
+  map().end_step();
+  has_grown_ = false;
 }
 
-std::size_t Heap::counted_bytes() {
-  Chunk* const first = Chunk::of(reinterpret_cast<std::byte*>(this));
-  std::size_t bytes = sizeof(Chunk) + first->capacity;
-  for (Chunk* chunk = first->next; chunk != nullptr; chunk = chunk->next) bytes += chunk->counted();
-  return bytes;
-}
-
-void Heap::release_spare_chunks() {
-  constexpr std::size_t worth_giving_back = std::size_t{1} << 20;
-  for (Chunk* chunk = Chunk::of(begin_)->next; chunk != nullptr; chunk = chunk->next) {
-    if (chunk->counted() >= worth_giving_back) {
-      const auto page = static_cast<std::size_t>(getpagesize());
-      std::byte* const first_page =
-          chunk->bytes() + 2 * page - reinterpret_cast<std::uintptr_t>(chunk->bytes()) % page;
-      madvise(first_page, (chunk->counted() / page - 3) * page, MADV_DONTNEED);
-    }
-    if (chunk->counted() > 0) chunk->count(0);
-  }
-}
-
-void Heap::list_owned(std::vector<Span>& owned) {
-  for (Chunk* chunk = Chunk::of(reinterpret_cast<std::byte*>(this)); chunk != nullptr; chunk = chunk->next)
-    owned.push_back({reinterpret_cast<std::byte*>(chunk), sizeof(Chunk) + chunk->capacity});
+void Heap::end_image(std::byte* end) const {
+  const std::span<const Extent> all = extents();
+  const Span mark{nullptr, all.size()};
+  std::memcpy(end, &mark, sizeof mark);
+  if (!all.empty()) std::memcpy(end + sizeof mark, all.data(), all.size_bytes());
 }
 
 void Heap::save(std::byte* image) const {
   for_each_span([&](Span span) { image = add_to_image(image, span); });
-  add_to_image(image, {});
+  end_image(image);
 }
 
 void Heap::restore(const std::byte* image) {
-  for (Span span{};; image += sizeof span + span.size) {
-    std::memcpy(&span, image, sizeof span);
-    if (span.begin == nullptr) return;
-    std::memcpy(span.begin, image + sizeof span, span.size);
+  Span span{};
+  for (;; image += span.size) {
+    std::memcpy(&span, std::exchange(image, image + sizeof span), sizeof span);
+    if (span.begin == nullptr) break;
+    std::memcpy(span.begin, image, span.size);
   }
+  HeapMap* const kept = preface().map;
+  if (kept == nullptr) return;
+  kept->extents.assign(std::max<std::size_t>(span.size, 1),
+                       {first_byte(), preface().capacity, preface().capacity});
+  std::memcpy(kept->extents.data(), image, span.size * sizeof(Extent));
+  kept->end_step();
+  kept->recount();
+}
+
+void Heap::list_extents(std::vector<Extent>& listed) const {
+  const std::span<const Extent> all = extents();
+  listed.assign(all.begin(), all.end());
+  if (all.empty()) listed.push_back({first_byte(), preface().capacity, preface().capacity});
+  listed[current_].used = static_cast<std::size_t>(top_ - listed[current_].begin);
+}
+
+void Heap::adopt(std::span<const Extent> listed) {
+  const Span first = reopen(listed.front());
+  Heap& heap = *std::launder(reinterpret_cast<Heap*>(first.begin));
+  if (listed.size() == 1 && heap.limit_ == listed.front().end()) return;
+  HeapMap& map = heap.map();
+  map.extents.assign(listed.begin(), listed.end());
+  map.extents[heap.current_].used = static_cast<std::size_t>(heap.limit_ - listed[heap.current_].begin);
+  for (const Extent& extent : listed.subspan(1)) map.chunks.push_back({extent.begin, extent.capacity});
+  map.recount();
+}
+
+void Heap::count_again() {
+  HeapMap*& kept = preface().map;
+  if (kept == nullptr) {
+    context.heaps->bytes += preface().capacity;
+  } else {
+    kept = &context.heaps->maps.emplace_back(std::move(*kept));
+    kept->count_again();
+  }
+}
+
+void Heap::discard() {
+  if (preface().map == nullptr) {
+    context.heaps->bytes -= preface().capacity;
+  } else {
+    std::exchange(preface().map, nullptr)->discard();
+    context.heaps->maps.pop_back();
+  }
+}
+
+void Heap::list_owned(std::vector<Span>& owned) const {
+  owned.push_back({first_byte() - sizeof(Preface), sizeof(Preface) + preface().capacity});
+  if (const HeapMap* kept = preface().map)
+    owned.insert(owned.end(), kept->chunks.begin(), kept->chunks.end());
 }
 
 }  // namespace simwarp::detail

@@ -16,4 +16,15 @@ namespace simwarp {
   __builtin_prefetch(reinterpret_cast<const void*>(address + bytes - 1));
 }
 
+namespace detail {
+
+/// From the line of `first` on.
+template <std::size_t Lines>
+[[gnu::always_inline]] inline void prefetch_lines(const void* first) {
+#pragma GCC unroll 32
+  for (std::size_t line = 0; line < Lines; ++line)
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(first) + 64 * line));
+}
+
+}  // namespace detail
 }  // namespace simwarp

@@ -9,12 +9,17 @@
 #include <algorithm>
 #include <mutex>
 #include <new>
+#include <utility>
 
 namespace simwarp::detail {
 namespace {
 
+constexpr std::size_t cache_line = 64;
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t narrowest_stripe = std::size_t{64} << 10;
+
+// Of the free part of a stripe. A series of small runs, or of steps, should not fault it in again.
+constexpr std::size_t kept_resident = std::size_t{64} << 20;
 
 // Linux puts nothing of its own here, whatever the limit on the stack. The start is no round number,
 // so that small integers side by side do not pass for an address.
@@ -94,7 +99,7 @@ bool Region::divide(int rank, int ranks, std::size_t bytes) {
 }
 
 void Region::open_stripe(std::size_t first, std::size_t width) {
-  next_ = first;
+  next_ = highest_ = first;
   end_ = first + std::min({width, size_ - first, largest_useful_region()});
   // Large models miss the TLB on most steps; small ones should not pay for a huge page.
   const std::size_t plain = stripes.width == 0 ? huge_page / 8 : 0;
@@ -123,8 +128,7 @@ Region::Lease::~Lease() {
     return;
   }
   const std::size_t first = stripes.rank * width_of_first_row(stripes.ranks);
-  const std::size_t kept =
-      first + (std::size_t{64} << 20);  // a series of small runs should not fault it in again
+  const std::size_t kept = first + kept_resident;
   if (next_ > kept) madvise(begin_ + kept, next_ - kept, MADV_DONTNEED);
   next_ = first;
 }
@@ -141,7 +145,6 @@ bool Region::make_room(std::size_t bytes) {
 }
 
 std::byte* Region::take(std::size_t bytes) {
-  constexpr std::size_t cache_line = 64;
   if (bytes > end_ - next_) [[unlikely]] {
     if (stripes.width == 0 || bytes > largest_useful_region()) throw std::bad_alloc();
     const std::size_t row = stripes.row + stripes.ranks * stripes.width;
@@ -155,6 +158,31 @@ std::byte* Region::take(std::size_t bytes) {
   std::byte* chunk = free_begin();
   next_ += rounded_up(bytes, cache_line);
   return chunk;
+}
+
+bool Region::give_back(Span chunk, std::size_t kept) {
+  if (chunk.begin + rounded_up(chunk.size, cache_line) != free_begin()) return false;
+  highest_ = std::max(highest_, next_);
+  next_ = static_cast<std::size_t>(chunk.begin - begin_) + rounded_up(kept, cache_line);
+  const std::size_t from = rounded_up(next_ + kept_resident, huge_page);
+  const std::size_t to = std::exchange(highest_, std::min(highest_, from));
+  if (from < to) madvise(begin_ + from, to - from, MADV_DONTNEED);
+  return true;
+}
+
+void Region::release_pages(Span unused) {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const auto offset = static_cast<std::size_t>(unused.begin - begin_);
+  const std::size_t from = rounded_up(offset, page);
+  const std::size_t to = (offset + unused.size) / page * page;
+  if (from >= to) return;
+  // Linux would otherwise fill the pages in again, to make a huge one.
+  const std::size_t around = from / huge_page * huge_page;
+  madvise(begin_ + around, rounded_up(to, huge_page) - around, MADV_NOHUGEPAGE);
+  madvise(begin_ + from, to - from, MADV_DONTNEED);
+  // The first stripe ends where the machine's memory would, of which these pages no longer take any.
+  if (stripes.width == 0)
+    end_ = std::min({end_ + (to - from), size_, (stripes.rank + 1) * width_of_first_row(stripes.ranks)});
 }
 
 void Region::continue_above(std::size_t top) {

@@ -56,6 +56,12 @@ class Region {
   /// Chunks come in rising order of address, each on a cache line. Throws std::bad_alloc.
   static std::byte* take(std::size_t bytes);
 
+  /// Undoes the take() of `chunk` down to its first `kept` bytes, if it was the last. Returns whether it was.
+  static bool give_back(Span chunk, std::size_t kept = 0);
+
+  /// Lets the system have the whole pages within `unused`. Their addresses stay with their owner.
+  static void release_pages(Span unused);
+
   /// The free part of the stripe, which one caller may fill before it knows how much to take.
   static std::byte* free_begin() { return begin_ + next_; }
   static std::byte* free_end() { return begin_ + std::min(end_, writable_); }
@@ -89,6 +95,7 @@ class Region {
   static inline std::size_t size_ = 0;
   static inline std::size_t writable_ = 0;  // strict overcommit and ulimit -d count this part as taken
   static inline std::size_t next_ = 0;
+  static inline std::size_t highest_ = 0;  // pages that have been given back may be resident up to here
   static inline std::size_t end_ = 0;
 };
 

@@ -2,7 +2,6 @@
 
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/message/send.hpp>
-#include <simwarp/detail/lp/process/annex.hpp>
 #include <simwarp/detail/lp/process/sequencing.hpp>
 
 #include <fmt/format.h>
@@ -12,7 +11,7 @@
 namespace simwarp {
 namespace {
 
-// A key is the hash of a name, or else a serial number.
+// A key is the hash of a name, or else an address on the LP's roster.
 constexpr std::uint64_t named_key_bit = std::uint64_t{1} << 63;
 
 std::uint64_t key_of_name(std::string_view name) { return detail::fold_text(0, name) | named_key_bit; }
@@ -25,58 +24,50 @@ struct RemoteProcess::Statement {
   std::int32_t cause;
 };
 
-/// The processes of one LP that have addresses.
+/// Takes the statements for the processes of one LP, and knows their published names.
 class RemoteProcess::Directory final : public detail::LpLocal, private detail::Receiver {
  public:
   Directory() : Receiver(detail::type_id<Statement>) {}
 
-  std::uint64_t number(Process& process) {
-    if (process.terminated()) return ++last_number_;
-    detail::Annex& annex = detail::Annex::of(process);
-    if (annex.address == 0) {
-      annex.address = ++last_number_;
-      Entry& entry = enter(annex.address, process);
-      entry.tell = [](detail::Mourner& ended) noexcept {
-        const std::uint64_t key = static_cast<Entry&>(ended).annex->address;
-        detail::context.lp->local<Directory>().entries_.erase(key);
-      };
-      annex.mourners.push_back(entry);
+  static std::uint64_t address_of(Process& process) {
+    detail::Scheduler& scheduler = detail::running_lp().ensure_scheduler();
+    if (!scheduler.takes_remote_statements || process.terminated()) [[unlikely]] {
+      Directory& directory = detail::context.lp->local<Directory>();
+      scheduler.takes_remote_statements = true;
+      if (process.terminated()) return directory.nobody_ += detail::Roster::one_generation;
     }
-    return annex.address;
+    if (!detail::Roster::has(process)) scheduler.roster.add(process);
+    scheduler.begin_life(process);
+    return scheduler.roster.address_of(process);
   }
 
   void name(Process& process, std::string_view name) {
     if (const Process* owner = living(key_of_name(name)); owner != nullptr && owner != &process) {
       throw SchedulingError(fmt::format("another process is already published as '{}'", name));
     }
-    enter(key_of_name(name), process).name = name;
+    names_[key_of_name(name)] = {address_of(process), std::string(name)};
   }
 
  private:
-  struct Entry : detail::Mourner {
-    Ref<detail::Annex> annex;
-    std::string name;
+  struct Name {
+    std::uint64_t address;
+    std::string text;
   };
 
-  Entry& enter(std::uint64_t key, Process& process) {
-    Entry& entry = entries_[key];
-    if (!process.terminated()) {
-      entry.annex = &detail::Annex::of(process);
-      detail::context.lp->ensure_scheduler().enrol(process);
-    }
-    return entry;
-  }
-
   Process* living(std::uint64_t key) const {
-    const auto found = entries_.find(key);
-    return found != entries_.end() && found->second.annex ? found->second.annex->process : nullptr;
+    if (key >= named_key_bit) {
+      const auto found = names_.find(key);
+      key = found != names_.end() ? found->second.address : 0;
+    }
+    return detail::context.lp->ensure_scheduler().roster.find(key);
   }
 
   void take(const detail::Event& event) override {
     const auto statement = detail::message_in<Statement>(event);
-    if (statement.key >= named_key_bit && !entries_.contains(statement.key)) refuse_name(event.key.sender);
+    if (statement.key >= named_key_bit && !names_.contains(statement.key)) refuse_name(event.key.sender);
     Process* const process = living(statement.key);
     if (process == nullptr) return;
+    detail::Scheduler::prefetch(process);
     switch (statement.verb) {
       case Verb::activate: return schedule(process);
       case Verb::reactivate: return reschedule(process);
@@ -86,21 +77,21 @@ class RemoteProcess::Directory final : public detail::LpLocal, private detail::R
 
   [[noreturn]] void refuse_name(LpId sender) const {
     std::string names;
-    for (auto entry = entries_.lower_bound(named_key_bit); entry != entries_.end(); ++entry) {
-      if (names.size() < 200) names += " '" + entry->second.name + "'";
+    for (const auto& [key, name] : names_) {
+      if (names.size() < 200) names += " '" + name.text + "'";
     }
     throw SchedulingError(fmt::format("LP {} named a process that this LP has not published; it has{}",
                                       sender, names.empty() ? " none" : names));
   }
 
-  std::map<std::uint64_t, Entry> entries_;
-  std::uint64_t last_number_ = 0;
+  std::map<std::uint64_t, Name> names_;
+  std::uint64_t nobody_ = 0;  // the last address that was given for a process that had ended
 };
 
 RemoteProcess::RemoteProcess(LpId lp, std::string_view name) : lp_(lp), key_(key_of_name(name)) {}
 
 RemoteProcess::RemoteProcess(Process& process)
-    : lp_(detail::running_lp().id()), key_(detail::running_lp().local<Directory>().number(process)) {}
+    : lp_(detail::running_lp().id()), key_(Directory::address_of(process)) {}
 
 void RemoteProcess::post(Verb verb, Moment moment, int cause) const {
   if (key_ != 0) send(lp_, moment, Statement{key_, verb, cause});

@@ -29,7 +29,10 @@ inline Event& post(LpId target, Moment moment, std::uint16_t type) {
   std::uint32_t depth = 0;
   if (time <= now + run.lookahead) [[unlikely]] {
     if (time < now || (time < now + run.lookahead && target != lp.id())) throw_bad_send(target, time);
-    if (time == now) depth = lp.last_step.depth + 1;
+    if (time == now) {
+      depth = lp.last_step.depth + 1;
+      if (run.foresee != nullptr) run.foresee(run.engine, static_cast<std::uint32_t>(target));
+    }
   }
   Event& event = run.outbox.add();
   // Adding 0 turns a time of -0 into 0, which the digest would tell apart.
@@ -73,7 +76,7 @@ void send_copy(LpId target, Moment moment, const Message& message) {
   if constexpr (!TravelsAsBytes<Message>) {
     ByteSink sink;
     encode_into(sink, message);
-    post(target, moment, type_id<Message>).set_payload(sink.bytes());
+    post(target, moment, type_id<Message>).set_roomy_payload(sink.bytes());
   } else if constexpr (sizeof(Message) > largest_tidied) {
     post(target, moment, type_id<Message>)
         .set_payload({reinterpret_cast<const char*>(&message), sizeof message});

@@ -1,27 +1,24 @@
-// What only some processes need. It is made on first use, so that a plain process stays one cache line.
+// What only the processes need that are interrupted or run coroutines. It is made on first use.
 #pragma once
 
-#include <simwarp/detail/lp/process/chain.hpp>
+#include <simwarp/detail/lp/process/tie.hpp>
 #include <simwarp/detail/lp/process/wait.hpp>
 
-#include <cstdint>
 #include <list>
 #include <memory>
 
 namespace simwarp::detail {
 
-class Components;
-
-/// It is counted, and outlives its process for whoever still refers to it: a safe way to point at a process.
-class Annex final : public Link {
+class Annex final : public Tie {
  public:
   explicit Annex(Process& owner);
-  ~Annex() override;
+  ~Annex();
+  Annex(const Annex&) = delete;
+  Annex& operator=(const Annex&) = delete;
 
-  /// The process must not be terminated.
+  /// The process must not be terminated. It owns its annex.
   static Annex& of(Process& process);
-  static Annex* find(const Process& process);
-  static void close(Process& process) noexcept;
+  static Annex* find(const Process& process) { return static_cast<Annex*>(annex_of(process)); }
 
   /// `tag`, if not null, lets the sender retract it while it is still undelivered.
   void post(Interrupt interrupt, const void* tag);
@@ -32,16 +29,8 @@ class Annex final : public Link {
     const void* tag;
   };
 
-  Process* process;  // null once it has ended
   std::list<Pending> interrupts;
-  Chain<Mourner> mourners;
   std::unique_ptr<Components> components;
-  std::uint64_t address = 0;
-
-  // For finding deadlocks: what it holds, and what alone can end its wait.
-  std::size_t claims = 0;
-  const Request* needs = nullptr;
-  const Annex* joins = nullptr;
 };
 
 }  // namespace simwarp::detail

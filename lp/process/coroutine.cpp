@@ -31,7 +31,10 @@ Transfer detach() {
   return object->detach();
 }
 
-Coroutine::~Coroutine() { Components::remove(*this); }
+Coroutine::~Coroutine() {
+  Components::remove(*this);
+  detail::Frame::unwind(level_.reactivation_point, nullptr);
+}
 
 Task Coroutine::live() {
   try {
@@ -42,25 +45,24 @@ Task Coroutine::live() {
   co_await Transfer(Transfer::Kind::end, this);
 }
 
-void Coroutine::begin() {
-  task_ = live();
-  level_.reactivation_point = task_.frame_->self.address();
-}
+void Coroutine::begin() { level_.reactivation_point = live().start(); }
 
 void Coroutine::unwind() noexcept {
   const Ref<Coroutine> alive = std::move(self_);
   state_ = State::terminated;
-  task_ = Task();
+  detail::Frame::unwind(std::exchange(level_.reactivation_point, nullptr), nullptr);
 }
 
 namespace detail {
 
 Components::~Components() {
+  innermost_->reactivation_point = std::exchange(process_.resume_point_, nullptr);
   if (resumed_ != nullptr) {
     unwind_callees(resumed_->level_);
     resumed_->unwind();
   }
   unwind_callees(main_);
+  process_.resume_point_ = main_.reactivation_point;
 }
 
 Components& Components::of_running_process() {
@@ -136,13 +138,14 @@ void Components::remove(Coroutine& object) noexcept {
     std::abort();
   }
 
+  // Any wait of the host's ends with the frames.
+  if (host != nullptr) host->innermost_->reactivation_point = host->process_.innermost_frame();
   CallLevel& back =
       object.level_.caller != nullptr ? *std::exchange(object.level_.caller, nullptr) : host->cut_off(object);
   if (back.callee == &object.level_) back.callee = nullptr;
   last_callee(back).exception =
       std::make_exception_ptr(SchedulingError("the coroutine that was called or resumed has been destroyed"));
   if (host != nullptr) {
-    host->process_.phase_ = Process::Phase::runnable;  // any wait of its ends with the frames
     host->go_to(back);
     reschedule(host->process_);
   }

@@ -1,7 +1,7 @@
 // Simula's detach, call and resume, for objects that are not processes.
 #pragma once
 
-#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/procedure.hpp>
 
 #include <cstdint>
 #include <exception>
@@ -14,9 +14,9 @@ struct CallLevel {
   Coroutine* object = nullptr;  // null for a process's body
   CallLevel* caller = nullptr;
   CallLevel* callee = nullptr;
-  Components* host = nullptr;  // only at the head of a chain that belongs to a process
-  void* reactivation_point = nullptr;
-  std::exception_ptr exception;  // to be thrown there
+  Components* host = nullptr;          // only at the head of a chain that belongs to a process
+  void* reactivation_point = nullptr;  // its innermost frame, unless it is the one that is operating
+  std::exception_ptr exception;        // to be thrown there
 };
 
 }  // namespace detail
@@ -65,7 +65,6 @@ class Coroutine : public Link {
   void unwind() noexcept;
 
   detail::CallLevel level_;
-  Task task_;
   Ref<Coroutine> self_;  // a created one stays alive while it is attached or resumed
   State state_ = State::detached;
 };

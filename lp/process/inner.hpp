@@ -1,7 +1,7 @@
 // Simula's `inner`: classes whose bodies wrap those of their subclasses.
 #pragma once
 
-#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/procedure.hpp>
 
 #include <type_traits>
 

@@ -3,7 +3,7 @@
 
 #include <simwarp/detail/lp/base/time.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
-#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/procedure.hpp>
 
 namespace simwarp {
 

@@ -33,12 +33,12 @@ Receiver::~Receiver() {
 
 Lp* Lp::create(std::uint32_t id, const Factory& make) {
   Lp* lp = construct(id, make, Heap::open());
-  lp->heap.close_first_chunk();
+  lp->heap.close_first_chunk(lp->scheduler != nullptr ? context.heaps->headroom : 0);
   return lp;
 }
 
 void Lp::rehearse(std::uint32_t id, const Factory& make, Heap::Span room) {
-  construct(id, make, room);
+  construct(id, make, room)->heap.discard();
   context.run->outbox.discard();
 }
 
@@ -67,6 +67,7 @@ std::uint64_t Lp::wake_until(Time last_time, std::uint64_t most) noexcept {
     for (;;) {
       ++steps;
       scheduler->run_due(now());
+      heap.end_step();
       const Time next = scheduler->next_time();
       if (next > last_time || steps == most || ended || outbox.size() > 0 || !outbox.effects.empty()) break;
       // All that begin_step would change.
@@ -87,6 +88,7 @@ void Lp::finish(Time end_time) noexcept {
   try {
     if (model_ != nullptr) model_->finish();
     for (LpLocal* item = locals_; item != nullptr; item = item->next_) item->finish();
+    heap.end_step();
   } catch (...) {
     fail_with_current_exception();
   }
@@ -97,6 +99,7 @@ void Lp::finish(Time end_time) noexcept {
 void Lp::destroy() noexcept {
   enter();
   ended = true;
+  heap.stop_freeing();
   if (scheduler != nullptr) scheduler->end_all_processes();
   while (true) {
     Receiver* handler = receivers_;

@@ -62,7 +62,7 @@ class Lp {
   static Lp* create(std::uint32_t id, const Factory& make);
 
   /// Runs the constructor only for what it does outside the LP, such as reaching a static or copying a
-  /// shared_ptr. Nothing is taken from the region, and the caller may write over `room`.
+  /// shared_ptr. Nothing stays taken from the region, and the caller may write over `room`.
   static void rehearse(std::uint32_t id, const Factory& make, Heap::Span room);
 
   /// One message, and all the notices that it makes due now.
@@ -75,6 +75,7 @@ class Lp {
       } else if (scheduler != nullptr) {
         ++scheduler->dropped_messages;
       }
+      heap.end_step();
     } catch (...) {
       fail_with_current_exception();
     }
@@ -86,6 +87,7 @@ class Lp {
     begin_step(Key::of_notices(scheduler->next_time(), id()));
     try {
       scheduler->run_due(now());
+      heap.end_step();
     } catch (...) {
       fail_with_current_exception();
     }
@@ -102,6 +104,8 @@ class Lp {
   std::uint32_t id() const { return last_step.target; }
   Time now() const { return last_step.time; }
   Time next_notice() const { return scheduler == nullptr || ended ? forever : scheduler->next_time(); }
+
+  const Receiver* first_receiver() const { return receivers_; }
 
   Scheduler& ensure_scheduler() { return scheduler != nullptr ? *scheduler : make_scheduler(); }
 

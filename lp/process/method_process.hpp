@@ -2,7 +2,7 @@
 // of a small process, which counts in a model with millions.
 #pragma once
 
-#include <simwarp/detail/lp/process/process.hpp>
+#include <simwarp/detail/lp/process/procedure.hpp>
 
 #include <utility>
 
@@ -23,8 +23,7 @@ class MethodProcess : public Process {
   /// Ends a turn too. The process runs `procedure`, which may hold and wait, and then takes its next turn.
   Switch perform(Task procedure) {
     if (procedure.await_ready()) return Switch(true);
-    task_ = std::move(procedure);
-    resume_point_ = task_.frame_->self.address();
+    resume_point_ = std::move(procedure).start();
     phase_ = Phase::runnable;
     return Switch(true);
   }
@@ -37,7 +36,6 @@ class MethodProcess : public Process {
   void rest() {
     phase_ = Phase::resting;
     resume_point_ = this;  // it is prefetched, and an address that is not mapped would cost a page walk
-    task_ = Task();
   }
 };
 

@@ -7,30 +7,15 @@
 
 namespace simwarp {
 
-void detail::Frame::destroy() noexcept {
-  Frame* frame = this;
-  while (frame->callee != nullptr) frame = frame->callee;
-  for (bool last = false; !last;) {
-    last = frame == this;
-    Frame* const outer = frame->caller;
-    if (outer != nullptr) outer->callee = nullptr;
-    *frame->owner = nullptr;
-    frame->self.destroy();
-    frame = outer;
-  }
-}
-
-void detail::throw_misplaced_frame() {
-  throw Error(
-      "GCC 12.2 has miscompiled a procedure that has no local variable and a co_await in the condition of an "
-      "if, "
-      "while or switch: put the result in a variable, as in `if (auto result = co_await ...)`");
-}
-
 Process::~Process() {
-  phase_ = Phase::terminated;  // so that nothing which its unwinding sets free can schedule it again
-  if (roster_place_ != not_enrolled) detail::context.lp->scheduler->forget(*this);
-  if (annex_ != 0) detail::Annex::close(*this);
+  if (!terminated()) detail::Scheduler::terminate(*this);
+}
+
+void* Process::innermost_frame() {
+  if (phase_ == Phase::waiting) resume_point_ = detail::Wait::of(*this)->frame();
+  if (phase_ == Phase::resting) resume_point_ = nullptr;
+  if (phase_ == Phase::waiting || phase_ == Phase::resting) phase_ = Phase::runnable;
+  return resume_point_;
 }
 
 void Process::interrupt(int cause) {
@@ -39,7 +24,7 @@ void Process::interrupt(int cause) {
 
 Time Process::evtime() const {
   if (idle()) throw SchedulingError("evtime of " + name() + ", which is idle");
-  return detail::SequencingSet::time_of(*this);
+  return due_;
 }
 
 Process* Process::nextev() const {

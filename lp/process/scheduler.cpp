@@ -1,8 +1,8 @@
 #include <simwarp/detail/lp/process/scheduler.hpp>
 
-#include <simwarp/detail/lp/process/annex.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 #include <simwarp/detail/lp/process/method_process.hpp>
+#include <simwarp/detail/lp/process/tie.hpp>
 #include <simwarp/detail/lp/process/trace.hpp>
 #include <simwarp/detail/lp/process/wait.hpp>
 
@@ -18,61 +18,82 @@ bool Scheduler::make_runnable(Process& process) {
     static_cast<void>(static_cast<MethodProcess&>(process).turn());
     return false;
   }
-  process.task_ = process.body();
-  process.resume_point_ = process.task_.frame_->self.address();
+  process.resume_point_ = process.body().start();
   process.phase_ = Process::Phase::runnable;
   return true;
 }
 
-void Scheduler::end_body(Process& process) {
-  process.task_.await_resume();
-  if (process.takes_turns_) return static_cast<MethodProcess&>(process).rest();
-  if (&process != &main_) return retire(process);
-  if (!main_.idle()) notices.remove(main_);
+bool Scheduler::end_body(Process& process, std::coroutine_handle<> frame) {
+  process.resume_point_ = frame.address();  // to be destroyed with the process
+  Frame::pass_on_exception();
+  if (process.takes_turns_) {
+    static_cast<MethodProcess&>(process).rest();
+    frame.destroy();
+    return true;
+  }
+  if (&process == &main_) {
+    end_main();
+    return false;
+  }
+  context.running = nullptr;
+  if (process.is_in_frame_ && process.has_one_holder() && process.first_tie_ == nullptr) [[likely]] {
+    // Nobody knows of it, so it simply goes with its frame.
+    process.phase_ = Process::Phase::terminated;
+    forget(process);
+    frame.destroy();
+  } else {
+    terminate(process);
+  }
+  return true;
+}
+
+void Scheduler::end_main() {
+  make_idle(main_);
   context.running = nullptr;
   trace("end", main_);
   context.lp->ended = true;
   ended_at = context.lp->now();
-  if (!seems_to_mean_its_end()) {
-    const std::size_t others = roster_.size() - 1;
-    context.lp->warn(Trap::processes_cut_off,
-                     std::to_string(others) + (others == 1 ? " process" : " processes"));
-  }
+  if (seems_to_mean_its_end()) return;
+  const std::size_t others = living - 1;
+  context.lp->warn(Trap::processes_cut_off,
+                   std::to_string(others) + (others == 1 ? " process" : " processes"));
 }
 
 // In Simula main sets the processes up, holds for the length of the run, and ends it by returning.
 bool Scheduler::seems_to_mean_its_end() const {
-  const std::vector<Effect>& effects = context.run->outbox.effects;
-  const auto is_under_way = [this](const Ref<Process>& process) {
-    return &*process != &main_ && (!process->idle() || process->phase_ == Process::Phase::waiting);
-  };
-  return std::ranges::none_of(roster_, is_under_way) || ended_at >= context.run->end ||
-         std::ranges::count(effects, Effect::Kind::stop, &Effect::kind) > 0 ||
+  bool some_are_under_way = notices.first().process != nullptr;
+  for (std::size_t number = 1; number <= roster.size() && !some_are_under_way; ++number) {
+    const Process* const process = roster.with_number(number);
+    some_are_under_way = process != nullptr && process->phase_ == Process::Phase::waiting;
+  }
+  return !some_are_under_way || ended_at >= context.run->end ||
+         std::ranges::count(context.run->outbox.effects, Effect::Kind::stop, &Effect::kind) > 0 ||
          (context.run->end == forever && ended_at > 0 && !main_.has_started_others_late);
 }
 
 void Scheduler::start_main(Task body) {
-  main_.task_ = std::move(body);
-  main_.resume_point_ = main_.task_.frame_->self.address();
+  main_.resume_point_ = std::move(body).start();
   main_.phase_ = Process::Phase::runnable;
-  enrol(main_);
+  begin_life(main_);
   notices.insert(main_, 0, true);
   trace("activate", main_);
 }
 
-void Scheduler::add_to_roster(Process& process) {
-  if (context.running == &main_ && context.lp->now() > 0) main_.has_started_others_late = true;
-  roster_.emplace_back(&process);
-  process.roster_place_ = (roster_.size() - 1) & Process::not_enrolled;
+void Scheduler::note_start_by_main() {
+  if (context.lp->now() > 0) main_.has_started_others_late = true;
 }
 
-void Scheduler::retire(Process& process) {
-  const Ref<Process> alive = &process;
-  context.running = nullptr;
-  process.phase_ = Process::Phase::terminated;
-  forget(process);
-  if (process.annex_ != 0) Annex::close(process);
-  process.task_ = Task();
+void Scheduler::terminate(Process& process) noexcept {
+  const bool has_begun = process.has_begun_;
+  process.innermost_frame();
+  process.phase_ =
+      Process::Phase::terminated;  // so that nothing which its unwinding sets free can schedule it
+  if (has_begun) context.lp->scheduler->forget(process);
+  // One that is not counted may be destroyed by its own unwinding.
+  const Ref<Process> alive = has_begun ? &process : nullptr;
+  if (has_begun) process.release();
+  if (process.first_tie_ != nullptr) Tie::cut_all(process);
+  Frame::unwind(std::exchange(process.resume_point_, nullptr), &process);
 }
 
 void Scheduler::forget(Process& process) noexcept {
@@ -82,19 +103,22 @@ void Scheduler::forget(Process& process) noexcept {
   }
   if (!process.idle()) notices.remove(process);
   trace("end", process);
-  const std::uint32_t place = process.roster_place_;
-  process.roster_place_ = Process::not_enrolled;
-  const Ref<Process> leaving = std::move(roster_[place]);
-  if (place + 1 < roster_.size()) {
-    roster_[place] = std::move(roster_.back());
-    roster_[place]->roster_place_ = place & Process::not_enrolled;
-  }
-  roster_.pop_back();
+  if (Roster::has(process)) roster.remove(process);
+  --living;
 }
 
-// From the back, as younger processes tend to refer to the locals of older ones.
+// Those that wait go after those that have notices, and main goes last, as the later ones tend to have the
+// locals that the earlier ones refer to.
 void Scheduler::end_all_processes() noexcept {
-  while (!roster_.empty()) retire(*roster_.back());
+  for (std::uint32_t before = 0; std::exchange(before, living) != living;) {
+    while (Process* const process = notices.first().process)
+      process == &main_ ? notices.remove(main_) : terminate(*process);
+    for (std::size_t number = roster.size(); number > 0; --number) {
+      if (Process* const process = roster.with_number(number); process != nullptr && process != &main_)
+        terminate(*process);
+    }
+    if (!main_.terminated()) terminate(main_);
+  }
 }
 
 }  // namespace simwarp::detail

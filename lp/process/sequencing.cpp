@@ -31,7 +31,7 @@ Switch pass_control() {
 void remove_notice(Process* process) {
   detail::Scheduler& scheduler = detail::running_lp().ensure_scheduler();
   if (process == nullptr || process->idle()) return;
-  scheduler.notices.remove(*process);
+  scheduler.make_idle(*process);
   trace("cancel", *process);
 }
 
@@ -44,13 +44,13 @@ void place_notice(Process* process, const Clause& clause, bool move) {
     const Time time =
         not_before(lp.now(), clause.kind == Clause::Kind::at ? clause.time : lp.now() + clause.time);
     if (!process->idle()) scheduler.notices.remove(*process);
-    scheduler.enrol(*process);
+    scheduler.begin_life(*process);
     scheduler.notices.insert(*process, time, clause.prior);
     trace("activate", *process);
   } else if (clause.neighbour != process) {
     if (clause.neighbour == nullptr || clause.neighbour->idle()) return remove_notice(process);
     if (!process->idle()) scheduler.notices.remove(*process);
-    scheduler.enrol(*process);
+    scheduler.begin_life(*process);
     scheduler.notices.insert_beside(*process, *clause.neighbour, clause.kind == Clause::Kind::after);
     trace("activate", *process);
   }
@@ -92,7 +92,7 @@ Switch detail::hold_in_general(Time duration) {
 
 Switch passivate() {
   Process& process = current();
-  if (!process.idle()) context.lp->scheduler->notices.remove(process);
+  context.lp->scheduler->make_idle(process);
   trace("passivate", process);
   return Switch(false);
 }

@@ -1,166 +1,137 @@
 #include <simwarp/detail/lp/process/sequencing_set.hpp>
 
+#include <simwarp/detail/lp/memory/heap.hpp>
+#include <simwarp/detail/lp/process/far_notices.hpp>
+
 #include <algorithm>
-#include <new>
 
 namespace simwarp::detail {
 namespace {
 
-// Up to about this length, shifting notices one by one beats a binary search or a heap.
-constexpr std::uint32_t longest_block = 127;
-
-NoticeBlock* new_notice_block(std::uint32_t capacity) {
-  return new (::operator new(sizeof(NoticeBlock) + capacity * sizeof(Notice))) NoticeBlock(capacity);
-}
+// Up to about this length, shifting notices one by one beats a search. It leaves room around a far block.
+constexpr std::uint32_t most_near = FarNotices::block_size * 5 / 4;
 
 }  // namespace
 
+SequencingSet::~SequencingSet() {
+  delete far_;
+  free_room();
+}
+
+void SequencingSet::free_room() {
+  if (room_ != first_room_) delete_bare(room_, capacity_ * sizeof(Notice));
+}
+
 // A shift leaves a quarter of the spare places behind, so that it is not undone at once.
-void NoticeBlock::add_from_late_end(Notice notice) {
-  if (notices == storage()) [[unlikely]]
-    notices = std::copy_backward(notices, notices + size, storage() + capacity - (capacity - size) / 4);
-  Notice* slot = --notices;
+void SequencingSet::add_from_late_end(Notice notice) {
+  if (near_ == room_) [[unlikely]]
+    near_ = std::copy_backward(near_, near_ + size_, room_ + capacity_ - (capacity_ - size_) / 4);
+  Notice* slot = --near_;
   for (; slot[1].time > notice.time; ++slot) *slot = slot[1];
   *slot = notice;
-  ++size;
+  ++size_;
 }
 
-void NoticeBlock::free_early_end() {
-  if (notices + size != storage() + capacity) [[likely]]
+void SequencingSet::free_early_end() {
+  if (near_ + size_ != room_ + capacity_) [[likely]]
     return;
-  Notice* const lower = storage() + (capacity - size) / 4;
-  std::copy(notices, notices + size, lower);
-  notices = lower;
+  Notice* const lower = room_ + (capacity_ - size_) / 4;
+  std::copy(near_, near_ + size_, lower);
+  near_ = lower;
 }
 
-SequencingSet::SequencingSet() : front_(new_notice_block(3)) {}
-
-SequencingSet::~SequencingSet() {
-  ::operator delete(front_);
-  for (const LaterBlock& later : later_) ::operator delete(later.block);
-}
-
-void SequencingSet::insert(Process& process, Time time, bool prior) {
-  NoticeBlock* block = block_for(time, prior);
-  if (block->size == block->capacity) [[unlikely]] {
-    make_room(block);
-    block = block_for(time, prior);
+void SequencingSet::insert_in_general(Process& process, Time time, bool prior) {
+  if (far_ != nullptr && (prior ? time > horizon_ : time >= horizon_)) {
+    far_->insert(process, time, prior);
+    process.due_ = time;
+    return;
   }
-  process.block_ = block;
-  if (!prior && block->is_in_late_half(time)) return block->add_from_late_end({time, &process});
-  block->free_early_end();
-  Notice* const notices = block->notices;
+  if (size_ == capacity_) [[unlikely]] {
+    make_room();
+    return insert_in_general(process, time, prior);
+  }
+  process.due_ = time;
+  if (!prior && is_in_late_half(time)) return add_from_late_end({time, &process});
+  free_early_end();
   if (prior) {
-    Notice* slot = notices + block->size;
-    for (; slot != notices && slot[-1].time < time; --slot) *slot = slot[-1];
+    Notice* slot = near_ + size_;
+    for (; slot != near_ && slot[-1].time < time; --slot) *slot = slot[-1];
     *slot = {time, &process};
   } else {
-    sink(notices, block->size, {time, &process});
+    sink(near_, size_, {time, &process});
   }
-  ++block->size;
-  refresh_first();
+  first_ = near_[size_++];
 }
 
 void SequencingSet::insert_beside(Process& process, const Process& neighbour, bool behind) {
-  if (neighbour.block_->size == neighbour.block_->capacity) make_room(neighbour.block_);
-  NoticeBlock* const block = neighbour.block_;
-  block->free_early_end();
-  Notice* const beside = block->notices + place_of(neighbour);
-  const Notice notice{beside->time, &process};
-  Notice* const wanted = behind ? beside : beside + 1;
-  for (Notice* slot = block->notices + block->size; slot != wanted; --slot) *slot = slot[-1];
-  *wanted = notice;
-  ++block->size;
-  process.block_ = block;
-  refresh_first();
+  if (size_ == capacity_) make_room();
+  free_early_end();
+  if (Notice* const beside = find_near(neighbour)) {
+    Notice* const wanted = behind ? beside : beside + 1;
+    std::copy_backward(wanted, near_ + size_, near_ + size_ + 1);
+    *wanted = {neighbour.due_, &process};
+    first_ = near_[size_++];
+  } else {
+    far_->insert_beside(process, neighbour, behind);
+  }
+  process.due_ = neighbour.due_;
 }
 
-void SequencingSet::remove(Process& process) {
-  NoticeBlock* const block = process.block_;
-  if (first_.process != &process) {
-    Notice* const slot = block->notices + place_of(process);
-    std::copy(slot + 1, block->notices + block->size, slot);
+void SequencingSet::remove_in_general(Process& process) {
+  if (Notice* const slot = find_near(process)) {
+    for (Notice* next = slot + 1; next != near_ + size_; ++next) next[-1] = *next;
+    --size_;
+  } else {
+    far_->remove(process);
   }
-  process.block_ = nullptr;
-  if (--block->size == 0 && !later_.empty()) [[unlikely]]
-    drop_empty(block);
-  refresh_first();
+  process.due_ = Process::no_notice;
+  if (far_ != nullptr) refill();
+  first_ = size_ == 0 ? Notice{forever, nullptr} : near_[size_ - 1];
 }
 
 void SequencingSet::reinsert(Process& process, Time time) {
   if (!process.idle()) remove(process);
-  insert(process, time, false);
+  insert_in_general(process, time, false);
 }
 
-Time SequencingSet::time_of(const Process& process) {
-  return process.block_->notices[place_of(process)].time;
+Notice* SequencingSet::find_near(const Process& process) const {
+  if (process.due_ > horizon_) return nullptr;
+  for (Notice* slot = near_ + size_; slot != near_;) {
+    if ((--slot)->process == &process) return slot;
+  }
+  return nullptr;
 }
 
 Process* SequencingSet::successor(const Process& process) const {
-  if (const std::uint32_t place = place_of(process); place > 0) {
-    return process.block_->notices[place - 1].process;
-  }
-  const std::size_t index = index_of(process.block_);
-  if (index == 0) return nullptr;
-  NoticeBlock* const next = later_[index - 1].block;
-  return next->notices[next->size - 1].process;
+  const Notice* const slot = find_near(process);
+  if (slot != nullptr && slot != near_) return slot[-1].process;
+  return far_ == nullptr ? nullptr : far_->successor(slot == nullptr ? &process : nullptr);
 }
 
-std::uint32_t SequencingSet::place_of(const Process& process) {
-  std::uint32_t place = process.block_->size - 1;
-  while (process.block_->notices[place].process != &process) --place;
-  return place;
-}
-
-NoticeBlock* SequencingSet::block_for(Time time, bool prior) const {
-  if (later_.empty()) [[likely]]
-    return front_;
-  const auto found = std::partition_point(later_.begin(), later_.end(), [&](const LaterBlock& later) {
-    return prior ? later.floor >= time : later.floor > time;
-  });
-  return found == later_.end() ? front_ : found->block;
-}
-
-// The front block counts as one past the last of the later ones.
-std::size_t SequencingSet::index_of(NoticeBlock* block) const {
-  if (block == front_) return later_.size();
-  // A block that has just become empty still shows a time that it held.
-  const Time time = block->notices[0].time;
-  const auto from = std::partition_point(later_.begin(), later_.end(),
-                                         [&](const LaterBlock& later) { return later.floor > time; });
-  const auto found =
-      std::find_if(from, later_.end(), [&](const LaterBlock& later) { return later.block == block; });
-  return static_cast<std::size_t>(found - later_.begin());
-}
-
-void SequencingSet::make_room(NoticeBlock* block) {
-  const bool splits = block->capacity == longest_block;
-  NoticeBlock* const fresh = new_notice_block(splits ? longest_block : 2 * block->capacity + 1);
-  fresh->size = splits ? block->size / 2 : block->size;
-  std::copy_n(block->notices, fresh->size, fresh->notices);
-  for (std::uint32_t place = 0; place < fresh->size; ++place) fresh->notices[place].process->block_ = fresh;
-  if (!splits) {
-    ::operator delete(std::exchange(front_, fresh));
+void SequencingSet::make_room() {
+  if (capacity_ < most_near) {
+    const std::uint32_t capacity = std::min(3 * capacity_, most_near);
+    auto* const room = static_cast<Notice*>(new_bare(capacity * sizeof(Notice)));
+    std::copy_n(std::exchange(near_, room), size_, room);
+    free_room();
+    room_ = room;
+    capacity_ = capacity;
     return;
   }
-  std::copy(block->notices + fresh->size, block->notices + block->size, block->notices);
-  block->size -= fresh->size;
-  later_.insert(later_.begin() + static_cast<std::ptrdiff_t>(index_of(block)),
-                {fresh->notices[fresh->size - 1].time, fresh});
+  if (far_ == nullptr) far_ = new FarNotices;
+  far_->add_earliest({near_, size_ / 2});
+  horizon_ = far_->horizon();
+  near_ += size_ / 2;
+  size_ -= size_ / 2;
 }
 
-void SequencingSet::drop_empty(NoticeBlock* block) {
-  if (block == front_) {
-    front_ = later_.back().block;
-    later_.pop_back();
-  } else {
-    later_.erase(later_.begin() + static_cast<std::ptrdiff_t>(index_of(block)));
+void SequencingSet::refill() {
+  if (size_ == 0 && !far_->empty()) {
+    near_ = room_ + (most_near - FarNotices::block_size) / 2;
+    size_ = far_->take_earliest(near_);
   }
-  ::operator delete(block);
-}
-
-void SequencingSet::refresh_first() {
-  first_ = front_->size == 0 ? Notice{forever, nullptr} : front_->notices[front_->size - 1];
+  horizon_ = far_->horizon();
+  if (far_->empty()) delete std::exchange(far_, nullptr);
 }
 
 }  // namespace simwarp::detail

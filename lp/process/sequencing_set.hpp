@@ -1,7 +1,8 @@
 // Simula's sequencing set: the notices of one LP in the order they will run.
 //
-// Ties are settled by position alone, so the notices are simply kept in order, in short arrays. The next to
-// run is last in its array. An array floats in its block, so a new notice can enter from the nearer end.
+// Ties are settled by position alone, so the near notices are simply kept in order, in a short array with the
+// next to run last. The array floats in its room, so a new notice can enter from the nearer end. What does
+// not fit there lies beyond the horizon, in FarNotices.
 #pragma once
 
 #include <simwarp/detail/lp/base/time.hpp>
@@ -9,35 +10,19 @@
 #include <simwarp/detail/lp/process/process.hpp>
 
 #include <cstdint>
-#include <vector>
 
 namespace simwarp::detail {
+
+class FarNotices;
 
 struct Notice {
   Time time;
   Process* process;
 };
 
-struct NoticeBlock {
-  explicit NoticeBlock(std::uint32_t places) : capacity(places), notices(storage()) {}
-
-  Notice* storage() { return reinterpret_cast<Notice*>(this + 1); }
-
-  /// Whether a notice for `time` has markedly fewer to pass if it enters from the late end.
-  bool is_in_late_half(Time time) const { return size >= 16 && time >= notices[size / 2].time; }
-
-  // The block must not be full.
-  void add_from_late_end(Notice notice);
-  void free_early_end();
-
-  std::uint32_t size = 0;
-  std::uint32_t capacity;
-  Notice* notices;
-};
-
 class SequencingSet {
  public:
-  SequencingSet();
+  SequencingSet() = default;
   ~SequencingSet();
   SequencingSet(const SequencingSet&) = delete;
   SequencingSet& operator=(const SequencingSet&) = delete;
@@ -46,24 +31,36 @@ class SequencingSet {
   const Notice& first() const { return first_; }
 
   /// Behind all notices of that time or earlier; with `prior`, ahead of those of that time.
-  void insert(Process& process, Time time, bool prior);
+  void insert(Process& process, Time time, bool prior) {
+    if (time >= first_.time || near_ + size_ == room_ + capacity_) [[unlikely]]
+      return insert_in_general(process, time, prior);
+    process.due_ = time;
+    near_[size_++] = first_ = {time, &process};
+  }
   void insert_beside(Process& process, const Process& neighbour, bool behind);
-  void remove(Process& process);
+
+  void remove(Process& process) {
+    if (first_.process != &process || size_ == 1) [[unlikely]]
+      return remove_in_general(process);
+    process.due_ = Process::no_notice;
+    first_ = near_[--size_ - 1];
+  }
 
   /// Moves the notice of `process` behind all those up to `time`: the whole work of a hold.
   void postpone(Process& process, Time time) {
-    if (first_.process != &process || !later_.empty()) [[unlikely]]
+    if (first_.process != &process || time >= horizon_) [[unlikely]]
       return reinsert(process, time);
-    Notice* const notices = front_->notices;
-    const std::uint32_t last = front_->size - 1;
+    process.due_ = time;
+    Notice* const notices = near_;
+    const std::uint32_t last = size_ - 1;
     // Taking the next from its old place spares the processor a wait for the stores below.
     if (last == 0 || time < notices[last - 1].time) {
       first_.time = notices[last].time = time;
     } else {
       first_ = notices[last - 1];
-      if (front_->is_in_late_half(time)) {
-        --front_->size;
-        front_->add_from_late_end({time, &process});
+      if (is_in_late_half(time)) {
+        --size_;
+        add_from_late_end({time, &process});
       } else {
         notices[last] = first_;
         sink(notices, last - 1, {time, &process});
@@ -71,25 +68,20 @@ class SequencingSet {
     }
   }
 
-  // Two steps that bring the ends of the set into the cache.
-  [[gnu::always_inline]] void prefetch_block() const { prefetch_bytes(front_, sizeof *front_); }
   [[gnu::always_inline]] void prefetch_notices() const {
-    __builtin_prefetch(front_->notices + front_->size - 1);
-    if (front_->size < 16) return;
-    prefetch_bytes(front_->notices, 256);
-    __builtin_prefetch(front_->notices + front_->size / 2);
-    __builtin_prefetch(front_->notices + front_->size - 2);
+    __builtin_prefetch(near_ + size_ - 1);
+    __builtin_prefetch(near_ + size_ / 2);
+    __builtin_prefetch(near_);
   }
 
-  static Time time_of(const Process& process);
+  static Time time_of(const Process& process) { return process.due_; }
+  [[gnu::always_inline]] static void prefetch_time_of(const Process& process) {
+    __builtin_prefetch(&process.due_);
+  }
   Process* successor(const Process& process) const;
 
  private:
-  /// No notice of this block is before `floor`, and none of a block that runs earlier is after it.
-  struct LaterBlock {
-    Time floor;
-    NoticeBlock* block;
-  };
+  static constexpr std::uint32_t first_capacity = 4;
 
   /// Puts `notice` among the `count` that start at `notices`.
   static void sink(Notice* notices, std::uint32_t count, Notice notice) {
@@ -98,17 +90,32 @@ class SequencingSet {
     *slot = notice;
   }
 
+  /// Whether a notice for `time` has markedly fewer to pass if it enters from the late end.
+  bool is_in_late_half(Time time) const { return size_ >= 16 && time >= near_[size_ / 2].time; }
+
+  void insert_in_general(Process& process, Time time, bool prior);
+  void remove_in_general(Process& process);
   void reinsert(Process& process, Time time);
-  static std::uint32_t place_of(const Process& process);
-  NoticeBlock* block_for(Time time, bool prior) const;
-  std::size_t index_of(NoticeBlock* block) const;
-  void make_room(NoticeBlock* block);
-  void drop_empty(NoticeBlock* block);
-  void refresh_first();
+
+  /// Null if the notice is a far one.
+  Notice* find_near(const Process& process) const;
+
+  // The room must not be full.
+  void add_from_late_end(Notice notice);
+  void free_early_end();
+
+  void make_room();
+  void free_room();
+  void refill();
 
   Notice first_{forever, nullptr};
-  NoticeBlock* front_;             // empty only if the whole set is
-  std::vector<LaterBlock> later_;  // the last runs next
+  Time horizon_ = forever;      // no near notice is later, and no far one earlier
+  Notice* near_ = first_room_;  // empty only if the whole set is
+  std::uint32_t size_ = 0;
+  std::uint32_t capacity_ = first_capacity;
+  Notice* room_ = near_;
+  FarNotices* far_ = nullptr;  // only while there are any
+  Notice first_room_[first_capacity];
 };
 
 }  // namespace simwarp::detail

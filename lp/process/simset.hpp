@@ -12,6 +12,10 @@
 #include <utility>
 
 namespace simwarp {
+namespace detail {
+class Scheduler;
+class SpawnedTask;
+}  // namespace detail
 
 class Link;
 template <class T>
@@ -48,6 +52,14 @@ class Ref {
  private:
   template <class U>
   friend class Ref;
+  friend class detail::SpawnedTask;
+
+  /// Takes over a holder that has been counted already.
+  static Ref adopt(T& object) {
+    Ref made;
+    made.counted_ = made.object_ = &object;
+    return made;
+  }
 
   void retain();
 
@@ -75,25 +87,30 @@ class Linkage {
   Linkage* prev() const { return previous_; }
 
  protected:
-  explicit Linkage(bool is_head) : is_head_(is_head) {}
+  explicit Linkage(std::uint32_t state) : state_(state) {}
   ~Linkage() = default;
 
  private:
   friend class Link;
   template <class T>
   friend class Head;
+  template <class T>
+  friend class Ref;
+
+  // Two flags, and above them the count of holders. In one word, they leave a process room for its own.
+  static constexpr std::uint32_t is_head = 1, is_created = 2, one_holder = 4;
 
   static Link* member(Linkage* place);
 
   Linkage* next_ = nullptr;
   Linkage* previous_ = nullptr;
-  bool is_head_;
+  std::uint32_t state_;
 };
 
 /// Something that can be in one set at a time. It leaves its set when it is destroyed.
 class Link : public Linkage {
  public:
-  Link() : Linkage(false), created_(detail::context.being_created == this), holders_(created_ ? 1 : 0) {}
+  Link() : Link(detail::context.being_created == this) {}
   virtual ~Link() { unlink(); }
 
   void out() {
@@ -127,9 +144,16 @@ class Link : public Linkage {
   friend class Ref;
   template <std::derived_from<Link> T, class... Arguments>
   friend Ref<T> create(Arguments&&... arguments);
+  friend class Process;
+  friend class detail::Scheduler;
 
+  /// One that is counted begins with one holder.
+  explicit Link(bool is_counted) : Linkage(is_counted ? is_created + one_holder : 0) {}
+
+  bool has_one_holder() const { return state_ == is_created + one_holder; }
+  void retain() { state_ += one_holder; }
   void release() {
-    if (--holders_ == 0 && created_) dispose();
+    if ((state_ -= one_holder) == is_created) dispose();
   }
   void dispose();
 
@@ -150,11 +174,8 @@ class Link : public Linkage {
     previous_ = behind ? place : place->previous_;
     next_ = previous_->next_;
     previous_->next_ = next_->previous_ = this;
-    if (!was_member) ++holders_;
+    if (!was_member) retain();
   }
-
-  bool created_;
-  std::uint32_t holders_;
 };
 
 /// A set of Ts. A range-for over it may take the member in hand out of the set.
@@ -186,7 +207,7 @@ class Head : public Linkage {
     Ref<Link> following_;
   };
 
-  Head() : Linkage(true) { next_ = previous_ = this; }
+  Head() : Linkage(is_head) { next_ = previous_ = this; }
   ~Head() { clear(); }
 
   Ref<T> first() const { return checked(member(next_)); }
@@ -230,17 +251,17 @@ template <std::derived_from<Link> T, class... Arguments>
   detail::context.being_created = static_cast<T*>(birth.memory);
   Ref<T> object = new (birth.memory) T(std::forward<Arguments>(arguments)...);
   birth.memory = nullptr;
-  --static_cast<Link&>(*object).holders_;
+  static_cast<Link&>(*object).release();
   return object;
 }
 
 inline Link* Linkage::member(Linkage* place) {
-  return place == nullptr || place->is_head_ ? nullptr : static_cast<Link*>(place);
+  return place == nullptr || (place->state_ & is_head) != 0 ? nullptr : static_cast<Link*>(place);
 }
 
 template <class T>
 Ref<T>::Ref(T* object) : object_(object) {
-  if (Link* link = object; link != nullptr && link->created_) counted_ = link;
+  if (Link* link = object; link != nullptr && (link->state_ & Link::is_created) != 0) counted_ = link;
   retain();
 }
 
@@ -251,7 +272,7 @@ Ref<T>::~Ref() {
 
 template <class T>
 void Ref<T>::retain() {
-  if (counted_ != nullptr) ++counted_->holders_;
+  if (counted_ != nullptr) counted_->retain();
 }
 
 }  // namespace simwarp

@@ -7,19 +7,19 @@
 namespace simwarp::detail {
 
 bool Wait::is_over() noexcept {
-  if (pins_ > 0) return false;
+  if (pins > 0) return false;
   try {
-    has_succeeded_ = ready();
+    has_succeeded = ready();
   } catch (...) {  // from the model's predicate: it belongs to the process that waits
-    has_succeeded_ = false;
+    has_succeeded = false;
     failure_ = std::current_exception();
   }
-  return has_succeeded_ || failure_;
+  return has_succeeded || failure_;
 }
 
 void Wait::stir() noexcept {
   const Lp& lp = *context.lp;
-  if (of(*process_) != this || pins_ > 0 || lp.ended) return;
+  if (of(*process_) != this || pins > 0 || lp.ended) return;
   SequencingSet& notices = lp.scheduler->notices;
   if (!process_->idle()) {
     if (SequencingSet::time_of(*process_) == lp.now()) return;
@@ -49,32 +49,31 @@ void Wait::fail(const char* reason) noexcept {
 }
 
 void Wait::pin(const Request& request) {
-  ++pins_;
+  ++pins;
   narrow(request);
   if (process_->idle()) return;
-  context.lp->scheduler->notices.remove(*process_);
+  context.lp->scheduler->make_idle(*process_);
   trace("cancel", *process_);
 }
 
 void Wait::unpin() noexcept {
-  --pins_;
+  --pins;
   stir();
 }
 
-void Wait::suspend(std::coroutine_handle<> here) {
+void Wait::suspend() {
   sleep();
-  resume_point_ = here.address();
-  process_->resume_point_ = this;
+  resume_point_ = std::exchange(process_->resume_point_, this);
   process_->phase_ = Process::Phase::waiting;
 }
 
 void Wait::sleep() {
-  SequencingSet& notices = context.lp->scheduler->notices;
-  if (const Time time = pins_ > 0 ? forever : alarm(); time < forever) {
-    notices.postpone(*process_, time);
+  Scheduler& scheduler = *context.lp->scheduler;
+  if (const Time time = pins > 0 ? forever : alarm(); time < forever) {
+    scheduler.notices.postpone(*process_, time);
     trace("hold", *process_);
   } else {
-    if (!process_->idle()) notices.remove(*process_);
+    scheduler.make_idle(*process_);
     trace("passivate", *process_);
   }
 }

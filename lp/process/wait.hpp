@@ -6,7 +6,6 @@
 // does no harm, and no wait needs a coroutine frame of its own.
 #pragma once
 
-#include <simwarp/detail/lp/process/chain.hpp>
 #include <simwarp/detail/lp/process/process.hpp>
 
 #include <exception>
@@ -36,6 +35,9 @@ class Wait {
 
   Process& process() const { return *process_; }
 
+  /// Where the process will go on.
+  void* frame() const { return resume_point_; }
+
   bool is_over() noexcept;
   void stir() noexcept;
 
@@ -53,16 +55,21 @@ class Wait {
   bool has_one_way_out = true;  // no alternative, time-out or interrupt can end it
   bool is_interruptible = false;
   bool is_in_all_of = false;  // while the parts of an all_of are being opened
+  bool has_succeeded = false;
+  std::uint32_t pins = 0;
+
+  // For finding deadlocks: what alone can end it.
+  const Request* needs = nullptr;
+  const Tie* joins = nullptr;
 
  protected:
   Wait() = default;
   ~Wait() = default;
 
-  void suspend(std::coroutine_handle<> here);
+  void suspend();
 
   Process* process_ = nullptr;
   std::exception_ptr failure_;
-  bool has_succeeded_ = false;
 
  private:
   virtual bool ready() = 0;
@@ -73,13 +80,7 @@ class Wait {
 
   void sleep();
 
-  std::uint32_t pins_ = 0;
   void* resume_point_ = nullptr;
-};
-
-/// Something to be told when a process ends or is destroyed.
-struct Mourner : Hook {
-  void (*tell)(Mourner& mourner) noexcept = nullptr;
 };
 
 bool has_interrupt(Process& process);

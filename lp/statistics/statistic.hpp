@@ -5,6 +5,7 @@
 #include <simwarp/detail/lp/statistics/summary.hpp>
 
 #include <cmath>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -83,8 +84,12 @@ class Statistic {
   void take_place_of(Statistic& other) noexcept;
   void unlink() noexcept;
 
-  StatisticGroup* group_ = nullptr;
-  Statistic* previous_ = nullptr;  // among those of its name in this LP
+  /// Null unless it is reported.
+  StatisticGroup* group() const;
+  Statistic*& newest() const;
+
+  std::uintptr_t home_ = 0;  // its group; or, if odd, the hash of its name, while its LP needs no groups
+  Statistic* previous_ = nullptr;  // in that group, or else in the LP
   Statistic* next_ = nullptr;
 };
 

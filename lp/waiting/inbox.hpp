@@ -73,6 +73,7 @@ class Inbox : private detail::Receiver {
 
   Message pop(detail::Request& request) {
     std::pair<Message, LpId> next = messages_.pop();
+    messages_.shrink_if_sparse();
     sender_ = next.second;
     if (stay_) [[unlikely]]
       stay_->times.add(detail::running_lp().now() - stay_->arrivals.pop());

@@ -1,29 +1,27 @@
 // Waiting for a process to end.
 #pragma once
 
+#include <simwarp/detail/lp/process/tie.hpp>
 #include <simwarp/detail/lp/process/when.hpp>
 #include <simwarp/detail/lp/waiting/waitable.hpp>
 
 namespace simwarp {
 
 /// What join() returns. It has a name so that a model can keep a vector of them.
-class [[nodiscard("a wait begins only when awaited: write co_await")]] Join : public detail::Waitable<Join>,
-                                                                              private detail::Mourner {
+class [[nodiscard("a wait begins only when awaited: write co_await")]] Join : public detail::Waitable<Join> {
  public:
   using Value = Done;
 
   explicit Join(Process* process);
 
   void open(detail::Wait& wait);
-  bool ready() const;
+  bool ready() const { return target_.process() == nullptr; }
   Value take() const { return {}; }
   void close() noexcept;
   bool narrow(const detail::Request& /*request*/) const { return false; }
 
  private:
-  Ref<Link> target_;  // its annex; none if it had already ended
-  Ref<Link> joiner_;  // the annex of the waiting process, if nothing else can end its wait
-  detail::Wait* wait_ = nullptr;
+  detail::Joiner target_;
 };
 
 /// Waits until a process has terminated or been destroyed. It throws SchedulingError for none, and where that

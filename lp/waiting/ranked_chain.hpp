@@ -22,26 +22,34 @@ class RankedChain : private Chain<T> {
 
   /// Behind those of its rank, or ahead of them.
   void insert(T& added, bool ahead_of_equals = false) {
-    T* const place = last_to_stay_ahead(added.rank, ahead_of_equals);
-    this->insert_after(place, added);
-    if (!last_of_rank_) return;
-    T*& last_equal = (*last_of_rank_)[added.rank];
-    if (last_equal == nullptr || !ahead_of_equals) last_equal = &added;
+    if (last_of_rank_ || ahead_of_equals || (!empty() && last()->rank < added.rank)) [[unlikely]]
+      return insert_by_rank(added, ahead_of_equals);
+    this->push_back(added);
   }
 
   void remove(T& member) noexcept {
-    if (last_of_rank_) {
-      if (const auto entry = last_of_rank_->find(member.rank); entry->second == &member) {
-        entry->second = before(member);
-        if (entry->second == nullptr || entry->second->rank != member.rank) last_of_rank_->erase(entry);
-      }
-      if (last_of_rank_->empty()) last_of_rank_.reset();
-    }
+    if (last_of_rank_) [[unlikely]]
+      unindex(member);
     member.unlink();
   }
 
  private:
   using Index = std::map<int, T*, std::greater<>>;
+
+  [[gnu::noinline]] void insert_by_rank(T& added, bool ahead_of_equals) {
+    this->insert_after(last_to_stay_ahead(added.rank, ahead_of_equals), added);
+    if (!last_of_rank_) return;
+    T*& last_equal = (*last_of_rank_)[added.rank];
+    if (last_equal == nullptr || !ahead_of_equals) last_equal = &added;
+  }
+
+  [[gnu::noinline]] void unindex(const T& member) noexcept {
+    if (const auto entry = last_of_rank_->find(member.rank); entry->second == &member) {
+      entry->second = before(member);
+      if (entry->second == nullptr || entry->second->rank != member.rank) last_of_rank_->erase(entry);
+    }
+    if (last_of_rank_->empty()) last_of_rank_.reset();
+  }
 
   T* last_to_stay_ahead(int rank, bool ahead_of_equals) {
     if (!last_of_rank_) {

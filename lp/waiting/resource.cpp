@@ -5,43 +5,54 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <vector>
 
 namespace simwarp {
 
-struct Claim::Holding : detail::Hook {
-  void set_owner(Process* process) {
-    Ref<detail::Annex> annex =
-        process == nullptr || process->terminated() ? nullptr : &detail::Annex::of(*process);
-    disown();
-    owner = std::move(annex);
-    if (owner) ++owner->claims;
+Claim::Claim(Resource& resource, detail::Request& request) {
+  holding_.rank = request.rank;
+  resource.holdings_.add(holding_);
+  holding_.tie_to(detail::context.running);
+  holding_.resource = &resource;
+  holding_.units = static_cast<std::int64_t>(request.amount);
+  resource.take(request);
+  resource.in_use_ += holding_.units;
+  resource.use_.set(static_cast<double>(resource.in_use_));
+}
+
+void Claim::take_over(detail::Holding& other) noexcept {
+  holding_.units = std::exchange(other.units, 0);
+  holding_.is_preempted = std::exchange(other.is_preempted, false);
+  holding_.resource = std::exchange(other.resource, nullptr);
+  if (holding_.resource != nullptr) {
+    holding_.slot = other.slot;
+    holding_.serial = other.serial;
+    holding_.rank = other.rank;
+    holding_.resource->holdings_.note_move(holding_);
   }
-
-  void disown() noexcept {
-    if (!owner) return;
-    --owner->claims;
-    if (is_preempted) owner->retract(this);
-    owner = nullptr;
+  Process* const owner = other.process();
+  other.untie();
+  holding_.tie_to(owner);
+  if (!preempted() || owner == nullptr) return;
+  for (detail::Annex::Pending& pending : detail::Annex::of(*owner).interrupts) {
+    if (pending.tag == &other) pending.tag = &holding_;
   }
+}
 
-  Process* process() const { return owner ? owner->process : nullptr; }
-
-  Resource* resource = nullptr;  // null once it holds nothing
-  Ref<detail::Annex> owner;
-  std::int64_t units = 0;
-  int rank = 0;
-  bool is_preempted = false;
-};
+void Claim::disown() noexcept {
+  if (preempted() && holding_.process() != nullptr) detail::Annex::of(*holding_.process()).retract(&holding_);
+  holding_.untie();
+}
 
 void Claim::release() noexcept {
-  const std::unique_ptr<Holding> holding(std::exchange(holding_, nullptr));
-  if (!holding) return;
-  if (Resource* resource = holding->resource) {
-    resource->take_back(*holding, holding->units);
-    resource->serve();
+  if (Resource* resource = holding_.resource) {
+    resource->take_back(holding_, holding_.units);
+    if (!resource->queue.empty()) resource->serve();
   }
-  holding->disown();
+  disown();
+  holding_.is_preempted = false;
 }
 
 void Claim::release(std::int64_t some) {
@@ -49,33 +60,34 @@ void Claim::release(std::int64_t some) {
   if (some < 0 || some > units()) {
     throw SchedulingError(fmt::format("cannot release {} units of a claim that has {}", some, units()));
   }
-  Resource& resource = *holding_->resource;
-  resource.take_back(*holding_, some);
+  Resource& resource = *holding_.resource;
+  resource.take_back(holding_, some);
   resource.serve();
 }
 
-std::int64_t Claim::units() const { return holding_ != nullptr ? holding_->units : 0; }
-
-bool Claim::preempted() const { return holding_ != nullptr && holding_->is_preempted; }
-
 void Claim::hand_to(detail::ProcessArgument process) {
-  if (holding_ == nullptr) return;
-  holding_->set_owner(process.process);
-  if (preempted() && holding_->owner) holding_->owner->post({0, true, nullptr}, holding_);
+  if (holding_.resource == nullptr && !preempted()) return;
+  disown();
+  holding_.tie_to(process.process);
+  if (preempted() && holding_.process() != nullptr)
+    detail::Annex::of(*holding_.process()).post({0, true, nullptr}, &holding_);
 }
 
 /// Follows who waits for whom. It errs only towards hope, and gives up after a few hundred claims, so that an
 /// acquire takes bounded time.
 class Resource::DeadlockSearch {
  public:
-  bool is_stuck(const detail::Annex& annex) {
-    const detail::Request* const request = annex.needs;
+  explicit DeadlockSearch(const detail::Wait& opening) : opening_(opening) {}
+
+  bool is_stuck(const Process& process) {
+    const detail::Wait* const wait = &process == &opening_.process() ? &opening_ : detail::Wait::of(process);
+    const detail::Request* const request = wait != nullptr ? wait->needs : nullptr;
     if (request == nullptr || request->line == nullptr || request->is_met || request->may_preempt)
       return false;
-    if (std::ranges::find(path_, &annex) != path_.end()) return true;
-    path_.push_back(&annex);
+    if (std::ranges::count(std::span(path_).first(depth_), &process) > 0) return true;
+    path_[depth_++] = &process;
     const bool stuck = !can_come(static_cast<const Resource&>(*request->line), *request);
-    path_.pop_back();
+    --depth_;
     return stuck;
   }
 
@@ -87,40 +99,39 @@ class Resource::DeadlockSearch {
     const double needed = std::max(request.bundle, first_stays ? first.amount : 0);
 
     double coming = resource.supply();
-    const auto& holdings = resource.holdings_;
-    for (const auto* holding = holdings.first(); holding != nullptr && coming < needed;
-         holding = holdings.after(*holding)) {
+    for (std::size_t slot = 0; slot < resource.holdings_.slots() && coming < needed; ++slot) {
+      const detail::Holding* const holding = resource.holdings_.in_slot(slot);
+      if (holding == nullptr) continue;
       if (--budget_ < 0) return true;
-      if (!holding->owner || !is_stuck(*holding->owner)) coming += static_cast<double>(holding->units);
+      if (holding->process() == nullptr || !is_stuck(*holding->process()))
+        coming += static_cast<double>(holding->units);
     }
     return coming >= needed;
   }
 
-  std::vector<const detail::Annex*> path_;
-  int budget_ = 256;
+  static constexpr int most_claims = 256;
+
+  const detail::Wait& opening_;
+  std::array<const Process*, most_claims + 1> path_;
+  std::size_t depth_ = 0;
+  int budget_ = most_claims;
 };
 
 void Resource::Acquire::open(detail::Wait& wait) {
   SemaphoreNode::open(wait);
   if (request_.is_met || !wait.has_one_way_out) return;
-  detail::Annex* const annex = detail::Annex::find(wait.process());
-  if (annex == nullptr || annex->claims == 0) return;  // nobody can be waiting for it
-  blocked_ = annex;
-  annex->needs = &request_;
-  if (DeadlockSearch().is_stuck(*annex)) {
+  if (!detail::Tie::has_claim(wait.process())) return;  // nobody can be waiting for it
+  wait.needs = &request_;
+  if (DeadlockSearch(wait).is_stuck(wait.process())) {
     throw SchedulingError(
         "deadlock: this request can never be met, as the units are held by this process or by those that "
         "wait for it (if another will release its claim, say so with Claim::hand_to)");
   }
 }
 
-void Resource::Acquire::close() noexcept {
-  if (blocked_) static_cast<detail::Annex&>(*std::exchange(blocked_, nullptr)).needs = nullptr;
-  SemaphoreNode::close();
-}
-
 Resource::Resource(std::string_view name, std::int64_t capacity)
     : Semaphore(name, detail::checked_places(capacity), detail::checked_places(capacity)),
+      holdings_(static_cast<std::size_t>(std::min<std::int64_t>(capacity, 16))),
       capacity_(capacity),
       use_(name, "in_use"),
       preemptions_(name.empty() ? nullptr
@@ -129,42 +140,21 @@ Resource::Resource(std::string_view name, std::int64_t capacity)
 }
 
 Resource::~Resource() {
-  while (Claim::Holding* holding = holdings_.first()) take_back(*holding, holding->units);
-}
-
-Claim Resource::try_acquire(std::int64_t units) {
-  detail::Request request;
-  request.amount = checked(units);
-  return covers(request.amount) ? claim(request, detail::context.running) : Claim();
+  for (std::size_t slot = 0; slot < holdings_.slots(); ++slot) {
+    if (detail::Holding* const holding = holdings_.in_slot(slot)) take_back(*holding, holding->units);
+  }
 }
 
 std::int64_t Resource::available() const {
   return capacity_ == unbounded ? unbounded : static_cast<std::int64_t>(unpromised());
 }
 
-double Resource::checked(std::int64_t units) const {
-  if (units < 1 || units > capacity_) {
-    throw SchedulingError(fmt::format(
-        "a request for {} can never be met: it must be from 1 to the capacity, {}", units, capacity_));
-  }
-  return static_cast<double>(units);
+void Resource::refuse(std::int64_t units) const {
+  throw SchedulingError(fmt::format(
+      "a request for {} can never be met: it must be from 1 to the capacity, {}", units, capacity_));
 }
 
-Claim Resource::claim(detail::Request& request, Process* owner) {
-  Claim claim;
-  Claim::Holding& holding = *(claim.holding_ = new Claim::Holding);
-  holding.set_owner(owner);
-  holding.resource = this;
-  holding.units = static_cast<std::int64_t>(request.amount);
-  holding.rank = request.rank;
-  holdings_.insert(holding);
-  take(request);
-  in_use_ += holding.units;
-  use_.set(static_cast<double>(in_use_));
-  return claim;
-}
-
-void Resource::take_back(Claim::Holding& holding, std::int64_t units) noexcept {
+void Resource::take_back(detail::Holding& holding, std::int64_t units) noexcept {
   holding.units -= units;
   if (holding.units == 0) {
     holdings_.remove(holding);
@@ -181,7 +171,7 @@ bool Resource::preempt_for(Semaphore& semaphore, const detail::Request& request)
 
   // Units that are only set aside go first, as nobody has begun to use them.
   std::vector<detail::Request*> grants;
-  std::vector<Claim::Holding*> victims;
+  std::vector<detail::Holding*> victims;
   double found = resource.unpromised();
   for (auto* grant = resource.granted.last(); grant != nullptr && found < request.amount;
        grant = resource.granted.before(*grant)) {
@@ -189,9 +179,8 @@ bool Resource::preempt_for(Semaphore& semaphore, const detail::Request& request)
     grants.push_back(grant);
     found += grant->amount;
   }
-  for (auto* holding = resource.holdings_.last();
-       holding != nullptr && holding->rank < request.rank && found < request.amount;
-       holding = resource.holdings_.before(*holding)) {
+  for (const auto& [order, holding] : resource.holdings_.victims()) {
+    if (holding->rank >= request.rank || found >= request.amount) break;
     if (holding->process() == &taker) continue;
     victims.push_back(holding);
     found += static_cast<double>(holding->units);
@@ -202,11 +191,11 @@ bool Resource::preempt_for(Semaphore& semaphore, const detail::Request& request)
     resource.drop_promise(*grant);
     resource.revoke(*grant);
   }
-  for (Claim::Holding* victim : victims) {
+  for (detail::Holding* victim : victims) {
     resource.take_back(*victim, victim->units);
     victim->is_preempted = true;
     if (resource.preemptions_) resource.preemptions_->add();
-    if (victim->owner) victim->owner->post({0, true, &taker}, victim);
+    if (victim->process() != nullptr) detail::Annex::of(*victim->process()).post({0, true, &taker}, victim);
   }
   return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/process/when.hpp>
+#include <simwarp/detail/lp/waiting/holdings.hpp>
 #include <simwarp/detail/lp/waiting/semaphore.hpp>
 #include <simwarp/detail/lp/waiting/store.hpp>
 
@@ -13,20 +14,20 @@
 
 namespace simwarp {
 
-class Resource;
-
 /// Units of a resource, until it is released, destroyed or pre-empted. It belongs to the process that
 /// acquired it, wherever it is moved, until hand_to() says otherwise.
 class [[nodiscard("the units are released when the Claim is destroyed: keep it in a variable")]] Claim {
  public:
-  Claim() = default;
-  Claim(Claim&& other) noexcept : holding_(std::exchange(other.holding_, nullptr)) {}
-  Claim& operator=(Claim other) noexcept {
-    std::swap(holding_, other.holding_);
+  Claim() {}  // NOLINT(modernize-use-equals-default): that could clear all of it
+  Claim(Claim&& other) noexcept { take_over(other.holding_); }
+  Claim& operator=(Claim&& other) noexcept {
+    if (this == &other) return *this;
+    const Claim old(std::move(*this));
+    take_over(other.holding_);
     return *this;
   }
   ~Claim() {
-    if (holding_ != nullptr) release();
+    if (holding_.resource != nullptr || holding_.is_preempted) release();
   }
 
   /// Gives back all of the units, if it has any.
@@ -35,18 +36,23 @@ class [[nodiscard("the units are released when the Claim is destroyed: keep it i
   /// Gives back some. Throws SchedulingError for more than it has, unless it has been pre-empted.
   void release(std::int64_t some);
 
-  std::int64_t units() const;
+  std::int64_t units() const { return holding_.units; }
   explicit operator bool() const { return units() > 0; }
-  bool preempted() const;
+  bool preempted() const { return holding_.is_preempted; }
 
   /// Names the process, or none, that will release it and is to be interrupted if it is pre-empted.
   void hand_to(detail::ProcessArgument process);
 
  private:
   friend class Resource;
-  struct Holding;
 
-  Holding* holding_ = nullptr;
+  Claim(Resource& resource, detail::Request& request);
+
+  /// It must be empty, and leaves `other` so.
+  void take_over(detail::Holding& other) noexcept;
+  void disown() noexcept;
+
+  detail::Holding holding_;
 };
 
 /// With a name it reports NAME.in_use, NAME.queue, NAME.wait, NAME.withdrawn and NAME.preempted.
@@ -67,11 +73,11 @@ class Resource : private detail::Semaphore {
     }
 
     void open(detail::Wait& wait);
-    void close() noexcept;
-    Claim take() { return static_cast<Resource*>(semaphore_)->claim(request_, detail::context.running); }
-
-   private:
-    Ref<Link> blocked_;  // the annex of the process, while it names this request
+    void close() noexcept {
+      if (request_.wait != nullptr && request_.wait->needs == &request_) request_.wait->needs = nullptr;
+      SemaphoreNode::close();
+    }
+    Claim take() { return {*static_cast<Resource*>(semaphore_), request_}; }
   };
 
   Resource() : Resource("") {}
@@ -84,7 +90,11 @@ class Resource : private detail::Semaphore {
   Acquire acquire(std::int64_t units = 1) { return {*this, checked(units)}; }
 
   /// Never waits, and does not pass those who are waiting. The claim is empty if it fails.
-  Claim try_acquire(std::int64_t units = 1);
+  Claim try_acquire(std::int64_t units = 1) {
+    detail::Request request;
+    request.amount = checked(units);
+    return covers(request.amount) ? Claim(*this, request) : Claim();
+  }
 
   std::int64_t capacity() const { return capacity_; }
   std::int64_t in_use() const { return in_use_; }
@@ -98,11 +108,15 @@ class Resource : private detail::Semaphore {
   class DeadlockSearch;
 
   static bool preempt_for(Semaphore& semaphore, const detail::Request& request) noexcept;
-  double checked(std::int64_t units) const;
-  Claim claim(detail::Request& request, Process* owner);
-  void take_back(Claim::Holding& holding, std::int64_t units) noexcept;
+  double checked(std::int64_t units) const {
+    if (units < 1 || units > capacity_) [[unlikely]]
+      refuse(units);
+    return static_cast<double>(units);
+  }
+  [[noreturn]] void refuse(std::int64_t units) const;
+  void take_back(detail::Holding& holding, std::int64_t units) noexcept;
 
-  detail::RankedChain<Claim::Holding> holdings_;  // the next victim is last
+  detail::Holdings holdings_;
   std::int64_t capacity_;
   std::int64_t in_use_ = 0;
   detail::OptionalLevel use_;

@@ -31,6 +31,8 @@ void Semaphore::close(Request& request) noexcept {
 void Semaphore::serve() noexcept {
   if (context.lp->ended) return;
   while (Request* request = queue.first()) {
+    // Its wait and its process mostly lie around it, in one frame.
+    prefetch_lines<6>(reinterpret_cast<const std::byte*>(request) - 192);
     if (unpromised() < request->amount && !(request->may_preempt && preempt_for_(*this, *request))) return;
     promised_ += request->amount;
     grant(*request);

@@ -135,6 +135,7 @@ class Store {
 
   T pop(detail::Request& request) {
     T item = items_.pop();
+    items_.shrink_if_sparse();
     semaphore_.take(request);
     room_.add(1);
     size_.set(semaphore_.supply());

@@ -104,13 +104,13 @@ class Awaiter final : private Wait {
     return is_over();
   }
 
-  void await_suspend(std::coroutine_handle<> here) { suspend(here); }
+  void await_suspend(std::coroutine_handle<> /*here*/) { suspend(); }
 
   typename Node::Value await_resume() {
     if (process_ == nullptr) return node_.take();
     // Not left to the destructor, which runs only at the end of the model's whole expression.
     const Closer closer{*this};
-    if (!has_succeeded_) std::rethrow_exception(failure_);
+    if (!has_succeeded) std::rethrow_exception(failure_);
     return node_.take();
   }
 

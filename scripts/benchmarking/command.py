@@ -16,7 +16,7 @@ from .planning import plan, python_with
 from .report import append_row, table, write_conditions
 from .workloads import SCRIPTS, SUITE, WORKLOADS, UsageError
 
-CONTESTANTS = ["sequential", "optimistic", "auto", "control", "variant"]
+CONTESTANTS = ["sequential", "optimistic", "auto", "control", "variant", "plain"]
 
 
 def count(text: str) -> int:

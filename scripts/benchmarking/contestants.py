@@ -17,6 +17,7 @@ AUTO = "auto"
 CONTROL = "control"
 BASELINE = "baseline"
 VARIANT = "variant"
+PLAIN = "plain"
 
 
 class RunError(Exception):

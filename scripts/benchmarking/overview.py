@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from .contestants import AUTO, CONTROL, SEQUENTIAL, TIME_WARP, Contestant, Peer
+from .contestants import AUTO, CONTROL, PLAIN, SEQUENTIAL, TIME_WARP, Contestant, Peer
 from .report import aligned
 from .series import Row, Series, spread
 
@@ -36,6 +36,7 @@ class Section:
 SECTIONS = [
     Section("Speed over the sequential engine", {"speedup": Figure.heading}),
     Section("The same, scaled to a control that equals the rank count", {"scaled_speedup": Figure.heading}),
+    Section("Speed over the plain loop on one core", {"over_plain": Figure.heading}),
     Section("simwarp's lead on as many ranks", {"lead": lambda figure: f"over {figure.heading()}"}),
     Section("Peak memory of all ranks together, in MB and over sequential",
             {"megabytes": Figure.heading, "memory_ratio": lambda _: "ratio"})]
@@ -47,7 +48,8 @@ def megabytes(series: Series, contestant: Contestant) -> list[float]:
 
 def figures_of(series: Series, contestant: Contestant) -> Iterator[Figure]:
     sequential = series.contestants[0]
-    if leads := series.leads_over(contestant):
+    plain = next((peer for peer in series.contestants if peer.name == PLAIN), None)
+    if contestant is not plain and (leads := series.leads_over(contestant)):
         yield Figure("lead", contestant, leads)
     if isinstance(contestant, Peer) or contestant.name not in (SEQUENTIAL, TIME_WARP, AUTO, CONTROL):
         return
@@ -55,6 +57,8 @@ def figures_of(series: Series, contestant: Contestant) -> Iterator[Figure]:
         yield Figure("speedup", contestant, series.ratios(contestant, sequential))
     if contestant.name == CONTROL:
         return
+    if plain:
+        yield Figure("over_plain", contestant, series.ratios(contestant, plain))
     if control := series.find(CONTROL, contestant.ranks):
         yield Figure("scaled_speedup", contestant,
                      [ratio * contestant.ranks for ratio in series.ratios(contestant, control)])

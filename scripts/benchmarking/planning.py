@@ -9,12 +9,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .contestants import (AUTO, BASELINE, CONTROL, SEQUENTIAL, TIME_WARP, VARIANT, Contestant, Control, Peer, Simwarp,
-                          fill, parse_pattern)
+from .contestants import (AUTO, BASELINE, CONTROL, PLAIN, SEQUENTIAL, TIME_WARP, VARIANT, Contestant, Control, Peer,
+                          Simwarp, fill, parse_pattern)
 from .series import Series
 from .workloads import SCRIPTS, UsageError, Workload, parse_workload
 
 TWIN_PATTERN = parse_pattern(r'"work": (?P<work>\d+), "seconds": (?P<seconds>[^,]+)')
+PLAIN_PATTERN = parse_pattern(r" seconds (?P<seconds>\S+)")
 MODES = {TIME_WARP: "optimistic", AUTO: "auto"}  # all others run the sequential engine
 
 
@@ -33,19 +34,23 @@ def placeholders(ranks: int, workload: Workload, arguments: argparse.Namespace) 
     return {**workload.placeholders(ranks, arguments.out), "nodes": str(nodes)}
 
 
+def existing(program: Path, advice: str) -> str:
+    if shutil.which(program) is None:
+        raise UsageError(f"there is no program {program}: {advice}")
+    return str(program)
+
+
+def beside_simwarp(name: str, arguments: argparse.Namespace) -> str:
+    return existing(Path(shutil.which(arguments.program) or "").absolute().with_name(name),
+                    "run scripts/build -DSIMWARP_TESTS=ON")
+
+
 def program_of(name: str, workload: Workload, arguments: argparse.Namespace) -> str:
     model = workload.variant if name == VARIANT else workload.program
     if name == BASELINE:
-        program = str(arguments.baseline.absolute() / (model or "simwarp"))
-        advice = "--baseline takes the bin folder of a build that has it"
-    elif model:
-        program = str(Path(shutil.which(arguments.program) or "").absolute().with_name(model))
-        advice = "run scripts/build -DSIMWARP_TESTS=ON"
-    else:
-        return str(arguments.program)
-    if shutil.which(program) is None:
-        raise UsageError(f"there is no program {program}: {advice}")
-    return program
+        return existing(arguments.baseline.absolute() / (model or "simwarp"),
+                        "--baseline takes the bin folder of a build that has it")
+    return beside_simwarp(model, arguments) if model else str(arguments.program)
 
 
 def simwarp_as(name: str, ranks: int, workload: Workload, arguments: argparse.Namespace) -> Simwarp:
@@ -78,6 +83,10 @@ def peers_on(ranks: int, workload: Workload, arguments: argparse.Namespace) -> l
     peers = [Peer(name, ranks, workload, fill(command, values), parse_pattern(pattern))
              for name, command, pattern in arguments.peer
              if (ranks in arguments.ranks if "{ranks}" in command else ranks == 1)]
+    if PLAIN in arguments.contestants and workload.plain is not None and ranks == 1:
+        program, *flags = fill(workload.plain, values)
+        command = [*fill(arguments.launcher, values), beside_simwarp(program, arguments), *flags]
+        peers.append(Peer(PLAIN, 1, workload, command, PLAIN_PATTERN))
     if arguments.simpy and workload.twin is not None and ranks == 1:
         python = python_with("simpy")
         if python is None:
@@ -104,7 +113,7 @@ def plan(arguments: argparse.Namespace) -> list[Series]:
         raise UsageError("the launcher must say where the rank count goes, as in 'srun -n {ranks}'")
     if shutil.which(arguments.program) is None:
         raise UsageError(f"there is no program {arguments.program}: run scripts/build, or give --program")
-    taken = [SEQUENTIAL, TIME_WARP, "simwarp", *({AUTO, CONTROL, VARIANT} & set(arguments.contestants)),
+    taken = [SEQUENTIAL, TIME_WARP, "simwarp", *({AUTO, CONTROL, VARIANT, PLAIN} & set(arguments.contestants)),
              *(["SimPy"] if arguments.simpy else []), *([BASELINE] if arguments.baseline else [])]
     for name, _, _ in arguments.peer:
         if name in taken or not re.fullmatch(r"[^\W_][\w .,+()/-]*", name):

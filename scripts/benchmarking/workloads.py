@@ -25,6 +25,7 @@ class Workload:
     size: str | None = None  # the parameter that weak scaling multiplies; None for a model of a fixed size
     table: str | None = None  # the shape that make-line writes to {file}
     twin: str | None = None  # the script in twins/ and its arguments
+    plain: str | None = None  # the same model as a plain event loop, and its arguments
     program: str | None = None  # a model program that lies beside simwarp; None for simwarp itself
     variant: str | None = None  # a program that does the same run in another way, and takes the same arguments
     parallel: bool = True  # False for a model of one LP
@@ -75,18 +76,20 @@ def phold(name: str, lps: int, events_per_lp: int, remote: float, end: float) ->
         " --mean {mean} --end {end}",
         {"lps": lps, "events_per_lp": events_per_lp, "remote": remote, "lookahead": 0.1, "mean": 0.9,
          "end": end},
-        unit="events", size="lps")
+        unit="events", size="lps", plain="plain-phold {lps} {events_per_lp} {remote} {end}")
 
 
 def stations(name: str, shape: str, count: int, hours: float) -> Workload:
     twin = "line.py --stations {stations} --hours {simpy_hours}" if shape == "line" else None
     return Workload(name, "line {file} --length {hours}h",
                     {"stations": count, "hours": hours, "simpy_hours": hours / 40},
-                    unit="operations", size="stations", table=shape, twin=twin)
+                    unit="operations", size="stations", table=shape, twin=twin,
+                    plain="plain-line {stations} {hours}" if shape == "line" else None)
 
 
-def model_program(name: str, end: float, variant: str | None = None) -> Workload:
-    return Workload(name, "--end {end}", {"end": end}, unit="events", program=name, variant=variant)
+def model_program(name: str, end: float, variant: str | None = None, has_plain: bool = False) -> Workload:
+    return Workload(name, "--end {end}", {"end": end}, unit="events", program=name, variant=variant,
+                    plain=f"plain-{name} {{end}}" if has_plain else None)
 
 
 def other_workload(name: str, end: float) -> Workload:
@@ -94,9 +97,15 @@ def other_workload(name: str, end: float) -> Workload:
 
 
 WORKLOADS = {workload.name: workload for workload in (
-    model_program("cells", end=5000),
-    model_program("epidemic", end=55),
-    model_program("jobshop", end=800, variant="jobshop-array"),
+    model_program("cells", end=5000, has_plain=True),
+    model_program("services", end=220, has_plain=True),
+    model_program("epidemic", end=55, has_plain=True),
+    model_program("jobshop", end=800, variant="jobshop-array", has_plain=True),
+    model_program("clinics", end=8000, has_plain=True),
+    model_program("mills", end=1500, has_plain=True),
+    model_program("front", end=1000),
+    model_program("crowd", end=100_000),
+    model_program("logged", end=1800),
     model_program("depots", end=50),
     model_program("roads", end=5000),
     model_program("banks", end=2000),
@@ -104,6 +113,7 @@ WORKLOADS = {workload.name: workload for workload in (
     other_workload("queues", end=15_000),
     other_workload("skewed", end=2700),
     other_workload("bulky", end=1350),
+    other_workload("vaults", end=1000),
     phold("phold-a", lps=1024, events_per_lp=16, remote=0.25, end=6105),
     phold("phold-b", lps=131_072, events_per_lp=8, remote=0.25, end=57.6),
     phold("phold-c", lps=1024, events_per_lp=1, remote=0.9, end=97_660),

@@ -56,13 +56,27 @@ struct Bulky : LogicalProcess {
   }
 };
 
+/// Sixteen megabytes of state, of which a step touches 16 words, and messages with no least delay.
+struct Vault : LogicalProcess {
+  std::vector<std::uint64_t> table = std::vector<std::uint64_t>(1 << 21);
+  Random random = stream("cell");
+
+  Vault() {
+    on<Job>([this](Job job) {
+      for (int turn = 0; turn < 200; ++turn) table[random.randint(0, 15) << 17] += random.draw(0.5) ? 1 : 0;
+      send(random.draw(0.01) ? random.randint(0, lp_count() - 1) : id(), delay(random.negexp(1)), job);
+    });
+    for (int job = 0; job < 256; ++job) send(id(), delay(random.negexp(1)), Job{0});
+  }
+};
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::string workload = "queues";
   Time lookahead = 0;
   Program program{"Benchmarks of 20 million events or so."};
-  program.flags.add("--workload", workload, "queues, skewed or bulky");
+  program.flags.add("--workload", workload, "queues, skewed, bulky or vaults");
   program.flags.add("--lookahead", lookahead, "To declare; skewed and bulky keep to 0.1");
   program.model = [&] {
     const auto until = [&](Time end, Model model) {
@@ -73,7 +87,8 @@ int main(int argc, char** argv) {
     if (workload == "queues") return until(15'000, model_of<Server>(Server::side * Server::side));
     if (workload == "skewed") return until(2700, model_of<Skewed>(1024));
     if (workload == "bulky") return until(1350, model_of<Bulky>(64));
-    throw InputError("--workload is queues, skewed or bulky, not " + workload);
+    if (workload == "vaults") return until(1000, model_of<Vault>(8));
+    throw InputError("--workload is queues, skewed, bulky or vaults, not " + workload);
   };
   return run(argc, argv, program);
 }

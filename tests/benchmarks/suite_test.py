@@ -1,6 +1,7 @@
 """scripts/benchmark --suite: real runs for the digests, and made-up ones for the arithmetic."""
 import json
 import re
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -41,7 +42,8 @@ class Arithmetic(Benchmarking):
         text = self.pretend([
             run(12), run(6), run(8, 150), run(4, 120), run(12) + run(24),
             run(6) + run(6), run(6, 120), run(6, 300), run(6), run(6),
-            run(10), run(10), run(5, 180), run(5, 120), run(20) + run(20)], "--suite", "--repeats", "3")
+            run(10), run(10), run(5, 180), run(5, 120), run(20) + run(20)], "--suite", "--repeats", "3",
+            "--contestants", "optimistic,auto,control")
         order = ["sequential 1", "auto 1", "optimistic 2", "auto 2", "control 2"]
         self.assertEqual((self.out / "turns").read_text().splitlines(), order + order[::-1] + order)
         self.assertEqual(self.figure("auto", 1, "speedup"), [1, 1, 2])
@@ -85,7 +87,8 @@ class RealRuns(Benchmarking):
         runs = self.rows("runs.csv")
         models = {source.stem.replace("_", "-") for source in SCRIPTS.parent.glob("tests/benchmarks/ordinary/*.cpp")}
         expected = models - {"jobshop-array"} | {
-            "queues", "skewed", "bulky", "phold-a", "phold-b", "phold-c", "line", "plant", "line-1000", "line-400"}
+            "queues", "skewed", "bulky", "vaults", "phold-a", "phold-b", "phold-c",
+            "line", "plant", "line-1000", "line-400"}
         self.assertEqual({run["workload"] for run in runs if run["ranks"] == "2"},
                          {f"{name} x0.005" for name in expected})
         self.assertEqual(len({run["digest"] for run in runs}), len(expected))
@@ -93,10 +96,27 @@ class RealRuns(Benchmarking):
     def test_all_contestants_do_the_same_run(self):
         self.benchmark("--suite", "jobshop:end=60", "--repeats", "1", "--baseline", Path(SIMWARP).parent)
         runs = self.rows("runs.csv")
+        plain = runs.pop(4)
+        self.assertEqual(plain["simulator"], "plain")
+        over_plain = {(row["simulator"], row["ranks"]): float(row["value"]) for row in self.rows("overview.csv")
+                      if row["measure"] == "over_plain"}
+        self.assertEqual(list(over_plain), [("sequential", "1"), ("auto", "1"), ("Time Warp", "2"), ("auto", "2")])
+        self.assertAlmostEqual(over_plain["auto", "2"], float(plain["seconds"]) / float(runs[5]["seconds"]))
         self.assertEqual([(run["simulator"], run["ranks"], float(run["work"]) / 173_807) for run in runs], [
             ("sequential", "1", 1), ("baseline", "1", 1), ("variant", "1", 1), ("auto", "1", 1),
             ("Time Warp", "2", 1), ("auto", "2", 1), ("control", "2", 2)])
         self.assertEqual({run["digest"] for run in runs}, {"bd5678202fd447b5"})
+
+    def test_each_plain_loop_simulates_what_its_model_does(self):
+        for name, end in dict(cells=600, services=10, jobshop=300, epidemic=30, clinics=500, mills=100).items():
+            with self.subTest(name):
+                folder = Path(SIMWARP).parent
+                figure, value, *_ = subprocess.check_output([folder / f"plain-{name}", str(end)], text=True).split()
+                statistic, _, field = figure.partition(".")
+                report = json.loads(subprocess.run([folder / name, "--end", str(end), "--json", "-"], check=True,
+                                                   capture_output=True, timeout=100).stdout)
+                ours, = (row for row in report["results"]["statistics"] if row["name"] == statistic)
+                self.assertAlmostEqual(float(value) / ours[field or "total"]["mean"], 1, delta=0.08)
 
     def test_ten_times_the_length_is_ten_times_the_work(self):
         self.benchmark(TINY, "--length", "1,10", "--ranks", "1", "--repeats", "1")

@@ -64,10 +64,29 @@ TEST_F(BareHeap, ComesBackFromAnImageAndThenGivesTheSameAddresses) {
   };
   const auto first = take_blocks();
   *kept = 8;
-  Heap::restore(before.data());
+  heap->restore(before.data());
   EXPECT_EQ(*kept, 7);
   EXPECT_EQ(image(), before);
   EXPECT_EQ(take_blocks(), first);
+}
+
+TEST_F(BareHeap, GivesUpWhatAStepHasFreedAndGetsItBackFromAnImage) {
+  std::vector<int*> blocks;
+  for (int number = 0; number < 5000; ++number) blocks.push_back(new (heap->allocate(200)) int(number));
+  heap->end_step();
+  const std::vector<std::byte> full = image();
+  for (std::size_t number = 0; number < blocks.size(); ++number) {
+    if (number != 2500) heap->deallocate(blocks[number]);
+  }
+  heap->end_step();
+  EXPECT_LT(account.bytes, 4000U);
+  EXPECT_LT(heap->image_size(), 20'000U);
+  EXPECT_EQ(*blocks[2500], 2500);
+
+  std::memset(heap->allocate(3000), 0xFF, 3000);
+  heap->restore(full.data());
+  EXPECT_GT(account.bytes, 1'000'000U);
+  for (int number = 0; number < 5000; ++number) ASSERT_EQ(*blocks[number], number);
 }
 
 TEST(StepLog, FreesAnEpochOnlyWhenGvtHasPassedItsLatestStep) {

@@ -86,14 +86,37 @@ TEST(EventQueue, AnnihilatesPairsAnywhereAndKeepsTheRestInOrder) {
 TEST(WakeQueue, NamesTheEarliestSlotAndTheLowestInATie) {
   for (const std::size_t slots : {1U, 2U, 5U, 6U, 8U, 37U}) {
     Random random(slots);
-    WakeQueue tree(slots);
+    WakeQueue queue(slots);
     std::vector<Time> times(slots, forever);
     for (int turn = 0; turn < 2000; ++turn) {
       const auto slot = static_cast<std::uint32_t>(random.randint(0, std::ssize(times) - 1));
-      tree.set(slot, times[slot] = random.draw(0.3) ? forever : static_cast<Time>(random.randint(0, 9)));
+      queue.set(slot, times[slot] = random.draw(0.3) ? forever : static_cast<Time>(random.randint(0, 9)));
       const auto earliest = std::min_element(times.begin(), times.end());
-      ASSERT_EQ(tree.time(), *earliest);
-      ASSERT_TRUE(*earliest == forever || tree.slot() == earliest - times.begin());
+      ASSERT_EQ(queue.time(), *earliest);
+      ASSERT_TRUE(*earliest == forever || queue.slot() == earliest - times.begin());
+    }
+  }
+}
+
+TEST(WakeQueue, GivesTheOrderOfTheRunForAnySpacingAndSize) {
+  for (const Spacing spacing : spacings) {
+    for (const std::uint32_t slots : {3U, 200U, 6000U}) {
+      Random random(slots);
+      WakeQueue queue(slots);
+      std::vector<Time> times(slots, forever);
+      std::set<std::pair<Time, std::uint32_t>> wanted;
+      Time now = 0;
+      for (int turn = 0; turn < 40'000; ++turn) {
+        const bool is_step = !wanted.empty() && random.draw(0.6);
+        const auto slot = is_step ? queue.slot() : static_cast<std::uint32_t>(random.randint(0, slots - 1));
+        if (is_step) now = queue.time();
+        const Time time = random.draw(0.1) ? forever : std::max(0.0, now + spacing(random, turn));
+        wanted.erase({std::exchange(times[slot], time), slot});
+        if (time < forever) wanted.emplace(time, slot);
+        is_step ? queue.postpone_first(time) : queue.set(slot, time);
+        ASSERT_EQ(queue.time(), wanted.empty() ? forever : wanted.begin()->first);
+        ASSERT_TRUE(wanted.empty() || queue.slot() == wanted.begin()->second);
+      }
     }
   }
 }

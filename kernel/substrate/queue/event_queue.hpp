@@ -43,8 +43,10 @@ class EventQueue {
 
   /// The first event; in an empty queue, one at the time `forever`.
   [[gnu::always_inline]] const Event& top() {
-    if (next_ == run_end_ || until_review_ < 0) [[unlikely]]
+    if (next_ == run_end_ || until_review_ < 0) [[unlikely]] {
+      if (size_ == 0) return no_event;
       replenish();
+    }
     top_in_heap_ = heap_time_ <= next_->time && !heap_.empty() && heap_.front() < *next_->event;
     return top_in_heap_ ? heap_.front() : *next_->event;
   }

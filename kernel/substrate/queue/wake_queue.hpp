@@ -1,86 +1,143 @@
 // A rank's LPs in the order of their next notices. The lowest slot wins a tie.
 //
-// The first few stand in a sorted row, so the engine knows what to prefetch, and picking the next waits for
-// no search. The others lie in the leaves of a tournament tree. One that leaves the row takes the leaf of the
-// one that enters it, so any change is a single walk up the tree.
+// The first few dozen stand in a sorted row, so the engine knows what to prefetch. The others lie unsorted in
+// the buckets of a calendar, whose width follows the rate of wakings, and a bucket is sorted when it joins
+// the row. What fits neither goes in a binary heap, so a bad width costs only time. An entry is never
+// searched for: one that is out of date is passed over when it comes first.
 #pragma once
 
 #include <simwarp/detail/lp/base/time.hpp>
 
-#include <algorithm>
-#include <array>
-#include <bit>
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 namespace simwarp::detail {
 
 class WakeQueue {
  public:
-  /// How many places upcoming() can see.
-  static constexpr std::size_t horizon = 5;
+  /// How far upcoming() can look.
+  static constexpr std::size_t horizon = 8;
 
-  explicit WakeQueue(std::size_t slots) : slots_(slots) {}
+  explicit WakeQueue(std::size_t slots) { reset(slots); }
+  WakeQueue(const WakeQueue&) = delete;
+  WakeQueue& operator=(const WakeQueue&) = delete;
 
-  Time time() const { return std::bit_cast<Time>(row_[0].time); }
-  std::uint32_t slot() const { return row_[0].slot(); }
+  /// Leaves all the slots without notices.
+  void reset(std::size_t slots);
 
-  /// Only where has_upcoming() holds are they all real slots, whose LPs have notices.
-  bool has_upcoming() const { return row_.back().time != no_notice; }
-  std::uint32_t upcoming(std::size_t place) const { return row_[place].slot(); }
+  Time time() const { return next_->time; }
+  std::uint32_t slot() const { return next_->slot; }
 
-  [[gnu::always_inline]] void set(std::uint32_t slot, Time time) {
-    const Entry entry{std::bit_cast<std::uint64_t>(time), std::uint64_t{slot} << 32};
-    if (slot != row_[0].slot() || !(root_ < entry)) [[unlikely]]
-      return set_in_general(entry);
-    for (std::size_t place = 0; place + 1 < horizon; ++place) row_[place] = row_[place + 1];
-    swap_with_root(entry);
+  /// Only where has_upcoming() holds are they all slots that have had notices.
+  bool has_upcoming() const { return next_ + horizon < end_; }
+  std::uint32_t upcoming(std::size_t place) const { return next_[place].slot; }
+
+  [[gnu::always_inline]] void prefetch(std::uint32_t slot) const {
+    __builtin_prefetch(states_.data() + slot);
+  }
+
+  /// For the LP in slot(), which has taken its step.
+  [[gnu::always_inline]] void postpone_first(Time time) {
+    const std::uint32_t slot = (next_++)->slot;
+    State& state = states_[slot];
+    state.due = time;
+    if (time == state.shelved) {
+      state.shelved = forever;
+    } else if (time < forever) {
+      add({time, slot});
+    }
+    if (!is_settled() || --until_review_ < 0) [[unlikely]]
+      settle();
+  }
+
+  void set(std::uint32_t slot, Time time) {
+    if (states_.empty() ? time < forever : time != states_[slot].due) change(slot, time);
   }
 
  private:
-  static constexpr std::uint64_t no_notice = std::bit_cast<std::uint64_t>(forever);
-  static constexpr std::uint32_t in_row = 0;
-
   struct Entry {
-    std::uint32_t slot() const { return static_cast<std::uint32_t>(label >> 32); }
-    std::uint32_t leaf() const { return static_cast<std::uint32_t>(label); }
-    friend bool operator<(Entry a, Entry b) { return a.time < b.time + (a.label < b.label ? 1 : 0); }
+    friend bool operator<(const Entry& a, const Entry& b) {
+      return a.time < b.time || (a.time == b.time && a.slot < b.slot);
+    }
 
-    std::uint64_t time = no_notice;    // times are never negative, so their bits sort as they do
-    std::uint64_t label = UINT64_MAX;  // the slot, and below it the place of its leaf
+    Time time = forever;
+    std::uint32_t slot = 0;
   };
 
-  /// The last place of the row must be free.
-  [[gnu::always_inline]] void swap_with_root(Entry entry) {
-    row_.back() = root_;
-    leaves_[root_.slot()] = in_row;
-    put_in_leaf(root_.leaf(), entry);
+  struct State {
+    Time due = forever;
+    Time shelved = forever;  // a later time that still has its entry, and is likely to be due again
+  };
+
+  static constexpr std::size_t block_bytes = 256;
+
+  struct alignas(block_bytes) Block {
+    Entry* end_of_previous;
+    alignas(sizeof(Entry)) Entry entries[block_bytes / sizeof(Entry) - 1];
+  };
+
+  static Block* block_of(const Entry* end) {
+    return reinterpret_cast<Block*>(reinterpret_cast<std::uintptr_t>(end - 1) / block_bytes * block_bytes);
   }
 
-  void put_in_leaf(std::uint32_t leaf, Entry entry) {
-    leaves_[entry.slot()] = leaf;
-    entry.label = entry.label >> 32 << 32 | leaf;
-    Entry* const nodes = nodes_.data();
-    for (std::size_t place = leaf; place > 1; place /= 2) {
-      nodes[place] = entry;
-      const Entry rival = nodes[place ^ 1];
-      // A mask, as the outcome is a coin toss and a branch would be mispredicted.
-      const std::uint64_t rival_wins = 0 - std::uint64_t{rival < entry};
-      entry.time = std::min(entry.time, rival.time);
-      entry.label ^= (entry.label ^ rival.label) & rival_wins;
-    }
-    root_ = entry;
+  double position_of(Time time) const { return (time - origin_) * buckets_per_time_; }
+
+  [[gnu::always_inline]] void add(Entry entry) {
+    const double position = position_of(entry.time);
+    if (position < first_position_ || position >= end_position_) [[unlikely]]
+      return add_outside_calendar(entry, position < first_position_);
+    Entry*& end = buckets_[static_cast<std::size_t>(static_cast<std::int64_t>(position)) & bucket_mask_];
+    if (reinterpret_cast<std::uintptr_t>(end) % block_bytes == 0) [[unlikely]]
+      end = add_block(end);
+    *end++ = entry;
+    ++in_calendar_;
   }
 
-  void set_in_general(Entry entry);
-  void put_in_row(std::size_t free_place, Entry entry);
-  void build();
+  bool is_settled() const {
+    return (has_upcoming() || (in_calendar_ == 0 && next_ != end_)) && next_->time < heap_time_ &&
+           states_[next_->slot].due == next_->time;
+  }
 
-  std::array<Entry, horizon> row_;
-  Entry root_;
-  std::size_t slots_;
-  std::vector<Entry> nodes_;
-  std::vector<std::uint32_t> leaves_;  // by slot
+  void change(std::uint32_t slot, Time time);
+  void add_outside_calendar(Entry entry, bool is_early);
+  Entry* add_block(Entry* end_of_previous);
+  void empty_bucket(Entry*& end);
+  void make_room_in_row(std::size_t more);
+  void settle();
+  void take_from_heap();
+  void sort_next_bucket();
+  void open_calendar_at(double position);
+  void review();
+  void rebuild(double buckets_per_time, std::size_t buckets);
+  std::size_t size() const { return static_cast<std::size_t>(end_ - next_) + in_calendar_ + heap_.size(); }
+  bool is_bloated() const { return size() > 2 * size_at_rebuild_ + 4096; }
+
+  Entry* next_ = nullptr;
+  Entry* end_ = nullptr;  // an entry for ever stands there
+  Time heap_time_ = forever;
+  std::vector<State> states_;  // by slot; models without processes never make them
+  std::ptrdiff_t until_review_ = 0;
+
+  Time origin_ = 0;
+  double buckets_per_time_ = 0;
+  double first_position_ = 1;  // of the first bucket that has not joined the row
+  double end_position_ = 1;
+  std::size_t bucket_mask_ = 0;
+  std::size_t in_calendar_ = 0;
+  std::vector<Entry*> buckets_;  // the end of each one's last block; null if it is empty
+
+  std::size_t slots_ = 0;
+  std::vector<Entry> row_;
+  std::vector<Entry> heap_;
+  std::vector<Entry> loose_;
+  std::vector<std::uint32_t> cell_starts_;
+  std::deque<Block> blocks_;
+  std::vector<Block*> spare_blocks_;
+
+  std::ptrdiff_t review_period_ = 0;  // less the empty buckets passed, which count towards it
+  Time reviewed_at_ = forever;
+  std::size_t size_at_rebuild_ = 0;
 };
 
 }  // namespace simwarp::detail

@@ -35,7 +35,6 @@ std::size_t History::save(std::uint32_t slot, const Lp& lp) {
       spans_.push_back({covered.begin + covered.size, span.size - before - covered.size});
       size += sizeof span - covered.size;
     });
-    spans_.push_back({});
   }
 
   Trail& trail = trails_[slot];
@@ -61,6 +60,7 @@ std::size_t History::save(std::uint32_t slot, const Lp& lp) {
   } else {
     std::byte* end = snapshot->image.bytes;
     for (const Heap::Span span : spans_) end = Heap::add_to_image(end, span);
+    lp.heap.end_image(end);
     guard->watch(snapshot->pages);
   }
   if (trail.epoch != step_log.epoch() && is_pooled) opening_bytes_ += size;
@@ -158,11 +158,11 @@ bool History::roll_back(std::uint32_t slot, Lp& lp, const Key& key, Undone& undo
     if (input.is_long()) input.set_payload(input.payload());  // the step log keeps its own
   }
 
-  restore(slot);
+  restore(slot, lp);
   for (Snapshot* later : std::span(passed_).first(passed_.size() - 1)) images_.give_back(later->image);
   trail.snapshot = &base;
   const std::uint32_t coasted = coast_forward(lp, key.time);
-  lp.heap.release_spare_chunks();
+  context.heaps->limit_idle_pages();
   const auto quiet_steps = static_cast<float>(trail.steps - trail.rolled_back_at + 1);
   trail.steps_between_rollbacks = trail.steps_between_rollbacks > 0
                                       ? 0.75F * trail.steps_between_rollbacks + 0.25F * quiet_steps
@@ -179,7 +179,7 @@ bool History::roll_back(std::uint32_t slot, Lp& lp, const Key& key, Undone& undo
 
 // Pages hold what changed after their snapshot, so each snapshot leads back to the one before. A whole one
 // makes all later ones needless.
-void History::restore(std::uint32_t slot) {
+void History::restore(std::uint32_t slot, Lp& lp) {
   const auto found = guards_.empty() ? guards_.end() : guards_.find(slot);
   LargeLp* const large = found != guards_.end() ? &found->second : nullptr;
   std::size_t first = passed_.size() - 1;
@@ -190,7 +190,7 @@ void History::restore(std::uint32_t slot) {
   }
   for (Snapshot* snapshot : std::span(passed_).subspan(first)) {
     PageGuard::restore(snapshot->pages);
-    Heap::restore(snapshot->image.bytes);
+    lp.heap.restore(snapshot->image.bytes);
   }
 }
 

@@ -172,7 +172,7 @@ class History {
   PageGuard* choose_guard(std::uint32_t slot, std::size_t size);
   void look_away(std::uint32_t slot);
   void plan_snapshot(Trail& trail, std::uint32_t last_at, double seconds) const;
-  void restore(std::uint32_t slot);
+  void restore(std::uint32_t slot, Lp& lp);
   std::uint32_t coast_forward(Lp& lp, Time until);
 
   std::vector<Trail> trails_;

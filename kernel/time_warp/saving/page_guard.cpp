@@ -36,6 +36,11 @@ std::size_t offset_in_page(const void* address) {
   return reinterpret_cast<std::uintptr_t>(address) % PageGuard::page_size();
 }
 
+auto last_before(std::byte* address) {
+  const auto next = guarded_ranges.lower_bound(address);
+  return next == guarded_ranges.begin() ? guarded_ranges.end() : std::prev(next);
+}
+
 }  // namespace
 
 std::size_t PageGuard::page_size() { return static_cast<std::size_t>(getpagesize()); }
@@ -44,8 +49,14 @@ Heap::Span PageGuard::cover(Heap::Span span) {
   constexpr std::size_t fewest_pages = 6;
   if (span.size < (fewest_pages + 2) * page_size()) return {};
   std::byte* const begin = span.begin + (page_size() - offset_in_page(span.begin)) % page_size();
-  const std::size_t size =
-      static_cast<std::size_t>(span.begin + span.size - begin) / page_size() * page_size();
+  std::size_t size = static_cast<std::size_t>(span.begin + span.size - begin) / page_size() * page_size();
+
+  // After a rollback, the ranges of later spans may still lie within this one.
+  const auto next = guarded_ranges.upper_bound(begin);
+  if (next != guarded_ranges.end()) size = std::min(size, static_cast<std::size_t>(next->first - begin));
+  if (const auto last = last_before(begin);
+      last != guarded_ranges.end() && last->first + last->second.size > begin)
+    return {};
 
   const auto known = guarded_ranges.find(begin);
   const std::size_t covered = known == guarded_ranges.end() ? 0 : known->second.size;
@@ -90,6 +101,12 @@ void PageGuard::lift_and_mend() {
   for (std::byte* begin : ranges_) spans.push_back({begin, guarded_ranges.at(begin).size});
   lift();
   for (const Heap::Span span : spans) madvise(span.begin, span.size, collapse);
+}
+
+void PageGuard::give_up_on(Heap::Span span) {
+  const auto last = last_before(span.begin + span.size);
+  if (last != guarded_ranges.end() && last->first + last->second.size > span.begin)
+    last->second.guard->save_all_and_lift();
 }
 
 void PageGuard::restore(const SavedPage* saved) {

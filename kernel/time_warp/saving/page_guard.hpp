@@ -45,6 +45,9 @@ class PageGuard {
   /// Also asks Linux, from 6.1 on, to join the pages into huge ones again.
   void lift_and_mend();
 
+  /// Bytes that leave an LP's images can change unseen, so the guards over them save all and are lifted.
+  static void give_up_on(Heap::Span span);
+
   /// After look_away().
   static void restore(const SavedPage* saved);
 
