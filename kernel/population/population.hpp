@@ -67,14 +67,14 @@ class Population {
     return time == forever || message.key.depth > 0 || placement.lp_in(wakes.slot()) <= message.key.target;
   }
 
-  /// The first message in `messages`. `route` gets the events kept in the outbox if one of them may be that.
-  template <class Queue, class Route>
-  [[gnu::always_inline]] const Event& first_message(Queue& messages, Route route) {
-    const Event& first = messages.top();
+  /// The first message in the queue. `route` gets the events kept in the outbox if one of them may be that.
+  template <class Route>
+  [[gnu::always_inline]] const Event& first_message(Route route) {
+    const Event& first = queue.top();
     if (outbox().due() > std::min(first.key.time, wakes.time())) [[likely]]
       return first;
     route(outbox().take_kept());
-    return messages.top();
+    return queue.top();
   }
 
   // After either kind of step the caller puts the LP's next notice in `wakes`.
@@ -90,10 +90,7 @@ class Population {
   }
 
   [[gnu::always_inline]] void prefetch_processes() { prefetcher_.before_wakings(wakes); }
-  template <class Queue>
-  [[gnu::always_inline]] void prefetch(const Queue& messages) const {
-    prefetcher_.before_messages(messages);
-  }
+  [[gnu::always_inline]] void prefetch_receivers() const { prefetcher_.before_messages(queue); }
 
   /// The memory that the model itself needs here: LPs and pending messages.
   std::size_t bytes() const { return run_.heaps.bytes + queue.bytes(); }
@@ -101,9 +98,6 @@ class Population {
 
   /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
   void require_fit(std::size_t limit, std::size_t leeway = 0);
-
-  /// `tell` hears of bytes that are about to drop out of an LP's images.
-  void before_vacating(void (*tell)(Heap::Span)) { run_.heaps.before_vacating = tell; }
 
   /// Above this much for all LPs together, a StepGuard is asked before a step gets more.
   void set_ceiling(std::size_t bytes) { run_.heaps.ceiling = bytes; }

@@ -31,16 +31,15 @@ class Prefetcher {
     if (!wakes.has_upcoming()) return;
     __builtin_prefetch(lps_.data() + wakes.upcoming(8));
     wakes.prefetch(wakes.upcoming(8));
-    for_wakings_.front.prefetch(lps_[wakes.upcoming(6)]);
-    const Lp& lp = *lps_[wakes.upcoming(4)];
+    for_wakings_.front.prefetch(lps_[wakes.upcoming(7)]);
+    const Lp& lp = *lps_[wakes.upcoming(5)];
     prefetch_lines<2>(lp.scheduler);
     prefetch_free_block(lp, for_wakings_);
-    if (const Scheduler* scheduler = lps_[wakes.upcoming(2)]->scheduler) scheduler->prefetch_process();
-    if (const Scheduler* scheduler = lps_[wakes.upcoming(0)]->scheduler) scheduler->prefetch_its_state();
+    if (const Scheduler* scheduler = lps_[wakes.upcoming(3)]->scheduler) scheduler->prefetch_process();
+    if (const Scheduler* scheduler = lps_[wakes.upcoming(1)]->scheduler) scheduler->prefetch_its_state();
   }
 
-  template <class Queue>
-  [[gnu::always_inline]] void before_messages(const Queue& messages) const {
+  [[gnu::always_inline]] void before_messages(const EventQueue& messages) const {
     if (!is_on_) return;
     __builtin_prefetch(&messages.upcoming(EventQueue::horizon));
     if (const std::uint32_t slot = slot_of(messages.upcoming(12)); slot < placement_.size())

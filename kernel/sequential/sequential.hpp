@@ -10,15 +10,10 @@
 
 namespace simwarp::detail {
 
-/// When the sequential engine leaves a run to Time Warp.
-struct HandOverWhen {
-  std::size_t lp_bytes_exceed = SIZE_MAX;  // in a run of some length; the LPs go with it
-  bool ranks_do_better = false;  // as memory runs out, or it misses its pace; the run must then start over
-};
-
-/// Runs on with the LPs of `run`, or else from the last checkpoint or the start, and passes on only the
-/// effects that `run` has not reported yet. Returns nothing if it hands the run over.
+/// Runs from the last checkpoint or the start, and passes on only the effects that `run` has not reported
+/// yet. If the job `has_more_ranks` and the model outgrows this one, it returns nothing: the run must start
+/// over.
 std::optional<Outcome> run_sequential(const Model& model, const Options& options, Watch& watch, Handover& run,
-                                      HandOverWhen when = {});
+                                      bool has_more_ranks = false);
 
 }  // namespace simwarp::detail

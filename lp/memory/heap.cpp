@@ -176,16 +176,13 @@ void Heap::tidy() {
   has_grown_ = false;
 }
 
-void Heap::end_image(std::byte* end) const {
-  const std::span<const Extent> all = extents();
-  const Span mark{nullptr, all.size()};
-  std::memcpy(end, &mark, sizeof mark);
-  if (!all.empty()) std::memcpy(end + sizeof mark, all.data(), all.size_bytes());
-}
-
 void Heap::save(std::byte* image) const {
-  for_each_span([&](Span span) { image = add_to_image(image, span); });
-  end_image(image);
+  const auto add = [&image](Span mark, const void* bytes, std::size_t size) {
+    std::memcpy(image, &mark, sizeof mark);
+    image = std::copy_n(static_cast<const std::byte*>(bytes), size, image + sizeof mark);
+  };
+  for_each_span([&](Span span) { add(span, span.begin, span.size); });
+  add({nullptr, extents().size()}, extents().data(), extents().size_bytes());
 }
 
 void Heap::restore(const std::byte* image) {

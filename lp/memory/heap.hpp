@@ -84,14 +84,7 @@ class Heap {
     }
   }
 
-  /// An image is a row of spans, each followed by its bytes, and then what end_image() adds.
-  static std::byte* add_to_image(std::byte* end, Span span) {
-    std::memcpy(end, &span, sizeof span);
-    std::memcpy(end + sizeof span, span.begin, span.size);
-    return end + sizeof span + span.size;
-  }
-  void end_image(std::byte* end) const;
-
+  /// An image is a row of spans, each followed by its bytes, and then the extents.
   std::size_t image_size() const {
     std::size_t size = sizeof(Span) + extents().size_bytes();
     for_each_span([&](Span span) { size += sizeof span + span.size; });

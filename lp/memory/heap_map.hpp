@@ -86,9 +86,6 @@ struct HeapAccount {
   std::size_t ceiling = SIZE_MAX;
   void (*when_full)(std::size_t more) = nullptr;
 
-  /// Is told of bytes that are about to drop out of a heap's images.
-  void (*before_vacating)(Region::Span) = nullptr;
-
   // These two are the same on all ranks, as addresses depend on them.
   std::ptrdiff_t least_allowance = 0;  // of freed bytes that any heap may keep for itself
   std::size_t headroom = 0;            // behind an LP that has processes, so that new ones lie next to it

@@ -21,7 +21,7 @@ void Heap::Trim::gather_pieces() {
   Extent& current = map_.extents[heap_.current_];
   current.used = static_cast<std::size_t>(heap_.top_ - current.begin);
   pieces_.reserve(map_.extents.size() + 16);
-  for (const Extent& extent : map_.extents) add(extent.gap().begin, extent.gap().size, gap);
+  for (const Extent& extent : map_.extents) add(extent.gap().begin, extent.gap().size, no_list);
   for (void* crumb = heap_.crumbs_; crumb != nullptr; crumb = link_of(crumb))
     add(crumb, sizeof crumb, no_list);
   heap_.for_each_free_block([&](void* block, unsigned list) {
@@ -54,8 +54,6 @@ void Heap::Trim::form_gaps() {
         leftovers_.insert(leftovers_.end(), first, piece);
         continue;
       }
-      const bool was_gap = first + 1 == piece && first->list == gap;
-      if (context.heaps->before_vacating != nullptr && !was_gap) context.heaps->before_vacating(run);
       const auto used = static_cast<std::size_t>(run.begin - begin);
       formed.push_back({begin, used, used + run.size});
       begin = formed.back().end();

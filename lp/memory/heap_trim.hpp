@@ -25,7 +25,6 @@ class Heap::Trim {
     std::size_t size;
     unsigned list;
   };
-  static constexpr unsigned gap = no_list + 1;
 
   void gather_pieces();
   void form_gaps();

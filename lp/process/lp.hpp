@@ -66,7 +66,7 @@ class Lp {
   static void rehearse(std::uint32_t id, const Factory& make, Heap::Span room);
 
   /// One message, and all the notices that it makes due now.
-  void deliver(const Event& event) noexcept {
+  [[gnu::always_inline]] void deliver(const Event& event) noexcept {
     begin_step(event.key);
     try {
       if (!ended) [[likely]] {
@@ -83,7 +83,7 @@ class Lp {
   }
 
   /// All the notices of the instant next_notice().
-  void wake() noexcept {
+  [[gnu::always_inline]] void wake() noexcept {
     begin_step(Key::of_notices(scheduler->next_time(), id()));
     try {
       scheduler->run_due(now());

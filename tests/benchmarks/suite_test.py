@@ -116,7 +116,7 @@ class RealRuns(Benchmarking):
                 report = json.loads(subprocess.run([folder / name, "--end", str(end), "--json", "-"], check=True,
                                                    capture_output=True, timeout=100).stdout)
                 ours, = (row for row in report["results"]["statistics"] if row["name"] == statistic)
-                self.assertAlmostEqual(float(value) / ours[field or "total"]["mean"], 1, delta=0.08)
+                self.assertAlmostEqual(float(value) / ours[field or "count"]["mean"], 1, delta=0.08)
 
     def test_ten_times_the_length_is_ten_times_the_work(self):
         self.benchmark(TINY, "--length", "1,10", "--ranks", "1", "--repeats", "1")

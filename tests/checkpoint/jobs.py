@@ -27,10 +27,10 @@ class JobCase(unittest.TestCase):
         return job
 
     def job(self, ranks, *words, status=0, **options):
+        if "--checkpoint" in words and b"__asan_report_load" in Path(words[0]).read_bytes():
+            self.skipTest("checkpoints need the fixed addresses that a sanitizer prevents")
         job = self.start(ranks, *words, **options)
         self.output, self.errors = job.communicate(timeout=120)
-        if "memory checker" in self.errors:
-            self.skipTest(self.errors)
         self.assertEqual(job.returncode, status, self.errors)
         return json.loads(self.result.read_text()) if status in (0, 4) else None
 

@@ -1,7 +1,7 @@
 // What keeps a rank's work and memory from growing with the ranks or the model.
 #include <simwarp/detail/kernel/substrate/placement/placement.hpp>
 #include <simwarp/detail/kernel/time_warp/mail/routes.hpp>
-#include <simwarp/detail/kernel/time_warp/pacing/budget.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/budget.hpp>
 
 #include "tests/support/engines.hpp"
 #include "tests/support/network.hpp"
@@ -50,7 +50,7 @@ TEST(ManyRanks, FillTheirBatchesAndTakeAsFewSumsAsFewerDo) {
   const auto round_on = [](int ranks) {
     Traffic traffic;
     const Results results =
-        simulate_on(cluster_of_ranks(ranks), with_hidden_lookahead(ranks * LpId{128}, 8), {}, &traffic);
+        simulate_on(cluster_of_ranks(ranks), with_hidden_lookahead(ranks * LpId{128}, 16), {}, &traffic);
     EXPECT_GT(results.events_rolled_back, 0U);
     return traffic.round;
   };
@@ -138,7 +138,7 @@ Model chain_of_large_lps(LpId lps, Time end, Time shock = forever) {
   return model;
 }
 
-TEST(Shelter, SparesTheLpsFarFromOtherRanksTheirSnapshots) {
+TEST(Interior, SparesTheLpsFarFromOtherRanksTheirSnapshots) {
   Model model = chain_of_large_lps(3000, 60);
   const Observed wanted = observe(model);
   const Observed got = observe_on(cluster_of_ranks(3), model);
@@ -150,7 +150,7 @@ TEST(Shelter, SparesTheLpsFarFromOtherRanksTheirSnapshots) {
   EXPECT_LT(4 * got.results.ranks[1].peak_optimism_bytes, without.ranks[1].peak_optimism_bytes);
 }
 
-TEST(Shelter, ThatARollbackReachesCostsOnlyTime) {
+TEST(Interior, ThatARollbackReachesCostsOnlyTime) {
   const Model model = chain_of_large_lps(3000, 60, 30);
   const Observed got = observe_on(cluster_of_ranks(3), model);
   expect_same(got, observe(model));
@@ -158,7 +158,7 @@ TEST(Shelter, ThatARollbackReachesCostsOnlyTime) {
   EXPECT_NE(got.results.notes[0].find("a rollback reached further"), std::string::npos);
 }
 
-TEST(Shelter, AllowsAnInterruptAtAnyMoment) {
+TEST(Interior, AllowsAnInterruptAtAnyMoment) {
   for (int moment = 1; moment <= 6; ++moment) {
     Model model = chain_of_large_lps(600, 1000);
     Network network = cluster_of_ranks(3);

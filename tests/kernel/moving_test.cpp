@@ -5,8 +5,8 @@
 #include "tests/support/soak.hpp"
 
 #include <gtest/gtest.h>
-#include <simwarp/detail/kernel/time_warp/balance/chase.hpp>
-#include <simwarp/detail/kernel/time_warp/balance/transfers.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/drift.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/transfers.hpp>
 
 namespace simwarp::testing {
 namespace {
@@ -173,7 +173,7 @@ TEST(Transfers, GoToPartnersFirstAndOnlyForALoadThatLasts) {
 int runs_dealt(double busy_steps_per_lp, double idle_steps_per_lp) {
   const detail::RankLoad busy{1.3, 1.3, 1e-6, 1e6, {}, 0, busy_steps_per_lp};
   const detail::RankLoad idle{0.7, 0.7, 1e-6, 1e6, {}, 0, idle_steps_per_lp};
-  detail::Chase chase;
+  detail::Drift chase;
   for (std::uint64_t move = 0; move < 20; ++move) {
     const auto elapsed = static_cast<double>(move);
     const auto loads = move % 2 == 0 ? std::vector{busy, idle} : std::vector{idle, busy};
@@ -182,7 +182,7 @@ int runs_dealt(double busy_steps_per_lp, double idle_steps_per_lp) {
   return 0;
 }
 
-TEST(Chase, DealsOutAWanderingLoadButNotLpsThatAreAlike) {
+TEST(Drift, DealsOutAWanderingLoadButNotLpsThatAreAlike) {
   EXPECT_EQ(runs_dealt(130, 70), 8);
   EXPECT_EQ(runs_dealt(104, 96), 0);
 }

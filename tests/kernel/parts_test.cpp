@@ -1,6 +1,6 @@
 // The heap, the logs and the budget, each without an engine.
 #include <simwarp/detail/kernel/time_warp/commit/held_output.hpp>
-#include <simwarp/detail/kernel/time_warp/pacing/budget.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/budget.hpp>
 #include <simwarp/detail/kernel/time_warp/saving/step_log.hpp>
 #include <simwarp/detail/lp/memory/heap.hpp>
 #include <simwarp/simwarp.hpp>
@@ -116,16 +116,16 @@ TEST(StepLog, KeepsWhatWasWrittenAcrossPages) {
 }
 
 TEST(HeldOutput, DropsWhatIsUndoneAndReleasesOnlyWhatIsBeforeGvt) {
-  HeldOutput held;
+  HeldOutput held(1);
   for (const Time time : {1, 2, 3}) {
     std::vector<Effect> effects{{.kind = time == 3 ? Effect::Kind::stop : Effect::Kind::line}};
-    held.enter(Key::of_notices(time, 0), effects);
+    held.enter(0, Key::of_notices(time, 0), effects);
   }
   EXPECT_EQ(held.first_stop().time, 3);
-  held.roll_back(Key::of_notices(3, 0));
+  held.roll_back(0, Key::of_notices(3, 0));
   EXPECT_EQ(held.first_stop().time, forever);
-  EXPECT_EQ(held.commit({2, 0}).size(), 1U);
-  EXPECT_EQ(held.commit({forever, 0}).size(), 1U);
+  EXPECT_EQ(held.commit({}, {2, 0}).size(), sizeof(EffectHead));
+  EXPECT_EQ(held.commit({}, {forever, 0}).size(), sizeof(EffectHead));
   EXPECT_EQ(held.bytes(), 0U);
 }
 

@@ -79,7 +79,7 @@ TEST(RandomModels, InterruptedAtAnyMomentEqualASequentialRunToThatTime) {
 }
 
 TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
-  std::map<std::pair<bool, bool>, int> methods;
+  int back_to_saving = 0;
   int from_restore_points = 0;
   int from_the_start = 0;
   std::uint64_t anti_messages = 0;
@@ -91,16 +91,14 @@ TEST(RandomModels, GiveTheSequentialAnswerThroughEveryChangeOfCourse) {
         observe_on(restless_network(seed, 4), model, {.check_rollback = seed % 50 == 0}, &traffic);
     expect_same(got, observe(model));
     ASSERT_FALSE(HasFailure());
-    for (const auto& method : traffic.methods) ++methods[method];
+    back_to_saving += traffic.changes_of_saving >= 2 ? 1 : 0;
     for (const std::string& note : got.results.notes) {
       if (note.find("went back") != std::string::npos)
         ++(note.ends_with("to time 0.") ? from_the_start : from_restore_points);
     }
     anti_messages += got.results.anti_messages;
   }
-  ASSERT_EQ(methods.size(), 4U);
-  for (const auto& [method, runs] : methods)
-    EXPECT_GT(runs, std::ssize(seeds(400)) / 10) << method.first << method.second;
+  EXPECT_GT(back_to_saving, std::ssize(seeds(400)) / 10);
   EXPECT_GE(from_restore_points, std::ssize(seeds(400)) / 40);
   EXPECT_GE(from_the_start, std::ssize(seeds(400)) / 40);
   EXPECT_GT(anti_messages, 1000U);
@@ -116,20 +114,6 @@ TEST(RandomModels, InterruptedInAnyChangeOfCourseEqualASequentialRunToThatTime) 
     ASSERT_FALSE(HasFailure());
   }
   EXPECT_GT(partial, std::ssize(seeds(300)) / 4);
-}
-
-TEST(RandomModels, GiveTheSequentialAnswerOnOneRankThatRollsBackItsOwnBlocks) {
-  std::uint64_t rolled_back = 0;
-  for (const std::uint64_t seed : seeds(600)) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    Network network = restless_network(seed, 2);
-    network.ranks = 1;
-    const Model model = restless_model(seed);
-    const Observed got = observe_on(network, model);
-    expect_same(got, observe(model));
-    rolled_back += got.results.events_rolled_back;
-  }
-  EXPECT_GT(rolled_back, 0U);
 }
 
 TEST(RandomModels, FinishUnderATightMemoryLimit) {

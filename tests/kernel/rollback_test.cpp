@@ -72,11 +72,12 @@ TEST(Heap, AnLpOf100MegabytesRollsBack) {
           add_to_digest(++(*state)[static_cast<std::size_t>(random.randint(0, 9)) * (state->size() / 10)]);
         });
       },
-      4);
+      30);  // it is saved only once waiting for GVT has cost as much
   std::uint64_t rollbacks = 0;
   for (std::uint64_t seed = 1; rollbacks == 0; ++seed) {
     ASSERT_LT(seed, 10U);
-    const Observed run = observe_on({.ranks = 2, .seed = seed, .slow_rank = 1}, model);
+    const Observed run =
+        observe_on({.ranks = 2, .seed = seed, .step = 10e-3, .slow_rank = 1, .slowness = 5}, model);
     expect_same(run, observe(model));
     rollbacks = run.results.ranks[0].rollbacks;
   }

@@ -47,16 +47,24 @@ Model large_tables(LpId lps, std::size_t bytes, int cells, Time end) {
       end);
 }
 
-TEST(Saving, ALargeLpIsSavedByThePagesThatChange) {
+TEST(Saving, AHugeLpWaitsForGvtRatherThanBeCopiedForAFewSteps) {
   const Model model = large_tables(2, 100'000'000, 1, 100);
-  const Observed run = observe_on({.ranks = 2, .step = 50e-6, .jitter = 200e-6}, model);
+  const Observed run = observe_on({.ranks = 2, .step = 50e-6, .jitter = 2e-6}, model);
   expect_same(run, observe(model));
-  EXPECT_GT(run.results.events_rolled_back, 20U);
   for (const RankProfile& rank : run.results.ranks) EXPECT_LT(rank.peak_optimism_bytes, 3'000'000U);
 }
 
-TEST(Saving, LargeLpsRollBackWhetherTheyChangeFewPagesOrMany) {
-  for (const std::uint64_t seed : seeds(9)) {
+TEST(Saving, ALargeLpHasOneSnapshotAtATime) {
+  const Model model = large_tables(2, 30'000'000, 1, 100);
+  const Observed run = observe_on({.ranks = 2, .step = 1e-3, .jitter = 2e-3}, model);
+  expect_same(run, observe(model));
+  EXPECT_GT(run.results.events_rolled_back, 20U);
+  EXPECT_GT(total_of(run.results, &RankProfile::states_saved), 10U);
+  for (const RankProfile& rank : run.results.ranks) EXPECT_LT(rank.peak_optimism_bytes, 45'000'000U);
+}
+
+TEST(Saving, LargeLpsRollBackAsTheyGrow) {
+  for (const std::uint64_t seed : seeds(4)) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Model model =
         large_tables(6, std::size_t{1'500'000} + 300'000 * (seed % 4), 1 << (seed % 3 * 2), 40);

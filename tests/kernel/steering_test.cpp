@@ -1,14 +1,12 @@
 // What the optimistic engine learns about a model, and what it does when that proves wrong.
-#include <simwarp/detail/kernel/sequential/sequential.hpp>
-#include <simwarp/detail/kernel/time_warp/pacing/payoff.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/rules.hpp>
 #include "tests/support/engines.hpp"
 #include "tests/support/scripted.hpp"
 
 #include <gtest/gtest.h>
-#include <simwarp/detail/kernel/time_warp/pacing/delay_watch.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/delay_watch.hpp>
 
 #include <cstdlib>
-#include <sstream>
 
 namespace simwarp::testing {
 namespace {
@@ -20,7 +18,7 @@ Time floor_learned_from(const std::function<Time(Random&)>& draw) {
   detail::DelayWatch watch;
   watch.note(0, 0);
   for (int message = 0; message < 100'000; ++message) watch.note(draw(random), 1);
-  return likely_floor(watch.delays());
+  return detail::rules::likely_floor(watch.delays());
 }
 
 TEST(Lookahead, IsLearnedOnlyFromDelaysThatHaveAFloor) {
@@ -43,7 +41,6 @@ TEST(Lookahead, OnceLearnedSparesTheSaving) {
 Network with_cheap_restore_points() {
   Network network = one_machine;
   network.tuning.restore_point_seconds = 1e-6;
-  network.tuning.is_rash = true;
   return network;
 }
 
@@ -67,7 +64,7 @@ TEST(Lookahead, ThatIsLearnedDoesNotDelayAStop) {
 }
 
 TEST(Lookahead, ThatProvesWrongWithoutATemporaryFolderStartsTheRunOver) {
-  const Model model = with_hidden_lookahead(400, 200, 150.5, tell_all_at_once);
+  const Model model = with_hidden_lookahead(400, 400, 350.5, tell_all_at_once);
   const char* const before = std::getenv("TMPDIR");
   const std::string folder = before != nullptr ? before : "/tmp";
   setenv("TMPDIR", "/no/such/folder", 1);
@@ -100,16 +97,15 @@ TEST(LearnedPlacement, BringsPartnersTogetherWhenTheirIdsSayNothing) {
   const Model scattered = ring_of_lps(500, 199, 2500);
   const Observed run = observe_on(one_machine, scattered);
   expect_same(run, observe(scattered));
-  EXPECT_EQ(run.results.notes,
-            std::vector<std::string>{"The run started over, with the LPs placed by who talks to whom."});
+  EXPECT_GT(total_of(run.results, &RankProfile::lps_moved_in), 100U);
   // In blocks of ids, four in five moves would cross, and a move is one step in three.
   EXPECT_LT(total_of(run.results, &RankProfile::messages_sent), run.results.events_committed / 50);
   EXPECT_GT(run.results.events_rolled_back, 0U);
 }
 
 TEST(LearnedPlacement, LeavesAloneWhatIsInOrderOrRandom) {
-  EXPECT_TRUE(observe_on(one_machine, ring_of_lps(500, 1, 2500)).results.notes.empty());
-  EXPECT_TRUE(observe_on(one_machine, with_hidden_lookahead(200, 2000)).results.notes.empty());
+  for (const Model& model : {ring_of_lps(500, 1, 2500), with_hidden_lookahead(200, 2000)})
+    EXPECT_EQ(total_of(observe_on(one_machine, model).results, &RankProfile::lps_moved_in), 0U);
 }
 
 TEST(AutomaticMode, StartsOverSequentiallyWhenTimeWarpLoses) {
@@ -136,92 +132,11 @@ TEST(AutomaticMode, StartsOverSequentiallyWhenTimeWarpLoses) {
   }
 }
 
-TEST(AutomaticMode, WaitsForAModelThatIsGettingBusier) {
-  const auto gives_up_by = [](double last_second, double power) {
-    detail::Payoff payoff(2);
-    bool is_losing = false;
-    for (double elapsed = 0.001; elapsed < last_second; elapsed += 0.003) {
-      const double steps = 1e5 * elapsed;
-      const detail::Survey survey{.steps_standing = steps,
-                                  .steps_taken = steps,
-                                  .stepping_seconds = 1e-6 * steps,
-                                  .elapsed = elapsed};
-      is_losing = payoff.is_losing(survey, std::pow(elapsed / 2, 1 / power), false) || is_losing;
-    }
-    return is_losing;
-  };
-  EXPECT_TRUE(gives_up_by(0.1, 1));
-  EXPECT_FALSE(gives_up_by(0.2, 4));
-  EXPECT_TRUE(gives_up_by(0.4, 4));
-}
-
 TEST(AutomaticMode, KeepsTimeWarpWhileItWins) {
   Network network = one_machine;
   network.tuning.may_give_up = true;
   network.step = 1e-6;
   EXPECT_EQ(observe_on(network, ring_of_lps(500, 1, 300)).results.mode, Mode::optimistic);
-}
-
-TEST(AutomaticMode, OnOneRankTriesBlocksForALargeModel) {
-  const Model model = with_hidden_lookahead(40'000, 10, 8.5, tell_all_at_once);
-  const Observed run = observe(model);
-  expect_same(run, observe(model, {.mode = Mode::sequential}));
-  EXPECT_GT(run.results.gvt_rounds, 0U);
-  EXPECT_EQ(observe(with_hidden_lookahead(400, 400)).results.gvt_rounds, 0U);
-}
-
-TEST(AutomaticMode, OnOneRankGoesBackToTheSequentialEngineWhileBlocksCannotPay) {
-  Network alone{.ranks = 1, .step = 1e-6, .stall_chance = 0};
-  alone.tuning.may_give_up = true;
-  // The stops fall before, around and after the moment of handing back.
-  int handed_back = 0;
-  for (Time stop_at = 2; stop_at < 20; stop_at += 0.5) {
-    const Model model = with_hidden_lookahead(400, 20, stop_at, [] { stop(); });
-    Traffic traffic;
-    const Observed run = observe_on(alone, model, {}, &traffic);
-    expect_same(run, observe(model));
-    handed_back += traffic.seconds < static_cast<double>(run.results.events_committed) * alone.step ? 1 : 0;
-  }
-  EXPECT_GT(handed_back, 0);
-  EXPECT_LT(handed_back, 36);
-}
-
-TEST(AutomaticMode, GoesBackToTimeWarpOnlyIfTheSequentialEngineMissesItsPace) {
-  const Model model = with_hidden_lookahead(400, 200);
-  for (const double seconds : {1e-6, 1000.0}) {
-    std::ostringstream output;
-    const Options options{.output = &output};
-    detail::Watch watch(model, options);
-    detail::Handover run{.collector{model, options}, .started = 0, .pace_to_beat{{1000, 5000, seconds}}};
-    const bool ends =
-        detail::run_sequential(model, options, watch, run, {.ranks_do_better = true}).has_value();
-    EXPECT_EQ(ends, seconds > 1);
-    EXPECT_EQ(run.notes.size(), ends ? 0U : 1U);
-  }
-}
-
-TEST(AutomaticMode, ChecksACloseCaseOnlyWhileThatIsCheap) {
-  const auto first_doubt = [](double speed_up, double from) {
-    detail::Payoff payoff(2);
-    for (double elapsed = 0.001; elapsed < 2; elapsed += 0.003) {
-      const double steps = 1e5 * elapsed;
-      const double stepping = speed_up * elapsed / 0.92;
-      const detail::Survey survey{
-          .steps_standing = steps, .steps_taken = steps, .stepping_seconds = stepping, .elapsed = elapsed};
-      if (payoff.is_losing(survey, elapsed / 2, false) && elapsed > from) return elapsed;
-    }
-    return 2.0;
-  };
-  EXPECT_LT(first_doubt(1.1, 0), 0.1);
-  EXPECT_EQ(first_doubt(1.1, 0.15), 2);
-  EXPECT_EQ(first_doubt(1.25, 0), 2);
-}
-
-TEST(Ending, ARankThatIsAloneTakesNoStepPastItsStop) {
-  const Model model = with_hidden_lookahead(400, forever, 20.5, [] { stop(); });
-  const Observed run = observe_on({.ranks = 1}, model);
-  expect_same(run, observe(model));
-  EXPECT_EQ(run.results.events_rolled_back, 0U);
 }
 
 }  // namespace

@@ -36,6 +36,7 @@ TEST(Spawned, HasAnAddressThatNoLaterProcessAnswersTo) {
               say(old == young);
               schedule(old, delay(1));
               schedule(young, delay(2));
+              co_await hold(3);
             }),
             "1:old 2:0 4:young");
 }

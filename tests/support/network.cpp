@@ -42,12 +42,12 @@ struct Wires {
 
 /// Reads a batch as its receiver will.
 struct Contents {
-  void take_standing(int, detail::Standing, bool) {}
+  void take_announcement(int, detail::Announcement, bool) {}
   void take_parcel(int, detail::Parcel, std::string_view) {}
   void take_event(const detail::Event& event) {
     earliest = std::min(earliest, event.key.stamp());
     ++events;
-    relayed += sender.placement().holds(event.key.sender) ? 0 : 1;
+    relayed += sender.rank().placement().holds(event.key.sender) ? 0 : 1;
     event.free_payload();
   }
 
@@ -121,7 +121,7 @@ class SimulatedRank final : public detail::Transport {
 
   double clock() override {
     if (!engine) return 0;
-    const RankProfile& profile = engine->profile();
+    const RankProfile& profile = engine->rank().profile;
     const auto steps = profile.events_committed + 2 * profile.events_rolled_back + profile.events_replayed;
     return spent + static_cast<double>(steps) * wires_.network.step *
                        (rank_ == wires_.network.slow_rank ? wires_.network.slowness : 1);
@@ -178,7 +178,7 @@ struct Counts {
         sums(static_cast<double>(first_to_know.sums_started)),
         events_carried(static_cast<double>(wires.events_carried)) {
     for (const SimulatedRank& rank : *wires.ranks) {
-      const RankProfile& profile = rank.engine->profile();
+      const RankProfile& profile = rank.engine->rank().profile;
       steps += static_cast<double>(profile.events_committed + profile.events_rolled_back);
       batches += static_cast<double>(profile.batches_sent);
       batches_handled.push_back(static_cast<double>(rank.batches_handled));
@@ -219,7 +219,8 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   Stamp gvt;
   double gvt_moved_at = 0;
   double clock = 0;
-  std::set<std::pair<bool, bool>> methods;
+  bool saves = true;
+  int changes = 0;
   std::optional<Counts> after_start;
   RoundWork round;
   while (!turns.empty()) {
@@ -228,9 +229,10 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
     turns.pop();
     if (clock >= network.interrupt_at && rank.rank() == network.interrupted_rank) rank.engine->interrupt();
     const bool goes_on = rank.engine->turn();
-    methods.insert({rank.engine->method().saves, rank.engine->method().sweeps});
-    if (gvt < rank.engine->gvt()) {
-      gvt = rank.engine->gvt();
+    const bool saves_now = ranks.front().engine->rank().strategy.tactics().saves;
+    changes += std::exchange(saves, saves_now) != saves_now ? 1 : 0;
+    if (gvt < rank.engine->rank().bounds.gvt) {
+      gvt = rank.engine->rank().bounds.gvt;
       gvt_moved_at = clock;
       check_against_true_minimum(gvt, wires);
       if (gvt.time > model.end / 4 && !after_start) {
@@ -250,7 +252,7 @@ Results simulate_on(const Network& network, const Model& model, const Options& o
   for (const SimulatedRank& rank : ranks) most_partners = std::max(most_partners, rank.partners.size());
   if (traffic != nullptr)
     *traffic = {clock,   ranks.front().sums_started, most_partners,
-                methods, wires.idle_seconds,         wires.events_carried,
+                changes, wires.idle_seconds,         wires.events_carried,
                 round};
   if (std::optional<detail::Handover> given_up = ranks.front().engine->handover()) {
     detail::Watch watch(model, options);

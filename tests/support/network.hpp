@@ -2,12 +2,10 @@
 #pragma once
 
 #include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
-#include <simwarp/detail/kernel/time_warp/pacing/strategy.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/tuning.hpp>
 #include <simwarp/simwarp.hpp>
 
 #include <cstdint>
-#include <set>
-#include <utility>
 
 namespace simwarp::testing {
 
@@ -46,11 +44,11 @@ struct RoundWork {
 
 struct Traffic {
   double seconds = 0;
-  std::uint64_t sums = 0;                   // reductions over all ranks
-  std::size_t most_partners = 0;            // that any rank has sent events to
-  std::set<std::pair<bool, bool>> methods;  // whether each that was used saves, and sweeps
-  double idle_seconds = 0;                  // of all ranks
-  std::uint64_t events_carried = 0;         // by all batches, so once for each hop
+  std::uint64_t sums = 0;            // reductions over all ranks
+  std::size_t most_partners = 0;     // that any rank has sent events to
+  int changes_of_saving = 0;         // from saving to not, or back, on the first rank
+  double idle_seconds = 0;           // of all ranks
+  std::uint64_t events_carried = 0;  // by all batches, so once for each hop
   RoundWork round;
 };
 

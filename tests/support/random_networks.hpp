@@ -19,17 +19,11 @@ inline Network random_network(std::uint64_t seed, int most_ranks) {
   return network;
 }
 
-/// The engine changes its method all the time, and trusts any delay that it has seen.
+/// The engine saves by turns, and trusts any delay that it has seen.
 inline Network restless_network(std::uint64_t seed, int most_ranks) {
   Network network = random_network(seed, most_ranks);
-  if (seed % 8 == 0) network.ranks = 1;
-  network.tuning = {.block_bytes = 400,
-                    .trial_seconds = network.jitter + 5e-6,
-                    .shortest_window_seconds = 0,
-                    .restore_point_seconds = seed % 3 == 0 ? 1 : 10e-6,
-                    .may_give_up = false,
-                    .is_rash = true,
-                    .most_partners = network.tuning.most_partners};
+  network.tuning.is_restless = true;
+  network.tuning.restore_point_seconds = seed % 3 == 0 ? 1 : 10e-6;
   return network;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
-#include <simwarp/detail/kernel/time_warp/pacing/strategy.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/tuning.hpp>
 
 namespace simwarp::detail {
 

@@ -6,7 +6,6 @@
 #include <simwarp/detail/kernel/substrate/cluster/likeness.hpp>
 #include <simwarp/detail/kernel/substrate/model/outcome.hpp>
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
-#include <simwarp/detail/kernel/substrate/transport/lone_transport.hpp>
 #include <simwarp/detail/kernel/substrate/transport/mpi_transport.hpp>
 #include <simwarp/detail/kernel/time_warp/optimistic.hpp>
 #include <simwarp/detail/lp/memory/routing.hpp>
@@ -65,10 +64,10 @@ std::optional<detail::Outcome> run_optimistic(const Model& model, const Options&
     run->placement.emplace(model, std::exchange(allotment, {}), cluster.rank(), cluster.size());
     engine.emplace(model, options, *transport, &watch, tuning, std::move(*run));
   });
-  std::uint64_t first_placement = engine->placement().fingerprint();
+  std::uint64_t first_placement = engine->rank().placement().fingerprint();
   cluster.broadcast(first_placement);
   cluster.together([&] {
-    if (engine->placement().fingerprint() != first_placement) {
+    if (engine->rank().placement().fingerprint() != first_placement) {
       throw Error("the ranks disagree on where the LPs go: each needs the same model, and the same METIS");
     }
   });
@@ -91,15 +90,13 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
     if (checkpoints != nullptr) checkpoints->begin(*run, cluster.rank());
   });
   std::optional<detail::Outcome> outcome = run_optimistic(model, options, cluster, *watch, run, tuning);
-  if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, {.ranks_do_better = true});
+  if (!outcome) outcome = detail::run_sequential(model, options, *watch, *run, true);
   bool is_over = outcome.has_value();
   cluster.broadcast(is_over);
   if (is_over) return std::move(*outcome);
 
   if (cluster.rank() != 0)
     run.emplace(detail::Handover{.collector{model, options}, .started = started, .checkpoints = checkpoints});
-  run->population.reset();
-  run->now = 0;
   run->profile = {.events_rolled_back = run->profile.events_rolled_back + run->profile.events_committed};
   cluster.broadcast(run->reported_until);
   if (checkpoints != nullptr) checkpoints->follow_first_rank(cluster);
@@ -107,27 +104,12 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
   return *run_optimistic(model, options, cluster, *watch, run, tuning);
 }
 
-// Alone, Time Warp can gain only by running blocks of LPs that fit the cache, so it gets only larger models.
 detail::Outcome run_on_one_rank(const Model& model, const Options& options,
                                 detail::Checkpoints* checkpoints) {
-  const bool may_sweep = options.mode != Mode::sequential && !options.system_allocator &&
-                         !options.check_rollback && model.lps >= detail::Strategy::fewest_lps_to_sweep &&
-                         detail::allocations_are_routed();
-  std::optional<detail::Handover> run({{model, options}, detail::wall_clock()});
+  detail::Handover run{{model, options}, detail::wall_clock()};
   detail::Watch watch(model, options);
-  if (checkpoints != nullptr) checkpoints->begin(*run, 0);
-  const std::size_t hand_over_bytes = may_sweep ? detail::Tuning().fewest_bytes_to_sweep() : SIZE_MAX;
-  for (;;) {
-    if (auto outcome = detail::run_sequential(model, options, watch, *run, {hand_over_bytes}))
-      return std::move(*outcome);
-    detail::LoneTransport transport;
-    detail::OptimisticEngine engine(model, options, transport, &watch, {}, std::move(*run));
-    while (engine.turn()) {
-    }
-    std::optional<detail::Handover> handed_back = engine.handover();
-    if (!handed_back) return engine.outcome();
-    run.emplace(std::move(*handed_back));
-  }
+  if (checkpoints != nullptr) checkpoints->begin(run, 0);
+  return *detail::run_sequential(model, options, watch, run);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 
 namespace simwarp::detail {
@@ -76,6 +77,22 @@ Allotment allot_runs(const Graph& graph, unsigned run_bits, int ranks) {
   return {std::move(searched), run_bits};
 }
 
+/// A load that is not everywhere at once, such as a wave, is shared if each rank has several runs of ids.
+/// They are so long that few messages cross their ends, even in a square grid.
+Allotment deal_out(LpId lps, int ranks) {
+  constexpr int most_ranks = 256;           // each keeps a table for all
+  constexpr LpId fewest_lps_a_rank = 8192;  // fewer are soon moved, if need be
+  constexpr LpId most_runs_a_rank = 64;
+  if (ranks == 1 || ranks > most_ranks || lps < fewest_lps_a_rank * ranks) return {};
+  const auto shortest = std::llround(4 * std::sqrt(static_cast<double>(lps)));
+  const LpId runs = std::min<LpId>(lps / shortest / ranks, most_runs_a_rank) * ranks;
+  if (runs <= ranks) return {};
+  Allotment dealt{{}, static_cast<unsigned>(std::bit_width(static_cast<std::uint64_t>(lps / runs / 16)) - 1)};
+  for (LpId first = 0; first < lps; first += LpId{1} << dealt.run_bits)
+    dealt.ranks.push_back(static_cast<int>(first * runs / lps % ranks));
+  return dealt;
+}
+
 bool is_sampled(const Model& model, int ranks) { return ranks > 1 && model.lps > 0 && model.neighbourhood; }
 
 }  // namespace
@@ -93,7 +110,7 @@ Graph::Neighbourhood neighbourhood_of(const Model& model, LpId lp) {
 
 Allotment allot(const Model& model, int ranks) {
   if (ranks > 1 && !model.graph.loads.empty()) return allot_runs(model.graph, 0, ranks);
-  if (!is_sampled(model, ranks)) return {};
+  if (!is_sampled(model, ranks)) return deal_out(model.lps, ranks);
   const unsigned run_bits = run_bits_for(model, ranks);
   return allot_runs(graph_of_runs(model, run_bits, 0, 1), run_bits, ranks);
 }

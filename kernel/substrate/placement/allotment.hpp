@@ -1,4 +1,4 @@
-// Which rank a model's graph would give each run of its LPs.
+// Which rank each run of a model's LPs starts on.
 #pragma once
 
 #include <simwarp/detail/kernel/substrate/cluster/cluster.hpp>

@@ -3,7 +3,6 @@
 #include <simwarp/detail/kernel/substrate/placement/partition.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace simwarp::detail {
 namespace {
@@ -54,31 +53,8 @@ bool TrafficSample::is_scattered(const Placement& placement, LpId lps) const {
   return 5 * crossings > std::ssize(talks_) && has_regular_partners(placement, lps);
 }
 
-std::vector<std::uint32_t> TrafficSample::form_blocks(const Placement& placement, LpId lps,
-                                                      const std::vector<double>& bytes_of_slot,
-                                                      std::size_t blocks) const {
-  std::vector<std::uint32_t> block_of;
-  if (2 * blocks < bytes_of_slot.size() && has_regular_partners(placement, lps)) {
-    Graph graph{bytes_of_slot, {}};
-    for (const Talk& talk : talks_) {
-      if (placement.holds(talk.sender) && placement.holds(talk.target))
-        graph.edges.push_back({placement.slot_of(talk.sender), placement.slot_of(talk.target)});
-    }
-    const std::vector<int> parts = partition(graph, static_cast<int>(blocks), 1);
-    return {parts.begin(), parts.end()};
-  }
-  const double all_bytes = std::accumulate(bytes_of_slot.begin(), bytes_of_slot.end(), 1.0);
-  double before = 0;
-  for (const double bytes : bytes_of_slot) {
-    block_of.push_back(
-        static_cast<std::uint32_t>((before + bytes / 2) / all_bytes * static_cast<double>(blocks)));
-    before += bytes;
-  }
-  return block_of;
-}
-
-std::optional<std::vector<int>> better_placement(const std::vector<Talk>& talks,
-                                                 const std::vector<int>& present, int ranks) {
+std::vector<int> better_placement(const std::vector<Talk>& talks, const std::vector<int>& present,
+                                  int ranks) {
   // Half of the load is spread evenly, as LPs that were quiet in the sample may not stay so.
   const double mean_load = 2 * static_cast<double>(talks.size()) / static_cast<double>(present.size());
   Graph graph{std::vector<double>(present.size(), mean_load), {}};
@@ -91,7 +67,7 @@ std::optional<std::vector<int>> better_placement(const std::vector<Talk>& talks,
   std::vector<int> proposal = partition(graph, ranks, 2);
   const PlacementCost before = cost_of_placement(talks, present, ranks);
   const PlacementCost after = cost_of_placement(talks, proposal, ranks);
-  if (after.crossings > 0.6 * before.crossings || after.busiest > 1.1 * before.busiest) return std::nullopt;
+  if (after.crossings > 0.6 * before.crossings || after.busiest > 1.1 * before.busiest) return {};
   return proposal;
 }
 

@@ -1,11 +1,10 @@
-// Learns who talks to whom from a sample of messages, and groups LPs by it: on ranks, and in blocks.
+// Learns who talks to whom from a sample of messages, and groups LPs on ranks by it.
 #pragma once
 
 #include <simwarp/detail/kernel/substrate/placement/placement.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 namespace simwarp::detail {
@@ -41,10 +40,6 @@ class TrafficSample {
   /// Whether the LPs have regular partners, and a large share of their messages goes to other ranks.
   bool is_scattered(const Placement& placement, LpId lps) const;
 
-  /// The block of each slot. Partners share a block, and blocks that talk have close numbers.
-  std::vector<std::uint32_t> form_blocks(const Placement& placement, LpId lps,
-                                         const std::vector<double>& bytes_of_slot, std::size_t blocks) const;
-
  private:
   bool has_regular_partners(const Placement& placement, LpId lps) const;
 
@@ -53,8 +48,7 @@ class TrafficSample {
 };
 
 /// The rank of each LP, if that is much better than `present` by the part of the sample that it was not made
-/// from. `present` has the rank of each LP too.
-std::optional<std::vector<int>> better_placement(const std::vector<Talk>& talks,
-                                                 const std::vector<int>& present, int ranks);
+/// from, or else nothing. `present` has the rank of each LP too.
+std::vector<int> better_placement(const std::vector<Talk>& talks, const std::vector<int>& present, int ranks);
 
 }  // namespace simwarp::detail

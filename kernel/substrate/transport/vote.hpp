@@ -28,15 +28,13 @@ struct Survey {
   static double coarse(double seconds) { return std::floor(seconds * 0x1p24) / 0x1p24; }
 
   ShortDelays between_ranks;
-  ShortDelays between_lps;
+  Time shortest_between_lps = forever;
 
   // Sums since the start. All are coarse enough to add up exactly, in any order.
   double steps_standing = 0;
   double steps_taken = 0;
-  double messages_sent = 0;
   double stepping_seconds = 0;  // without saving and rollback
-  double idle_seconds = 0;
-  double memory_seconds = 0;  // while short of memory
+  double memory_seconds = 0;    // while short of memory
   double lp_bytes = 0;
   double uncommitted_bytes = 0;  // that steps have sent
   double load = 0;               // only since the balancer's period began
@@ -50,10 +48,10 @@ struct Survey {
 
   void add(const Survey& other) {
     between_ranks.add(other.between_ranks);
-    between_lps.add(other.between_lps);
-    for (const auto sum : {&Survey::steps_standing, &Survey::steps_taken, &Survey::messages_sent,
-                           &Survey::stepping_seconds, &Survey::idle_seconds, &Survey::memory_seconds,
-                           &Survey::lp_bytes, &Survey::uncommitted_bytes, &Survey::load}) {
+    shortest_between_lps = std::min(shortest_between_lps, other.shortest_between_lps);
+    for (const auto sum :
+         {&Survey::steps_standing, &Survey::steps_taken, &Survey::stepping_seconds, &Survey::memory_seconds,
+          &Survey::lp_bytes, &Survey::uncommitted_bytes, &Survey::load}) {
       this->*sum += other.*sum;
     }
     for (const auto most : {&Survey::elapsed, &Survey::quickest_round, &Survey::model_bytes,
@@ -71,14 +69,13 @@ struct Vote {
     cannot_undo = 1U << 2,  // a step that was not saved must be undone
     restore_point_lost = 1U << 3,
     sample_full = 1U << 4,
-    new_placement = 1U << 5,
-    too_large_for_one_rank = 1U << 6,
-    short_of_memory = 1U << 7,
-    addresses_vary = 1U << 8,
-    moves_ordered = 1U << 9,
-    relayed = 1U << 10,  // since the cut, so the event may still be on its way
-    shelters = 1U << 11,
-    lost_lp = 1U << 12,  // the step that cannot be undone was abandoned
+    too_large_for_one_rank = 1U << 5,
+    waits_for_gvt = 1U << 6,  // a step does, so rounds should follow each other at once
+    addresses_vary = 1U << 7,
+    moves_ordered = 1U << 8,
+    relayed = 1U << 9,  // in this round, so the event may still be on its way
+    interior_spared = 1U << 10,
+    lost_lp = 1U << 11,  // the step that cannot be undone was abandoned
   };
 
   gvt::Share share;

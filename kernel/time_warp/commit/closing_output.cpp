@@ -37,11 +37,13 @@ std::uint32_t ClosingOutput::end_of_piece(const Vote& sum, LpId lps) {
   return sent_until_ = std::min(sum.finished_until, sent_until_ + static_cast<std::uint32_t>(fitting) + 1);
 }
 
-std::vector<Effect> ClosingOutput::take_before(std::uint32_t lp) {
-  std::vector<Effect> taken;
-  for (; !effects_.empty() && effects_.front().lp < lp; effects_.pop_front())
-    bytes_ -= held_for(taken.emplace_back(std::move(effects_.front())));
-  return taken;
+std::string ClosingOutput::take_before(std::uint32_t lp) {
+  std::string packed;
+  for (; !effects_.empty() && effects_.front().lp < lp; effects_.pop_front()) {
+    bytes_ -= held_for(effects_.front());
+    pack(effects_.front(), packed);
+  }
+  return packed;
 }
 
 }  // namespace simwarp::detail

@@ -4,10 +4,10 @@
 
 #include <simwarp/detail/kernel/population/population.hpp>
 #include <simwarp/detail/kernel/substrate/transport/vote.hpp>
+#include <simwarp/detail/kernel/time_warp/commit/packed_effects.hpp>
 
 #include <cstdint>
 #include <deque>
-#include <vector>
 
 namespace simwarp::detail {
 
@@ -24,7 +24,8 @@ class ClosingOutput {
   /// The next piece is for the LPs before this; UINT32_MAX for the last. All ranks get the same.
   std::uint32_t end_of_piece(const Vote& sum, LpId lps);
 
-  std::vector<Effect> take_before(std::uint32_t lp);
+  /// Packed.
+  std::string take_before(std::uint32_t lp);
 
  private:
   std::deque<Effect> effects_;

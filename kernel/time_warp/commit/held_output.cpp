@@ -1,5 +1,8 @@
 #include <simwarp/detail/kernel/time_warp/commit/held_output.hpp>
 
+#include <algorithm>
+#include <utility>
+
 namespace simwarp::detail {
 namespace {
 
@@ -9,39 +12,43 @@ gvt::Point point_of_effect(const Effect& effect) {
 
 }  // namespace
 
-void HeldOutput::enter(const Key& step, std::vector<Effect>& effects) {
-  std::vector<Entry>& entries = by_lp_[step.target];
+void HeldOutput::enter(std::uint32_t slot, const Key& step, std::vector<Effect>& effects) {
+  last_of_.resize(slots_);
   for (Effect& effect : effects) {
     effect.stamp = step.stamp();
     if (auto* index = index_for(effect)) index->insert(point_of_effect(effect));
     bytes_ += sizeof(Entry) + effect.bytes.size();
-    entries.push_back({step, std::move(effect)});
+    entries_.push_back(
+        {step, std::exchange(last_of_[slot], dropped_ + entries_.size() + 1), std::move(effect), true});
   }
   effects.clear();
 }
 
-void HeldOutput::roll_back(const Key& key) {
-  if (by_lp_.empty()) return;
-  const auto found = by_lp_.find(key.target);
-  if (found == by_lp_.end()) return;
-  for (auto& entries = found->second; !entries.empty() && !(entries.back().step < key); entries.pop_back()) {
-    strike(entries.back().effect);
+void HeldOutput::roll_back(std::uint32_t slot, const Key& key) {
+  while (!entries_.empty() && last_of_[slot] > dropped_) {
+    Entry& entry = entries_[last_of_[slot] - dropped_ - 1];
+    if (entry.step < key) return;
+    strike(entry);
+    last_of_[slot] = entry.previous;
   }
 }
 
-std::vector<Effect> HeldOutput::commit(Stamp bound) {
-  std::vector<Effect> committed;
-  for (auto lp = by_lp_.begin(); lp != by_lp_.end();) {
-    std::vector<Entry>& entries = lp->second;
-    auto entry = entries.begin();
-    for (; entry != entries.end() && entry->effect.stamp < bound; ++entry) {
-      strike(entry->effect);
-      committed.push_back(std::move(entry->effect));
-    }
-    entries.erase(entries.begin(), entry);
-    lp = entries.empty() ? by_lp_.erase(lp) : std::next(lp);
+std::string HeldOutput::commit(Stamp reported, Stamp bound) {
+  due_.clear();
+  for (Entry& entry : entries_) {
+    if (entry.is_held && entry.effect.stamp < bound) due_.push_back(&entry);
   }
-  return committed;
+  const auto order = [](const Entry* entry) { return point_of_effect(entry->effect); };
+  if (!std::ranges::is_sorted(due_, {}, order)) std::ranges::stable_sort(due_, {}, order);
+  std::string packed;
+  for (Entry* entry : due_) {
+    if (!(entry->effect.stamp < reported)) pack(entry->effect, packed);
+    strike(*entry);
+  }
+  const auto first_held = std::ranges::find_if(entries_, &Entry::is_held);
+  dropped_ += static_cast<std::uint64_t>(first_held - entries_.begin());
+  entries_.erase(entries_.begin(), first_held);
+  return packed;
 }
 
 std::multiset<gvt::Point>* HeldOutput::index_for(const Effect& effect) {
@@ -49,9 +56,10 @@ std::multiset<gvt::Point>* HeldOutput::index_for(const Effect& effect) {
   return effect.kind == Effect::Kind::error ? &errors_ : nullptr;
 }
 
-void HeldOutput::strike(const Effect& effect) {
-  if (auto* index = index_for(effect)) index->erase(index->find(point_of_effect(effect)));
-  bytes_ -= sizeof(Entry) + effect.bytes.size();
+void HeldOutput::strike(Entry& entry) {
+  if (auto* index = index_for(entry.effect)) index->erase(index->find(point_of_effect(entry.effect)));
+  bytes_ -= sizeof(Entry) + std::string(std::move(entry.effect.bytes)).size();
+  entry.is_held = false;
 }
 
 }  // namespace simwarp::detail

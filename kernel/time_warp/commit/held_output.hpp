@@ -2,26 +2,25 @@
 #pragma once
 
 #include <simwarp/detail/gvt/gvt.hpp>
-#include <simwarp/detail/lp/event/event.hpp>
+#include <simwarp/detail/kernel/time_warp/commit/packed_effects.hpp>
 
-#include <cstddef>
-#include <cstdint>
 #include <set>
-#include <unordered_map>
 #include <vector>
 
 namespace simwarp::detail {
 
 class HeldOutput {
  public:
+  explicit HeldOutput(std::size_t slots) : slots_(slots) {}
+
   /// Empties `effects`.
-  void enter(const Key& step, std::vector<Effect>& effects);
+  void enter(std::uint32_t slot, const Key& step, std::vector<Effect>& effects);
 
-  /// Strikes out what the LP did in steps at or after `key`.
-  void roll_back(const Key& key);
+  /// Strikes out what the slot's LP did in steps at or after `key`.
+  void roll_back(std::uint32_t slot, const Key& key);
 
-  /// The effects before `bound`, each LP's in their order.
-  std::vector<Effect> commit(Stamp bound);
+  /// Lets go of the effects before `bound`, and returns those from `reported` on, packed.
+  std::string commit(Stamp reported, Stamp bound);
 
   gvt::Point first_stop() const { return stops_.empty() ? gvt::Point{} : *stops_.begin(); }
   gvt::Point first_error() const { return errors_.empty() ? gvt::Point{} : *errors_.begin(); }
@@ -29,15 +28,22 @@ class HeldOutput {
   std::size_t bytes() const { return bytes_; }
 
  private:
+  /// Entries are numbered from 1 as they come, which is nearly the order of the run.
   struct Entry {
     Key step;
+    std::uint64_t previous;  // of the same LP
     Effect effect;
+    bool is_held;
   };
 
   std::multiset<gvt::Point>* index_for(const Effect& effect);
-  void strike(const Effect& effect);
+  void strike(Entry& entry);
 
-  std::unordered_map<std::uint32_t, std::vector<Entry>> by_lp_;
+  std::size_t slots_;
+  std::vector<Entry> entries_;
+  std::uint64_t dropped_ = 0;           // from the front
+  std::vector<std::uint64_t> last_of_;  // by slot
+  std::vector<Entry*> due_;
   std::multiset<gvt::Point> stops_;
   std::multiset<gvt::Point> errors_;
   std::size_t bytes_ = 0;

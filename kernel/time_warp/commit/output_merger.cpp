@@ -1,17 +1,20 @@
 #include <simwarp/detail/kernel/time_warp/commit/output_merger.hpp>
 
 #include <algorithm>
-#include <iterator>
 
 namespace simwarp::detail {
+namespace {
+
+constexpr auto later_run = [](const auto& a, const auto& b) { return b->next < a->next; };
+
+}  // namespace
 
 void OutputMerger::take_parcel(int rank, Parcel kind, std::string_view bytes) {
   switch (kind) {
-    case Parcel::effects: {
-      auto effects = decode<std::vector<Effect>>(bytes);
-      std::move(effects.begin(), effects.end(), std::back_inserter(effects_));
+    case Parcel::effects:
+      runs_.push_back(std::make_unique<Run>(Run{EffectHead::at(bytes.data()), std::string(bytes), 0}));
+      std::ranges::push_heap(runs_, later_run);
       break;
-    }
     case Parcel::totals: totals_[rank] = decode<RankTotals>(bytes); break;
     case Parcel::failure: failures_.emplace(rank, decode<Failure>(bytes)); break;
     default: break;
@@ -19,14 +22,19 @@ void OutputMerger::take_parcel(int rank, Parcel kind, std::string_view bytes) {
 }
 
 void OutputMerger::release(Stamp bound) {
-  if (effects_.empty() || !failures_.empty()) return;
-  std::stable_sort(effects_.begin(), effects_.end(), [](const Effect& a, const Effect& b) {
-    return a.stamp == b.stamp ? a.lp < b.lp : a.stamp < b.stamp;
-  });
-  auto effect = effects_.begin();
-  for (; effect != effects_.end() && effect->stamp < bound; ++effect) collector_.take(*effect);
-  effects_.erase(effects_.begin(), effect);
-  collector_.flush();
+  while (failures_.empty() && !runs_.empty() && Stamp{runs_[0]->next.time, runs_[0]->next.depth} < bound) {
+    std::ranges::pop_heap(runs_, later_run);
+    Run& run = *runs_.back();
+    run.place += unpack(run.packed.data() + run.place, effect_);
+    if (run.place == run.packed.size()) {
+      runs_.pop_back();
+    } else {
+      run.next = EffectHead::at(run.packed.data() + run.place);
+      std::ranges::push_heap(runs_, later_run);
+    }
+    collector_.take(effect_);
+  }
+  if (failures_.empty()) collector_.flush();
 }
 
 Outcome OutputMerger::conclude(Ending ending, Time end_time) {

@@ -4,6 +4,7 @@
 
 #include <simwarp/detail/kernel/population/collector.hpp>
 #include <simwarp/detail/kernel/substrate/model/outcome.hpp>
+#include <simwarp/detail/kernel/time_warp/commit/packed_effects.hpp>
 #include <simwarp/detail/kernel/time_warp/mail/aggregator.hpp>
 
 #include <map>
@@ -19,6 +20,8 @@ class OutputMerger {
 
   void take_parcel(int rank, Parcel kind, std::string_view bytes);
 
+  bool empty() const { return runs_.empty(); }
+
   /// Only once all effects before `bound` have arrived. Throws ModelError on reaching an error.
   void release(Stamp bound);
 
@@ -30,8 +33,16 @@ class OutputMerger {
   Collector take_collector() { return std::move(collector_); }
 
  private:
+  /// One parcel of effects, which its rank has sorted.
+  struct Run {
+    EffectHead next;
+    std::string packed;
+    std::size_t place;
+  };
+
   Collector collector_;
-  std::vector<Effect> effects_;
+  std::vector<std::unique_ptr<Run>> runs_;  // a heap
+  Effect effect_;
   std::map<int, RankTotals> totals_;
   std::map<int, Failure> failures_;
 };

@@ -1,6 +1,6 @@
 #include <simwarp/detail/kernel/time_warp/mail/aggregator.hpp>
 
-#include <simwarp/detail/kernel/time_warp/pacing/throttle.hpp>
+#include <simwarp/detail/kernel/time_warp/policy/throttle.hpp>
 
 #include <utility>
 
@@ -14,6 +14,7 @@ Aggregator::Aggregator(Transport& transport, gvt::Counter& counter, RankProfile&
       batches_(routes_.links().size() + static_cast<std::size_t>(relays() ? most_partners : 0) + 1) {}
 
 void Aggregator::post_parcel(int rank, Parcel kind, std::string_view bytes) {
+  if (rank == rank_) return void(own_parcels_.emplace_back(kind, bytes));
   Event parcel{};
   parcel.key.target = parcel_target;
   parcel.type = static_cast<std::uint16_t>(kind);
@@ -64,37 +65,37 @@ void Aggregator::make_room(Batch& batch, std::size_t bytes) {
   if (!is_open) open_.push_back(&batch);
 }
 
-void Aggregator::send(Batch& batch, int rank, const Standing* standing) {
+void Aggregator::send(Batch& batch, int rank, const Announcement* announcement) {
   constexpr std::size_t largest_kept = std::size_t{1} << 20;
-  const Header header{standing != nullptr ? *standing : Standing(), rank_, counter_.note_sent(batch.earliest),
-                      standing != nullptr};
+  const Header header{announcement != nullptr ? *announcement : Announcement(), rank_,
+                      counter_.note_sent(batch.earliest), announcement != nullptr};
   if (batch.earliest.time < forever && !std::exchange(batch.has_had_events, true))
     partners_.push_back(&batch);
   std::vector<char> bytes = std::move(batch.bytes);
   const char* const end = batch.top;
-  batch = {.clock_told = header.standing.clock, .has_had_events = batch.has_had_events};
+  batch = {.clock_told = header.announcement.clock, .has_had_events = batch.has_had_events};
   std::memcpy(bytes.data(), &header, sizeof header);
   transport_.send(rank, {bytes.data(), end});
   ++profile_.batches_sent;
   if (bytes.size() <= largest_kept) spare_.push_back(std::move(bytes));
 }
 
-void Aggregator::flush(Standing standing) {
+void Aggregator::flush(Announcement announcement) {
   for (; !open_.empty(); open_.pop_back())
-    send(*open_.back(), routes_.links()[link_of(*open_.back())].rank, &standing);
+    send(*open_.back(), routes_.links()[link_of(*open_.back())].rank, &announcement);
 }
 
 // A batch waits for its share of the time that its earliest event has to spare. At each later hop that event
 // joins a batch that has half of its wait behind it, and is hardly ever the earliest there.
-void Aggregator::flush_due(Standing standing, Time transit) {
+void Aggregator::flush_due(Announcement announcement, Time transit) {
   constexpr std::ptrdiff_t full_bytes = 8192;
   std::erase_if(open_, [&](Batch* batch) {
     const Routes::Link link = routes_.links()[link_of(*batch)];
-    batch->opened_at = std::min(batch->opened_at, standing.clock);
+    batch->opened_at = std::min(batch->opened_at, announcement.clock);
     const Time slack = batch->earliest.time - batch->opened_at - (link.most_hops + 1) * transit / 2;
-    const bool can_wait = standing.clock < batch->opened_at + slack / (0.6 + link.most_hops / 2.0) &&
+    const bool can_wait = announcement.clock < batch->opened_at + slack / (0.6 + link.most_hops / 2.0) &&
                           batch->top - batch->bytes.data() < full_bytes;
-    if (!can_wait) send(*batch, link.rank, &standing);
+    if (!can_wait) send(*batch, link.rank, &announcement);
     return !can_wait;
   });
 }

@@ -9,8 +9,8 @@
 
 #include <cstddef>
 #include <cstring>
-#include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace simwarp::detail {
@@ -21,9 +21,6 @@ enum class Parcel : std::uint16_t {
   effects,
   totals,
   failure,
-  // Of the search for a placement.
-  traffic,
-  placement,
   // Of a checkpoint.
   part,
   manifest,
@@ -31,16 +28,16 @@ enum class Parcel : std::uint16_t {
   load,
   orders,
   cargo,
-  moves,
+  arrivals,
   obstacle,
 };
 
 /// What every batch says of its sender.
-struct Standing {
+struct Announcement {
   Time clock = 0;
   Time promise = 0;  // it will send nothing more for an earlier time
 
-  friend bool operator==(const Standing&, const Standing&) = default;
+  friend bool operator==(const Announcement&, const Announcement&) = default;
 };
 
 class Aggregator {
@@ -57,8 +54,11 @@ class Aggregator {
     add(routes_.link_by_grid(rank), event);
   }
 
-  /// It goes straight to that rank, at once.
+  /// It goes straight to that rank, at once. One to this rank comes with the next mail.
   void post_parcel(int rank, Parcel kind, std::string_view bytes);
+  void post_to_all(Parcel kind, std::string_view bytes) {
+    for (int rank = 0; rank < transport_.size(); ++rank) post_parcel(rank, kind, bytes);
+  }
 
   /// Opens a batch to every other rank, so that the next flush reaches all: Chandy and Misra's null messages.
   void open_all();
@@ -67,10 +67,10 @@ class Aggregator {
   void open_to_partners(Time time);
 
   /// Sends every open batch.
-  void flush(Standing standing);
+  void flush(Announcement announcement);
 
   /// Sends those that cannot wait to fill. `transit` is the model time that passes during one hop.
-  void flush_due(Standing standing, Time transit);
+  void flush_due(Announcement announcement, Time transit);
 
   /// Of the events in open batches.
   gvt::Point earliest_held() const;
@@ -86,8 +86,8 @@ class Aggregator {
 
   bool has_relayed = false;
 
-  /// Calls mail.take_standing(rank, standing, is_null), mail.take_event(event) and mail.take_parcel(rank,
-  /// kind, bytes) for what has arrived. Returns whether anything had.
+  /// Calls mail.take_announcement(rank, announcement, is_null), mail.take_event(event) and
+  /// mail.take_parcel(rank, kind, bytes) for what has arrived. Returns whether anything had.
   template <class Mail>
   bool collect(Mail& mail) {
     constexpr int most_batches = 256;  // so that a flood cannot keep this rank out of the GVT round
@@ -96,6 +96,9 @@ class Aggregator {
       counter_.note_received(colour_of(batch));
       unpack(batch, mail);
     }
+    while (!own_parcels_.empty()) {
+      for (const auto& [kind, bytes] : std::exchange(own_parcels_, {})) mail.take_parcel(rank_, kind, bytes);
+    }
     return taken > 0;
   }
 
@@ -103,7 +106,8 @@ class Aggregator {
   static void unpack(std::string_view batch, Mail& mail) {
     Header header{};
     std::memcpy(&header, batch.data(), sizeof header);
-    if (header.has_standing) mail.take_standing(header.rank, header.standing, batch.size() == sizeof header);
+    if (header.has_announcement)
+      mail.take_announcement(header.rank, header.announcement, batch.size() == sizeof header);
     for (const char* place = batch.data() + sizeof header; place != batch.data() + batch.size();) {
       Event event;
       std::memcpy(&event, place, sizeof event);
@@ -126,10 +130,10 @@ class Aggregator {
   static constexpr std::uint32_t parcel_target = UINT32_MAX;
 
   struct Header {
-    Standing standing;
+    Announcement announcement;
     std::int32_t rank;
     std::uint8_t colour;
-    bool has_standing;
+    bool has_announcement;
   };
 
   /// It has room only while it is open, so one comparison covers both opening and growing.
@@ -173,7 +177,7 @@ class Aggregator {
 
   void append_long(Batch& batch, const Event& event);
   void make_room(Batch& batch, std::size_t bytes);
-  void send(Batch& batch, int rank, const Standing* standing);
+  void send(Batch& batch, int rank, const Announcement* announcement);
   std::size_t link_of(const Batch& batch) const { return static_cast<std::size_t>(&batch - batches_.data()); }
 
   Transport& transport_;
@@ -185,6 +189,7 @@ class Aggregator {
   std::vector<Batch*> open_;
   std::vector<Batch*> partners_;
   std::vector<std::vector<char>> spare_;
+  std::vector<std::pair<Parcel, std::string>> own_parcels_;
 };
 
 }  // namespace simwarp::detail

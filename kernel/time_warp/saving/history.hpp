@@ -3,7 +3,6 @@
 #pragma once
 
 #include <simwarp/detail/kernel/time_warp/saving/image_pool.hpp>
-#include <simwarp/detail/kernel/time_warp/saving/page_guard.hpp>
 #include <simwarp/detail/kernel/time_warp/saving/step_log.hpp>
 #include <simwarp/detail/kernel/time_warp/saving/undone.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
@@ -12,15 +11,15 @@
 #include <cstdint>
 #include <cstring>
 #include <deque>
-#include <unordered_map>
 #include <vector>
 
 namespace simwarp::detail {
 
 class History {
  public:
-  /// A page guard breaks up the huge pages around it, which slows every step, so only large LPs get one.
-  static constexpr std::size_t smallest_guarded = std::size_t{2} << 20;
+  /// Of the snapshots. The log wastes no memory on sizes that come and go, but frees none before an epoch
+  /// ends.
+  static constexpr std::size_t largest_in_log = 16 << 10;
 
   /// What spaces the snapshots.
   struct Costs {
@@ -32,7 +31,7 @@ class History {
     double step_seconds = 100e-9;
     double byte_seconds = 0.15e-9;
     double steps_between_rollbacks = 64;  // in the rank as a whole
-    bool guards_for_memory = false;
+    double wait_seconds = 0;
   };
 
   History() = default;
@@ -43,21 +42,31 @@ class History {
   /// Whether the LP's next step can be logged without a snapshot first.
   bool is_current(std::uint32_t slot) const {
     const Trail& trail = trails_[slot];
-    return has_snapshot(slot) && trail.steps != trail.snapshot_due_at;
+    return trail.epoch == step_log.epoch() && trail.steps != trail.snapshot_due_at;
   }
 
-  bool has_snapshot(std::uint32_t slot) const { return trails_[slot].epoch == step_log.epoch(); }
+  /// Whether it has a snapshot: in any epoch that is held, and in the open one.
+  bool has_past(std::uint32_t slot) const { return has_past(trails_[slot]); }
+  bool has_snapshot(std::uint32_t slot) const {
+    return has_past(slot) && trails_[slot].epoch == step_log.epoch();
+  }
 
-  /// About what save() will add to bytes().
-  std::size_t snapshot_size(const Lp& lp) const;
+  // `size` is that of the LP's image.
+  bool is_worth_saving(std::uint32_t slot, std::size_t size) const;
+  void save(std::uint32_t slot, const Lp& lp, std::size_t size);
 
-  /// Returns how many bytes it has copied.
-  std::size_t save(std::uint32_t slot, const Lp& lp);
-
-  /// Before a step that is not logged, since nothing can undo it.
+  /// Frees the LP's snapshots, as none of its steps so far will be undone.
   void forget(std::uint32_t slot) {
-    trails_[slot].epoch = 0;
-    if (!guards_.empty()) look_away(slot);
+    Trail& trail = trails_[slot];
+    if (!pooled_.empty() && has_past(trail)) free_snapshots(trail.snapshot);
+    trail.snapshot = nullptr;
+    trail.snapshot_due_at = trail.steps;
+  }
+
+  /// The same, before a step that is not logged.
+  void skip_step(std::uint32_t slot) {
+    ++trails_[slot].steps;
+    forget(slot);
   }
 
   /// After a step, which took `message` or else notices.
@@ -65,23 +74,26 @@ class History {
     Trail& trail = trails_[slot];
     ++trail.steps;
     step_log.note_step(lp.last_step.stamp());
-    const std::size_t events = outbox.size() + (message != nullptr ? 1 : 0);
-    if (events == 0) return;
-    const std::size_t payload = message != nullptr ? message->long_size() : 0;
-    auto* step = new (step_log.reserve(sizeof(Entry) + events * sizeof(Event) + payload))
-        Entry{trail.last, message != nullptr ? Entry::message : Entry::notices,
-              static_cast<std::uint32_t>(outbox.size())};
+    if (message == nullptr && outbox.size() == 0) return;
+    // A message that has come straight from the step before is in the log already.
+    const bool is_known =
+        message == nullptr || (last_sent_ != nullptr && last_sent_->key == message->key &&
+                               last_sent_->edition == message->edition && !message->is_long());
+    const std::size_t input_bytes = is_known ? 0 : sizeof(Event) + message->long_size();
+    auto* step = new (step_log.reserve(sizeof(Entry) + outbox.size() * sizeof(Event) + input_bytes)) Entry{
+        trail.last, message != nullptr ? last_sent_ : nullptr, static_cast<std::uint32_t>(outbox.size())};
     trail.last = step;
     Event* place = step->events();
     for (const Event& sent : outbox) {
+      last_sent_ = place;
       *place++ = sent;
       __asm__("" : "+r"(place));  // keeps the compiler from making the loop a call
     }
-    if (message == nullptr) return;
-    *place = *message;
-    if (payload > 0) {
+    if (is_known) return;
+    step->input = &(*place = *message);
+    if (message->is_long()) [[unlikely]] {
       place->long_payload.bytes = reinterpret_cast<char*>(place + 1);
-      std::memcpy(place->long_payload.bytes, message->long_payload.bytes, payload);
+      std::memcpy(place->long_payload.bytes, message->long_payload.bytes, message->long_size());
     }
   }
 
@@ -89,16 +101,13 @@ class History {
   /// that step was not logged.
   bool roll_back(std::uint32_t slot, Lp& lp, const Key& key, Undone& undone);
 
-  /// Whether a new epoch now would save memory without costing too many snapshots.
-  bool epoch_is_ripe() const;
   void close_epoch();
   void collect_fossils(Stamp gvt);
-  void free_spares() {
-    step_log.free_spare_pages();
-    images_.free_spares();
-  }
 
+  /// Of the open epoch: the LPs' first snapshots, and the rest of its log.
   std::size_t opening_bytes() const { return opening_bytes_; }
+  std::size_t later_bytes() const { return step_log.bytes_of_open_epoch() - opening_bytes_in_log_; }
+
   std::size_t bytes() const { return step_log.bytes() + images_.bytes(); }
 
   /// Frees everything. Only if no step so far can be undone.
@@ -106,40 +115,32 @@ class History {
     if (!trails_.empty()) free_all();
   }
 
-  /// The same in a run that goes on, and wants its huge pages back.
-  void retire_and_mend() {
-    for (auto& [slot, large] : guards_) large.guard.lift_and_mend();
-    retire();
-  }
-
   /// Before the first step that may be logged.
   void prepare(std::size_t slots) { trails_.resize(slots); }
 
   StepLog step_log;
   Costs costs;
-  std::uint64_t page_faults = 0;
 
  private:
-  /// A step is followed by what it sent, the message that it took, and that one's long payload.
+  /// A step is followed by what it sent, and perhaps by its input with that one's long payload.
   struct Entry {
-    enum Kind : std::uint32_t { notices, message, snapshot };
-
     Event* events() { return reinterpret_cast<Event*>(this + 1); }
-    Key key();
+    Key key() {
+      return input != nullptr ? input->key : Key::of_notices(events()->key.sent_at, events()->key.sender);
+    }
 
     Entry* previous;
-    Kind kind;
+    const Event* input;  // null for notices
     std::uint32_t sent;
+    bool is_snapshot = false;
   };
 
   struct Snapshot : Entry {
     Key last_step;
     Snapshot* earlier;
     std::uint64_t earlier_epoch;
-    ImagePool::Image image;  // of all that no page guard covers; a small one follows in the step log
-    SavedPage* pages;
+    ImagePool::Image image;  // empty once it is freed
     std::uint32_t steps;
-    bool is_whole;
   };
 
   /// Counts of steps may wrap around.
@@ -158,32 +159,19 @@ class History {
     std::uint64_t epoch;
   };
 
-  struct LargeLp {
-    explicit LargeLp(StepLog& step_log) : guard(step_log) {}
-
-    PageGuard guard;
-    double faults_per_step = 0;
-    std::uint32_t saved_at = 0;
-    bool is_guarded = false;
-  };
-
+  bool has_past(const Trail& trail) const { return trail.snapshot != nullptr && step_log.holds(trail.epoch); }
   void free_all();
-  void free_superseded(Snapshot& newest);
-  PageGuard* choose_guard(std::uint32_t slot, std::size_t size);
-  void look_away(std::uint32_t slot);
-  void plan_snapshot(Trail& trail, std::uint32_t last_at, double seconds) const;
-  void restore(std::uint32_t slot, Lp& lp);
+  void free_snapshots(Snapshot* newest);
+  void plan_snapshot(Trail& trail, std::uint32_t last_at, std::size_t size) const;
   std::uint32_t coast_forward(Lp& lp, Time until);
 
   std::vector<Trail> trails_;
-  std::unordered_map<std::uint32_t, LargeLp> guards_;
   ImagePool images_;
-  std::deque<Pooled> pooled_;
-  std::size_t opening_bytes_ = 0;  // of the LPs' first pooled snapshots in the open epoch
-  Stamp gvt_;
-
-  std::vector<Heap::Span> spans_;
-  std::vector<Snapshot*> passed_;  // by a rollback; the earliest is last in both
+  std::deque<Pooled> pooled_;      // in the order of saving
+  std::size_t passed_by_gvt_ = 0;  // of those; no rollback goes further back than they
+  std::size_t opening_bytes_ = 0;  // of the LPs' first snapshots in the open epoch
+  std::size_t opening_bytes_in_log_ = 0;
+  const Event* last_sent_ = nullptr;  // in the open epoch
   std::vector<const Event*> to_coast_;
 };
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <simwarp/detail/lp/memory/run_arena.hpp>
+#include <simwarp/detail/lp/memory/size_class.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 namespace simwarp::detail {
@@ -23,38 +24,30 @@ class ImagePool {
   ImagePool& operator=(const ImagePool&) = delete;
 
   Image take(std::size_t size) {
-    const auto fitting = std::find_if(spare_.rbegin(), spare_.rend(), [&](const Image& image) {
-      return image.capacity >= size && image.capacity <= 2 * size;
-    });
-    Image image;
-    if (fitting != spare_.rend()) {
-      image = *fitting;
-      spare_.erase(std::next(fitting).base());
-    } else {
-      // Few sizes, with room to grow, so that images can be used again.
-      const std::size_t unit = std::max<std::size_t>(std::bit_floor(size) / 8, 1);
-      image.capacity = (size / unit + 1) * unit;
-      image.bytes = static_cast<std::byte*>(RunArena::allocate(image.capacity));
+    const std::size_t capacity = size_of_class(class_of_size(size));
+    bytes_ += capacity;
+    const auto fitting = std::find_if(spare_.rbegin(), spare_.rend(),
+                                      [&](const Image& image) { return image.capacity == capacity; });
+    if (fitting == spare_.rend()) {
+      free_spares(capacity);  // those of the wrong sizes must not pile up
+      return {static_cast<std::byte*>(RunArena::allocate(capacity)), capacity};
     }
-    bytes_ += image.capacity;
+    const Image image = std::exchange(*fitting, spare_.back());
+    spare_.pop_back();
     return image;
   }
 
-  /// Leaves `image` empty. A few are kept, since malloc would hand large ones back to the system.
+  /// Leaves `image` empty. It is kept, since the allocator would hand it back to the system.
   void give_back(Image& image) {
-    if (image.capacity == 0) return;
-    constexpr std::size_t most_spare = 4;
-    if (spare_.size() == most_spare) {
-      RunArena::deallocate(spare_.front().bytes);
-      spare_.erase(spare_.begin());
-    }
-    bytes_ -= image.capacity;
-    spare_.push_back(image);
-    image = {};
+    if (image.capacity > 0) spare_.push_back(image);
+    bytes_ -= std::exchange(image, {}).capacity;
   }
 
-  void free_spares() {
-    for (; !spare_.empty(); spare_.pop_back()) RunArena::deallocate(spare_.back().bytes);
+  void free_spares(std::size_t wanted = SIZE_MAX) {
+    for (std::size_t freed = 0; freed < wanted && !spare_.empty(); spare_.pop_back()) {
+      freed += spare_.back().capacity;
+      RunArena::deallocate(spare_.back().bytes);
+    }
   }
 
   /// Of the images that are out.

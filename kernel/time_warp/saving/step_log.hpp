@@ -41,19 +41,13 @@ class StepLog {
   void close_epoch();
   std::uint64_t first_needed_epoch(Stamp gvt) const;
   void free_before(std::uint64_t epoch);
-  void free_spare_pages() { spare_.clear(); }
 
   std::size_t bytes() const { return bytes_; }
   std::size_t bytes_of_open_epoch() const { return open_.bytes - static_cast<std::size_t>(limit_ - top_); }
 
  private:
-  struct Page {
-    Slab memory;
-    std::size_t size;
-  };
-
   struct Epoch {
-    std::vector<Page> pages;
+    std::vector<Slab> pages;
     std::size_t bytes = 0;
     Stamp latest;
   };
@@ -66,7 +60,6 @@ class StepLog {
   std::size_t bytes_ = 0;
   Epoch open_;
   std::deque<Epoch> closed_;
-  std::vector<Page> spare_;
 };
 
 }  // namespace simwarp::detail

@@ -146,11 +146,7 @@ class Compare(PlantCase):
     def test_a_stopped_comparison_goes_on_from_its_checkpoints(self):
         self.write("idle.csv", "name,cycle\ns,100d\n")
         command = "compare idle.csv longer.csv --length 3000d --replications 1"
-        self.simwarp(command + " --checkpoint saved --wall-limit 0.2s", status=(0, 2, 4))
-        if "fixed addresses" in self.errors:
-            self.skipTest(self.errors)
-        self.assertEqual(self.simwarp(command + " --checkpoint saved", ranks=2)["scenarios"],
-                         self.simwarp(command)["scenarios"])
+        self.assertEqual(self.chain_of_jobs(command, ranks=(1, 2))["scenarios"], self.simwarp(command)["scenarios"])
 
 
 if __name__ == "__main__":

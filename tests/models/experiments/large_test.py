@@ -6,7 +6,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from plant_case import PROGRAM, PlantCase
+from plant_case import IS_SANITIZED, PROGRAM, PlantCase
 
 STORED = Path(__file__).parent / "stored_large"
 HEADER = "name,cycle,machines,buffer_after,start_with,mtbf,mttr,notes"
@@ -70,18 +70,7 @@ class LargePlant(PlantCase):
 
     def test_a_chain_of_jobs_goes_on_from_checkpoints_on_other_ranks(self):
         self.write_table("big.csv", rows_of(12_000))
-        command = "line big.csv --length 8h --mode optimistic"
-        restarts = 0
-        for job in range(100):
-            results = self.simwarp(f"{command} --checkpoint saved --wall-limit {0.5 * (1 + job)}s",
-                                   ranks=(3, 1, 2)[job % 3], status=(0, 2, 4))
-            if "memory checker" in self.errors:
-                self.skipTest(self.errors)
-            self.assertNotIn("checkpoint was not written", self.errors)
-            restarts += "restarted_at" in results["run"]
-            if "stopped_at" not in results["run"]:
-                break
-        self.assertGreater(restarts, 0)
+        results = self.chain_of_jobs("line big.csv --length 8h --mode optimistic", ranks=(3, 1, 2))
         self.assertTrue(without_run(results) == without_run(self.simwarp("line big.csv --length 8h")))
 
     def test_a_pipe_is_read_once_though_the_plant_cannot_stay_folded(self):
@@ -104,7 +93,7 @@ class LargePlant(PlantCase):
                        cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, timeout=400, check=True)
         return [int((self.folder / f"rank{rank}.use").read_text()) for rank in range(ranks)]
 
-    @unittest.skipIf(b"__asan_report_load" in Path(PROGRAM).read_bytes(), "the sanitizer's own memory would count")
+    @unittest.skipIf(IS_SANITIZED, "the sanitizer's own memory would count")
     def test_memory_follows_a_ranks_share(self):
         self.write_table("small.csv", rows_of(30_000, notes=10))
         self.write_table("big.csv", rows_of(150_000, notes=10))

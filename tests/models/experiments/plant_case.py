@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+IS_SANITIZED = b"__asan_report_load" in Path(PROGRAM).read_bytes()
 
 FILES = {
     "line.csv": "name,cycle,buffer_after\na,exp(40s),1\nb,exp(60s),1\nc,exp(45s),\n",
@@ -52,3 +53,18 @@ class PlantCase(unittest.TestCase):
         self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stderr)
         self.output, self.errors = done.stdout, done.stderr
         return json.loads((self.folder / "out.json").read_text()) if done.returncode in (0, 4) else None
+
+    def chain_of_jobs(self, command, ranks):
+        """Each job may take twice as long as the last, so on any machine some stop in mid-run."""
+        if IS_SANITIZED:
+            self.skipTest("checkpoints need the fixed addresses that a sanitizer prevents")
+        restarts = 0
+        for job in range(20):
+            results = self.simwarp(f"{command} --checkpoint saved --wall-limit {0.01 * 2 ** job}s",
+                                   ranks=ranks[job % len(ranks)], status=(0, 4))
+            self.assertNotIn("checkpoint was not written", self.errors)
+            restarts += results["run"].get("restarted_at", 0) > 0
+            if "stopped_at" not in results["run"]:
+                break
+        self.assertGreater(restarts, 0)
+        return results
