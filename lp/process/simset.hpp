@@ -153,7 +153,8 @@ class Link : public Linkage {
   bool has_one_holder() const { return state_ == is_created + one_holder; }
   void retain() { state_ += one_holder; }
   void release() {
-    if ((state_ -= one_holder) == is_created) dispose();
+    state_ -= one_holder;
+    if (state_ == is_created) dispose();
   }
   void dispose();
 

@@ -15,7 +15,7 @@ class Tie {
   explicit Tie(Kind kind) : kind_(kind) {}
   Tie(const Tie& other) : kind_(other.kind_) { tie_to(other.process_); }
   Tie& operator=(const Tie& other) {
-    tie_to(other.process_);
+    if (this != &other) tie_to(other.process_);
     return *this;
   }
   ~Tie() { untie(); }

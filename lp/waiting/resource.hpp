@@ -69,7 +69,7 @@ class Resource : private detail::Semaphore {
     /// the latest. A victim loses its whole claim, and its process is interrupted.
     Acquire preempt() && {
       request_.may_preempt = true;
-      return std::move(*this);
+      return *this;
     }
 
     void open(detail::Wait& wait);
