@@ -119,5 +119,33 @@ TEST(Ziggurat, FollowsTheNormalDistributionIntoItsTails) {
   }
 }
 
+TEST(EndOfInstant, ComesAfterEveryChainOfMessagesAndStageByStage) {
+  const auto set_up = [] {
+    on<std::string>([](const std::string& words) {
+      print(time(), ':', words);
+      if (words == "first") send(1, 25);
+    });
+    on<int>([](int hops) {
+      if (hops < 30) return send((id() + 1) % lp_count(), hops + 1);
+      print(time(), ":chain");
+    });
+    on<bool>([](bool) {
+      send_at_end_of_instant(std::string(id() == 2 ? "first" : "last"), id() == 2 ? 0 : 2);
+      if (id() == 0) send(1, 0);
+    });
+    if (id() != 1) send(id(), delay(1), true);
+  };
+  EXPECT_EQ(expect_same_without_rollbacks(scripted(3, set_up)).output, "1:chain\n1:first\n1:chain\n1:last\n");
+}
+
+TEST(EndOfInstant, CanBeAskedForMillionsOfTimesInOne) {
+  const auto set_up = [] {
+    on<int>(
+        [](int left) { left > 0 ? send_at_end_of_instant(left - 1, left % 3) : print("done at ", time()); });
+    send(0, 2'000'000);
+  };
+  EXPECT_EQ(observe(scripted(1, set_up)).output, "done at 0\n");
+}
+
 }  // namespace
 }  // namespace simwarp::testing

@@ -4,6 +4,7 @@
 #include <simwarp/detail/lp/base/fifo.hpp>
 #include <simwarp/detail/lp/process/method_process.hpp>
 #include <simwarp/detail/lp/toolkit/gauge.hpp>
+#include <simwarp/detail/lp/toolkit/instant_end.hpp>
 #include <simwarp/detail/lp/toolkit/percentiles.hpp>
 #include <simwarp/detail/lp/toolkit/token_pool.hpp>
 #include <simwarp/simwarp.hpp>

@@ -14,7 +14,7 @@ Arrivals::Arrivals(Section& section, std::uint32_t index)
       gaps_(source_.every, source_.name, "every") {
   if (const std::uint32_t shift = section.layout.flow.shift_of_source(supply_); shift != none)
     shift_ = &section.layout.plant.shifts[shift];
-  if (queue_ == nullptr) router_.emplace(section, source_.name);
+  if (queue_ == nullptr) router_.emplace(section, supply_);
   schedule(this);
 }
 
@@ -70,7 +70,7 @@ void Arrivals::arrive(Part part) {
 }
 
 void Arrivals::claim_pallet() {
-  section_.claim_pallet(Note::Kind::source_served, section_.layout.sources[index_].slot);
+  section_.claim_pallet(Note::Kind::source_served, supply_, section_.layout.sources[index_].slot);
 }
 
 void Arrivals::pallet_granted() {
@@ -89,7 +89,7 @@ void Arrivals::enter(Part part) {
   section_.count_in(part);
   if (!router_) return queue_->put(part);
   router_->advance(part);
-  router_->forward(part, 0, none);
+  router_->forward(part, 0, false);
 }
 
 void Arrivals::report() const {

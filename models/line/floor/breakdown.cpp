@@ -18,10 +18,14 @@ void Breakdown::follow(Machine& machine, Micros first_failure) {
 Task Breakdown::body() {
   for (;;) {
     Cell& cell = machine_->cell();
-    if (cell.fails_on_calendar) machine_->go_down();
+    if (cell.fails_on_calendar) {
+      machine_->go_down();
+      section_.settle();
+    }
 
     if (const std::uint32_t team = cell.node().repair_crew; team != none) {
-      if (!crew_) crew_ = std::make_unique<CrewCall>(section_, *this);
+      if (!crew_) crew_ = std::make_unique<CrewCall>(section_, *this, 0);
+      crew_->set_rank(rank_of_call(cell.position, false));
       co_await crew_->summon(team);
       co_await crew_->spend(cell.wear.draw_repair(cell.station()));
       crew_->dismiss();

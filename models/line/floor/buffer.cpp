@@ -32,11 +32,13 @@ class Buffer::Conveyor : public Process {
   const Micros travel;
 
  private:
+  std::uint32_t arrived() const { return buffer_.ready_ + buffer_.special_->lining_up; }
+
   Task body() override {
     const Fifo<Micros>& ready_at = buffer_.special_->ready_at;
     for (;;) {
-      while (buffer_.ready_ < ready_at.size() && ready_at[buffer_.ready_] != never) {
-        co_await hold(ready_at[buffer_.ready_] - time());
+      while (arrived() < ready_at.size() && ready_at[arrived()] != never) {
+        co_await hold(ready_at[arrived()] - time());
         buffer_.offer_ready_part();
         buffer_.section_.settle();
       }
@@ -58,6 +60,7 @@ Buffer::Buffer(Section& section, std::uint32_t position, const AllStations& stat
   if (travel > 0 || may_drain_daily || !is_plain_input) {
     special_ = std::make_unique<Special>();
     special_->is_plain_input = is_plain_input;
+    special_->is_contested = !is_plain_input && flow.has_choice(flow.takers(supply()).front().station);
     special_->is_timed = travel > 0 || is_one_of_a_choice(flow, supply());
     if (travel > 0) special_->conveyor = std::make_unique<Conveyor>(*this, travel);
   }
@@ -83,6 +86,7 @@ void Buffer::connect() {
   const Flow& flow = section_.layout.flow;
   if (!special_ || special_->is_plain_input)
     plain_taker_ = section_.cell_at(section_.layout.first_taker_of(position_));
+  if (plain_taker_ != nullptr && plain_taker_->loads_in_turn()) plain_taker_ = nullptr;  // it gets notes
   if (!flow.is_source(supply())) supplier_ = section_.cell_at(position_);
 }
 
@@ -130,8 +134,16 @@ void Buffer::enlist(Kit& kit, std::uint32_t link, std::uint64_t ticket) {
   std::push_heap(special_->waiters.begin(), special_->waiters.end(), came_later);
 }
 
-// Parts become ready one at a time, so no taker can take two ahead of one that has waited longer.
 void Buffer::offer_ready_part() {
+  ++special_->lining_up;
+  if (!special_->is_contested) return line_up();
+  const Note ready{Note::Kind::ready, section_.layout.buffers.at(position_).slot};
+  section_.arbiter().add(Stage::parts, Turn::arriving, supply(), ready);
+}
+
+// Parts become ready one at a time, so no taker can take two ahead of one that has waited longer.
+void Buffer::line_up() {
+  --special_->lining_up;
   ++ready_;
   if (special_->bay) return special_->bay->put(parts_[ready_ - 1]);
   if (special_->is_plain_input) {

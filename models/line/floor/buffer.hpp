@@ -26,6 +26,9 @@ class Buffer {
   bool has_ready_part() const { return ready_ > 0; }
   inline Part take();
 
+  /// At the end of the instant in which a part has come: it can now be taken.
+  void line_up();
+
   /// For the station whose plain input it is: one more machine is free.
   inline void want();
 
@@ -57,6 +60,8 @@ class Buffer {
   struct Special {
     bool is_plain_input = false;
     bool is_timed = false;
+    bool is_contested = false;  // the order of an instant's events could decide who gets a part
+    std::uint32_t lining_up = 0;
     Fifo<Micros> ready_at;  // for each part, if timed; `never` for one that is not yet on the conveyor
     std::unique_ptr<Conveyor> conveyor;
     std::vector<Waiter> waiters;  // a heap, with the oldest ticket on top

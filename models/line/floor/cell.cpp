@@ -41,13 +41,14 @@ Cell::Cell(Section& home, std::uint32_t its_position, const Station& described, 
       cycle_(Variates(station().cycle, described.name, "cycle")),
       wear(described) {
   const Layout& layout = section.layout;
-  fails_on_calendar = described.mtbf && described.details->failure_clock == FailureClock::calendar;
+  fails_on_calendar = can_fail_while_free(described);
   ages = described.mtbf && !fails_on_calendar;
   in_gantt = !section.observation.in_gantt.empty() && section.observation.in_gantt[position];
   is_detailed = in_gantt || node().shift != none || !described.details->services.empty();
   is_plain = needs_only_time(layout, index, described) && !fails_on_calendar;
   if (!is_plain || in_gantt || !layout.flow.has_plain_input(index))
     extras = extras_of(station(), described.name, layout.plant);
+  if (!is_plain && described.machines > 1) extras->loads_in_turn = layout.flow.has_plain_input(index);
   if (node().shift != none) extras->shift = &layout.plant.shifts[node().shift];
 }
 
@@ -55,9 +56,11 @@ void Cell::connect() {
   const Flow& flow = section.layout.flow;
   buffer_ = section.buffer_at(position);
   if (flow.has_plain_input(index)) {
-    plain_input = section.buffer_at(section.layout.plain_supply_of(index, position));
+    if (!loads_in_turn()) plain_input = section.buffer_at(section.layout.plain_supply_of(index, position));
   } else {
     extras->kit = section.kit(index);
+    extras->passes_over_down_machines =
+        !node().is_picked && (node().has_rival_machines || flow.shares_a_supply(index));
   }
 }
 
@@ -82,8 +85,9 @@ void Cell::unload_elsewhere(Part part) {
 
 void Cell::ask_otherwise(Machine& machine) {
   if (picker() != nullptr) return picker()->set_free(machine);
-  starved_.push(machine);
-  if (extras && extras->kit != nullptr) return extras->kit->add_machine();
+  node().has_rival_machines || loads_in_turn() ? starved_.push_in_turn(machine) : starved_.push(machine);
+  machine.tell_kit(machine.is_down());
+  if (extras && extras->kit != nullptr && !extras->kit->has_choice()) return extras->kit->add_machine();
   const Layout& layout = section.layout;
   section.post(layout.intake_of(index, position),
                layout.flow.has_plain_input(index) ? Note::Kind::want_part : Note::Kind::want_kit);

@@ -29,6 +29,8 @@ struct Extras {
   Kit* kit = nullptr;                  // if it is in this section
   Picker* picker = nullptr;            // in place of an intake
   std::uint32_t first_machine = none;  // its slot
+  bool loads_in_turn = false;
+  bool passes_over_down_machines = false;  // its kit does
 };
 
 class Cell {
@@ -46,6 +48,8 @@ class Cell {
   const Flow::Node& node() const { return section.layout.flow.node(index); }
   std::span<const Flow::StockNeed> stock_needs() const { return section.layout.flow.stock_needs(index); }
   const Shift* shift() const { return extras ? extras->shift : nullptr; }
+  /// Machines that differ, as by their setups, get the parts of a plain input only at the end of an instant.
+  bool loads_in_turn() const { return extras && extras->loads_in_turn; }
   Picker* picker() const { return extras ? extras->picker : nullptr; }
 
   Micros& time_in(State state) {
@@ -91,7 +95,8 @@ class Cell {
 
   Machine& first_starved() {
     require_awaited(!starved_.empty());
-    return starved_.pop();
+    return plain_input == nullptr && extras && extras->passes_over_down_machines ? starved_.pop_first_up()
+                                                                                 : starved_.pop();
   }
   void unload_elsewhere(Part part);
   void ask_otherwise(Machine& machine);

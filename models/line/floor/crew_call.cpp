@@ -4,17 +4,17 @@
 
 namespace simwarp::line {
 
-CrewCall::CrewCall(Section& section, Process& caller)
-    : section_(section), process_(caller), slot_(section.add_call(*this)) {}
+CrewCall::CrewCall(Section& section, Process& caller, std::uint32_t rank)
+    : section_(section), process_(caller), slot_(section.add_call(*this)), rank_(rank) {}
 
 const Team& CrewCall::team() const { return section_.layout.flow.teams()[team_]; }
 
 void CrewCall::tell(Note::Kind pool, Note::Kind roster) {
   const bool is_on_roster = section_.layout.flow.teams().roster_of(team().crews.front()) != none;
-  section_.post(
-      section_.layout.home_of_team(team_), is_on_roster ? roster : pool,
-      Demand{is_on_roster ? team_ : team().count, Note::Kind::crew_served, section_.address_of(slot_)},
-      calls_);
+  section_.post(section_.layout.home_of_team(team_), is_on_roster ? roster : pool,
+                demand_of(is_on_roster ? team_ : team().count, Note::Kind::crew_served, rank_,
+                          section_.address_of(slot_)),
+                calls_);
 }
 
 Task CrewCall::summon(std::uint32_t team) {

@@ -12,7 +12,8 @@ class Section;
 
 class CrewCall {
  public:
-  CrewCall(Section& section, Process& caller);
+  /// `rank` is from rank_of_call().
+  CrewCall(Section& section, Process& caller, std::uint32_t rank);
   CrewCall(const CrewCall&) = delete;
   CrewCall& operator=(const CrewCall&) = delete;
 
@@ -23,6 +24,8 @@ class CrewCall {
   /// Does `span` of work, with a pause whenever they go home and others must come.
   Task spend(Micros span);
   void dismiss();
+  /// For a caller that serves several stations, between two calls.
+  void set_rank(std::uint32_t rank) { rank_ = rank; }
   /// While the caller's machine is down, people who go home are not replaced.
   void set_down(bool down) { caller_ = down ? Caller::is_down : Caller::elsewhere; }
 
@@ -43,6 +46,7 @@ class CrewCall {
   Process& process_;
   Micros called_at_ = 0;
   std::uint32_t slot_;
+  std::uint32_t rank_;
   std::uint32_t team_ = none;
   std::uint32_t crew_ = none;
   std::uint32_t calls_ = 0;  // a roster's note about an earlier call may still be on its way

@@ -56,6 +56,7 @@ inline void Cell::load(Part part) { first_starved().load(part); }
 inline void Machine::load(Part part) {
   part_ = part;
   if (!cell_.is_plain || down_) [[unlikely]] {
+    tell_kit(false);
     enter(State::starved);
     start(Job::fresh);
     return;

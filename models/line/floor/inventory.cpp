@@ -60,8 +60,7 @@ void Inventory::order(std::int64_t count, Micros lead_time) {
   if (time() > section_.warmup) ++orders_;
   const Address self = section_.layout.stocks[index_];
   send(self.section, delay(lead_time),
-       Note{Note::Kind::delivery, self.slot}.carrying(
-           Demand{static_cast<std::uint32_t>(count), Note::Kind::nothing, {}}));
+       Note{Note::Kind::delivery, self.slot}.carrying(Demand{static_cast<std::uint32_t>(count)}));
 }
 
 void Inventory::report() {

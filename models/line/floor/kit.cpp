@@ -8,8 +8,11 @@ Kit::Kit(Section& section, std::uint32_t station)
     : section_(section),
       cell_(section.cell(station)),
       station_(station),
+      has_choice_(section.layout.flow.has_choice(station)),
       needs_pallet_(section.layout.needs_pallet(station)) {
   const Flow& flow = section.layout.flow;
+  if (flow.node(station).shift != none && flow.shares_a_supply(station))
+    shift_ = &section.layout.plant.shifts[flow.node(station).shift];
   if (flow.node(station).from_raw) raw_ = std::make_unique<Gate>(section, station);
   for (const Flow::Need need : flow.needs(station)) {
     const auto first = static_cast<std::uint32_t>(inputs_.size());
@@ -22,7 +25,20 @@ Kit::Kit(Section& section, std::uint32_t station)
 
 void Kit::add_machine() {
   tickets_.push(section_.next_ticket());
-  if (tickets_.size() == 1) collect();
+  if (tickets_.size() == 1 || machines_down_ > 0) collect();
+}
+
+void Kit::count_down(int change) {
+  machines_down_ += change;
+  if (change < 0) section_.post(section_.layout.kits[station_], Note::Kind::kit_alarm);
+}
+
+bool Kit::may_take() {
+  if (std::int64_t{tickets_.size()} <= std::max<std::int64_t>(machines_down_, 0)) return false;
+  const Micros on = shift_ != nullptr ? shift_->next_on(time()) : time();
+  if (on > time() && std::exchange(alarm_at_, on) != on)
+    send(id(), at(on), Note{Note::Kind::kit_alarm, section_.layout.kits[station_].slot});
+  return on == time();
 }
 
 void Kit::add_rework(Part part) {
@@ -43,7 +59,7 @@ void Kit::pallet_granted() {
 
 void Kit::call(std::uint32_t link, std::uint64_t ticket) {
   inputs_[link].is_enlisted = false;
-  if (tickets_.empty() || terms_[inputs_[link].term].missing == 0) return;
+  if (terms_[inputs_[link].term].missing == 0 || !may_take()) return;
   if (tickets_[0] == ticket) {
     collect();
   } else {
@@ -52,10 +68,12 @@ void Kit::call(std::uint32_t link, std::uint64_t ticket) {
 }
 
 void Kit::collect() {
-  while (!tickets_.empty()) {
+  while (may_take()) {
     if (!reworks_.empty()) {
       tickets_.pop();
-      section_.post(section_.layout.cells[station_], Note::Kind::load_rework, reworks_.pop());
+      cell_ != nullptr
+          ? cell_->load_rework(reworks_.pop())
+          : section_.post(section_.layout.cells[station_], Note::Kind::load_rework, reworks_.pop());
       continue;
     }
     bool is_complete = !raw_ || collect_raw();
@@ -78,7 +96,7 @@ bool Kit::collect_raw() {
   if (has_main_ || awaits_pallet_) return has_main_;
   if (needs_pallet_) {
     awaits_pallet_ = true;
-    section_.claim_pallet(Note::Kind::kit_served, section_.layout.kits[station_].slot);
+    section_.claim_pallet(Note::Kind::kit_served, station_, section_.layout.kits[station_].slot);
   } else {
     add(raw_->admit(), true);
   }

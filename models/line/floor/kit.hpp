@@ -15,7 +15,14 @@ class Kit {
  public:
   Kit(Section& section, std::uint32_t station);
 
+  std::uint32_t station() const { return station_; }
+  /// Whether the order of an instant's events could decide what it gets. It then collects only at their end.
+  bool has_choice() const { return has_choice_; }
+
   void add_machine();
+  /// Of the free machines.
+  void count_down(int change);
+  void collect();
   /// A part that comes back goes to the next free machine; what has been collected waits for the one after.
   void add_rework(Part part);
   void pallet_granted();
@@ -37,7 +44,7 @@ class Kit {
     std::uint32_t first_input, end_input;
   };
 
-  void collect();
+  bool may_take();
   bool collect_raw();
   bool collect(Term& term);
   void add(Part part, bool is_of_main_term);
@@ -52,7 +59,11 @@ class Kit {
   Fifo<Part> reworks_;
   Part main_{};
   FeederParts others_;
+  const Shift* shift_ = nullptr;  // if others take from its supplies while it is off
+  Micros alarm_at_ = 0;
+  std::int64_t machines_down_ = 0;
   std::uint32_t station_;
+  bool has_choice_;
   bool has_main_ = false;
   bool needs_pallet_;
   bool awaits_pallet_ = false;

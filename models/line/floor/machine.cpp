@@ -81,7 +81,7 @@ Task Machine::await_claims() {
 // Workers are called only to a machine that can run. If it no longer can when they come, they go on to the
 // next.
 Task Machine::get_workers(std::uint32_t team) {
-  if (!workers_) workers_ = std::make_unique<CrewCall>(cell_.section, *this);
+  if (!workers_) workers_ = std::make_unique<CrewCall>(cell_.section, *this, rank_of_call(cell_.position));
   team_ = team;
   enter(State::no_worker);
   for (;;) {
@@ -176,7 +176,7 @@ void Machine::dispose(bool to_rework) {
   job_ = Job::nothing;
   if (to_rework) {
     // The part goes first: sent back to this very station, it must be ahead of a new one.
-    section.send_back(cell_.node().rework_at, part_);
+    section.send_back(cell_.index, cell_.node().rework_at, part_);
     section.settle();
     section.set_free(*this);
   } else if (cell_.draw_scrap(cell_.station().details->scrap)) {
@@ -189,7 +189,9 @@ void Machine::dispose(bool to_rework) {
 
 void Machine::claim(Address from, Note::Kind kind, std::uint32_t count) {
   ++open_claims_;
-  cell_.section.post(from, kind, Demand{count, Note::Kind::machine_served, cell_.section.address_of(slot_)});
+  cell_.section.post(from, kind,
+                     demand_of(count, Note::Kind::machine_served, rank_of_call(cell_.position),
+                               cell_.section.address_of(slot_)));
 }
 
 void Machine::served() {
@@ -197,7 +199,15 @@ void Machine::served() {
   if (--open_claims_ == 0) schedule(this);
 }
 
+void Machine::tell_kit(bool is_unfit) {
+  if (is_unfit == is_unfit_ || !cell_.extras || !cell_.extras->passes_over_down_machines) return;
+  is_unfit_ = is_unfit;
+  cell_.section.post(cell_.section.layout.kits[cell_.index],
+                     is_unfit ? Note::Kind::machine_down : Note::Kind::machine_up);
+}
+
 void Machine::load_rework(Part part) {
+  tell_kit(false);
   part_ = part;
   start(Job::rework);
 }
@@ -205,11 +215,13 @@ void Machine::load_rework(Part part) {
 void Machine::go_down() {
   account();
   down_ = true;
+  if (job_ == Job::nothing && state_ == State::starved) tell_kit(true);
 }
 
 void Machine::come_up(Micros life) {
   account();
   down_ = false;
+  tell_kit(false);
   life_ = life;
   if (awaits_repair_) reschedule(*this);
   awaits_repair_ = false;

@@ -44,10 +44,17 @@ class Machine : public MethodProcess {
   // For its Breakdown.
   void go_down();
   virtual void come_up(Micros life);
+  bool is_down() const { return down_; }
+  /// Whether it is free, but down. A kit that heeds that is told of each change.
+  void tell_kit(bool is_unfit);
   const CrewCall* workers() const { return workers_.get(); }
 
   /// Closes the account, and adds the machine to `standing`. Returns how many parts of its own it holds.
   virtual std::uint64_t report(Standing& standing);
+
+  bool comes_before(const Machine& other) const {
+    return entered_state_ == other.entered_state_ && slot_ < other.slot_;
+  }
 
   Machine* next_in_line = nullptr;
 
@@ -61,7 +68,6 @@ class Machine : public MethodProcess {
   void release_workers();
   Task work(State state, Micros span);
 
-  bool is_down() const { return down_; }
   Micros entered_state() const { return entered_state_; }
   void set_in_service(bool in_service);
   inline void account();
@@ -101,6 +107,7 @@ class Machine : public MethodProcess {
   bool down_ = false;
   bool awaits_repair_ : 1 = false;
   bool in_service_ : 1 = false;
+  bool is_unfit_ : 1 = false;
   std::int16_t last_product_ = -1;
   std::uint16_t open_claims_ = 0;
   std::uint32_t slot_;
@@ -118,11 +125,30 @@ class MachineLine {
     last_ = &machine;
   }
 
+  /// Those that have begun to wait in this instant stand in the order of their slots.
+  void push_in_turn(Machine& machine) {
+    if (empty() || !machine.comes_before(*last_)) return push(machine);
+    Machine* before = last_;
+    while (!machine.comes_before(*before->next_in_line)) before = before->next_in_line;
+    machine.next_in_line = std::exchange(before->next_in_line, &machine);
+  }
+
   Machine& pop() {
     Machine& first = *last_->next_in_line;
     last_->next_in_line = first.next_in_line;
     if (&first == last_) last_ = nullptr;
     return first;
+  }
+
+  /// The first that is up, or else the first.
+  Machine& pop_first_up() {
+    Machine* before = last_;
+    while (before->next_in_line->is_down() && before->next_in_line != last_) before = before->next_in_line;
+    Machine& found = *before->next_in_line;
+    if (before == last_ || found.is_down()) return pop();
+    before->next_in_line = found.next_in_line;
+    if (&found == last_) last_ = before;
+    return found;
   }
 
  private:

@@ -65,8 +65,12 @@ struct Note {
     taken,           // buffer to cell: one of its parts has gone
     want_part,       // cell to its plain input: a machine is free
     want_kit,        // the same to a kit
+    ready,           // a buffer to itself: one more part can be taken
+    machine_down,    // cell to kit: one of its free machines
+    machine_up,      // likewise
+    kit_alarm,       // a kit to itself: a machine may take parts again
     load,            // intake to cell: the main Part
-    rework,          // cell to kit: a Part to be done again
+    rework,          // cell to kit: a Part to be done again; the tag is the station that it comes from
     load_rework,     // kit to cell: such a Part
     acquire,         // to a pool: a Demand
     release,         // to a pool: a Demand's count
@@ -82,13 +86,15 @@ struct Note {
     dismiss,  // the same, to end the call
     granted,  // roster to claimant, with that tag: a Demand whose count is the crew
     revoked,  // likewise
+    review,   // a roster to itself: it is to serve its calls
+    decide,   // a section to itself, at the end of an instant; the slot is the Stage
     // The others are for picked stations.
-    decide_soon,  // a section to itself, to let the parts of this instant come first
-    decide,
-    alarm,     // a cell to itself: a batch has waited long enough
-    arrive,    // to a cell: a Part on its route; the tag is 0, or the station that it blocks + 1
-    moved_on,  // back to that station: the Part
-    leave,     // a section to itself: a Part at the end of its last travel
+    alarm,          // a cell to itself: a batch has waited long enough, or a shift begins
+    arrive,         // to a cell: a Part on its route; the tag is the station or source that it comes from
+    pass,           // the same, with no travel
+    pass_blocking,  // the same, from a machine that is blocked until the part has a place
+    moved_on,       // back to that station: the Part
+    leave,          // a section to itself: a Part at the end of its last travel
     picked_rework,
     picker_served,
     finished,  // to the order ledger: a Part
@@ -122,12 +128,27 @@ inline void require_awaited(bool awaited) {
   if (!awaited) throw Error("a section got an answer that nothing was waiting for");
 }
 
+/// By the row of the station or source. Within a station, a repair or a service comes before work.
+inline std::uint32_t rank_of_call(std::uint32_t row, bool for_work = true) {
+  return 2 * row + (for_work ? 1 : 0);
+}
+inline bool is_for_work(std::uint32_t rank) { return rank % 2 == 1; }
+
 /// A request for workers, a pallet or stock items, and the note that grants it.
 struct Demand {
   std::uint32_t count = 0;
-  Note::Kind answer = Note::Kind::nothing;
-  Address claimant;
+  Note::Kind answer : 7 = Note::Kind::nothing;
+  std::uint32_t rank : 25 = 0;  // among the calls of one instant; see rank_of_call()
+  Address claimant{};
 };
+
+inline Demand demand_of(std::uint32_t count, Note::Kind answer, std::uint32_t rank, Address claimant) {
+  Demand demand{count};
+  demand.answer = answer;
+  demand.rank = rank & ((1U << 25U) - 1);
+  demand.claimant = claimant;
+  return demand;
+}
 
 /// A scrapped part of an order, and the products that it would have given.
 struct Loss {

@@ -43,10 +43,9 @@ void Pool::release(std::uint32_t count) {
 
 void Pool::bring_back() {
   const Micros way = ways_back_->draw();
-  if (way == 0) return release(1);
   const Address self = section_.layout.pools[index_];
-  send(self.section, delay(way),
-       Note{Note::Kind::release, self.slot}.carrying(Demand{1, Note::Kind::nothing, {}}));
+  if (way == 0) return section_.post(self, Note::Kind::release, Demand{1});
+  send(self.section, delay(way), Note{Note::Kind::release, self.slot}.carrying(Demand{1}));
 }
 
 void Pool::report() {

@@ -20,6 +20,8 @@ class Pool {
   /// Releases a carrier once it has come back.
   void bring_back();
   bool has_one_free() const { return tokens_.queue().empty() && tokens_.lent.level() < size_; }
+  bool is_awaited() const { return !tokens_.queue().empty(); }
+  bool is_crew() const { return index_ < section_.layout.pallet_pool(); }
   void report();
 
  private:

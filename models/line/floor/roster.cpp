@@ -4,7 +4,8 @@
 
 namespace simwarp::line {
 
-Roster::Roster(Section& section, std::uint32_t index) : section_(section) {
+Roster::Roster(Section& section, std::uint32_t index)
+    : section_(section), slot_(section.layout.rosters[index].slot) {
   const Plant& plant = section.layout.plant;
   for (std::uint32_t crew = index; crew < plant.crews.size(); ++crew) {
     if (section.layout.flow.teams().roster_of(crew) == index)
@@ -21,9 +22,20 @@ Task Roster::body() {
       next = std::min(next, section_.layout.flow.teams().next_change(entry.first, time()));
     if (next == never) co_return;
     co_await hold(next - time());
-    resize();
-    section_.settle();
+    has_changed_size_ = true;
+    ask_for_review();
   }
+}
+
+void Roster::ask_for_review() {
+  if (!std::exchange(awaits_review_, true))
+    section_.arbiter().add(Stage::people, Turn::review, 0, {Note::Kind::review, slot_}, slot_);
+}
+
+void Roster::review() {
+  awaits_review_ = false;
+  if (std::exchange(has_changed_size_, false)) resize();
+  serve();
 }
 
 void Roster::resize() {
@@ -35,12 +47,10 @@ void Roster::resize() {
       set_crew(*std::ranges::max_element(claims_, {}, begun), none);
     }
   }
-  serve();
 }
 
 void Roster::enlist(const Demand& demand, std::uint32_t call) {
   count(claims_.emplace_back(Claim{demand.claimant, call, &section_.layout.flow.teams()[demand.count]}), 1);
-  serve();
 }
 
 void Roster::dismiss(const Demand& demand) {
@@ -48,7 +58,6 @@ void Roster::dismiss(const Demand& demand) {
   require_awaited(claim != claims_.end());
   count(*claim, -1);
   claims_.erase(claim);
-  serve();
 }
 
 void Roster::serve() {
@@ -81,8 +90,8 @@ void Roster::set_crew(Claim& claim, std::uint32_t crew) {
   claim.crew = crew;
   count(claim, 1);
   if (claim.begun == 0) claim.begun = ++grants_;
-  section_.post(claim.claimant, crew != none ? Note::Kind::granted : Note::Kind::revoked,
-                Demand{crew, Note::Kind::nothing, {}}, claim.call);
+  section_.post(claim.claimant, crew != none ? Note::Kind::granted : Note::Kind::revoked, Demand{crew},
+                claim.call);
 }
 
 void Roster::count(const Claim& claim, double sign) {

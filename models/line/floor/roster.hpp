@@ -16,8 +16,12 @@ class Roster : public Process {
  public:
   Roster(Section& section, std::uint32_t index);
 
+  // These two count at the next review, which comes at the end of the instant.
   void enlist(const Demand& demand, std::uint32_t call);
   void dismiss(const Demand& demand);
+
+  void ask_for_review();
+  void review();
   void report();
 
  private:
@@ -44,6 +48,9 @@ class Roster : public Process {
   std::map<std::uint32_t, People> crews_;
   std::vector<Claim> claims_;  // work that is paused keeps its place
   std::uint64_t grants_ = 0;
+  std::uint32_t slot_;
+  bool awaits_review_ = false;
+  bool has_changed_size_ = false;
 };
 
 }  // namespace simwarp::line

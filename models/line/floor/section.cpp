@@ -38,7 +38,7 @@ Section::Section(const Layout& plant_layout, const AllStations& stations, const 
     for (const auto& buffer : buffers_) buffer->offer_starting_parts();
   }
   on<Note>([this](const Note& note) {
-    act_on(note);
+    take(note);
     settle();
   });
   for (const auto& machine : machines_) {
@@ -112,18 +112,84 @@ void Section::settle() {
   for (;;) {
     while (!freed_.empty()) freed_.pop().collect();
     if (notes_.empty()) return;
-    act_on(notes_.pop());
+    take(notes_.pop());
   }
+}
+
+Arbiter& Section::arbiter() {
+  if (!arbiter_) arbiter_ = std::make_unique<Arbiter>();
+  return *arbiter_;
+}
+
+void Section::take(const Note& note) {
+  if (note.kind == Note::Kind::decide) return decide(static_cast<Stage>(note.slot));
+  if (!defers(note)) act_on(note);
+}
+
+/// Leaves a note with the arbiter if its order among those of the instant could matter.
+bool Section::defers(const Note& note) {
+  using Kind = Note::Kind;
+  const auto call_for = [&](Stage stage) {
+    const auto demand = note.carried<Demand>();
+    // A station's repairs stay in the order of their calls, as the processes that make them are shared.
+    arbiter().add(stage, Turn::calling, demand.rank, note,
+                  is_for_work(demand.rank) ? demand.claimant.slot : 0);
+  };
+  switch (note.kind) {
+    case Kind::rework:
+    case Kind::picked_rework: arbiter().add(Stage::parts, Turn::returning, note.tag, note); return true;
+    case Kind::arrive:
+    case Kind::pass:
+    case Kind::pass_blocking:
+      arbiter().add(Stage::parts, Turn::arriving, note.tag, note, note.kind == Kind::arrive ? 0 : 1);
+      return true;
+    case Kind::load:
+      if (!cells_[note.slot]->loads_in_turn()) return false;
+      arbiter().add(Stage::parts, Turn::arriving, cells_[note.slot]->index, note);
+      return true;
+    case Kind::kit_alarm:
+    case Kind::want_kit:
+    case Kind::kit_served:
+      if (!kits_[note.slot]->has_choice()) return false;
+      arbiter().add(Stage::parts, note.kind == Kind::kit_alarm ? Turn::returning : Turn::calling,
+                    kits_[note.slot]->station(), note, note.kind == Kind::want_kit ? 2 : 1);
+      return true;
+    case Kind::release:
+      if (!pools_[note.slot]->is_awaited()) return false;
+      [[fallthrough]];
+    case Kind::acquire: call_for(pools_[note.slot]->is_crew() ? Stage::people : Stage::supplies); return true;
+    case Kind::draw: call_for(Stage::supplies); return true;
+    case Kind::enlist:
+    case Kind::dismiss:
+      call_for(Stage::people);
+      rosters_[note.slot]->ask_for_review();
+      return true;
+    default: return false;
+  }
+}
+
+// Nothing is settled in between, as what follows in another section could not count yet either.
+void Section::decide(Stage stage) {
+  arbiter().decide(
+      stage, [this](const Note& note) { act_on(note); },
+      [&] {
+        if (stage == Stage::parts && shop_) shop_->decide();
+      });
 }
 
 void Section::act_on(const Note& note) {
   using Kind = Note::Kind;
   switch (note.kind) {
-    case Kind::nothing: break;
+    case Kind::nothing:
+    case Kind::decide: break;
     case Kind::offer: buffers_[note.slot]->put(note.carried<Part>()); break;
     case Kind::taken: cells_[note.slot]->part_taken(); break;
     case Kind::want_part: buffers_[note.slot]->want(); break;
     case Kind::want_kit: kits_[note.slot]->add_machine(); break;
+    case Kind::ready: buffers_[note.slot]->line_up(); break;
+    case Kind::machine_down: kits_[note.slot]->count_down(1); break;
+    case Kind::machine_up: kits_[note.slot]->count_down(-1); break;
+    case Kind::kit_alarm: kits_[note.slot]->collect(); break;
     case Kind::load: cells_[note.slot]->load(note.carried<Part>()); break;
     case Kind::rework: kits_[note.slot]->add_rework(note.carried<Part>()); break;
     case Kind::load_rework: cells_[note.slot]->load_rework(note.carried<Part>()); break;
@@ -144,12 +210,11 @@ void Section::act_on(const Note& note) {
     case Kind::remake: sources_[note.slot]->remake(note.carried<Loss>()); break;
     case Kind::kit_served: kits_[note.slot]->pallet_granted(); break;
     case Kind::source_served: sources_[note.slot]->pallet_granted(); break;
-    case Kind::decide_soon:
-    case Kind::decide: shop_->decide(note.kind); break;
+    case Kind::review: rosters_[note.slot]->review(); break;
     case Kind::alarm: cells_[note.slot]->picker()->wake(); break;
     case Kind::arrive:
-      cells_[note.slot]->picker()->arrive(note.carried<Part>(), std::uint32_t{note.tag} - 1);
-      break;
+    case Kind::pass: cells_[note.slot]->picker()->arrive(note.carried<Part>(), none); break;
+    case Kind::pass_blocking: cells_[note.slot]->picker()->arrive(note.carried<Part>(), note.tag); break;
     case Kind::moved_on: cells_[note.slot]->picker()->moved_on(note.carried<Part>()); break;
     case Kind::leave:
       count_travelling(-1);
@@ -161,10 +226,10 @@ void Section::act_on(const Note& note) {
   }
 }
 
-void Section::send_back(std::uint32_t station, Part rework) {
+void Section::send_back(std::uint32_t from, std::uint32_t station, Part rework) {
   const bool is_picked = layout.flow.node(station).is_picked;
   post(is_picked ? layout.cells[station] : layout.kits[station],
-       is_picked ? Note::Kind::picked_rework : Note::Kind::rework, rework);
+       is_picked ? Note::Kind::picked_rework : Note::Kind::rework, rework, from);
 }
 
 std::uint32_t Section::add_call(CrewCall& call) {
@@ -254,12 +319,13 @@ void Section::free_carrier(std::uint32_t carrier) {
   post(layout.pools[layout.carrier_pool(carrier)], Note::Kind::come_off);
 }
 
-void Section::claim_pallet(Note::Kind answer, std::uint32_t slot) {
-  post(layout.pools[layout.pallet_pool()], Note::Kind::acquire, Demand{1, answer, address_of(slot)});
+void Section::claim_pallet(Note::Kind answer, std::uint32_t row, std::uint32_t slot) {
+  post(layout.pools[layout.pallet_pool()], Note::Kind::acquire,
+       demand_of(1, answer, rank_of_call(row), address_of(slot)));
 }
 
 void Section::release_pallets(std::uint32_t count) {
-  post(layout.pools[layout.pallet_pool()], Note::Kind::release, Demand{count, Note::Kind::nothing, {}});
+  post(layout.pools[layout.pallet_pool()], Note::Kind::release, Demand{count});
 }
 
 // What is inside is counted piece by piece, and not derived, so that the balance is a real check.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/line/all_stations.hpp"
+#include "models/line/floor/arbiter.hpp"
 #include "models/line/floor/machine.hpp"
 #include "models/line/floor/note.hpp"
 #include "models/line/floor/unfolded_stations.hpp"
@@ -63,9 +64,10 @@ class Section : public LogicalProcess {
   void post(Address to, Note::Kind kind, const Content& content, std::uint32_t tag = 0) {
     deliver(to.section, Note{kind, to.slot, tag}.carrying(content));
   }
-  void send_back(std::uint32_t station, Part rework);
+  void send_back(std::uint32_t from, std::uint32_t station, Part rework);
   void set_free(Machine& machine) { freed_.push(machine); }
   void settle();
+  Arbiter& arbiter();
 
   // The pieces in this section. They are null for those that are elsewhere.
   Cell* cell(std::uint32_t station) const { return find(cells_, layout.cells[station]); }
@@ -101,7 +103,7 @@ class Section : public LogicalProcess {
   void count_copies(Part part, std::uint32_t copies);
   void count_travelling(std::int64_t change) { travelling_ += change; }
 
-  void claim_pallet(Note::Kind answer, std::uint32_t slot);
+  void claim_pallet(Note::Kind answer, std::uint32_t row, std::uint32_t slot);
   void release_pallets(std::uint32_t count);
   void free_carrier(std::uint32_t carrier);
 
@@ -118,6 +120,9 @@ class Section : public LogicalProcess {
   void unfold(const AllStations& stations);
   void add_cell(std::uint32_t position, const AllStations& stations);
   void deliver(std::uint32_t section, const Note& note);
+  void take(const Note& note);
+  bool defers(const Note& note);
+  void decide(Stage stage);
   void act_on(const Note& note);
   void remove_products(std::uint32_t count, std::uint32_t pallets);
   void count_lost(Part part);
@@ -145,6 +150,7 @@ class Section : public LogicalProcess {
   std::vector<Breakdown*> idle_breakdowns_;
   std::vector<CrewCall*> calls_;
   std::unique_ptr<Shop> shop_;
+  std::unique_ptr<Arbiter> arbiter_;  // made when first needed
   std::unique_ptr<OrderLedger> ledger_;
 };
 

@@ -31,6 +31,7 @@ Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()), node_of_(nodes_.
   find_order(plant);
   find_products();
   find_picked(plant);
+  find_rival_machines(plant);
   share_nodes();
   check_flow(plant, *this);
 }
@@ -46,8 +47,32 @@ void Flow::share_nodes() {
 
 bool Flow::has_plain_input(std::uint32_t station) const {
   const Node& own = node(station);
-  return own.from_first_need && !own.is_picked && !own.gets_rework && inputs(station).size() == 1 &&
-         needs(station).front().count == 1 && takers(inputs(station).front()).size() == 1;
+  return own.from_first_need && !own.is_picked && !own.gets_rework && !own.has_rival_machines &&
+         inputs(station).size() == 1 && needs(station).front().count == 1 &&
+         takers(inputs(station).front()).size() == 1;
+}
+
+void Flow::find_rival_machines(const Plant& plant) {
+  const auto has_rivals = [&](std::uint32_t index) {
+    const Station& station = plant.stations[index];
+    return station.machines > 1 && (!has_plain_input(index) || can_fail_while_free(station));
+  };
+  for (const std::uint32_t index : indices_where(stations(), has_rivals))
+    nodes_[index].has_rival_machines = true;
+}
+
+bool Flow::shares_a_supply(std::uint32_t station) const {
+  return std::ranges::any_of(inputs(station), [&](std::uint32_t supply) {
+    return takers(supply).front().station != takers(supply).back().station;
+  });
+}
+
+bool Flow::has_choice(std::uint32_t station) const {
+  const Node& own = node(station);
+  return own.is_picked || own.gets_rework || own.has_rival_machines ||
+         inputs(station).size() > needs(station).size() ||
+         std::ranges::any_of(inputs(station),
+                             [&](std::uint32_t supply) { return takers(supply).size() > 1; });
 }
 
 void Flow::resolve_steps(const Plant& plant, PlantNames& names) {

@@ -18,6 +18,10 @@ namespace simwarp::line {
 
 using ProductSet = std::bitset<limits::products>;
 
+inline bool can_fail_while_free(const Station& station) {
+  return station.mtbf && station.details->failure_clock == FailureClock::calendar;
+}
+
 /// A supply is a queue that parts are taken from. The stations' buffers come first, under the stations' own
 /// indices, and then the sources.
 class Flow {
@@ -49,6 +53,7 @@ class Flow {
     bool is_routed : 1 = false;
 
     bool gets_rework : 1 = false;
+    bool has_rival_machines : 1 = false;  // it has several, and its kit or picker chooses among them
     bool is_picked : 1 = false;  // it needs more than a plain machine can do, or shares a supply with such
 
     bool operator==(const Node&) const = default;
@@ -96,6 +101,10 @@ class Flow {
   /// Whether it takes single parts from one buffer that it has to itself.
   bool has_plain_input(std::uint32_t station) const;
 
+  bool shares_a_supply(std::uint32_t station) const;
+  /// Whether the order of an instant's events could decide which parts its machines get.
+  bool has_choice(std::uint32_t station) const;
+
   /// Where products skip stations: those that a need takes from a supply, or null for all.
   const ProductSet* products_taken(Need need, std::uint32_t supply) const;
   /// Those that skip all the stations behind a supply, and so leave from it; or null.
@@ -137,6 +146,7 @@ class Flow {
   void resolve_stations(const Plant& plant, PlantNames& names);
   void link(const Plant& plant, PlantNames& names);
   void find_picked(const Plant& plant);
+  void find_rival_machines(const Plant& plant);
   void find_takers(std::size_t supplies);
   void find_order(const Plant& plant);
   void find_products();

@@ -14,7 +14,9 @@ struct Junctions {
 };
 
 /// Intakes and buffers that are linked, however indirectly, go to the section of the first of those stations.
-Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& section_of) {
+Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& section_of,
+                          const std::vector<std::uint32_t>& choosers) {
+  const std::uint32_t first_chooser = choosers.empty() ? none : choosers.front();
   Junctions placed{std::vector(flow.stations(), none), std::vector(flow.supplies(), none)};
   std::vector<std::uint32_t> open;
   for (std::uint32_t first = 0; first < flow.stations(); ++first) {
@@ -35,9 +37,22 @@ Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& se
         const auto line = flow.paced_stations(pace);
         std::ranges::for_each(station == line.front() ? line : line.first(1), join);
       }
+      if (station == first_chooser) std::ranges::for_each(choosers, join);
+      if (std::ranges::binary_search(choosers, station)) join(first_chooser);
     }
   }
   return placed;
+}
+
+/// Picked stations that take from raw look whether a pallet is free, and so live with the pallets.
+std::vector<std::uint32_t> choosers_of_pallets(const Layout& layout) {
+  std::vector<std::uint32_t> choosers;
+  for (std::uint32_t station = 0; layout.plant.wip_limit != unlimited && station < layout.flow.stations();
+       ++station) {
+    const Flow::Node& node = layout.flow.node(station);
+    if (node.is_picked && node.from_raw && layout.needs_pallet(station)) choosers.push_back(station);
+  }
+  return choosers;
 }
 
 void add_edge(std::vector<Graph::Edge>& edges, Address from, Address to, double messages) {
@@ -95,8 +110,9 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
   Cut cut = cut_into_sections(plant, flow, stations_per_section);
   std::vector<std::uint32_t>& section_of = cut.of_station;
   sections = cut.sections;
-  Junctions junctions = place_junctions(flow, section_of);
+  Junctions junctions = place_junctions(flow, section_of, choosers_of_pallets(*this));
   for_each_index(flow.stations(), [&](std::uint32_t station) {
+    if (flow.node(station).has_rival_machines) section_of[station] = junctions.of_intake[station];
     if (flow.node(station).is_picked) section_of[station] = std::exchange(junctions.of_intake[station], none);
     if (flow.has_plain_input(station)) junctions.of_intake[station] = none;
     if (flow.carries_products(station) && !flow.delivers(station))
@@ -105,11 +121,7 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
     const std::uint32_t own = std::exchange(starting_before[station], starting_products);
     starting_products += own;
-    passes_at_once = passes_at_once || !flow.node(station).is_routed;
   }
-  for (std::uint32_t step = 0; step < flow.steps().size(); ++step)
-    passes_at_once = passes_at_once || !recipes.of_step(step).travel;
-  passes_at_once = passes_at_once && sections > 1;
   cells = {StationHomes::Of::cells, plant.folds, cut, section_of};
   kits = Homes(sections, junctions.of_intake);
   buffers = {StationHomes::Of::buffers, plant.folds, cut, junctions.of_buffer};
@@ -163,6 +175,8 @@ void Layout::place_resources() {
                                ? sources[supply - flow.stations()].section
                                : (flow.node(supply).is_picked ? cells[supply] : kits[supply]).section;
   }
+  if (const auto choosers = choosers_of_pallets(*this); !choosers.empty())
+    pool_sections.back() = cells[choosers.front()].section;
   if (plant.wip_limit == unlimited) pool_sections.back() = none;
   for (const Flow::CarrierLoop loop : flow.carrier_loops()) pool_sections.push_back(cells[loop.take].section);
 

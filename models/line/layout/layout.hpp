@@ -83,7 +83,6 @@ struct Layout {
   Micros patience = 0;  // the ledger's
 
   Micros period = 0;               // of its shifts
-  bool passes_at_once = false;     // parts may cross from one section to another in no time
   bool products_may_wait = false;  // outside, for a pallet
 
   // Products are numbered without a shared counter: first those of orders, then those there at the start, and

@@ -25,6 +25,7 @@ std::unique_ptr<Machine> Picker::make_machine(std::uint32_t slot) {
 
 void Picker::connect() {
   const Flow::Node& node = cell.node();
+  has_rivals_ = section_.layout.flow.shares_a_supply(cell.index);
   if (node.is_routed) open_queue();
   if (node.from_first_need)
     taps_ = tap_supplies(*this, section_.layout.flow.needs(cell.index).front(), rule_);
@@ -50,8 +51,10 @@ void Picker::set_free(Machine& freed) {
   if (machine.hand_on_next()) return;
   if (line != nullptr) return line->last_is_empty();
   machine.free_since = time();
-  machine.ticket = section_.next_ticket();
-  free_.push_back(&machine);
+  const auto before = std::find_if(free_.rbegin(), free_.rend(), [&](const ShopMachine* other) {
+    return other->free_since < time() || other->number < machine.number;
+  });
+  free_.insert(before.base(), &machine);
   wake();
 }
 
@@ -77,20 +80,23 @@ void Picker::wake() {
   const bool has_parts = raw_ || main_ || filling_ != nullptr || takes_at_move_ || !reworks_.empty() ||
                          std::ranges::any_of(taps_, [](const Tap& tap) { return tap.bay->size() > 0; });
   if (!has_choice || !has_parts || std::exchange(is_woken_, true)) return;
-  section_.shop().wake(*this, line != nullptr ? section_.next_ticket() : free_.front()->ticket);
+  section_.shop().wake(*this, line != nullptr ? time() : free_.front()->free_since);
 }
 
 void Picker::serve() {
   is_woken_ = false;
   if (line != nullptr) return load_paced();
+  if (const Shift* shift = cell.shift(); has_rivals_ && shift != nullptr && shift->next_on(time()) > time())
+    return set_alarm(shift->next_on(time()));
   ShopMachine* machine = filling_ != nullptr ? filling_ : first_available();
   if (machine != nullptr && (load_rework(*machine) || load(machine))) wake();
 }
 
-// A part is not left on a machine that is out of use if the station has others.
+// A part is not left on a machine that is out of use if another could take it.
 ShopMachine* Picker::first_available() const {
-  const auto found = std::ranges::find_if(
-      free_, [&](const ShopMachine* each) { return machines_.size() == 1 || each->can_run(); });
+  const auto found = std::ranges::find_if(free_, [&](const ShopMachine* each) {
+    return (machines_.size() == 1 && !has_rivals_) || each->can_run();
+  });
   return found == free_.end() ? nullptr : *found;
 }
 

@@ -100,6 +100,7 @@ class Picker {
   ShopMachine* filling_ = nullptr;  // it has some of its batch
   Micros start_by_ = never;         // with whatever it has
   Micros alarm_at_ = 0;
+  bool has_rivals_ = false;  // other stations take from its supplies
   bool has_batch_steps_ = false;
   bool is_woken_ = false;
   bool takes_at_move_ = false;

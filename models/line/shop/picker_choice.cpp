@@ -96,18 +96,17 @@ bool Picker::take_raw(bool tops_up) {
   return true;
 }
 
-// A paced line cannot wait for an answer from another section, and so asks ahead.
+// The pallets are in this section.
 bool Picker::take_pallet(bool may_wait) {
-  Pool* pallets = section_.pool(section_.layout.pallet_pool());
-  const bool had_one = std::exchange(has_pallet_, false);
-  if (!had_one && pallets != nullptr && pallets->has_one_free()) {
-    pallets->acquire({1, Note::Kind::nothing, section_.address_of(0)});
+  if (std::exchange(has_pallet_, false)) return true;
+  Pool& pallets = *section_.pool(section_.layout.pallet_pool());
+  if (pallets.has_one_free()) {
+    pallets.acquire(demand_of(1, Note::Kind::nothing, 0, section_.address_of(0)));
     return true;
   }
-  const bool asks = line != nullptr ? pallets == nullptr || !had_one : may_wait && !had_one;
-  if (asks && !std::exchange(awaits_pallet_, true))
-    section_.claim_pallet(Note::Kind::picker_served, section_.layout.cells[cell.index].slot);
-  return had_one;
+  if ((line != nullptr || may_wait) && !std::exchange(awaits_pallet_, true))
+    section_.claim_pallet(Note::Kind::picker_served, cell.index, section_.layout.cells[cell.index].slot);
+  return false;
 }
 
 void Picker::pallet_granted() {

@@ -4,8 +4,8 @@
 
 namespace simwarp::line {
 
-Router::Router(Section& section, std::string_view owner)
-    : section_(section), visits_(stream_for(owner, "visit")) {}
+Router::Router(Section& section, std::uint32_t owner)
+    : section_(section), visits_(stream_for(section.layout.name_of(owner), "visit")), owner_(owner) {}
 
 void Router::advance(Part& part) {
   const Layout& layout = section_.layout;
@@ -17,7 +17,7 @@ void Router::advance(Part& part) {
   }
 }
 
-bool Router::forward(Part part, Micros travel, std::uint32_t holder) {
+bool Router::forward(Part part, Micros travel, bool is_on_machine) {
   const Layout& layout = section_.layout;
   const bool leaves = !is_on_route(layout, part);
   if (leaves && travel == 0) {
@@ -29,11 +29,11 @@ bool Router::forward(Part part, Micros travel, std::uint32_t holder) {
   const Address to = leaves ? section_.address_of(0) : layout.cells[station];
   if (travel > 0) {
     send(to.section, delay(travel),
-         Note{leaves ? Note::Kind::leave : Note::Kind::arrive, to.slot}.carrying(part));
+         Note{leaves ? Note::Kind::leave : Note::Kind::arrive, to.slot, owner_}.carrying(part));
     return false;
   }
-  const bool blocks = holder != none && layout.plant.stations[station].details->buffer_before != unlimited;
-  section_.post(to, Note::Kind::arrive, part, blocks ? holder + 1 : 0);
+  const bool blocks = is_on_machine && layout.plant.stations[station].details->buffer_before != unlimited;
+  section_.post(to, blocks ? Note::Kind::pass_blocking : Note::Kind::pass, part, owner_);
   return blocks;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
 #include "models/line/floor/section.hpp"
 
@@ -20,18 +19,20 @@ inline std::uint32_t step_of(const Layout& layout, Part part) {
 
 class Router {
  public:
-  Router(Section& section, std::string_view owner);
+  /// `owner` is the station or source that the parts come from.
+  Router(Section& section, std::uint32_t owner);
 
   /// Moves the part on to the next step that it visits, or past the last.
   void advance(Part& part);
 
-  /// Sends it to that step's station, or out of the plant. True if it still blocks a machine of `holder`,
-  /// which will be told when it has moved on.
-  bool forward(Part part, Micros travel, std::uint32_t holder);
+  /// Sends it to that step's station, or out of the plant. True if it still blocks its machine, whose
+  /// station will be told when it has moved on.
+  bool forward(Part part, Micros travel, bool is_on_machine);
 
  private:
   Section& section_;
   Random visits_;
+  std::uint32_t owner_;
 };
 
 }  // namespace simwarp::line

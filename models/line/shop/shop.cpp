@@ -16,24 +16,19 @@ void Shop::connect() {
   }
 }
 
-// A message to oneself comes after all notices of the instant. A second one comes after the parts that other
-// sections have sent meanwhile.
-void Shop::wake(Picker& picker, std::uint64_t ticket) {
-  woken_.push_back({ticket, &picker});
-  std::ranges::push_heap(woken_, std::greater(), &Woken::ticket);
-  if (std::exchange(will_decide_, true)) return;
-  send(id(), Note{section_.layout.passes_at_once ? Note::Kind::decide_soon : Note::Kind::decide, 0});
+void Shop::wake(Picker& picker, Micros free_since) {
+  woken_.push_back({{free_since, std::uint32_t{picker.cell.index}}, &picker});
+  std::ranges::push_heap(woken_, std::greater(), &Woken::turn);
+  section_.arbiter().ask_for(Stage::parts);
 }
 
-void Shop::decide(Note::Kind stage) {
-  if (stage == Note::Kind::decide_soon) return send(id(), Note{Note::Kind::decide, 0});
+void Shop::decide() {
   while (!woken_.empty()) {
-    std::ranges::pop_heap(woken_, std::greater(), &Woken::ticket);
+    std::ranges::pop_heap(woken_, std::greater(), &Woken::turn);
     Picker& picker = *woken_.back().picker;
     woken_.pop_back();
     picker.serve();
   }
-  will_decide_ = false;
 }
 
 void Shop::report() const {

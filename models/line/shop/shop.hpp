@@ -18,15 +18,16 @@ class Shop {
   void add_station(Cell& cell) { pickers_.push_back(std::make_unique<Picker>(cell)); }
   void connect();
 
-  /// The picker will be asked to serve. Those with the oldest tickets come first.
-  void wake(Picker& picker, std::uint64_t ticket);
-  void decide(Note::Kind stage);
+  /// The picker will be asked to serve. The one whose machine has been free longest comes first, and then the
+  /// upper row.
+  void wake(Picker& picker, Micros free_since);
+  void decide();
 
   void report() const;
 
  private:
   struct Woken {
-    std::uint64_t ticket;
+    std::pair<Micros, std::uint32_t> turn;
     Picker* picker;
   };
 
@@ -34,7 +35,6 @@ class Shop {
   std::vector<std::unique_ptr<Picker>> pickers_;
   std::vector<std::unique_ptr<PacedLine>> lines_;
   std::vector<Woken> woken_;  // a heap
-  bool will_decide_ = false;
 };
 
 }  // namespace simwarp::line

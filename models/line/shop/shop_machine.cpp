@@ -15,8 +15,8 @@ std::uint32_t setup_state_of(const Recipe& recipe, Part part) {
 
 }  // namespace
 
-ShopMachine::ShopMachine(Picker& picker, std::uint32_t slot, std::uint32_t number)
-    : Machine(picker.cell, slot), picker_(picker), tooling_(picker.tooling) {
+ShopMachine::ShopMachine(Picker& picker, std::uint32_t slot, std::uint32_t its_number)
+    : Machine(picker.cell, slot), number(its_number), picker_(picker), tooling_(picker.tooling) {
   if (!tooling_.services.empty()) upkeep_ = std::make_unique<Upkeep>(*this, tooling_, number);
 }
 
@@ -155,9 +155,10 @@ void ShopMachine::sort_out() {
     }
     if (again && is_routed) {
       each.part.set_step(recipe->rework_step + 1);
-      section.send_back(section.layout.recipes.of_step(step_of(section.layout, each.part)).queue, each.part);
+      section.send_back(cell().index,
+                        section.layout.recipes.of_step(step_of(section.layout, each.part)).queue, each.part);
     } else if (again) {
-      section.send_back(cell().node().rework_at, each.part);
+      section.send_back(cell().index, cell().node().rework_at, each.part);
     } else if (cell().draw_scrap(recipe->scrap)) {
       section.count_scrapped(each.part, recipe->yield);
     } else {
@@ -213,7 +214,7 @@ bool ShopMachine::hand_on_next() {
     return true;
   }
   const Micros travel = recipe != nullptr && recipe->travel ? tooling_.steps[recipe->place].travel.draw() : 0;
-  if (tooling_.router.forward(leaving_, travel, cell().index)) {
+  if (tooling_.router.forward(leaving_, travel, true)) {
     enter(State::blocked);
     picker_.block(*this);
   } else {

@@ -14,8 +14,7 @@ namespace simwarp::line {
 
 class ShopMachine : public Machine {
  public:
-  /// `number` counts the machines of its station.
-  ShopMachine(Picker& picker, std::uint32_t slot, std::uint32_t number);
+  ShopMachine(Picker& picker, std::uint32_t slot, std::uint32_t its_number);
 
   /// Begins on its load. A part that comes back needs no stock.
   void start(bool is_rework);
@@ -43,7 +42,7 @@ class ShopMachine : public Machine {
   std::vector<Waiting> load;
   const Recipe* recipe = nullptr;  // null for a part that only passes through
   Micros free_since = 0;
-  std::uint64_t ticket = 0;
+  const std::uint32_t number;  // among the machines of its station
 
  private:
   Switch turn() override { return perform(take_jobs()); }

@@ -7,7 +7,7 @@
 namespace simwarp::line {
 
 Tooling::Tooling(const Cell& cell)
-    : attend({}, cell.station().name, "attend"), router(cell.section, cell.station().name) {
+    : attend({}, cell.station().name, "attend"), router(cell.section, cell.index) {
   const Layout& layout = cell.section.layout;
   const std::string& name = cell.station().name;
   for (const std::uint32_t index :

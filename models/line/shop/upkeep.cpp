@@ -9,7 +9,9 @@
 namespace simwarp::line {
 
 Upkeep::Upkeep(ShopMachine& machine, Tooling& tooling, std::uint32_t number)
-    : machine_(machine), tooling_(tooling), crew_(machine.cell().section, *this) {
+    : machine_(machine),
+      tooling_(tooling),
+      crew_(machine.cell().section, *this, rank_of_call(machine.cell().position, false)) {
   const Station& station = machine.cell().station();
   const double used_up =
       station.details->staggers_services ? static_cast<double>(number) / station.machines : 0;

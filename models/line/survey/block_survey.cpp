@@ -8,6 +8,7 @@
 #include "models/line/layout/advice.hpp"
 #include "models/line/layout/checks.hpp"
 #include "models/line/layout/cut.hpp"
+#include "models/line/layout/flow.hpp"
 #include "models/line/plant_times.hpp"
 
 namespace simwarp::line {
@@ -24,6 +25,7 @@ bool takes_time(const Distribution& cycle) { return cycle.mean() >= 10; }
 
 bool only_passes_parts_on(const Station& station) {
   const auto& details = station.details;
+  if (station.machines > 1 && can_fail_while_free(station)) return false;
   return !needs_picker(station) && details->rework_at.empty() && details->pace.empty() &&
          (details->travel == 0 || station.buffer_after > 0) && !is_raw(station.name) &&
          !is_summary_label(station.name) && (!station.cycle || takes_time(station.cycle)) &&

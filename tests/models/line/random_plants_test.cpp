@@ -118,6 +118,28 @@ TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
   }
 }
 
+bool cut_changes_figures(const Plant& plant, std::uint64_t seed) {
+  const auto figures_with = [&](RunSettings settings) {
+    return flatten(run_plant(plant, settings, {.seed = seed}).figures);
+  };
+  return !std::ranges::equal(figures_with(cut_into(1 + seed % 3)), figures_with({}), [](double a, double b) {
+    return std::abs(a - b) <= 1e-9 * (1 + std::abs(b)) || (std::isnan(a) && std::isnan(b));
+  });
+}
+
+TEST(RandomPlants, NoTieBetweenStationsIsSettledByTheCut) {
+  int ties_within_a_station = 0;
+  for (const std::uint64_t seed : seeds(1500)) {
+    Plant plant = any_plant(seed);
+    if (!cut_changes_figures(plant, seed)) continue;
+    ++ties_within_a_station;
+    for (Station& station : plant.stations) station.machines = 1;
+    EXPECT_FALSE(cut_changes_figures(plant, seed)) << seed;
+  }
+  // The manual calls that rare. It is about one in two thousand of these plants.
+  EXPECT_LE(ties_within_a_station, 1 + std::ssize(seeds(1500)) / 500);
+}
+
 TEST(RandomPlants, SimulatedRanksGiveTheSequentialFigures) {
   std::uint64_t rolled_back = 0;
   for (const std::uint64_t seed : seeds(100)) {
