@@ -1,5 +1,7 @@
 #include "models/line/floor/kit.hpp"
 
+#include <algorithm>
+
 #include "models/line/floor/handover.hpp"
 
 namespace simwarp::line {
@@ -15,11 +17,11 @@ Kit::Kit(Section& section, std::uint32_t station)
     shift_ = &section.layout.plant.shifts[flow.node(station).shift];
   if (flow.node(station).from_raw) raw_ = std::make_unique<Gate>(section, station);
   for (const Flow::Need need : flow.needs(station)) {
-    const auto first = static_cast<std::uint32_t>(inputs_.size());
+    terms_.push_back({need.count, need.count, {}});
     for (const std::uint32_t supply : flow.choices(need)) {
-      inputs_.push_back({section.buffer(supply), static_cast<std::uint32_t>(terms_.size())});
+      terms_.back().open.emplace_back(0, static_cast<std::uint32_t>(inputs_.size()));
+      inputs_.push_back({section.buffer(supply), static_cast<std::uint32_t>(terms_.size() - 1)});
     }
-    terms_.push_back({need.count, need.count, first, static_cast<std::uint32_t>(inputs_.size())});
   }
 }
 
@@ -58,13 +60,13 @@ void Kit::pallet_granted() {
 }
 
 void Kit::call(std::uint32_t link, std::uint64_t ticket) {
-  inputs_[link].is_enlisted = false;
-  if (terms_[inputs_[link].term].missing == 0 || !may_take()) return;
-  if (tickets_[0] == ticket) {
-    collect();
-  } else {
-    enlist(link);  // a later machine waits now, and takes its own place in the line
-  }
+  Term& term = terms_[inputs_[link].term];
+  const bool wants = term.missing > 0 && may_take();
+  // A later machine may wait now, and takes its own place in the line.
+  if (wants && tickets_[0] != ticket) return inputs_[link].buffer->enlist(*this, link, tickets_[0]);
+  term.open.emplace_back(0, link);
+  std::ranges::push_heap(term.open, std::greater());
+  if (wants) collect();
 }
 
 void Kit::collect() {
@@ -103,22 +105,26 @@ bool Kit::collect_raw() {
   return has_main_;
 }
 
+// An input that has enlisted has no part, or it would have called.
 bool Kit::collect(Term& term) {
-  for (; term.missing > 0; --term.missing) {
-    Buffer* oldest = nullptr;
-    for (std::uint32_t link = term.first_input; link < term.end_input; ++link) {
-      Buffer* buffer = inputs_[link].buffer;
-      if (buffer->has_ready_part() && (oldest == nullptr || buffer->ready_since() < oldest->ready_since())) {
-        oldest = buffer;
-      }
+  while (term.missing > 0 && !term.open.empty()) {
+    std::ranges::pop_heap(term.open, std::greater());
+    auto& [since, link] = term.open.back();
+    Buffer& buffer = *inputs_[link].buffer;
+    if (!buffer.has_ready_part()) {
+      buffer.enlist(*this, link, tickets_[0]);
+      term.open.pop_back();
+      continue;
     }
-    if (oldest == nullptr) {
-      for (std::uint32_t link = term.first_input; link < term.end_input; ++link) enlist(link);
-      return false;
+    if (term.open.size() > 1 && buffer.ready_since() > since) {
+      since = buffer.ready_since();
+    } else {
+      --term.missing;
+      add(buffer.take(), !raw_ && &term == terms_.data());
     }
-    add(oldest->take(), !raw_ && &term == terms_.data());
+    std::ranges::push_heap(term.open, std::greater());
   }
-  return true;
+  return term.missing == 0;
 }
 
 void Kit::add(Part part, bool is_of_main_term) {
@@ -128,10 +134,6 @@ void Kit::add(Part part, bool is_of_main_term) {
   } else {
     section_.collect_feeder(others_, part, is_of_main_term);
   }
-}
-
-void Kit::enlist(std::uint32_t link) {
-  if (!std::exchange(inputs_[link].is_enlisted, true)) inputs_[link].buffer->enlist(*this, link, tickets_[0]);
 }
 
 std::uint64_t Kit::report() const {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "models/line/floor/gate.hpp"
@@ -37,18 +38,18 @@ class Kit {
   struct Input {
     Buffer* buffer;
     std::uint32_t term;
-    bool is_enlisted = false;
   };
   struct Term {
     std::uint32_t count, missing;
-    std::uint32_t first_input, end_input;
+    /// A heap of the inputs that have not enlisted, each with a time that its first part was not ready
+    /// before.
+    std::vector<std::pair<Micros, std::uint32_t>> open;
   };
 
   bool may_take();
   bool collect_raw();
   bool collect(Term& term);
   void add(Part part, bool is_of_main_term);
-  void enlist(std::uint32_t link);
 
   Section& section_;
   Cell* cell_;  // if it is in this section

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <simwarp/simwarp.hpp>
-#include <vector>
+#include <utility>
 
 #include "models/line/floor/level_account.hpp"
 #include "models/line/floor/section.hpp"
@@ -28,25 +28,32 @@ class Roster : public Process {
   struct Claim {
     Address claimant;
     std::uint32_t call;
-    const Team* team;
+    std::uint32_t team;
+    std::uint64_t came;         // in the order of the calls
     std::uint32_t crew = none;  // while it has people
     std::uint64_t begun = 0;    // in the order of the first grants, from 1
   };
 
   struct People {
     LevelAccount present, held, waiting;
-    bool is_reserved = false;  // in serve(), for an earlier claim
+    std::map<std::uint64_t, Claim*> served{};  // by when they began
+    bool is_reserved = false;                  // in serve(), for an earlier claim
   };
 
   Task body() override;
   void resize();
   void serve();
   void set_crew(Claim& claim, std::uint32_t crew);
-  void count(const Claim& claim, double sign);
+  bool try_to_serve(Claim& claim);
+  void count(Claim& claim, double sign);
+  const Team& team_of(const Claim& claim) const { return section_.layout.flow.teams()[claim.team]; }
 
   Section& section_;
   std::map<std::uint32_t, People> crews_;
-  std::vector<Claim> claims_;  // work that is paused keeps its place
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Claim> claims_;  // by claimant
+  /// By team, and then by when they came: work that is paused keeps its place.
+  std::map<std::uint32_t, std::map<std::uint64_t, Claim*>> waiting_;
+  std::uint64_t calls_ = 0;
   std::uint64_t grants_ = 0;
   std::uint32_t slot_;
   bool awaits_review_ = false;

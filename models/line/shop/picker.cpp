@@ -51,10 +51,7 @@ void Picker::set_free(Machine& freed) {
   if (machine.hand_on_next()) return;
   if (line != nullptr) return line->last_is_empty();
   machine.free_since = time();
-  const auto before = std::find_if(free_.rbegin(), free_.rend(), [&](const ShopMachine* other) {
-    return other->free_since < time() || other->number < machine.number;
-  });
-  free_.insert(before.base(), &machine);
+  free_.insert(&machine);
   wake();
 }
 
@@ -69,10 +66,17 @@ void Picker::add_rework(Part part) {
 }
 
 void Picker::moved_on(Part part) {
-  const auto machine = std::ranges::find(blocked_, part, &ShopMachine::leaving_part);
-  require_awaited(machine != blocked_.end());
-  section_.set_free(**machine);
-  blocked_.erase(machine);
+  const auto [first, end] = blocked_.equal_range(part.number);
+  const auto found =
+      std::find_if(first, end, [&](const auto& entry) { return entry.second->leaving_part() == part; });
+  require_awaited(found != end);
+  section_.set_free(*found->second);
+  blocked_.erase(found);
+}
+
+void Picker::note_fit(ShopMachine& machine) {
+  free_.insert(out_of_use_.extract(&machine));
+  wake();
 }
 
 void Picker::wake() {
@@ -80,7 +84,7 @@ void Picker::wake() {
   const bool has_parts = raw_ || main_ || filling_ != nullptr || takes_at_move_ || !reworks_.empty() ||
                          std::ranges::any_of(taps_, [](const Tap& tap) { return tap.bay->size() > 0; });
   if (!has_choice || !has_parts || std::exchange(is_woken_, true)) return;
-  section_.shop().wake(*this, line != nullptr ? time() : free_.front()->free_since);
+  section_.shop().wake(*this, line != nullptr ? time() : (*free_.begin())->free_since);
 }
 
 void Picker::serve() {
@@ -92,12 +96,9 @@ void Picker::serve() {
   if (machine != nullptr && (load_rework(*machine) || load(machine))) wake();
 }
 
-// A part is not left on a machine that is out of use if another could take it.
-ShopMachine* Picker::first_available() const {
-  const auto found = std::ranges::find_if(free_, [&](const ShopMachine* each) {
-    return (machines_.size() == 1 && !has_rivals_) || each->can_run();
-  });
-  return found == free_.end() ? nullptr : *found;
+ShopMachine* Picker::first_available() {
+  while (!free_.empty() && !may_load(**free_.begin())) out_of_use_.insert(free_.extract(free_.begin()));
+  return free_.empty() ? nullptr : *free_.begin();
 }
 
 const Recipe* Picker::recipe_for(Part part) const {
@@ -144,7 +145,7 @@ bool Picker::load(ShopMachine* machine) {
 }
 
 void Picker::start(ShopMachine& machine, bool is_rework) {
-  if (line == nullptr) free_.erase(std::ranges::find(free_, &machine));
+  if (line == nullptr) free_.erase(&machine);
   machine.start(is_rework);
 }
 

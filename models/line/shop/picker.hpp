@@ -4,9 +4,10 @@
 
 #include <array>
 #include <cstdint>
-#include <list>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "models/line/floor/gate.hpp"
@@ -31,9 +32,13 @@ class Picker {
   void pallet_granted();
 
   /// On the routes: the machine waits for room ahead, and its part has found some.
-  void block(ShopMachine& machine) { blocked_.push_back(&machine); }
+  void block(ShopMachine& machine) {
+    blocked_.emplace(std::uint64_t{machine.leaving_part().number}, &machine);
+  }
   void moved_on(Part part);
 
+  /// It has come up, or out of a service.
+  void note_fit(ShopMachine& machine);
   /// Something has changed that may let a machine start.
   void wake();
   /// For the Shop: starts a machine if it can, and then wakes again.
@@ -56,11 +61,21 @@ class Picker {
  private:
   using Rank = std::array<double, 6>;
 
+  struct LongerFree {
+    bool operator()(const ShopMachine* a, const ShopMachine* b) const {
+      return std::pair(a->free_since, a->number) < std::pair(b->free_since, b->number);
+    }
+  };
+
   void open_queue();
 
   /// Null for a part that only passes through.
   const Recipe* recipe_for(Part part) const;
-  ShopMachine* first_available() const;
+  /// A part is not left on a machine that is out of use if another could take it.
+  bool may_load(const ShopMachine& machine) const {
+    return machine.can_run() || (machines_.size() == 1 && !has_rivals_);
+  }
+  ShopMachine* first_available();
   bool load(ShopMachine* machine);
   void load_paced();
   bool load_rework(ShopMachine& machine);
@@ -87,8 +102,9 @@ class Picker {
   const Recipe* own_recipe_ = nullptr;   // off the routes
   std::unique_ptr<ProductSet> passing_;  // products that skip it, and still come onto its machine
   std::vector<ShopMachine*> machines_;
-  std::list<ShopMachine*> free_;  // longest free first
-  std::vector<ShopMachine*> blocked_;
+  // The free machines. One is found to be out of use only when its turn comes.
+  std::set<ShopMachine*, LongerFree> free_, out_of_use_;
+  std::multimap<std::uint64_t, ShopMachine*> blocked_;  // by the number of the part
 
   std::vector<Tap> taps_;  // for the main part
   std::unique_ptr<Queue> queue_;

@@ -111,7 +111,8 @@ bool Picker::take_pallet(bool may_wait) {
 
 void Picker::pallet_granted() {
   require_awaited(std::exchange(awaits_pallet_, false));
-  if (line == nullptr && (free_.empty() || main_)) return section_.release_pallets(1);
+  if (line == nullptr && ((free_.empty() && out_of_use_.empty()) || main_))
+    return section_.release_pallets(1);
   has_pallet_ = true;
   wake();
 }

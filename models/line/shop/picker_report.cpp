@@ -51,8 +51,10 @@ bool Picker::has_parts_to_take() const {
 }
 
 void Picker::report_free_machines(Standing& standing) const {
-  if (line == nullptr && free_.empty()) return;
-  const bool is_out_of_use = line == nullptr && filling_ == nullptr && first_available() == nullptr;
+  if (line == nullptr && free_.empty() && out_of_use_.empty()) return;
+  const bool is_out_of_use =
+      line == nullptr && filling_ == nullptr &&
+      std::ranges::none_of(free_, [this](const ShopMachine* each) { return may_load(*each); });
   if ((is_out_of_use && has_parts_to_take()) || alarm_at_ > time() || is_woken_) {
     standing.working = true;
     return;

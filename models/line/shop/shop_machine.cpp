@@ -234,13 +234,13 @@ std::optional<Part> ShopMachine::pass_out() {
 void ShopMachine::end_service() {
   set_in_service(false);
   if (std::exchange(awaits_service_, false)) schedule(this);
-  picker_.wake();
+  picker_.note_fit(*this);
 }
 
 void ShopMachine::come_up(Micros life) {
   Machine::come_up(life);
   if (upkeep_) upkeep_->look();
-  picker_.wake();
+  picker_.note_fit(*this);
 }
 
 std::uint64_t ShopMachine::report(Standing& standing) {
