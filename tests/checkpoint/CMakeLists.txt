@@ -4,3 +4,5 @@ simwarp_add_test(checkpoints
 simwarp_add_test(checkpoints_after_kills
   ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/kill_test.py $<TARGET_FILE:cells> $<TARGET_FILE:simwarp_program>
   ${PROJECT_SOURCE_DIR}/scripts)
+simwarp_add_test(chain_of_jobs
+  ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/chain_test.py ${PROJECT_SOURCE_DIR}/scripts/chain.slurm)
