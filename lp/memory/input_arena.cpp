@@ -88,14 +88,22 @@ InputArena::Freeze::~Freeze() {
   for (void* block : std::exchange(books->freed_while_frozen, {})) give_back(block);
 }
 
-void InputArena::open() {
+bool InputArena::open() {
+  void* const wanted = reinterpret_cast<void*>(first_address);
+  constexpr std::size_t size = shelves * shelf_size;
+  void* const memory = mmap(wanted, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory != wanted) {
+    if (memory != MAP_FAILED) munmap(memory, size);
+    return false;
+  }
   books = new ArenaBooks;
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     books->lanes[lane].begin = begin_of(first_lane + lane);
     books->lanes[lane].capacity = shelf_size / 8 * 7;
   }
-  size_ = shelves * shelf_size;
+  size_ = size;
   enter(Phase::start);
+  return true;
 }
 
 InputArena::Phase InputArena::enter(Phase phase) {

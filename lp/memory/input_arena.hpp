@@ -64,8 +64,9 @@ class InputArena {
     Freeze& operator=(const Freeze&) = delete;
   };
 
-  /// Before it, all phases use malloc. It puts the calling thread in the first.
-  static void open();
+  /// Before it, all phases use malloc. It reserves the arena's addresses, and puts the calling thread in the
+  /// first phase. Returns false if some of them are taken.
+  static bool open();
 
   static Phase phase() { return phase_; }
 

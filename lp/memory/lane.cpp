@@ -19,10 +19,8 @@ constexpr std::size_t largest_page = 0x10000;
 }  // namespace
 
 bool map_at(std::byte* wanted, std::size_t size) {
-  void* const memory =
-      mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory != wanted && memory != MAP_FAILED) munmap(memory, size);
-  return memory == wanted;
+  constexpr int over_reserved = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  return mmap(wanted, size, PROT_READ | PROT_WRITE, over_reserved, -1, 0) == wanted;
 }
 
 Lane::Header* Lane::append(std::size_t size) {

@@ -45,7 +45,7 @@ class Lane {
   std::array<Header*, reused_classes> free_{};
 };
 
-/// False if those addresses cannot be had.
+/// For addresses that the input arena has reserved. False if the system refuses the memory.
 bool map_at(std::byte* wanted, std::size_t size);
 
 }  // namespace simwarp::detail

@@ -9,14 +9,17 @@
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 
 #include <link.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/personality.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -29,6 +32,7 @@ namespace {
 
 constexpr const char* setting_name = "SIMWARP_FIXED_ADDRESSES";
 constexpr std::array padding_names{"SIMWARP_PADDING_1", "SIMWARP_PADDING_2", "SIMWARP_PADDING_3"};
+constexpr const char* stack_limit_name = "SIMWARP_STACK_LIMIT";
 constexpr unsigned long ask_personality = 0xffffffff;
 
 const char* reason_for_varying = "the program was started without --checkpoint or SIMWARP_FIXED_ADDRESSES=1";
@@ -115,6 +119,31 @@ const char* obstacle_to_starting_again(const StartupMap& map) {
   return nullptr;
 }
 
+// Linux puts the libraries below the room that the stack may grow to, and on ARM64 at 64 TB if that has no
+// limit. So a high limit is lowered while the program starts, or they could lie in the arenas' ranges.
+void lower_stack_limit() {
+  constexpr rlim_t highest = rlim_t{1} << 40;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur <= highest) return;
+  setenv(stack_limit_name, std::to_string(std::exchange(limit.rlim_cur, highest)).c_str(), 1);
+  setrlimit(RLIMIT_STACK, &limit);
+}
+
+void restore_stack_limit() {
+  const char* const before = std::getenv(stack_limit_name);
+  rlimit limit{};
+  if (before == nullptr || getrlimit(RLIMIT_STACK, &limit) != 0) return;
+  limit.rlim_cur = std::strtoull(before, nullptr, 10);
+  setrlimit(RLIMIT_STACK, &limit);
+  unsetenv(stack_limit_name);
+  // The C library has taken the lowered limit for the size of every thread's stack.
+  pthread_attr_t threads;
+  if (pthread_getattr_default_np(&threads) != 0) return;
+  pthread_attr_setstacksize(&threads, std::size_t{8} << 20);
+  pthread_setattr_default_np(&threads);
+  pthread_attr_destroy(&threads);
+}
+
 /// Returns only if it fails. The strings and the pointers to them lie at the top of the stack, and each of
 /// the two is aligned to 16 bytes.
 void start_again(char** argv) {
@@ -140,7 +169,7 @@ void start_again(char** argv) {
   environment.push_back(nullptr);
 
   const auto before = static_cast<unsigned long>(personality(ask_personality));
-  if (personality(before | ADDR_NO_RANDOMIZE) == -1) return;
+  if (personality((before | ADDR_NO_RANDOMIZE) & ~ADDR_COMPAT_LAYOUT) == -1) return;
   execve(path, argv, environment.data());
   personality(before);
 }
@@ -154,23 +183,27 @@ void start_again(char** argv) {
   if (!has_started_again) {
     reason_for_varying = obstacle_to_starting_again(map);
     if (reason_for_varying != nullptr) return;
+    lower_stack_limit();
     start_again(argv);
+    restore_stack_limit();
     reason_for_varying = "this system does not let a program turn off address randomisation";
     return;
   }
 
   // Programs that this one starts get their usual environment and random addresses.
   for (const char* name : padding_names) unsetenv(name);
+  restore_stack_limit();
   personality(static_cast<unsigned long>(personality(ask_personality) & ~ADDR_NO_RANDOMIZE));
   reason_for_varying =
-      "the system refused 36 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
+      "the system refused 55 TB of unused addresses (see ulimit -v and vm.overcommit_memory)";
+  std::ranges::sort(map.segments, {}, &Segment::begin);
+  auto kept = std::make_unique<StartupMap>(std::move(map));
   if (!RunArena::open() || !Region::map_common_range()) return;
-  reason_for_varying = "";
   // PMIx's default store, under Open MPI 5, must be mapped at an address that lies in those ranges.
   setenv("PMIX_MCA_gds", "hash", 1);
-  std::ranges::sort(map.segments, {}, &Segment::begin);
-  startup_map = new StartupMap(std::move(map));
-  InputArena::open();
+  if (!InputArena::open()) return;
+  reason_for_varying = "";
+  startup_map = kept.release();
 }
 
 }  // namespace
