@@ -19,6 +19,8 @@ namespace {
       fmt::format("cannot {} '{}': {}", verb, path.string(), std::strerror(errno == 0 ? EIO : errno)));
 }
 
+}  // namespace
+
 // Some file systems cannot do it, and need not.
 void put_folder_on_disk(const Path& path) {
   const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -26,8 +28,6 @@ void put_folder_on_disk(const Path& path) {
   fsync(folder);
   close(folder);
 }
-
-}  // namespace
 
 File open_file(const Path& path, const char* mode) {
   const bool writes = mode[0] != 'r';

@@ -17,6 +17,9 @@ File open_file(const Path& path, const char* mode);
 /// Returns when the disk has all that was written. Throws Error.
 void put_on_disk(std::FILE* file, const Path& path);
 
+/// The same for the names in a folder, where the file system can.
+void put_folder_on_disk(const Path& path);
+
 /// The file appears whole or not at all. Throws Error.
 void write_whole_file(const Path& path, std::string_view bytes);
 

@@ -3,9 +3,9 @@
 #include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -73,10 +73,13 @@ CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& i
           fmt::format("the checkpoints in '{}' are of another run: {}. Give --checkpoint another folder",
                       path, difference_between(found, about, files)));
     }
-    if (found.empty() && entries_named(path, "build-").size() > 1) {
+    const auto has_runs = [](const Path& build_folder) {
+      return !entries_named(build_folder, "run-").empty();
+    };
+    if (found.empty() && std::ranges::any_of(entries_named(path, "build-"), has_runs)) {
       note_ = fmt::format(
           "The checkpoints in '{}' are of another build of the program or its libraries. "
-          "They are left alone, and the run starts from time 0.",
+          "They are left alone, and runs that were under way start from time 0.",
           path);
     }
   } catch (const Error& error) {
@@ -84,16 +87,39 @@ CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& i
   }
 }
 
-// The ranks of a job that was killed may linger for a moment. Some file systems have no locks.
+// The ranks of a job that was killed may linger for a moment. Some file systems have no locks, and on GPFS
+// only those of fcntl reach other nodes.
 void CheckpointFolder::lock(const std::string& path) {
   constexpr double patience = 10;
   lock_ = open_file(own_ / "lock", "abe");
+  struct flock whole_file {};
+  whole_file.l_type = F_WRLCK;
   for (const double began = wall_clock();
-       flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;) {
+       fcntl(fileno(lock_.get()), F_SETLK, &whole_file) != 0 && (errno == EAGAIN || errno == EACCES);) {
     if (wall_clock() > began + patience)
       throw Error(fmt::format("another job is using the checkpoints in '{}'", path));
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
+}
+
+std::vector<std::string> CheckpointFolder::journals_of_other_builds() const {
+  std::vector<std::pair<std::filesystem::file_time_type, std::string>> found;
+  for (const Path& build : entries_named(own_.parent_path(), "build-")) {
+    for (const Path& journal : build == own_ ? std::vector<Path>() : entries_named(build, "journal")) {
+      std::error_code error;
+      found.emplace_back(std::filesystem::last_write_time(journal, error), journal);
+    }
+  }
+  std::ranges::sort(found, std::greater());
+  std::vector<std::string> paths;
+  paths.reserve(found.size());
+  for (auto& [time, path] : found) paths.push_back(std::move(path));
+  return paths;
+}
+
+bool CheckpointFolder::has_run(const std::string& scenario, std::uint64_t replication) const {
+  std::error_code error;
+  return std::filesystem::exists(place_of_run(place(0), scenario, replication).folder, error);
 }
 
 void CheckpointFolder::remove_run(const std::string& scenario, std::uint64_t replication) const {

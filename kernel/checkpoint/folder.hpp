@@ -20,8 +20,13 @@ class CheckpointFolder {
   CheckpointPlace place(double interval) const { return {own_, input_, interval}; }
   std::string journal() const { return own_ / "journal"; }
 
-  /// If the folder has only checkpoints of other builds, a sentence that says so.
+  /// The newest first.
+  std::vector<std::string> journals_of_other_builds() const;
+
+  /// If only other builds have runs under way here, a sentence that says so.
   const std::string& note() const { return note_; }
+
+  bool has_run(const std::string& scenario, std::uint64_t replication) const;
 
   /// Both are for runs whose results are safe.
   void remove_run(const std::string& scenario, std::uint64_t replication) const;

@@ -1,5 +1,6 @@
 #include <simwarp/detail/kernel/population/collector.hpp>
 
+#include <simwarp/detail/kernel/substrate/model/record_takers.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 #include <simwarp/detail/lp/process/trace.hpp>
 #include <simwarp/detail/lp/statistics/statistic.hpp>
@@ -44,8 +45,8 @@ void Collector::take_record(const Effect& effect) {
     pool_statistics(effect);
   } else if (effect.type == type_id<SeriesPart>) {
     series_.add(decode<SeriesPart>(effect.bytes));
-  } else if (const auto taker = model_.record_takers_.find(effect.type);
-             taker != model_.record_takers_.end()) {
+  } else if (const auto taker = RecordTakers::of(model_).find(effect.type);
+             taker != RecordTakers::of(model_).end()) {
     taker->second(effect.bytes);
   } else {
     warnings_.note(Trap::record_without_taker,

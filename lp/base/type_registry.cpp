@@ -2,6 +2,7 @@
 
 #include <boost/core/demangle.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace simwarp::detail {
@@ -27,6 +28,16 @@ std::uint16_t register_type(const std::type_info& type, bool (*comparable)()) {
 bool has_comparable_bytes(std::uint16_t id) { return registered_types().at(id).comparable(); }
 
 std::string type_name(std::uint16_t id) { return type_name(*registered_types().at(id).info); }
+
+std::string lasting_type_name(std::uint16_t id) {
+  const std::vector<RegisteredType>& types = registered_types();
+  const std::string_view name = types.at(id).info->name();
+  // Local types of different files may have one name.
+  const auto namesakes = std::count_if(types.begin(), types.begin() + id, [&](const RegisteredType& other) {
+    return other.info->name() == name;
+  });
+  return std::string(name).append(static_cast<std::size_t>(namesakes), '\'');
+}
 
 std::string type_name(const std::type_info& type) {
   constexpr std::string_view noise = "(anonymous namespace)::";

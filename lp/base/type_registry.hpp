@@ -14,4 +14,7 @@ bool has_comparable_bytes(std::uint16_t id);
 std::string type_name(std::uint16_t id);
 std::string type_name(const std::type_info& type);
 
+/// Unlike a type's number, it is the same in another build. Unlike type_name(), no two types share it.
+std::string lasting_type_name(std::uint16_t id);
+
 }  // namespace simwarp::detail

@@ -6,3 +6,7 @@ simwarp_add_test(checkpoints_after_kills
   ${PROJECT_SOURCE_DIR}/scripts)
 simwarp_add_test(chain_of_jobs
   ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/chain_test.py ${PROJECT_SOURCE_DIR}/scripts/chain.slurm)
+
+simwarp_test_program(recording-model SOURCES recording_model.cpp)
+simwarp_add_test(finished_runs_and_records
+  ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/records_test.py $<TARGET_FILE:recording-model>)

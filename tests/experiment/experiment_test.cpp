@@ -173,8 +173,14 @@ TEST_F(Resume, AnotherBuildRepeatsOneRunOfEachScenarioAndTakesTheRestOnlyIfItAgr
   plan.replications = 6;
   Scenario changed = drawing(11);
   changed.name = drawing(10).name;
-  EXPECT_THROW(Experiment(plan).replicate(changed), InputError);
-  EXPECT_EQ(journal(), bytes);
+  const Estimates afresh = Experiment({.replications = 6}).replicate(changed);
+  for (const int wanted_from_journal : {0, 6}) {
+    Experiment experiment(plan);
+    EXPECT_EQ(experiment.replicate(changed).first_figure, afresh.first_figure);
+    EXPECT_EQ(experiment.ledger().runs_resumed, wanted_from_journal);
+    EXPECT_EQ(journal(), bytes);
+  }
+  EXPECT_EQ(std::remove((plan.journal + ".2").c_str()), 0);
   for (const int wanted_runs : {3, 0}) {
     int runs = 0;
     const Estimates got = Experiment(plan).replicate(drawing(10, &runs));

@@ -172,8 +172,6 @@ class Files(Case):
         self.result.write_text("older")
         self.run_to_json(1, status=1, preexec_fn=little_room)
         self.assertEqual((self.files(), self.result.read_text()), (["out.json"], "older"))
-        self.finish(self.start(1, "--replications", 50, "--resume", "journal", preexec_fn=little_room), 1)
-        self.assertIn("journal", self.errors)
 
     def test_standard_output_and_links_are_written_through(self):
         for ranks in (1, 2):

@@ -47,7 +47,7 @@ JobRunner::~JobRunner() {
 }
 
 BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown,
-                         const std::function<void(std::string&&)>& keep,
+                         const std::function<void(std::string&&)>& keep, const RecordRoute& route,
                          const std::function<void(double)>& look_around) {
   const double started = wall_clock();
   const Experiment::Run run = batch_.run(job);
@@ -71,7 +71,7 @@ BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown,
       look_around(time > 0 && time <= end ? time / end : 0);
       if (options_.on_progress) options_.on_progress(time);
     };
-    run_trial(*trial, options, group_, place_of_run(checkpoints_, run.scenario->name, run.replication),
+    run_trial(*trial, options, group_, place_of_run(checkpoints_, run.scenario->name, run.replication), route,
               mail.result);
   });
   mail.result.output = std::move(fork.piece);
@@ -102,7 +102,8 @@ void work_for_dispatcher(JobRunner& runner, Mailbox& mailbox) {
           runner.cut_short();
           break;
         case BatchNote::Kind::output:
-        case BatchNote::Kind::table: break;
+        case BatchNote::Kind::table:
+        case BatchNote::Kind::records: break;
         case BatchNote::Kind::end: ended = true; break;
       }
     }
@@ -119,7 +120,9 @@ void work_for_dispatcher(JobRunner& runner, Mailbox& mailbox) {
         mailbox.send(0, encode(BatchMail{note, 0, {.output = std::move(piece)}}));
       };
     };
-    const BatchMail mail = runner.run(jobs.front(), nullptr, pass_on(BatchNote::Kind::output), look_around);
+    const BatchMail mail =
+        runner.run(jobs.front(), nullptr, pass_on(BatchNote::Kind::output),
+                   {.is_direct = false, .sink = pass_on(BatchNote::Kind::records)}, look_around);
     for_each_piece_of(mail.result.table, pass_on(BatchNote::Kind::table));
     jobs.pop_front();
     if (runner.leads_group()) mailbox.send(0, encode(mail));

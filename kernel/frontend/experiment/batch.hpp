@@ -25,11 +25,12 @@ struct JobBatch {
 /// All that ranks tell one another during a batch, besides results.
 struct BatchNote {
   enum class Kind : std::uint8_t {
-    run,     // to each rank of a group
-    output,  // to the first rank: a piece of what a job has printed
-    table,   // to the first rank: a piece of its table
-    stop,    // to the first rank: a signal came; from it: cut the runs short
-    end,     // from the first rank, and back as the last letter
+    run,      // to each rank of a group
+    output,   // to the first rank: a piece of what a job has printed
+    table,    // to the first rank: a piece of its table
+    records,  // to the first rank: a piece of its record log
+    stop,     // to the first rank: a signal came; from it: cut the runs short
+    end,      // from the first rank, and back as the last letter
   };
   Kind kind;
   std::uint64_t job = 0;
@@ -58,7 +59,7 @@ class JobRunner {
   /// `look_around` gets the share done, about once a millisecond. What the model prints goes to `shown`
   /// if that is not null, and also to `keep`, if that is set: in long pieces, and the rest into the result.
   BatchMail run(std::uint64_t job, std::ostream* shown, const std::function<void(std::string&&)>& keep,
-                const std::function<void(double)>& look_around);
+                const RecordRoute& route, const std::function<void(double)>& look_around);
 
   /// Ends this rank's runs early, until the batch is over.
   void cut_short();

@@ -18,6 +18,7 @@ constexpr std::size_t most_early_bytes = std::size_t{128} << 20;
 std::size_t rough_bytes_of(const JobResult& result) {
   // A file counts for so much that only a few are open at a time.
   return (result.earlier_output ? std::size_t{1} << 20 : 1024) + result.output.size() +
+         (result.record_log ? std::min(result.record_log->size(), std::size_t{1} << 20) : 0) +
          (result.table.rows() > 0 ? std::size_t{4} << 20 : 0) +
          result.figures.values.size() * sizeof(double) + result.figures.names.size() * sizeof(FigureName);
 }
@@ -81,9 +82,15 @@ void Dispatcher::run_here(std::uint64_t job) {
   const bool shown_at_once = batch_.prints && job == taken_;
   if (shown_at_once) shown_job_ = job;
   std::function<void(std::string&&)> keep;
-  if (!shown_at_once || shared_.journal) keep = [this, job](std::string&& piece) { keep_output(job, piece); };
-  BatchMail mail = runner_.run(job, shown_at_once ? &shared_.output : nullptr, keep,
+  if (!shown_at_once || shared_.journal)
+    keep = [this, job](std::string&& piece) { append_to(output_so_far_[job], piece); };
+  RecordRoute route{.is_direct = job == taken_, .is_watched = is_watched(job)};
+  if (!route.is_direct || shared_.journal)
+    route.sink = [this, job](std::string&& piece) { append_to(records_so_far_[job], piece); };
+  is_in_run_ = true;
+  BatchMail mail = runner_.run(job, shown_at_once ? &shared_.output : nullptr, keep, route,
                                [this](double share) { serve(share); });
+  is_in_run_ = false;
   guarded([&] { arrive(0, std::move(mail)); });
 }
 
@@ -102,7 +109,8 @@ void Dispatcher::read_mail() {
       case BatchNote::Kind::run:
         guarded([&] { arrive(letter->sender / arrangement_.ranks_per_run, std::move(mail)); });
         break;
-      case BatchNote::Kind::output: keep_output(mail.note.job, mail.result.output); break;
+      case BatchNote::Kind::output: append_to(output_so_far_[mail.note.job], mail.result.output); break;
+      case BatchNote::Kind::records: append_to(records_so_far_[mail.note.job], mail.result.output); break;
       case BatchNote::Kind::table:
         guarded([&] { add_piece_to(tables_so_far_[mail.note.job], mail.result.output); });
         break;
@@ -148,8 +156,8 @@ std::optional<std::uint64_t> Dispatcher::claim() {
     if (shared_.journal && shared_.journal->awaits_check(run.scenario->name, run.replication)) break;
     const std::uint64_t job = next_++;
     if (!shared_.journal) return job;
-    std::optional<JobResult> kept = shared_.journal->find(*run.scenario, run.replication);
-    if (!kept || is_watched(job)) return job;
+    std::optional<JobResult> kept = shared_.journal->find(run, is_watched(job));
+    if (!kept) return job;
     shared_.progress.count_run(true);
     guarded([&] { take_in_order(job, std::move(*kept)); });
   }
@@ -165,6 +173,7 @@ void Dispatcher::arrive(int group, BatchMail&& mail) {
 
   JobResult& result = mail.result;
   if (auto kept = output_so_far_.extract(mail.note.job)) result.earlier_output = std::move(kept.mapped());
+  if (auto kept = records_so_far_.extract(mail.note.job)) result.record_log = std::move(kept.mapped());
   if (auto kept = tables_so_far_.extract(mail.note.job)) result.table = std::move(kept.mapped());
   result.first_rank = group * arrangement_.ranks_per_run;
   if (result.was_cut_short()) {
@@ -172,28 +181,29 @@ void Dispatcher::arrive(int group, BatchMail&& mail) {
   } else if (is_fatal(mail.note.job, result.fault)) {
     closed_ = true;
   } else if (shared_.journal && !fault_) {
-    const Experiment::Run run = batch_.run(mail.note.job);
-    shared_.journal->keep(*run.scenario, run.replication, result);
-    if (shared_.checkpoints && !is_watched(mail.note.job))
-      shared_.checkpoints->remove_run(run.scenario->name, run.replication);
+    keep_in_journal(mail.note.job, result);
   }
   take_in_order(mail.note.job, std::move(result));
+}
+
+void Dispatcher::keep_in_journal(std::uint64_t job, const JobResult& result) {
+  const Experiment::Run run = batch_.run(job);
+  shared_.journal->keep(run, result);
+  if (shared_.checkpoints && shared_.checkpoints->has_run(run.scenario->name, run.replication) &&
+      shared_.journal->secure())
+    shared_.checkpoints->remove_run(run.scenario->name, run.replication);
 }
 
 void Dispatcher::take_in_order(std::uint64_t job, JobResult&& result) {
   early_bytes_ += rough_bytes_of(result);
   early_.emplace(job, std::move(result));
   while (!fault_ && !shared_.ledger.stopped_at && early_.contains(taken_)) {
+    // To prepare a trial may change the input of the run that is under way here.
+    if (is_in_run_ && early_.at(taken_).awaits_replay) return;
     JobResult next = std::move(early_.extract(taken_).mapped());
     early_bytes_ -= rough_bytes_of(next);
     take(std::move(next));
   }
-}
-
-void Dispatcher::keep_output(std::uint64_t job, std::string_view piece) {
-  std::shared_ptr<LongText>& kept = output_so_far_[job];
-  if (!kept) kept = std::make_shared<LongText>();
-  kept->append(piece);
 }
 
 void Dispatcher::show(std::string_view output) {
@@ -202,8 +212,19 @@ void Dispatcher::show(std::string_view output) {
   if (!(shared_.output << output << std::flush)) throw Error("the model's output could not be written");
 }
 
+void Dispatcher::replay(JobResult& result) {
+  if (batch_.prints) shared_.progress.clear();
+  const Fault fault = Fault::of([&] {
+    replay_trial(*prepare_trial(batch_.run(taken_)), batch_.prints ? &shared_.output : nullptr,
+                 taken_ == 0 && batch_.opens_report ? shared_.trace : nullptr, result);
+  });
+  if (fault) result.fault = fault;
+}
+
 void Dispatcher::take(JobResult&& result) {
-  if (shown_job_ != taken_) {
+  if (result.awaits_replay) {
+    replay(result);
+  } else if (shown_job_ != taken_) {
     if (result.earlier_output)
       result.earlier_output->for_each_piece([&](std::string_view piece) { show(piece); });
     show(result.output);
@@ -227,7 +248,7 @@ void Dispatcher::take(JobResult&& result) {
 }
 
 bool Dispatcher::is_watched(std::uint64_t job) const {
-  return job == 0 && (batch_.run(job).scenario->watched || (batch_.opens_report && shared_.traces));
+  return job == 0 && (batch_.run(job).scenario->watched || (batch_.opens_report && shared_.trace != nullptr));
 }
 
 bool Dispatcher::is_fatal(std::uint64_t job, const Fault& fault) const {

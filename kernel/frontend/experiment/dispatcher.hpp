@@ -20,8 +20,8 @@ struct ExperimentState {
   std::optional<ResumeJournal> journal;
   ProgressDisplay progress;
   std::ostream& output;
-  double deadline;  // on wall_clock()
-  bool traces;
+  double deadline;      // on wall_clock()
+  std::ostream* trace;  // until the first run has been traced
   bool shows_warnings;
   std::size_t memory_limit;
   double seconds_a_job = forever;  // lately
@@ -45,10 +45,11 @@ class Dispatcher {
   std::uint64_t jobs_to_hold() const;
   std::optional<std::uint64_t> claim();
   void arrive(int group, BatchMail&& mail);
-  void keep_output(std::uint64_t job, std::string_view piece);
   void show(std::string_view output);
   void take_in_order(std::uint64_t job, JobResult&& result);
   void take(JobResult&& result);
+  void replay(JobResult& result);
+  void keep_in_journal(std::uint64_t job, const JobResult& result);
   bool is_watched(std::uint64_t job) const;
   bool is_fatal(std::uint64_t job, const Fault& fault) const;
   void guarded(const std::function<void()>& work);
@@ -69,9 +70,11 @@ class Dispatcher {
   std::uint64_t under_way_ = 0;
   std::map<std::uint64_t, JobResult> early_;                          // they wait for the jobs before them
   std::map<std::uint64_t, std::shared_ptr<LongText>> output_so_far_;  // of jobs under way
+  std::map<std::uint64_t, std::shared_ptr<LongText>> records_so_far_;
   std::map<std::uint64_t, FigureTable> tables_so_far_;
   std::size_t early_bytes_ = 0;
   int goodbyes_ = 0;
+  bool is_in_run_ = false;
   bool closed_ = false;    // nothing more is handed out
   bool stopping_ = false;  // all ranks have been told to cut their runs short
   Fault fault_;

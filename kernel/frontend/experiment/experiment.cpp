@@ -49,7 +49,7 @@ struct Experiment::State {
         shared{.progress = {plan.progress, std::cerr, detail::wall_clock()},
                .output = plan.options.output != nullptr ? *plan.options.output : std::cout,
                .deadline = detail::wall_clock() + plan.options.wall_limit,
-               .traces = plan.options.trace != nullptr,
+               .trace = plan.options.trace,
                .shows_warnings = plan.options.shows_warnings,
                .memory_limit = detail::memory_limit(plan.options, 1)} {
     shared.ledger.ranks.resize(cluster.size());
@@ -59,6 +59,13 @@ struct Experiment::State {
     const std::size_t limit = detail::memory_limit(plan.options, detail::ranks_on_this_machine(cluster));
     least_ranks = detail::ranks_to_hold(plan.model_bytes, limit, cluster.size());
     cluster.broadcast(least_ranks);
+  }
+
+  // At once, too, as a job that is killed prints no report.
+  void warn(const std::string& text) {
+    shared.progress.clear();
+    std::cerr << "warning: " + text + '\n';
+    shared.ledger.notes.push_back(text);
   }
 
   void open_checkpoints() {
@@ -75,9 +82,7 @@ struct Experiment::State {
       const detail::CheckpointFolder& folder =
           shared.checkpoints.emplace(plan.checkpoint, input, plan.input_files);
       checkpoints = folder.place(plan.checkpoint_every);
-      if (folder.note().empty()) return;
-      std::cerr << "warning: " + folder.note() + '\n';
-      shared.ledger.notes.push_back(folder.note());
+      if (!folder.note().empty()) warn(folder.note());
     });
     cluster.broadcast(checkpoints);
   }
@@ -85,8 +90,14 @@ struct Experiment::State {
   void open_journal() {
     cluster.together([&] {
       if (cluster.rank() != 0 || (plan.journal.empty() && !shared.checkpoints)) return;
-      shared.journal.emplace(plan.journal.empty() ? shared.checkpoints->journal() : plan.journal,
-                             spellings_of_input(plan));
+      const bool is_in_folder = plan.journal.empty();
+      shared.journal.emplace(detail::ResumeJournal::Settings{
+          .path = is_in_folder ? shared.checkpoints->journal() : plan.journal,
+          .spellings_of_input = spellings_of_input(plan),
+          .reports = plan.checkpoint_input + plan.report_input + (shared.trace != nullptr ? "--trace" : ""),
+          .forerunners =
+              is_in_folder ? shared.checkpoints->journals_of_other_builds() : std::vector<std::string>(),
+          .warn = [this](const std::string& text) { warn(text); }});
     });
   }
 
@@ -96,6 +107,8 @@ struct Experiment::State {
     is_unfinished = true;
     std::unique_ptr<Trial> first_trial;
     cluster.together([&] {
+      for (std::uint64_t job = 0; shared.journal && job < batch.size; ++job)
+        shared.journal->learn_takers(batch.run(job));
       if (!detail::depends_on_model(plan.options, cluster.size(), batch.size)) return;
       first_trial = detail::prepare_trial(batch.run(0));
     });
@@ -108,7 +121,7 @@ struct Experiment::State {
 
     Options options = plan.options;
     options.wall_limit = shared.deadline - detail::wall_clock();
-    if (!shared.traces) options.trace = nullptr;
+    options.trace = shared.trace;
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)
       options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
@@ -121,7 +134,7 @@ struct Experiment::State {
     } else {
       work_for_dispatcher(runner, mailbox);
     }
-    if (batch.opens_report) shared.traces = false;
+    if (batch.opens_report) shared.trace = nullptr;
     if (shared.journal && shared.journal->checks_passed() > 0 && !std::exchange(has_noted_checks, true))
       ledger.notes.emplace_back(
           "The journal is of another build. One run of each scenario was repeated, and agreed.");
@@ -184,9 +197,9 @@ Experiment::Experiment(Plan plan, Cluster cluster) {
 }
 
 Experiment::~Experiment() {
-  const detail::ExperimentState& shared = state_->shared;
+  detail::ExperimentState& shared = state_->shared;
   if (shared.checkpoints && !state_->is_unfinished && !shared.ledger.stopped_at &&
-      std::uncaught_exceptions() == 0)
+      std::uncaught_exceptions() == 0 && shared.journal->secure())
     shared.checkpoints->remove_all_runs();
 }
 

@@ -26,8 +26,8 @@ struct Scenario {
   /// A DeadlockError then marks this scenario, and the experiment goes on.
   bool may_deadlock = false;
 
-  /// The first run of a call always takes place on the first rank. With this it is also never taken from the
-  /// journal, so its records can go to a file.
+  /// The first run of a call always takes place on the first rank. With this the journal keeps its records,
+  /// whatever Trial::records_only_feed_measure says, and a later job passes them to the trial again.
   bool watched = false;
 
   /// For figures without names that are not in the first scenario's order: for each, the place of the first
@@ -89,6 +89,9 @@ struct Plan {
   /// Flags that this command line gives with the value that was once their default. A journal that was begun
   /// without some of them is of the same input.
   std::vector<std::string> former_defaults;
+
+  /// The flags that only shape reports. They may decide which records a model takes.
+  std::string report_input;
 };
 
 /// The replications of one scenario.

@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/frontend/experiment/job.hpp>
 
 #include <simwarp/detail/kernel/frontend/simulate/conduct.hpp>
+#include <simwarp/detail/kernel/substrate/model/record_takers.hpp>
 #include <simwarp/detail/lp/message/output.hpp>
 
 #include <fmt/format.h>
@@ -10,16 +11,6 @@
 
 namespace simwarp {
 namespace detail {
-
-struct ReportedNumber {
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive& figure& value;
-  }
-
-  std::string figure;
-  double value = 0;
-};
 
 namespace {
 
@@ -58,24 +49,7 @@ void add_breakdown(Measurements& figures, const Results& results, const Model& m
   }
 }
 
-}  // namespace
-
-std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run) {
-  const InputArena::Scope preparing(InputArena::Phase::prepare);
-  return std::make_unique<Trial>(run.scenario->prepare(run.replication));
-}
-
-void run_trial(Trial& trial, const Options& options, const Cluster& group, const CheckpointPlace& place,
-               JobResult& result) {
-  gather_reports(trial.model, result.figures);
-  const Results results = conduct(trial.model, options, group, place);
-  if (group.rank() != 0) return;
-  result.results = results;
-  result.results.end_time *= trial.model.time_scale;
-  if (results.restarted_at) result.results.restarted_at = *results.restarted_at * trial.model.time_scale;
-  result.results.statistics.clear();
-  result.results.series.clear();
-  result.results.by_lp.clear();
+void measure(const Trial& trial, const Results& results, JobResult& result) {
   for (const Summary& statistic : results.statistics) add_statistic(result.figures, statistic);
   if (trial.measure) trial.measure(results, result.figures);
   const auto& [values, names] = result.figures;
@@ -83,6 +57,77 @@ void run_trial(Trial& trial, const Options& options, const Cluster& group, const
     throw Error("a run's figures need a name each, or none");
   if (names.size() == values.size()) add_breakdown(result.figures, results, trial.model);
   if (trial.measure_table) result.table = trial.measure_table();
+}
+
+/// What measure() needs of the results, and a JobResult does not keep.
+struct Closing {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& end_time& statistics& series& by_lp;
+  }
+
+  Time end_time = 0;
+  std::vector<Summary> statistics;
+  std::vector<Results::Window> series;
+  std::vector<Results::OfLp> by_lp;
+};
+
+}  // namespace
+
+std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run) {
+  const InputArena::Scope preparing(InputArena::Phase::prepare);
+  return std::make_unique<Trial>(run.scenario->prepare(run.replication));
+}
+
+std::uint64_t takers_of(const Trial& trial) {
+  const auto& takers = RecordTakers::of(trial.model);
+  if (trial.records_only_feed_measure || takers.empty()) return 0;
+  std::uint64_t sum =
+      RecordTakers::take_pointers(trial.model) ? reinterpret_cast<std::uintptr_t>(&takers_of) : 0;
+  for (const auto& [type, take] : takers) sum += fold_text(0, lasting_type_name(type));
+  return sum | 1;
+}
+
+void run_trial(Trial& trial, Options options, const Cluster& group, const CheckpointPlace& place,
+               const RecordRoute& route, JobResult& result) {
+  result.records = {.takers = takers_of(trial), .is_watched = route.is_watched};
+  gather_reports(trial.model, result.figures);
+  std::optional<RecordLog> log;
+  if (group.rank() == 0 && route.sink && (result.records.takers != 0 || route.is_watched)) {
+    log.emplace(route.sink).tap(trial.model, options, !route.is_direct);
+    result.is_measured = route.is_direct;
+    result.awaits_replay = !route.is_direct;
+  }
+  Results results;
+  const Fault fault = Fault::of([&] { results = conduct(trial.model, options, group, place); });
+  if (log && !fault)
+    log->add_closing(encode(Closing{results.end_time, results.statistics, results.series, results.by_lp}));
+  if (log) log->close(result.records);
+  fault.throw_if_any();
+  if (group.rank() != 0) return;
+  result.results = results;
+  result.results.end_time *= trial.model.time_scale;
+  if (results.restarted_at) result.results.restarted_at = *results.restarted_at * trial.model.time_scale;
+  result.results.statistics.clear();
+  result.results.series.clear();
+  result.results.by_lp.clear();
+  if (result.is_measured) measure(trial, results, result);
+}
+
+void replay_trial(Trial& trial, std::ostream* output, std::ostream* trace, JobResult& result) {
+  result.figures = {};
+  gather_reports(trial.model, result.figures);
+  if (!result.record_log) return;
+  const std::optional<std::string> bytes = RecordLog::replay(*result.record_log, trial.model, output, trace);
+  if (!bytes) return;
+  Closing closing = decode<Closing>(*bytes);
+  Results results = result.results;
+  results.end_time = closing.end_time;
+  results.statistics = std::move(closing.statistics);
+  results.series = std::move(closing.series);
+  results.by_lp = std::move(closing.by_lp);
+  if (results.restarted_at) *results.restarted_at /= trial.model.time_scale;
+  measure(trial, results, result);
 }
 
 }  // namespace detail

@@ -37,13 +37,22 @@ JournalEntry entry_in(const Document& document) {
   document.at("output_lines").get_to(entry.piece_lines_size);
   entry.result.output = as_text(document.at("output"));
   entry.result.fault.text = as_text(document.at("deadlock"));
+  entry.reports = document.value("reports", std::uint64_t{0});
+  if (const auto found = document.find("records"); found != document.end()) {
+    entry.result.records = {found->at("takers"), found->at("types"), found->at("checksum"),
+                            found->at("watched")};
+    found->at("measured").get_to(entry.result.is_measured);
+    found->at("like_build").get_to(entry.like_build);
+  }
   return entry;
 }
 
 bool is_piece(PieceOf kind, std::string_view fields) { return fields.starts_with(static_cast<char>(kind)); }
 
 std::optional<JournalEntry> from_fields(std::string_view fields) {
-  if (is_piece(PieceOf::output, fields) || is_piece(PieceOf::table, fields)) return {};
+  for (const PieceOf kind : {PieceOf::output, PieceOf::table, PieceOf::records}) {
+    if (is_piece(kind, fields)) return {};
+  }
   if (!fields.starts_with(':')) return from_version_1_fields(fields);
   try {
     return entry_in(Document::from_cbor(boost::algorithm::unhex(std::string(fields.substr(1)))));
@@ -63,24 +72,30 @@ std::string to_journal_line(const JournalEntry& entry) {
     names.push_back({as_bytes(name.subject), as_bytes(name.figure)});
   Document warnings = Document::array();
   for (const std::string& warning : result.results.warnings) warnings.push_back(as_bytes(warning));
+  Document document{{"scenario", as_bytes(entry.scenario)},
+                    {"replication", entry.replication},
+                    {"build", entry.build},
+                    {"reports", entry.reports},
+                    {"ending", result.results.ending},
+                    {"end_time", result.results.end_time},
+                    {"digest", result.results.digest},
+                    {"events", result.results.events_committed},
+                    {"dropped", result.results.dropped_messages},
+                    {"lps", result.results.lps},
+                    {"waiting", result.results.waiting_mains},
+                    {"values", result.figures.values},
+                    {"names", std::move(names)},
+                    {"warnings", std::move(warnings)},
+                    {"output_lines", entry.piece_lines_size},
+                    {"output", as_bytes(result.output)},
+                    {"deadlock", as_bytes(result.fault.text)}};
+  if (const RecordLog::Label& records = result.records; records.checksum != 0) {
+    document["records"] = {{"takers", records.takers},       {"types", records.types},
+                           {"checksum", records.checksum},   {"watched", records.is_watched},
+                           {"measured", result.is_measured}, {"like_build", entry.like_build}};
+  }
   std::string bytes;
-  Document::to_cbor({{"scenario", as_bytes(entry.scenario)},
-                     {"replication", entry.replication},
-                     {"build", entry.build},
-                     {"ending", result.results.ending},
-                     {"end_time", result.results.end_time},
-                     {"digest", result.results.digest},
-                     {"events", result.results.events_committed},
-                     {"dropped", result.results.dropped_messages},
-                     {"lps", result.results.lps},
-                     {"waiting", result.results.waiting_mains},
-                     {"values", result.figures.values},
-                     {"names", std::move(names)},
-                     {"warnings", std::move(warnings)},
-                     {"output_lines", entry.piece_lines_size},
-                     {"output", as_bytes(result.output)},
-                     {"deadlock", as_bytes(result.fault.text)}},
-                    bytes);
+  Document::to_cbor(document, bytes);
   return sealed_journal_line(':' + boost::algorithm::hex(bytes));
 }
 

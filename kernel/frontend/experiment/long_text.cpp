@@ -33,4 +33,9 @@ void LongText::for_each_piece(const std::function<void(std::string_view)>& take)
     take(std::string_view(rest_).substr(start, piece_size));
 }
 
+void append_to(std::shared_ptr<LongText>& text, std::string_view more) {
+  if (!text) text = std::make_shared<LongText>();
+  text->append(more);
+}
+
 }  // namespace simwarp::detail

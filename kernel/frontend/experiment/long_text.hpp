@@ -4,6 +4,7 @@
 #include <simwarp/detail/kernel/substrate/system/temporary_file.hpp>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,7 @@ class LongText {
   /// In order, and none longer than piece_size.
   void for_each_piece(const std::function<void(std::string_view)>& take) const;
 
-  bool empty() const { return filed_ == 0 && rest_.empty(); }
+  std::size_t size() const { return filed_ + rest_.size(); }
 
  private:
   File file_{nullptr, std::fclose};
@@ -27,5 +28,8 @@ class LongText {
   std::string rest_;
   bool is_full_ = false;
 };
+
+/// Makes the text if there is none yet.
+void append_to(std::shared_ptr<LongText>& text, std::string_view more);
 
 }  // namespace simwarp::detail

@@ -1,10 +1,10 @@
 #include <simwarp/detail/kernel/frontend/experiment/resume_journal.hpp>
 
-#include <simwarp/detail/kernel/frontend/experiment/journal_line.hpp>
+#include <simwarp/detail/kernel/checkpoint/disk.hpp>
+#include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
 #include <simwarp/detail/lp/base/hash.hpp>
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cmath>
@@ -37,6 +37,7 @@ bool tables_agree(const FigureTable& kept, const FigureTable& made) {
 }
 
 bool figures_agree(const JobResult& kept, const JobResult& made) {
+  if (!kept.is_measured || !made.is_measured) return kept.results.digest == made.results.digest;
   const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
   // A later build may add figures at the end of a list that has no names.
   const std::span<const double> values = made.figures.values;
@@ -50,33 +51,66 @@ bool figures_agree(const JobResult& kept, const JobResult& made) {
 
 }  // namespace
 
-ResumeJournal::ResumeJournal(std::string path, const std::vector<std::string>& spellings_of_input)
-    : path_(std::move(path)),
-      header_(journal_header(2, without_build(spellings_of_input.front()))),
-      build_(fold_text(fold_text(0, spellings_of_input.front()), SIMWARP_VERSION)) {
-  const std::string& input = spellings_of_input.front();
-  if (struct stat file{}; stat(path_.c_str(), &file) == 0 && !S_ISREG(file.st_mode)) {
-    throw InputError(fmt::format("the journal '{}' must be an ordinary file", path_));
+ResumeJournal::ResumeJournal(Settings settings)
+    : settings_(std::move(settings)),
+      header_(journal_header(2, without_build(settings_.spellings_of_input.front()))),
+      build_(
+          fold_text(fold_text(program_fingerprint(), settings_.spellings_of_input.front()), SIMWARP_VERSION)),
+      reports_(fold_text(1, settings_.reports)) {
+  copy_forerunner();
+  std::error_code error;
+  const bool may_have_successors = is_of_this_input(settings_.path);
+  for (int later = 2; may_have_successors && std::filesystem::exists(path_of(later), error); ++later) {
+    if (is_of_this_input(path_of(later))) generation_ = later;
   }
-  writing_.open(path_, std::ios::binary | std::ios::app);
-  if (writing_) reading_.open(path_, std::ios::binary);
-  if (!reading_.is_open())
-    throw InputError(fmt::format("cannot open the journal '{}': {}", path_, std::strerror(errno)));
+  open();
+}
 
+std::string ResumeJournal::path_of(int generation) const {
+  return generation == 1 ? settings_.path : fmt::format("{}.{}", settings_.path, generation);
+}
+
+bool ResumeJournal::is_of_this_input(const std::string& path) const {
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
+  std::string found(header_.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(found.data(), std::ssize(found));
+  return std::ranges::any_of(settings_.spellings_of_input, [&](const std::string& spelling) {
+    return found == journal_header(2, without_build(spelling));
+  });
+}
+
+void ResumeJournal::copy_forerunner() const {
+  std::error_code error;
+  if (std::filesystem::exists(settings_.path, error)) return;
+  for (const std::string& path : settings_.forerunners) {
+    if (!is_of_this_input(path) || std::filesystem::file_size(path, error) <= header_.size()) continue;
+    const std::string partial = settings_.path + ".partial";
+    if (std::filesystem::copy_file(path, partial, std::filesystem::copy_options::overwrite_existing, error))
+      std::filesystem::rename(partial, settings_.path, error);
+    if (!error) return;
+    settings_.warn(fmt::format("The finished runs in '{}' could not be copied ({}), and are repeated.", path,
+                               error.message()));
+    std::filesystem::remove(partial, error);
+    return;
+  }
+}
+
+void ResumeJournal::open() {
+  file_.emplace(path_of(generation_));
+  reading_ = std::ifstream(file_->path(), std::ios::binary);
   std::string found(header_.size(), '\0');
   found.resize(reading_.read(found.data(), std::ssize(found)).gcount());
-  const auto is_found = [&](const std::string& spelling) {
-    return found == journal_header(2, without_build(spelling));
-  };
-  if (std::ranges::any_of(spellings_of_input, is_found)) {
+  if (is_of_this_input(file_->path())) {
     index_runs(false);
   } else if (header_.starts_with(found)) {
-    pending_.append(header_.substr(found.size()));
-    write_pending();
+    file_->add(header_.substr(found.size()));
+    write();
   } else if (!found.starts_with(journal_mark)) {
     refuse("is not a simwarp journal");
   } else if (found.substr(journal_mark.size()).starts_with("1\n")) {
-    has_old_header_ = true;
+    // The headers of both versions are of one length, and version 2 takes the lines of version 1 as they are.
+    file_->replace_start(header_);
+    const std::string& input = settings_.spellings_of_input.front();
     const bool is_matched = found == journal_header(1, fmt::format("{} simwarp {}", input, SIMWARP_VERSION));
     index_runs(is_matched);
     may_be_of_other_input_ = !is_matched && !scenarios_.empty();
@@ -88,7 +122,7 @@ ResumeJournal::ResumeJournal(std::string path, const std::vector<std::string>& s
 }
 
 void ResumeJournal::refuse(std::string_view reason) const {
-  throw InputError(fmt::format("'{}' {}; give --resume another file", path_, reason));
+  throw InputError(fmt::format("'{}' {}; give --resume another file", file_->path(), reason));
 }
 
 void ResumeJournal::refuse_other_input() const {
@@ -102,8 +136,13 @@ void ResumeJournal::index_runs(bool trusts_all) {
       ScenarioRuns& runs = scenarios_[entry->scenario];
       runs.starts[entry->replication] = start;
       runs.is_trusted = runs.is_trusted || trusts_all || entry->build == build_;
+      if (entry->build == build_) {
+        if (entry->reports == reports_) runs.takers = runs.takers.value_or(entry->result.records.takers);
+        if (entry->like_build != 0)
+          runs.like_encodings.emplace(entry->like_build, entry->result.records.types);
+      }
     }
-    if (reading_.eof()) pending_.append("\n");  // a kill tore this line, and the next must not join it
+    if (reading_.eof()) file_->add("\n");  // a kill tore this line, and the next must not join it
   }
 }
 
@@ -112,21 +151,43 @@ bool ResumeJournal::holds(const std::string& scenario, std::uint64_t replication
   return runs != scenarios_.end() && runs->second.starts.contains(replication);
 }
 
+void ResumeJournal::learn_takers(const Experiment::Run& run) {
+  if (!holds(run.scenario->name, run.replication)) return;
+  ScenarioRuns& runs = scenarios_.at(run.scenario->name);
+  if (runs.is_trusted && !runs.takers) runs.takers = takers_of(*prepare_trial(run));
+}
+
 bool ResumeJournal::awaits_check(const std::string& scenario, std::uint64_t replication) const {
   return open_checks_ > 0 && holds(scenario, replication) && scenarios_.at(scenario).is_being_checked;
 }
 
-std::optional<JobResult> ResumeJournal::find(const Scenario& scenario, std::uint64_t replication) {
-  if (!holds(scenario.name, replication)) return {};
-  ScenarioRuns& runs = scenarios_.at(scenario.name);
-  if (runs.is_trusted) return read(scenario, replication);
-  runs.is_being_checked = true;
-  ++open_checks_;
-  return {};
+std::optional<JobResult> ResumeJournal::find(const Experiment::Run& run, bool is_watched) {
+  if (!holds(run.scenario->name, run.replication)) return {};
+  ScenarioRuns& runs = scenarios_.at(run.scenario->name);
+  if (!runs.is_trusted) {
+    runs.is_being_checked = true;
+    ++open_checks_;
+    return {};
+  }
+  std::optional<JournalEntry> entry = read(run);
+  if (!entry || !has_what_is_wanted(*entry, is_watched)) return {};
+  entry->result.awaits_replay = is_watched || entry->result.records.takers != 0;
+  return std::move(entry->result);
 }
 
-std::optional<JobResult> ResumeJournal::read(const Scenario& scenario, std::uint64_t replication) {
-  const std::streamoff start = scenarios_.at(scenario.name).starts.at(replication);
+bool ResumeJournal::has_what_is_wanted(const JournalEntry& entry, bool is_watched) const {
+  const ScenarioRuns& runs = scenarios_.at(entry.scenario);
+  const RecordLog::Label& records = entry.result.records;
+  const bool has_same_reports = entry.reports == reports_;
+  if (!(entry.build == build_ && has_same_reports) && runs.takers != records.takers) return false;
+  if (!is_watched && records.takers == 0) return entry.result.is_measured;
+  if (is_watched && !(records.is_watched && has_same_reports)) return false;
+  return entry.build == build_ || runs.like_encodings.contains({entry.build, records.types});
+}
+
+std::optional<JournalEntry> ResumeJournal::read(const Experiment::Run& run) {
+  const Scenario& scenario = *run.scenario;
+  const std::streamoff start = scenarios_.at(scenario.name).starts.at(run.replication);
   reading_.clear();
   std::string line;
   std::getline(reading_.seekg(start), line);
@@ -137,59 +198,88 @@ std::optional<JobResult> ResumeJournal::read(const Scenario& scenario, std::uint
   for (reading_.seekg(start - entry->piece_lines_size); reading_.tellg() != start;) {
     if (!std::getline(reading_, line)) return {};
     if (const auto text = from_piece_line(PieceOf::output, line)) {
-      if (!result.earlier_output) result.earlier_output = std::make_shared<LongText>();
-      result.earlier_output->append(*text);
+      append_to(result.earlier_output, *text);
+    } else if (const auto records = from_piece_line(PieceOf::records, line)) {
+      append_to(result.record_log, *records);
     } else if (const auto rows = from_piece_line(PieceOf::table, line)) {
       add_piece_to(result.table, *rows);
     } else {
       return {};
     }
   }
-  if (scenario.upgrade && !result.fault && result.table.rows() == 0)
+  if (scenario.upgrade && result.is_measured && !result.fault && result.table.rows() == 0)
     result.table = scenario.upgrade(result.figures);
-  return std::move(result);
+  return entry;
 }
 
-void ResumeJournal::keep(const Scenario& scenario, std::uint64_t replication, const JobResult& result) {
-  const std::string& name = scenario.name;
-  if (const auto known = scenarios_.find(name); known == scenarios_.end() || known->second.is_trusted) {
-    has_new_runs_pending_ = has_new_runs_pending_ || !holds(name, replication);
-  } else if (ScenarioRuns& runs = known->second; runs.starts.contains(replication)) {
-    if (const auto kept = read(scenario, replication); !kept || !figures_agree(*kept, result)) {
-      refuse(fmt::format(
-          "is a journal of another build or of other input, and a run{} that was repeated gave other figures",
-          name.empty() ? "" : " of " + name));
-    }
+/// Returns the build that made the run before, if its records were the very same, and else 0.
+std::uint64_t ResumeJournal::check(const Experiment::Run& run, const JobResult& made) {
+  const std::string& name = run.scenario->name;
+  const std::optional<JournalEntry> kept = read(run);
+  if (kept && figures_agree(kept->result, made)) {
+    ScenarioRuns& runs = scenarios_.at(name);
     runs.is_trusted = true;
     runs.is_being_checked = may_be_of_other_input_ = false;
+    runs.takers = made.records.takers;
     --open_checks_;
     ++checks_passed_;
+    if (made.records.checksum == 0 || made.records.checksum != kept->result.records.checksum) return 0;
+    runs.like_encodings.emplace(kept->build, made.records.types);
+    return kept->build;
+  }
+  const std::string finding =
+      fmt::format("a run{} that was repeated gave other figures", name.empty() ? "" : " of " + name);
+  if (may_be_of_other_input_) refuse("is a journal of another build or of other input, and " + finding);
+  const std::string old_path = file_->path();
+  for (std::error_code error; std::filesystem::exists(path_of(generation_), error);) ++generation_;
+  settings_.warn(fmt::format(
+      "The journal '{}' is of another build, and {}. It is left as it is; the runs are made afresh, and kept "
+      "in '{}'.",
+      old_path, finding, path_of(generation_)));
+  scenarios_.clear();
+  open_checks_ = checks_passed_ = 0;
+  has_unwritten_runs_ = true;
+  open();
+  return 0;
+}
+
+void ResumeJournal::keep(const Experiment::Run& run, const JobResult& result) {
+  const std::string& name = run.scenario->name;
+  JournalEntry entry{name, run.replication, result, build_, reports_};
+  if (const auto known = scenarios_.find(name); known == scenarios_.end() || known->second.is_trusted) {
+    has_unwritten_runs_ = true;
+  } else if (known->second.starts.contains(run.replication)) {
+    entry.like_build = check(run, result);
+    has_unwritten_runs_ = has_unwritten_runs_ || result.records.is_watched;
   } else {
     return;  // its line would vouch for the others
   }
-  JournalEntry entry{name, replication, result, build_};
-  const auto add_line = [&](PieceOf kind, std::string_view piece) {
-    const std::string line = to_piece_line(kind, piece) + '\n';
-    entry.piece_lines_size += std::ssize(line);
-    pending_.append(line);
+  const auto add_lines = [&](PieceOf kind) {
+    return [&, kind](std::string_view piece) {
+      const std::string line = to_piece_line(kind, piece) + '\n';
+      entry.piece_lines_size += std::ssize(line);
+      file_->add(line);
+    };
   };
-  if (result.earlier_output)
-    result.earlier_output->for_each_piece([&](std::string_view piece) { add_line(PieceOf::output, piece); });
-  for_each_piece_of(result.table, [&](std::string&& piece) { add_line(PieceOf::table, piece); });
-  pending_.append(to_journal_line(entry) + '\n');
-  if (has_new_runs_pending_ && open_checks_ == 0 && !may_be_of_other_input_) write_pending();
+  if (result.earlier_output) result.earlier_output->for_each_piece(add_lines(PieceOf::output));
+  if (result.record_log) result.record_log->for_each_piece(add_lines(PieceOf::records));
+  for_each_piece_of(result.table, add_lines(PieceOf::table));
+  file_->add(to_journal_line(entry) + '\n');
+  if (has_unwritten_runs_ && open_checks_ == 0 && !may_be_of_other_input_ && write())
+    has_unwritten_runs_ = false;
 }
 
-// The headers of both versions are of one length, and version 2 takes the lines of version 1 as they are.
-void ResumeJournal::write_pending() {
-  has_new_runs_pending_ = false;
-  const bool has_header = !std::exchange(has_old_header_, false) ||
-                          std::fstream(path_, std::ios::binary | std::ios::in | std::ios::out)
-                              << header_ << std::flush;
-  if (has_header)
-    std::exchange(pending_, {}).for_each_piece([&](std::string_view piece) { writing_ << piece; });
-  if (!has_header || !writing_.flush())
-    throw Error(fmt::format("cannot write the journal '{}': {}", path_, std::strerror(errno)));
+bool ResumeJournal::write() {
+  if (file_->write()) return true;
+  if (!std::exchange(has_warned_of_disk_, true)) {
+    settings_.warn(
+        fmt::format("The journal '{}' could not be written ({}). The runs go on, but a later job may have to "
+                    "repeat them.",
+                    file_->path(), std::strerror(errno)));
+  }
+  return false;
 }
+
+bool ResumeJournal::secure() { return !has_unwritten_runs_ && open_checks_ == 0 && file_->sync(); }
 
 }  // namespace simwarp::detail

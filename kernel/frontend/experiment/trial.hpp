@@ -65,6 +65,10 @@ struct Trial {
 
   /// Optional, for figures that are too many to hold. It runs after `measure`, on the same rank.
   std::function<Table()> measure_table;
+
+  /// A promise that the model's on_record functions only gather for `measure`. Both then run on the rank that
+  /// makes the run, and a journal keeps no records. Without it they run on the first rank, run after run.
+  bool records_only_feed_measure = false;
 };
 
 }  // namespace simwarp

@@ -185,6 +185,7 @@ int Session::carry_out(int argc, const char* const* argv) {
     for (const detail::Flag& flag : own_flags) {
       if (flag.placeholder == "FILE" && flag.decides_results && given(flag.name))
         plan().checkpoint_input += flag.name + '\n';
+      if (!flag.decides_results && given(flag.name)) plan().report_input += flag.name + '\n';
     }
   }
   state.make_room_in_input();

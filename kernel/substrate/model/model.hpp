@@ -4,6 +4,7 @@
 #include <simwarp/detail/kernel/substrate/model/graph.hpp>
 #include <simwarp/detail/lp/base/time.hpp>
 #include <simwarp/detail/lp/message/codec.hpp>
+#include <simwarp/detail/lp/message/holds_pointer.hpp>
 #include <simwarp/detail/lp/process/logical_process.hpp>
 
 #include <concepts>
@@ -18,7 +19,7 @@
 
 namespace simwarp {
 namespace detail {
-class Collector;
+struct RecordTakers;
 }
 
 class Model {
@@ -58,14 +59,16 @@ class Model {
   /// `take` gets every committed record(Record), in the order of the run, on the first rank.
   template <class Record>
   void on_record(std::function<void(Record)> take) {
+    takes_pointers_ = takes_pointers_ || detail::HoldsPointer<Record>;
     record_takers_[detail::type_id<Record>] = [take = std::move(take)](std::string_view bytes) {
       take(detail::decode<Record>(bytes));
     };
   }
 
  private:
-  friend class detail::Collector;
+  friend struct detail::RecordTakers;
   std::map<std::uint16_t, std::function<void(std::string_view)>> record_takers_;
+  bool takes_pointers_ = false;
 };
 
 /// A model of `lps` LPs of one class. Each is built from the model's own copy of the arguments, by const

@@ -14,6 +14,7 @@ Trial trial_of(std::shared_ptr<const Plant> plant, const RunSettings& settings,
   Trial trial = std::move(run->model);
   trial.useful_ranks =
       static_cast<int>(std::max<std::size_t>(1, plant->station_count() / stations_for_a_rank));
+  trial.records_only_feed_measure = true;  // but in a watched run, whose records are kept anyway
   auto table = std::make_shared<Trial::Table>();
   if (plant->tabulates_stations) trial.measure_table = [table] { return *table; };
   trial.measure = [plant = std::move(plant), run = std::move(run), table, inspect = std::move(inspect)](
