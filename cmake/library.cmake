@@ -42,7 +42,8 @@ target_compile_options(simwarp_layer_settings INTERFACE -ffp-contract=off
 target_compile_definitions(simwarp_layer_settings INTERFACE SIMWARP_VERSION="${PROJECT_VERSION}")
 target_include_directories(simwarp_layer_settings SYSTEM INTERFACE ${METIS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(simwarp_layer_settings INTERFACE Boost::serialization MPI::MPI_CXX fmt::fmt Threads::Threads)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/lp/memory/routing.cpp
+  ${PROJECT_SOURCE_DIR}/kernel/population/library_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(${CMAKE_CURRENT_LIST_DIR}/layers.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/headers.cmake)

@@ -8,33 +8,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iostream>
 
 namespace simwarp::detail {
 
 Collector::Collector(const Model& model, const Options& options)
     : model_(model),
-      output_(options.output != nullptr ? *options.output : std::cout),
-      trace_(options.trace),
+      own_outlet_(Outlet::in_use() == nullptr ? std::make_unique<Outlet>(options) : nullptr),
+      outlet_(own_outlet_ ? own_outlet_.get() : Outlet::in_use()),
+      traces_(options.trace != nullptr),
       is_checked_(options.check_rollback),
       series_(model.series_interval) {}
 
 void Collector::take(const Effect& effect) {
   const RunArena::Use for_model(false);
   switch (effect.kind) {
-    case Effect::Kind::line:
-      output_ << effect.bytes;
-      unflushed_ = true;
-      break;
+    case Effect::Kind::line: outlet_->pass(static_cast<Outlet::Channel>(effect.type), effect.bytes); break;
     case Effect::Kind::record: take_record(effect); break;
     case Effect::Kind::trace:
       begin_trace();
-      if (trace_ != nullptr) *trace_ << effect.bytes;
+      if (traces_) outlet_->pass(Outlet::Channel::trace, effect.bytes);
       break;
-    case Effect::Kind::error: flush(); throw ModelError(effect.bytes);
-    case Effect::Kind::warning:
-      warnings_.note(static_cast<Trap>(effect.type), [&] { return effect.bytes; });
-      break;
+    case Effect::Kind::error: refuse(effect.bytes);
+    case Effect::Kind::warning: take_warning(effect); break;
     case Effect::Kind::stop: break;
   }
   if (copy_) copy_(effect);
@@ -47,11 +42,30 @@ void Collector::take_record(const Effect& effect) {
     series_.add(decode<SeriesPart>(effect.bytes));
   } else if (const auto taker = RecordTakers::of(model_).find(effect.type);
              taker != RecordTakers::of(model_).end()) {
-    taker->second(effect.bytes);
-  } else {
-    warnings_.note(Trap::record_without_taker,
-                   [&] { return fmt::format("LP {}: {}", effect.lp, type_name(effect.type)); });
+    outlet_->pass(Outlet::Channel::record, effect.bytes, &taker->second);
+  } else if (!model_.may_drop_records && effect.type != type_id<ReportedNumber>) {
+    refuse(fmt::format(
+        "LP {}: nothing takes its record of type {}. Give Model::on_record a function for that very type, or "
+        "set Model::may_drop_records",
+        effect.lp, type_name(effect.type)));
   }
+}
+
+void Collector::take_warning(const Effect& effect) {
+  const auto trap = static_cast<Trap>(effect.type);
+  if (trap != Trap::pointer_in_message && model_.may_cut_off_processes) return;
+  if (trap == Trap::spawned_tasks_cut_off) {
+    refuse(fmt::format(
+        "{} had not finished when main returned, which ends the LP. To let processes run, end main with "
+        "`co_await passivate()`. To cut them off, set Model::may_cut_off_processes",
+        effect.bytes));
+  }
+  warnings_.note(trap, [&] { return effect.bytes; });
+}
+
+void Collector::refuse(const std::string& fault) {
+  flush();
+  throw ModelError(fault);
 }
 
 // LPs report in the order of their ids, so the sums round alike on any rank count.
@@ -67,21 +81,14 @@ void Collector::pool_statistics(const Effect& effect) {
     try {
       results_.statistics[place->second].merge(summary);
     } catch (const Error& clash) {
-      flush();
-      throw ModelError(fmt::format("LP {}, at the end of the run: {}", effect.lp, clash.what()));
+      refuse(fmt::format("LP {}, at the end of the run: {}", effect.lp, clash.what()));
     }
   }
 }
 
 // Not in the constructor, as ranks that write nothing may have a collector too.
 void Collector::begin_trace() {
-  if (trace_ != nullptr && !std::exchange(trace_has_begun_, true)) *trace_ << trace_heading;
-}
-
-void Collector::flush() {
-  if (trace_has_begun_ && !trace_->flush()) throw Error("the trace could not be written");
-  if (std::exchange(unflushed_, false) && !output_.flush())
-    throw Error("the model's output could not be written");
+  if (traces_ && !std::exchange(trace_has_begun_, true)) outlet_->pass(Outlet::Channel::trace, trace_heading);
 }
 
 Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals> totals) {
@@ -90,7 +97,6 @@ Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals
   results_.ending = ending;
   results_.end_time = end_time;
   results_.lps = model_.lps;
-  bool has_pointer = false;
   for (RankTotals& rank : totals) {
     results_.digest += rank.digest;
     results_.dropped_messages += rank.dropped_messages;
@@ -100,13 +106,14 @@ Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals
     if (ending == Ending::nothing_left) {
       results_.waiting_mains.insert(results_.waiting_mains.end(), rank.waiting_mains.begin(),
                                     rank.waiting_mains.end());
+      results_.waiting_processes.insert(results_.waiting_processes.end(), rank.waiting_processes.begin(),
+                                        rank.waiting_processes.end());
     }
-    if (rank.pointed_into && !std::exchange(has_pointer, true))
-      warnings_.note(Trap::pointer_into_lp, [&] { return fmt::format("LP {}", *rank.pointed_into); });
     results_.ranks.push_back(std::move(rank.profile));
   }
   for (const Summary& summary : results_.statistics) results_.digest += summary.digest();
   std::sort(results_.waiting_mains.begin(), results_.waiting_mains.end());
+  std::sort(results_.waiting_processes.begin(), results_.waiting_processes.end());
   for (SeriesPool::Window& window : series_.windows(model_.warmup, end_time))
     results_.series.push_back({window.from, window.until, std::move(window.statistics)});
   results_.warnings = warnings_.sentences();

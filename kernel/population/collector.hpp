@@ -1,12 +1,13 @@
 // Where committed effects and the ranks' totals end up, on the first rank. Both engines feed it alike.
 #pragma once
 
+#include <simwarp/detail/kernel/population/outlet.hpp>
 #include <simwarp/detail/kernel/substrate/model/model.hpp>
 #include <simwarp/detail/kernel/substrate/model/results.hpp>
 #include <simwarp/detail/lp/event/event.hpp>
 
 #include <cstdint>
-#include <iosfwd>
+#include <memory>
 #include <simwarp/detail/kernel/population/warnings.hpp>
 #include <simwarp/detail/lp/statistics/series.hpp>
 #include <string>
@@ -20,12 +21,12 @@ struct RankTotals {
   std::uint64_t digest = 0;
   std::uint64_t dropped_messages = 0;
   std::vector<LpId> waiting_mains;
-  std::optional<LpId> pointed_into;  // by a variable of the program
+  std::vector<LpId> waiting_processes;
   RankProfile profile;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& digest& dropped_messages& waiting_mains& pointed_into& profile;
+    archive& digest& dropped_messages& waiting_mains& waiting_processes& profile;
   }
 };
 
@@ -40,7 +41,7 @@ class Collector {
   void copy_effects_to(std::function<void(const Effect&)> copy) { copy_ = std::move(copy); }
 
   /// Shows what has been printed so far. Throws if it could not be written.
-  void flush();
+  void flush() { outlet_->flush(); }
 
   /// `totals` are in order of rank.
   Results conclude(Ending ending, Time end_time, std::vector<RankTotals> totals);
@@ -48,13 +49,15 @@ class Collector {
  private:
   void take_record(const Effect& effect);
   void pool_statistics(const Effect& effect);
+  void take_warning(const Effect& effect);
   void begin_trace();
+  [[noreturn]] void refuse(const std::string& fault);
 
   const Model& model_;
-  std::ostream& output_;
-  std::ostream* trace_;
+  std::unique_ptr<Outlet> own_outlet_;
+  Outlet* outlet_;
+  bool traces_;
   bool trace_has_begun_ = false;
-  bool unflushed_ = false;
   std::function<void(const Effect&)> copy_;
   bool is_checked_;
   Warnings warnings_;

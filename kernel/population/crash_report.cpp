@@ -1,5 +1,8 @@
 #include <simwarp/detail/kernel/population/crash_report.hpp>
 
+#include <simwarp/detail/kernel/population/isolation/memory_watch.hpp>
+#include <simwarp/detail/kernel/population/step_text.hpp>
+#include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 
 #include <fmt/format.h>
@@ -10,6 +13,8 @@ namespace simwarp::detail {
 namespace {
 
 std::atomic<const CrashReport*> installed_report = nullptr;
+
+const OwnVariables variables_of_crash_reports([](OwnVariables::List& list) { list.add(installed_report); });
 
 const char* name_of_signal(int signal) {
   switch (signal) {
@@ -53,11 +58,13 @@ void CrashReport::restore() const {
 }
 
 void CrashReport::handle(int signal, siginfo_t* info, void* machine) {
+  if (MemoryWatch::takes_fault(*info)) return;
   if (info->si_code > 0) StepGuard::consider_signal(Mishap::fault, machine);
   const CrashReport& report = *installed_report;
   report.restore();
-  if (const Lp* lp = context.lp) {
+  if (const Lp* lp = std::exchange(context.lp, nullptr)) {  // so that no more text is held
     const OutsideHeap outside;
+    show_held_text();
     std::array<char, 256> text;
     const char* end =
         fmt::format_to_n(text.data(), text.size(), "simwarp: LP {} crashed ({}) at time {:.15g}, in {}\n",

@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 #include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/base/own_variables.hpp>
 
 #include <fmt/format.h>
 #include <link.h>
@@ -15,6 +16,10 @@ namespace {
 // Runs take turns, so one thread at a time uses these.
 bool static_owns_lost_memory = false;
 double next_search_at = 0;
+
+const OwnVariables variables_of_searches([](OwnVariables::List& list) {
+  list.add(static_owns_lost_memory, next_search_at, newest_frame);
+});
 
 constexpr std::string_view advice_on_statics =
     "Make it a member of the LP, or a plain `static const`, and do not compile with -fno-threadsafe-statics";
@@ -95,9 +100,7 @@ std::optional<LpId> OutsidePointers::find(std::span<Lp* const> lps) {
 
 std::optional<LpId> OutsidePointers::find_at_end(std::span<Lp* const> lps) {
   if (!may_have_owner() && wall_clock() < next_search_at) return {};
-  const std::optional<LpId> found = find(lps);
-  static_owns_lost_memory = found && may_have_owner();
-  return found;
+  return find(lps);
 }
 
 void OutsidePointers::look_for_owner(std::span<Lp* const> lps) {

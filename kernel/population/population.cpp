@@ -1,5 +1,6 @@
 #include <simwarp/detail/kernel/population/population.hpp>
 
+#include <simwarp/detail/kernel/population/library_calls.hpp>
 #include <simwarp/detail/lp/memory/wipe_stack.hpp>
 
 #include <fmt/format.h>
@@ -17,6 +18,10 @@ namespace {
                   "pending messages need more. Raise --memory-limit or use more ranks; "
                   "--mode optimistic gives each run all of them",
                   static_cast<double>(limit) / 1e6));
+}
+
+void examine_if_suspect(const Lp& lp) {
+  if (IsolationGuard::has_suspects()) IsolationGuard::examine(lp);
 }
 
 }  // namespace
@@ -40,6 +45,7 @@ Population::Population(const Model& model, const Options& options, Placement whe
   run_.trace = options.trace != nullptr;
   // A named locale builds its tables at their first use, which must not be in an LP's heap.
   std::ostringstream() << 0.5;
+  find_library_calls();
   if (!options.check_rollback) return;
   check_ = std::make_unique<RollbackCheck>();
   outside_pointers_.ignore_present_ones();
@@ -47,23 +53,47 @@ Population::Population(const Model& model, const Options& options, Placement whe
 
 Population::~Population() {
   make_current();
-  for (Lp* lp : lps_) {
-    if (lp != nullptr && lp != forsaken_) lp->destroy();
-    outbox().discard();
+  outbox().discard();
+  // The LPs of a void run may be in any state.
+  if (!IsolationGuard::run_is_void()) {
+    const IsolationGuard::LifeCycle destructors;
+    for (Lp* lp : lps_) {
+      if (lp != nullptr && lp != forsaken_) destroy(*lp);
+    }
   }
+  if (IsolationGuard::has_forgiven()) Region::keep_for_good();
   context.run = nullptr;
   context.heaps = nullptr;
+}
+
+// Nothing commits what a destructor writes, so only a sequential run can show it in order.
+void Population::destroy(Lp& lp) {
+  lp.destroy();
+  examine_if_suspect(lp);
+  Outlet* const outlet = Outlet::in_use();
+  for (const Effect& effect : outbox().effects) {
+    const auto channel = static_cast<Outlet::Channel>(effect.type);
+    if (effect.kind != Effect::Kind::line || channel == Outlet::Channel::printed || outlet == nullptr)
+      continue;
+    if (!IsolationGuard::forbids_late_text(lp)) outlet->keep(channel, effect.bytes);
+  }
+  outbox().discard();
 }
 
 void Population::create_lps(std::size_t limit, const std::function<void(const Lp&)>& after_each) {
   make_current();
   set_ceiling(limit);
+  lps_.reserve(std::min<std::size_t>(placement.size(), limit / sizeof(Lp)));
+  const IsolationGuard::LifeCycle constructors;
   StepGuard guard(StepGuard::only_at_limits);
   const auto abandoned = guard.run([&] {
     wipe_stack<depth_of_mpi>();
+    const std::size_t top_before = Region::top() - run_.heaps.bytes;
     for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
       const Lp& lp = *lps_.emplace_back(Lp::create(placement.lp_in(slot), model_.make));
       wakes.set(slot, lp.next_notice());
+      around_chunk_ = std::min<std::size_t>((Region::top() - run_.heaps.bytes - top_before) / (slot + 1), 80);
+      examine_if_suspect(lp);
       after_each(lp);
       require_fit(limit);
       queue.top();  // lets the calendar take shape while it fills
@@ -117,6 +147,7 @@ void Population::abandon(Placement where) {
 
 void Population::expect(std::uint32_t lp, const Heap::Extent& first_chunk) {
   make_current();
+  const IsolationGuard::LifeCycle constructor;
   if (was_made_here_.empty() || !was_made_here_[lp]) Lp::rehearse(lp, model_.make, Heap::reopen(first_chunk));
 }
 
@@ -148,6 +179,7 @@ void Population::require_all_admitted() {
 
 void Population::rehearse(std::uint32_t lp) {
   make_current();
+  const IsolationGuard::LifeCycle constructor;
   Lp::rehearse(lp, model_.make, Heap::open());
 }
 
@@ -158,9 +190,15 @@ void Population::finish_lp(std::uint32_t slot, Time end_time) {
   } else {
     lp.finish(end_time);
   }
+  examine_if_suspect(lp);
 }
 
 void Population::watched_step(Lp& lp, const Event* message) {
+  if (!check_ && IsolationGuard::has_suspects()) {
+    message != nullptr ? lp.deliver(*message) : lp.wake();
+    examine_if_suspect(lp);
+    return;
+  }
   if (!check_) {
     // Processes may have made a model large that began small.
     if (!prefetcher_.is_on()) begin_prefetching();
@@ -169,8 +207,17 @@ void Population::watched_step(Lp& lp, const Event* message) {
   }
   check_->run(lp, [&] {
     message != nullptr ? lp.deliver(*message) : lp.wake();
-    require_no_outside_owner();
+    outside_pointers_.require_no_owner(lps_);
   });
+  examine_if_suspect(lp);
+}
+
+std::size_t Population::bytes_of_books() const {
+  constexpr std::size_t of_grown_heap = sizeof(HeapMap) + 144;  // with its two lists, and a second chunk
+  constexpr std::size_t around_message = 5;                     // in the calendar's blocks
+  return lps_.capacity() * sizeof(void*) + lps_.size() * around_chunk_ +
+         run_.heaps.maps.size() * of_grown_heap + queue.size() * around_message + wakes.bytes() +
+         run_.streams_of_constructors.bytes();
 }
 
 void Population::require_fit(std::size_t limit, std::size_t leeway) {
@@ -198,18 +245,24 @@ Time Population::latest_step() const {
 
 RankTotals Population::totals(RankProfile profile) {
   RankTotals totals;
-  totals.pointed_into = check_ ? outside_pointers_.find(lps_) : outside_pointers_.find_at_end(lps_);
-  if (check_ && (totals.pointed_into || outside_pointers_.has_new_one())) {
+  const std::optional<LpId> pointed_into = check_ ? outside_pointers_.find(lps_) : std::nullopt;
+  if (check_ && (pointed_into || outside_pointers_.has_new_one())) {
     throw ModelError(
         fmt::format("{}the model keeps state outside its LP, where no rollback reaches it: "
                     "a global, static or thread_local variable points into the LP",
-                    totals.pointed_into ? fmt::format("LP {}: ", *totals.pointed_into) : ""));
+                    pointed_into ? fmt::format("LP {}: ", *pointed_into) : ""));
   }
+  IsolationGuard::require_intact();
+  // Such as a global vector that steps have filled, and that the program reads after the run.
+  if (IsolationGuard::current() == nullptr && outside_pointers_.find_at_end(lps_)) Region::keep_for_good();
   for (const Lp* lp : lps_) {
     totals.digest += scramble(fold(scramble(lp->digest), lp->id()));
     if (lp->scheduler == nullptr) continue;
     totals.dropped_messages += lp->scheduler->dropped_messages;
     if (lp->scheduler->main_is_waiting()) totals.waiting_mains.push_back(lp->id());
+    if (lp->next_notice() == forever)
+      totals.waiting_processes.insert(totals.waiting_processes.end(), lp->scheduler->waiting_processes(),
+                                      lp->id());
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

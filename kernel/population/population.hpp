@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/kernel/population/collector.hpp>
+#include <simwarp/detail/kernel/population/isolation/isolation_guard.hpp>
 #include <simwarp/detail/kernel/population/prefetcher.hpp>
 #include <simwarp/detail/kernel/population/rollback_check.hpp>
 #include <simwarp/detail/kernel/substrate/model/model.hpp>
@@ -85,6 +86,9 @@ class Population {
     --steps_until_watched_ > 0 ? lp.wake() : watched_step(lp, nullptr);
   }
 
+  /// If so, every step must be taken through deliver() or wake().
+  bool watches_steps() const { return check_ || IsolationGuard::has_suspects(); }
+
   void note_restored(const Lp& lp) {
     if (check_) check_->forget(lp);
   }
@@ -92,8 +96,8 @@ class Population {
   [[gnu::always_inline]] void prefetch_processes() { prefetcher_.before_wakings(wakes); }
   [[gnu::always_inline]] void prefetch_receivers() const { prefetcher_.before_messages(queue); }
 
-  /// The memory that the model itself needs here: LPs and pending messages.
-  std::size_t bytes() const { return run_.heaps.bytes + queue.bytes(); }
+  /// The memory that the model itself needs here: LPs, pending messages, and the books on both.
+  std::size_t bytes() const { return run_.heaps.bytes + queue.bytes() + bytes_of_books(); }
   std::size_t lp_bytes() const { return run_.heaps.bytes; }
 
   /// Throws an Error that says so if the model needs more than `limit` bytes, give or take `leeway`.
@@ -109,8 +113,12 @@ class Population {
   [[noreturn]] void give_up(StepGuard::Abandoned step, std::size_t limit);
   [[noreturn]] static void give_up_instant(Time time);
 
-  /// Before anything is undone, or committed after that: throws Error if a static owns memory of an LP.
-  void require_no_outside_owner() { outside_pointers_.require_no_owner(lps_); }
+  /// Before steps that were taken under Time Warp are committed: throws Error if one has changed anything
+  /// outside its LP.
+  void require_no_outside_owner() {
+    IsolationGuard::require_intact();
+    outside_pointers_.require_no_owner(lps_);
+  }
   bool may_have_outside_owner() const { return outside_pointers_.may_have_owner(); }
 
   Time latest_step() const;
@@ -127,8 +135,10 @@ class Population {
   WakeQueue wakes;
 
  private:
-  /// By the rollback check, or else for the prefetcher.
+  /// By the rollback check or the isolation guard, or else for the prefetcher.
   void watched_step(Lp& lp, const Event* message);
+  std::size_t bytes_of_books() const;
+  void destroy(Lp& lp);
   void remember_those_made();
   void begin_prefetching();
 
@@ -136,6 +146,7 @@ class Population {
   std::vector<Lp*> lps_;
   std::vector<bool> was_made_here_;  // by id; empty until an LP leaves
   std::size_t bytes_left_behind_ = 0;
+  std::size_t around_chunk_ = 48;  // its preface, and the rest of its last cache line
   std::unique_ptr<RollbackCheck> check_;
   OutsidePointers outside_pointers_;
   const Lp* forsaken_ = nullptr;

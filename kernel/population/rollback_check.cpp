@@ -1,5 +1,6 @@
 #include <simwarp/detail/kernel/population/rollback_check.hpp>
 
+#include <simwarp/detail/kernel/population/isolation/program_memory.hpp>
 #include <simwarp/detail/kernel/substrate/model/interrupt.hpp>
 #include <simwarp/detail/lp/message/codec.hpp>
 
@@ -11,10 +12,6 @@
 #include <simwarp/detail/kernel/population/outside_pointers.hpp>
 #include <simwarp/detail/lp/memory/wipe_stack.hpp>
 #include <span>
-
-// These exist only in a program built with the address sanitizer, or for coverage.
-extern "C" [[gnu::weak]] void simwarp_asan_marker() __asm__("__asan_init");
-extern "C" [[gnu::weak]] void simwarp_gcov_marker() __asm__("__gcov_init");
 
 // The linker's bounds of the program's writable globals.
 extern "C" std::byte data_start[], end[];
@@ -76,9 +73,7 @@ void append_bytes(std::string& text, const Values&... values) {
 
 }  // namespace
 
-bool RollbackCheck::watches_globals() {
-  return simwarp_asan_marker == nullptr && simwarp_gcov_marker == nullptr;
-}
+bool RollbackCheck::watches_globals() { return can_watch_variables(); }
 
 RollbackCheck::Behaviour RollbackCheck::observe(Lp& lp, const std::function<void()>& step,
                                                 std::uint8_t poison) const {

@@ -1,6 +1,8 @@
 #include <simwarp/detail/kernel/population/step_guard.hpp>
 
+#include <simwarp/detail/kernel/population/isolation/isolation_guard.hpp>
 #include <simwarp/detail/kernel/substrate/system/code_map.hpp>
+#include <simwarp/detail/lp/base/own_variables.hpp>
 
 #include <cxxabi.h>
 
@@ -11,6 +13,8 @@ namespace simwarp::detail {
 namespace {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local StepGuard* armed_guard = nullptr;
+
+const OwnVariables variables_of_step_guards([](OwnVariables::List& list) { list.add(armed_guard); });
 
 /// The Itanium ABI's record of the exceptions that are being thrown or handled.
 struct ExceptionsInFlight {
@@ -55,10 +59,14 @@ void StepGuard::consider_memory(std::size_t bytes) {
   if (Region::could_give(bytes)) consider(Mishap::memory, bytes);
 }
 
+void StepGuard::consider_ending() { consider(Mishap::fault, 0); }
+
 // Whatever changes the kernel's memory in a step does so with no heap in the context.
 void StepGuard::consider(Mishap why, std::size_t bytes) {
   StepGuard* const guard = armed_guard;
-  if (guard == nullptr || context.heap == nullptr || !guard->judge_(why, bytes)) return;
+  if (guard == nullptr || context.heap == nullptr) return;
+  // In a void run even a certain step may go wrong, where it would not from a clean start.
+  if (!guard->judge_(why, bytes) && (why == Mishap::memory || !IsolationGuard::run_is_void())) return;
   guard->abandoned_ = {why, context.lp};
   context.heaps->constructing.reset();
   context = {.run = context.run, .heaps = context.heaps};

@@ -46,6 +46,7 @@ class StepGuard {
   /// These return only if the step goes on. `machine` is the context that a signal handler is given.
   static void consider_signal(Mishap why, const void* machine);
   static void consider_memory(std::size_t bytes);
+  static void consider_ending();  // the step has called abort or exit, or has failed an assert
 
  private:
   std::optional<Abandoned> run(void (*steps)(void*), void* argument);

@@ -12,17 +12,11 @@ struct TrapText {
   std::string_view advice;
 };
 
-constexpr std::array<TrapText, 5> trap_texts{{
-    {"main returned, which ended its LP and cut off processes",
-     "To let them run, end main with `co_await passivate()`."},
-    {"a stream was made again with the same name, and gives the same numbers again",
-     "Make it once, as a member of the LP, or give each a name of its own."},
-    {"a record had no taker, and was dropped",
-     "Model::on_record needs the very type that record() is given."},
+constexpr std::array<TrapText, 2> trap_texts{{
     {"a message or record seems to hold a pointer",
      "Another rank may have something else there; pass values."},
-    {"a global, static or thread_local variable points into an LP",
-     "A rollback, a move or the end of the run takes that memory away; keep the data in the LP."},
+    {"main returned, which ended its LP and cut off processes",
+     "To let them run, end main with `co_await passivate()`."},
 }};
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/kernel/population/crash_report.hpp>
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
+#include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/memory/region.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 
@@ -17,6 +18,9 @@
 #include <thread>
 
 namespace simwarp::detail {
+
+class Watchdog;
+
 namespace {
 
 constexpr std::array shares_of_time{&TimeSpent::model,    &TimeSpent::scheduling, &TimeSpent::saving,
@@ -39,6 +43,9 @@ T glimpse(const T& value) {
 }
 
 std::atomic<const Pulse*> watched_pulse = nullptr;
+Watchdog* watchdog = nullptr;  // never destroyed
+
+const OwnVariables variables_of_watches([](OwnVariables::List& list) { list.add(watched_pulse, watchdog); });
 
 void handle_overdue(int /*signal*/, siginfo_t* /*info*/, void* machine) {
   if (const Pulse* pulse = watched_pulse)
@@ -220,7 +227,6 @@ struct Watch::State {
 class Watchdog {
  public:
   static Watchdog& instance() {
-    static Watchdog* watchdog = nullptr;
     if (watchdog == nullptr || watchdog->process_ != getpid())
       watchdog = new Watchdog;  // threads do not survive a fork
     return *watchdog;

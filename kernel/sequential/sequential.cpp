@@ -173,8 +173,8 @@ class SequentialEngine {
   Handover& run_;
   const double started_ = run_.started;
   const std::size_t memory_limit_ = memory_limit(options_, 1);
-  const bool is_single_lp_ = model_.lps == 1 && !options_.check_rollback;
   Population population_;
+  const bool is_single_lp_ = model_.lps == 1 && !population_.watches_steps();
   Collector& collector_ = run_.collector;
   RankProfile& profile_ = run_.profile;
   Checkpoints* const checkpoints_ = run_.checkpoints;  // may be null

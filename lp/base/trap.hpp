@@ -1,4 +1,4 @@
-// What a model may do, but seldom means to. Each gets one warning a run.
+// What a model may do, but seldom means to. The kernel judges it once the step is committed.
 #pragma once
 
 #include <cstdint>
@@ -6,11 +6,9 @@
 namespace simwarp::detail {
 
 enum class Trap : std::uint16_t {
-  processes_cut_off,
-  repeated_stream,
-  record_without_taker,
   pointer_in_message,
-  pointer_into_lp,
+  processes_cut_off,
+  spawned_tasks_cut_off,  // unlike the others, an error
 };
 
 }  // namespace simwarp::detail

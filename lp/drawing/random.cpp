@@ -1,6 +1,8 @@
 #include <simwarp/detail/lp/drawing/random.hpp>
 
 #include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/memory/outside_observer.hpp>
+#include <simwarp/detail/lp/memory/routing.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 
 #include <algorithm>
@@ -102,17 +104,26 @@ std::uint64_t stream_key(std::uint64_t owner, std::string_view name) {
   return detail::fold_text(scramble(scramble(scramble(run.seed) + run.replication) + owner), name);
 }
 
-/// Those of a constructor are kept by the run, so that most LPs need no memory for this.
 struct StreamsOfSteps : detail::LpLocal {
-  detail::RecentStreams recent;
+  detail::StreamCounts counts;
 };
 
-Random new_stream(std::uint64_t key, std::string_view name) {
+/// How many of that name the running LP has made before.
+std::uint64_t count_stream(std::uint64_t name) {
   using detail::context;
-  detail::RecentStreams& recent = context.heaps->constructing ? context.run->streams_of_constructor
-                                                              : context.lp->local<StreamsOfSteps>().recent;
-  if (recent.repeats(key)) context.lp->warn(detail::Trap::repeated_stream, "'" + std::string(name) + "'");
-  return Random(key);
+  detail::ConstructorStreams& of_constructors = context.run->streams_of_constructors;
+  if (detail::is_building_static()) {
+    if (detail::outside_observer != nullptr) detail::outside_observer->forbids("makes a stream for a static");
+    return 0;
+  }
+  if (context.heaps->constructing) return of_constructors.add(name);
+  return of_constructors.count(context.lp->id(), name) + context.lp->local<StreamsOfSteps>().counts.add(name);
+}
+
+Random new_stream(std::uint64_t owner, std::string_view name) {
+  const std::uint64_t key = stream_key(owner, name);
+  const std::uint64_t before = count_stream(detail::fold_text(owner == 0 ? 0 : 1, name));
+  return Random(before == 0 ? key : detail::scramble(key + detail::scramble(before)));
 }
 
 }  // namespace
@@ -231,13 +242,11 @@ double Random::triangular(double low, double mode, double high) {
                                 : high - std::sqrt((1 - u) * width * (high - mode));
 }
 
-Random stream(std::string_view name) {
-  return new_stream(stream_key(detail::running_lp().id() + 1ULL, name), name);
-}
+Random stream(std::string_view name) { return new_stream(detail::running_lp().id() + 1ULL, name); }
 
 Random named_stream(std::string_view name) {
   detail::running_lp();
-  return new_stream(stream_key(0, name), name);
+  return new_stream(0, name);
 }
 
 }  // namespace simwarp

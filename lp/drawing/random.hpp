@@ -40,6 +40,15 @@ class Random {
     return unit_at(state_ += increment_ | 1);
   }
 
+  /// With these it is an engine for the standard library's distributions, and for std::shuffle.
+  using result_type = std::uint64_t;
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return UINT64_MAX; }
+  result_type operator()() {
+    next_log_ = after_other_drawing;
+    return bits_at(state_ += increment_ | 1);
+  }
+
   /// A copy that gives 1 - u wherever this one gives u.
   Random antithetic() const {
     Random twin = *this;
@@ -123,8 +132,12 @@ class Random {
       refuse(reason);
   }
 
+  std::uint64_t bits_at(std::uint64_t state) const {
+    return detail::scramble(state) ^ ((increment_ & 1) - 1);
+  }
+
   double unit_at(std::uint64_t state) const {
-    const std::uint64_t bits = detail::scramble(state) ^ ((increment_ & 1) - 1);
+    const std::uint64_t bits = bits_at(state);
     return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;
   }
 
@@ -137,7 +150,8 @@ class Random {
   std::uint64_t increment_;  // always used as odd; an even one marks an antithetic stream
 };
 
-/// A stream keyed by the run's seed and replication, this LP's id, and `name`.
+/// A stream keyed by the run's seed and replication, this LP's id, and `name`. Each further one of that name
+/// is independent of those before it; a copy repeats one.
 Random stream(std::string_view name);
 
 /// The same without the id, so that the thing it is named after can move to another LP and draw alike.

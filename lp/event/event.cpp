@@ -1,5 +1,6 @@
 #include <simwarp/detail/lp/event/event.hpp>
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 
@@ -19,6 +20,8 @@ struct SpareBlocks {
 };
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local SpareBlocks spare;
+
+const OwnVariables variables_of_events([](OwnVariables::List& list) { list.add(spare); });
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/event/outbox.hpp>
+#include <simwarp/detail/lp/event/stream_counts.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/heap_map.hpp>
 
@@ -13,19 +14,6 @@
 #include <utility>
 
 namespace simwarp::detail {
-
-/// The keys of the last few streams that an LP has made.
-struct RecentStreams {
-  bool repeats(std::uint64_t key) {
-    const bool is_known = std::ranges::count(keys, key) > 0;
-    keys[made++ % keys.size()] = key;
-    return is_known && !std::exchange(has_repeated, true);
-  }
-
-  std::array<std::uint64_t, 8> keys{};
-  std::uint32_t made = 0;
-  bool has_repeated = false;
-};
 
 /// The name of a statistic that a constructor has made. LPs keep only its hash, as their constructors run on
 /// every rank that they come to.
@@ -53,7 +41,7 @@ struct Run {
   void* engine = nullptr;
 
   std::unordered_map<std::uint64_t, SharedName> statistic_names;
-  RecentStreams streams_of_constructor;
+  ConstructorStreams streams_of_constructors;
   HeapAccount heaps;
   Outbox outbox;
 };

@@ -46,6 +46,8 @@ void Heap::Trim::form_gaps() {
     while (extent + 1 != map_.extents.end() && extent[1].begin == extent->end()) ++extent;
     std::byte* const end_of_chunk = extent->end();
 
+    // A container that several LPs fill, such as a global one, gives this heap blocks of others.
+    while (piece != pieces_.end() && piece->begin < begin) ++piece;
     while (piece != pieces_.end() && piece->begin < end_of_chunk) {
       const auto first = piece++;
       while (piece != pieces_.end() && piece->begin == piece[-1].end()) ++piece;

@@ -40,7 +40,7 @@ struct Shelf {
 struct ArenaBooks {
   std::recursive_mutex mutex;
   std::array<Shelf, InputArena::first_lane> shelves;
-  std::array<Lane, InputArena::lanes> lanes;  // these need no lock
+  std::array<Lane, InputArena::lanes + 1> lanes;  // these need no lock
   std::bitset<InputArena::lanes> mapped_stacks;
   std::uint64_t serials = 0;
   int freezes = 0;
@@ -63,6 +63,10 @@ class BooksLock {
 };
 
 }  // namespace
+
+const OwnVariables InputArena::own_variables_([](OwnVariables::List& list) {
+  list.add(phase_, lane_, boundary_);
+});
 
 InputArena::Scope::Scope(Phase phase) : before_(enter(phase)), boundary_before_(boundary_) {
   if (phase == Phase::kernel && before_ != Phase::kernel) boundary_ = this;
@@ -97,7 +101,7 @@ bool InputArena::open() {
     return false;
   }
   books = new ArenaBooks;
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
+  for (std::size_t lane = 0; lane < books->lanes.size(); ++lane) {
     books->lanes[lane].begin = begin_of(first_lane + lane);
     books->lanes[lane].capacity = shelf_size / 8 * 7;
   }
@@ -125,6 +129,7 @@ void* InputArena::take(std::size_t bytes, std::size_t alignment) {
   constexpr std::size_t widest_alignment = 4096;
   if (alignment > widest_alignment || bytes > size_of_class(classes - 1)) return nullptr;
   if (phase_ == Phase::piece) return books->lanes[lane_].allocate(bytes, alignment);
+  if (phase_ == Phase::late) return books->lanes.back().allocate(bytes, alignment);
   const std::size_t padded = std::max(bytes, alignment);
   const unsigned size_class = class_of_size(alignment > grain ? std::bit_ceil(padded) : padded);
   const Phase phase = phase_;
@@ -156,6 +161,7 @@ void* InputArena::take(std::size_t bytes, std::size_t alignment) {
 }
 
 void InputArena::deallocate(void* block) noexcept {
+  if (shelf_of(block) == late_lane) return books->lanes.back().deallocate(block, phase_ == Phase::late);
   if (const std::size_t shelf = shelf_of(block); shelf >= first_lane)
     return books->lanes[shelf - first_lane].deallocate(block,
                                                        shelf - first_lane == lane_ && phase_ == Phase::piece);
@@ -198,6 +204,22 @@ std::uint64_t InputArena::fingerprint(std::size_t shelf_number) {
   return shelf.fingerprint;
 }
 
+std::vector<InputArena::Used> InputArena::used() {
+  if (books == nullptr) return {};
+  const BooksLock lock;
+  std::vector<Used> all;
+  for (std::size_t number = 0; number < first_lane; ++number) {
+    const Shelf& shelf = books->shelves[number];
+    if (shelf.mapped == 0) continue;
+    const std::size_t size = shelf.sealed + shelf.places.size() * size_of_class(number % classes);
+    all.push_back({{begin_of(number), size}, number / classes == static_cast<std::size_t>(Phase::statics)});
+  }
+  for (const Lane& lane : books->lanes) {
+    if (lane.top > 0) all.push_back({{lane.begin, lane.top}, &lane == &books->lanes.back()});
+  }
+  return all;
+}
+
 std::vector<InputArena::Stretch> InputArena::unsealed(std::vector<std::span<std::byte>>& live) {
   std::vector<Stretch> stretches;
   if (books == nullptr) return stretches;
@@ -215,7 +237,7 @@ std::vector<InputArena::Stretch> InputArena::unsealed(std::vector<std::span<std:
       live.back() = {live.back().data(), live.back().size() + size};
     }
   }
-  for (std::size_t number = first_lane; number < shelves; ++number) {
+  for (std::size_t number = first_lane; number < late_lane; ++number) {
     const Lane& lane = books->lanes[number - first_lane];
     if (lane.mapped == lane.sealed) continue;
     stretches.push_back({number, lane.sealed, lane.mapped - lane.sealed, lane.add_live(live)});

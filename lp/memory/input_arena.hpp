@@ -6,6 +6,8 @@
 // from rank to rank, lies elsewhere and shifts nothing.
 #pragma once
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,13 +24,15 @@ class InputArena {
     statics,  // function-local ones that LPs' constructors reach
     shared,   // Cluster::load_shared()
     piece,    // of that, in a lane
+    late,     // function-local statics that steps reach, in a lane whose blocks no two ranks have alike
     kernel,   // none of the arena
   };
 
   static constexpr std::size_t classes = 128;
   static constexpr std::size_t first_lane = 5 * classes;  // among the shelves
   static constexpr std::size_t lanes = 64;
-  static constexpr std::size_t shelves = first_lane + lanes;
+  static constexpr std::size_t late_lane = first_lane + lanes;
+  static constexpr std::size_t shelves = late_lane + 1;
 
   /// Sets the calling thread's phase while it exists.
   class Scope {
@@ -68,6 +72,8 @@ class InputArena {
   /// first phase. Returns false if some of them are taken.
   static bool open();
 
+  static bool is_open() { return size_ > 0; }
+
   static Phase phase() { return phase_; }
 
   /// Returns the phase that the thread was in.
@@ -85,6 +91,14 @@ class InputArena {
   /// Of the places, sizes and order of making of a shelf's blocks. Processes that run one program and agree
   /// on it have the same objects there. It is 0 for an empty shelf.
   static std::uint64_t fingerprint(std::size_t shelf);
+
+  struct Used {
+    std::span<std::byte> bytes;  // up to the end of its last block
+    bool holds_statics;          // which LPs have reached; only such a shelf grows during a run
+  };
+
+  /// Of each shelf that has ever had a block.
+  static std::vector<Used> used();
 
   /// What one shelf has gained in the shared phase since it was last sealed.
   struct Stretch {
@@ -123,6 +137,7 @@ class InputArena {
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Phase phase_ = Phase::kernel;
   static inline constinit thread_local std::size_t lane_ = lanes;
   static inline constinit thread_local const void* boundary_ = nullptr;
+  static const OwnVariables own_variables_;
 };
 
 }  // namespace simwarp::detail

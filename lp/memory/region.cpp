@@ -30,6 +30,7 @@ constexpr std::size_t common_range_size =
 // Runs started by different threads take turns.
 std::recursive_mutex region_owner;
 int region_leases = 0;
+std::size_t lasting_end = 0;  // of what earlier runs have kept for good
 
 /// A row has a stripe for each rank.
 struct Stripes {
@@ -57,6 +58,11 @@ void advise_sparse(std::byte* begin, std::size_t size) {
 }
 
 }  // namespace
+
+const OwnVariables Region::own_variables_([](OwnVariables::List& list) {
+  list.add(begin_, size_, writable_, next_, highest_, end_, stripes, region_owner, region_leases,
+           lasting_end);
+});
 
 bool Region::map_common_range() {
   void* const wanted = reinterpret_cast<void*>(common_range_begin);
@@ -91,7 +97,7 @@ bool Region::divide(int rank, int ranks, std::size_t bytes) {
   if (region_leases > 0) return false;
   const Stripes wanted = fits ? Stripes{static_cast<std::size_t>(rank), count} : Stripes();
   if (end_ > 0 && (wanted.rank != stripes.rank || wanted.ranks != stripes.ranks)) {
-    madvise(begin_, end_, MADV_DONTNEED);
+    if (end_ > lasting_end) madvise(begin_ + lasting_end, end_ - lasting_end, MADV_DONTNEED);
     next_ = end_ = 0;
   }
   stripes = wanted;
@@ -115,22 +121,27 @@ Region::Turn::~Turn() { region_owner.unlock(); }
 Region::Lease::Lease() {
   if (begin_ == nullptr) reserve();
   const std::size_t width = width_of_first_row(stripes.ranks);
-  if (end_ == 0) open_stripe(stripes.rank * width, width);
+  const std::size_t first = std::max(stripes.rank * width, lasting_end);
+  if (end_ == 0) open_stripe(first, (stripes.rank + 1) * width - first);
   ++region_leases;
 }
 
 Region::Lease::~Lease() {
   if (--region_leases > 0) return;
   if (stripes.width > 0) {
-    madvise(begin_, size_, MADV_DONTNEED);
+    madvise(begin_ + lasting_end, size_ - lasting_end, MADV_DONTNEED);
     if (size_ == common_range_size) advise_sparse(begin_, size_);
     stripes.width = next_ = end_ = 0;
     return;
   }
-  const std::size_t first = stripes.rank * width_of_first_row(stripes.ranks);
+  const std::size_t first = std::max(stripes.rank * width_of_first_row(stripes.ranks), lasting_end);
   const std::size_t kept = first + kept_resident;
   if (next_ > kept) madvise(begin_ + kept, next_ - kept, MADV_DONTNEED);
   next_ = first;
+}
+
+void Region::keep_for_good() {
+  if (stripes.rank == 0 && stripes.width == 0) lasting_end = rounded_up(next_, narrowest_stripe);
 }
 
 bool Region::could_give(std::size_t bytes) { return bytes <= largest_useful_region(); }
@@ -199,7 +210,7 @@ void Region::keep_only(std::vector<Span> kept) {
   const auto page = static_cast<std::size_t>(getpagesize());
   kept.push_back({free_begin(), 0});
   std::ranges::sort(kept, {}, &Span::begin);
-  std::size_t first_free = 0;
+  std::size_t first_free = lasting_end;
   for (const Span span : kept) {
     const auto offset = static_cast<std::size_t>(span.begin - begin_);
     if (first_free + page <= offset)

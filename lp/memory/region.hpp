@@ -5,6 +5,8 @@
 // have moved, all ranks go on above the highest chunk, in stripes that double in width.
 #pragma once
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -46,6 +48,9 @@ class Region {
   /// Says which stripes the next leases get. Returns false if they would hold less than `bytes`, and the
   /// ranks' chunks will then overlap.
   static bool divide(int rank, int ranks, std::size_t bytes);
+
+  /// What has been taken so far outlives the run, since the program may still point into it.
+  static void keep_for_good();
 
   static bool contains(const void* address) {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(begin_) < size_;
@@ -97,6 +102,7 @@ class Region {
   static inline std::size_t next_ = 0;
   static inline std::size_t highest_ = 0;  // pages that have been given back may be resident up to here
   static inline std::size_t end_ = 0;
+  static const OwnVariables own_variables_;
 };
 
 }  // namespace simwarp::detail

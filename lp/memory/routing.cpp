@@ -1,8 +1,10 @@
 #include <simwarp/detail/lp/memory/routing.hpp>
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/heap.hpp>
 #include <simwarp/detail/lp/memory/input_arena.hpp>
+#include <simwarp/detail/lp/memory/outside_observer.hpp>
 #include <simwarp/detail/lp/memory/region.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 
@@ -93,6 +95,37 @@ thread_local InputArena::Phase phase_before_guards = InputArena::Phase::kernel;
 std::vector<LateStatic>* reached_late =
     nullptr;  // never destroyed, as it must be there before main and after
 
+struct LateDestructor {
+  static void call(void* self) {
+    const auto& late = *static_cast<LateDestructor*>(self);
+    if (late.destroy != nullptr) late.destroy(late.object);
+  }
+
+  Destructor destroy;
+  void* object;
+  std::size_t number;
+  LateDestructor* previous;
+};
+
+LateDestructor* last_late_destructor = nullptr;
+
+const OwnVariables variables_of_routing([](OwnVariables::List& list) {
+  list.add(context, outside_observer, reached_our_new, reached_late, last_late_destructor);
+  list.add(runtime_allocate_exception, runtime_free_exception, runtime_at_exit, runtime_at_thread_exit);
+  list.add(runtime_guard_acquire, runtime_guard_release, runtime_guard_abort);
+  list.add(open_guards, guards_entered, built_in_heaps);
+  list.add(used_run_arena_before_guards, heap_before_guards, phase_before_guards);
+});
+
+int register_destructor(int (*with_runtime)(Destructor, void*, void*), Destructor destroy, void* object,
+                        void* module) {
+  if (context.heap != nullptr) ++built_in_heaps;
+  void* const room = context.lp != nullptr ? std::malloc(sizeof(LateDestructor)) : nullptr;
+  if (room == nullptr) return with_runtime(destroy, object, module);
+  last_late_destructor = new (room) LateDestructor{destroy, object, late_destructors(), last_late_destructor};
+  return with_runtime(LateDestructor::call, room, module);
+}
+
 void enter_guard(const void* guard) {
   using Phase = InputArena::Phase;
   ++guards_entered;
@@ -111,7 +144,12 @@ void enter_guard(const void* guard) {
   InputArena::enter(Phase::kernel);
   if (reached_late == nullptr) reached_late = new std::vector<LateStatic>;
   reached_late->push_back({guard, context.heaps->constructing});
-  if (context.heaps->constructing) InputArena::enter(Phase::statics);
+  InputArena::enter(context.heaps->constructing ? Phase::statics : Phase::late);
+}
+
+// A static that an LP has built may hold something of that LP, so a clean start builds it anew.
+void resume_after_static() {
+  if (outside_observer != nullptr) outside_observer->resume(context.lp == nullptr);
 }
 
 void leave_guard() {
@@ -129,6 +167,18 @@ void leave_guard() {
 
 std::span<const LateStatic> late_statics() {
   return reached_late == nullptr ? std::span<const LateStatic>() : *reached_late;
+}
+
+bool is_building_static() { return open_guards > 0; }
+
+std::size_t late_destructors() {
+  return last_late_destructor == nullptr ? 0 : last_late_destructor->number + 1;
+}
+
+void cancel_late_destructors(std::size_t kept) {
+  for (LateDestructor* late = last_late_destructor; late != nullptr && late->number >= kept;
+       late = late->previous)
+    late->destroy = nullptr;
 }
 
 std::size_t statics_built() { return guards_entered; }
@@ -188,13 +238,14 @@ int simwarp_at_thread_exit(routing::Destructor, void* object, void* module) noex
 
 // A thread_local has no guard, nor has a static under -fno-threadsafe-statics. They show only by these calls.
 [[gnu::used]] int simwarp_at_exit(routing::Destructor destroy, void* object, void* module) noexcept {
-  if (routing::context.heap != nullptr) ++routing::built_in_heaps;
-  return routing::original(routing::runtime_at_exit, "__cxa_atexit")(destroy, object, module);
+  using namespace simwarp::detail;
+  return register_destructor(original(runtime_at_exit, "__cxa_atexit"), destroy, object, module);
 }
 
 [[gnu::used]] int simwarp_at_thread_exit(routing::Destructor destroy, void* object, void* module) noexcept {
-  if (routing::context.heap != nullptr) ++routing::built_in_heaps;
-  return routing::original(routing::runtime_at_thread_exit, "__cxa_thread_atexit")(destroy, object, module);
+  using namespace simwarp::detail;
+  return register_destructor(original(runtime_at_thread_exit, "__cxa_thread_atexit"), destroy, object,
+                             module);
 }
 
 // A model may keep an exception_ptr across a suspension, so exceptions must roll back with the LP.
@@ -221,18 +272,22 @@ int simwarp_at_thread_exit(routing::Destructor, void* object, void* module) noex
 // A function-local static outlives the step that first reaches it, so it is built outside the LP's heap.
 [[gnu::used]] int simwarp_guard_acquire(std::int64_t* guard) {
   using namespace simwarp::detail;
+  if (outside_observer != nullptr) outside_observer->pause();
   const int must_initialise = original(runtime_guard_acquire, "__cxa_guard_acquire")(guard);
   if (must_initialise != 0) enter_guard(guard);
+  if (must_initialise == 0) resume_after_static();
   return must_initialise;
 }
 
 [[gnu::used]] void simwarp_guard_release(std::int64_t* guard) noexcept {
   routing::leave_guard();
   routing::original(routing::runtime_guard_release, "__cxa_guard_release")(guard);
+  routing::resume_after_static();
 }
 
 [[gnu::used]] void simwarp_guard_abort(std::int64_t* guard) noexcept {
   routing::leave_guard();
   routing::original(routing::runtime_guard_abort, "__cxa_guard_abort")(guard);
+  routing::resume_after_static();
 }
 }

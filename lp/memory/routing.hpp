@@ -19,6 +19,14 @@ struct LateStatic {
 /// In the order in which they were reached.
 std::span<const LateStatic> late_statics();
 
+/// Whether this thread is running the constructor of one.
+bool is_building_static();
+
+/// For statics and thread_locals that LPs have built, and that are put back as they were before: the
+/// destructors that were registered after the first `kept` will not run.
+std::size_t late_destructors();
+void cancel_late_destructors(std::size_t kept);
+
 /// Function-local ones, by this thread.
 std::size_t statics_built();
 

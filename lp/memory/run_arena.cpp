@@ -29,6 +29,10 @@ struct SizeRange {
 
 }  // namespace
 
+const OwnVariables RunArena::own_variables_([](OwnVariables::List& list) {
+  list.add(is_in_use_, size_ranges);
+});
+
 bool RunArena::open() {
   void* const wanted = reinterpret_cast<void*>(first_address);
   constexpr std::size_t size = run_classes * range_of_class;

@@ -4,6 +4,8 @@
 // told from pointers to a model's own malloc, which must keep an LP where it is. Each size has its own range.
 #pragma once
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -46,6 +48,7 @@ class RunArena {
   static inline std::size_t size_ = 0;
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local bool is_owner_ = false;
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local bool is_in_use_ = false;
+  static const OwnVariables own_variables_;
 };
 
 }  // namespace simwarp::detail

@@ -1,5 +1,6 @@
 #include <simwarp/detail/lp/message/bytes.hpp>
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 
 #include <boost/archive/archive_exception.hpp>
@@ -26,6 +27,8 @@ thread_local SpareBlock spare_block;
 
 /// One huge value should not hold its memory for the rest of the run.
 constexpr std::size_t largest_spare_block = std::size_t{1} << 20;
+
+const OwnVariables variables_of_sinks([](OwnVariables::List& list) { list.add(spare_block); });
 
 }  // namespace
 

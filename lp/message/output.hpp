@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/message/codec.hpp>
+#include <simwarp/detail/lp/message/leaving_pointer.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 
 #include <bit>
@@ -50,6 +51,7 @@ template <detail::Transferable Record>
   requires detail::HoldsPointer<Record>
 SIMWARP_WARN_OF_POINTER void record(const Record& value) {
   detail::running_lp().emit(detail::Effect::Kind::record, detail::encode(value), detail::type_id<Record>);
+  detail::note_leaving_pointers(value);
 }
 
 /// Ends the run once the present instant is over in every LP; under a declared lookahead, that much later.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/message/codec.hpp>
+#include <simwarp/detail/lp/message/leaving_pointer.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 #include <simwarp/detail/lp/process/when.hpp>
 
@@ -111,12 +112,14 @@ void send(LpId target, const Message& message) {
 template <detail::Transferable Message>
   requires detail::HoldsPointer<Message>
 SIMWARP_WARN_OF_POINTER void send(LpId target, Moment moment, const Message& message) {
+  if (target != detail::running_lp().id()) detail::note_leaving_pointers(message);
   detail::send_copy(target, moment, message);
 }
 
 template <detail::Transferable Message>
   requires detail::HoldsPointer<Message>
 SIMWARP_WARN_OF_POINTER void send(LpId target, const Message& message) {
+  if (target != detail::running_lp().id()) detail::note_leaving_pointers(message);
   detail::send_copy(target, delay(0), message);
 }
 

@@ -45,7 +45,7 @@ void Lp::rehearse(std::uint32_t id, const Factory& make, Heap::Span room) {
 Lp* Lp::construct(std::uint32_t id, const Factory& make, Heap::Span room) {
   Lp* lp = new (room.begin) Lp(id, room.size);
   context.heaps->constructing = id;
-  context.run->streams_of_constructor = {};
+  context.run->streams_of_constructors.begin(id);
   lp->enter();
   try {
     lp->model_ = make(id).release();
@@ -56,6 +56,7 @@ Lp* Lp::construct(std::uint32_t id, const Factory& make, Heap::Span room) {
   }
   leave();
   context.heaps->constructing.reset();
+  context.run->streams_of_constructors.end();
   return lp;
 }
 

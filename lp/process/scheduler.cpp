@@ -55,8 +55,21 @@ void Scheduler::end_main() {
   ended_at = context.lp->now();
   if (seems_to_mean_its_end()) return;
   const std::size_t others = living - 1;
-  context.lp->warn(Trap::processes_cut_off,
+  context.lp->warn(has_spawned_task_under_way() ? Trap::spawned_tasks_cut_off : Trap::processes_cut_off,
                    std::to_string(others) + (others == 1 ? " process" : " processes"));
+}
+
+bool Scheduler::has_spawned_task_under_way() const {
+  const auto is_spawned = [](const Process* process) { return process->name() == "spawned"; };
+  for (const Process* process = notices.first().process; process != nullptr;
+       process = notices.successor(*process)) {
+    if (is_spawned(process)) return true;
+  }
+  for (std::size_t number = 1; number <= roster.size(); ++number) {
+    const Process* const process = roster.with_number(number);
+    if (process != nullptr && process->phase_ == Process::Phase::waiting && is_spawned(process)) return true;
+  }
+  return false;
 }
 
 // In Simula main sets the processes up, holds for the length of the run, and ends it by returning.
@@ -69,6 +82,16 @@ bool Scheduler::seems_to_mean_its_end() const {
   return !some_are_under_way || ended_at >= context.run->end ||
          std::ranges::count(context.run->outbox.effects, Effect::Kind::stop, &Effect::kind) > 0 ||
          (context.run->end == forever && ended_at > 0 && !main_.has_started_others_late);
+}
+
+std::size_t Scheduler::waiting_processes() const {
+  std::size_t waiting = 0;
+  for (std::size_t number = 1; number <= roster.size() && ended_at == forever; ++number) {
+    const Process* const process = roster.with_number(number);
+    if (process == nullptr || process == &main_ || !process->idle()) continue;
+    if (process->phase_ != Process::Phase::resting && process->phase_ != Process::Phase::unborn) ++waiting;
+  }
+  return waiting;
 }
 
 void Scheduler::start_main(Task body) {

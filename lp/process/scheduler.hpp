@@ -62,6 +62,9 @@ class Scheduler {
   Process& main() { return main_; }
   bool main_is_waiting() const { return !main_.terminated() && ended_at == forever && main_.idle(); }
 
+  /// The others that have begun to run, and have no notice.
+  std::size_t waiting_processes() const;
+
   /// Keeps a process alive from its first notice or address until it terminates.
   void begin_life(Process& process) {
     if (process.has_begun_) return;
@@ -109,6 +112,7 @@ class Scheduler {
   bool end_body(Process& process, std::coroutine_handle<> frame);
   void end_main();
   bool seems_to_mean_its_end() const;
+  bool has_spawned_task_under_way() const;
   void note_start_by_main();
   void forget(Process& process) noexcept;
 

@@ -80,14 +80,9 @@ const AllStations::ReadStation& AllStations::read(const Fold& fold, std::uint32_
   return *reader_->find(fold, position);
 }
 
-const Fold* AllStations::fold_of(std::uint32_t position) const {
-  if (recent_ == nullptr || !recent_->holds(position)) recent_ = plant_.folds.holding(position);
-  return recent_;
-}
-
 const Station& AllStations::operator[](std::size_t position) const {
   const auto wanted = static_cast<std::uint32_t>(position);
-  const Fold* fold = fold_of(wanted);
+  const Fold* fold = plant_.folds.holding(wanted);
   if (fold == nullptr) return plant_.stations[plant_.folds.station_at(wanted)];
   const auto changed = plant_.changed_in_folds.find(wanted);
   return changed != plant_.changed_in_folds.end() ? changed->second : read(*fold, wanted).station;
@@ -106,7 +101,7 @@ void AllStations::keep(std::span<const std::size_t> positions) {
 }
 
 std::uint32_t AllStations::starting_parts_before(std::uint32_t position) const {
-  const Fold* fold = fold_of(position);
+  const Fold* fold = plant_.folds.holding(position);
   return fold == nullptr ? 0
                          : plant_.stations[fold->station].start_with + read(*fold, position).starting_before;
 }

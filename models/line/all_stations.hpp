@@ -20,7 +20,7 @@ class AllStations {
   /// Valid until two more have been asked for. Throws InputError if the file has changed.
   const Station& operator[](std::size_t position) const;
 
-  bool is_folded(std::uint32_t position) const { return fold_of(position) != nullptr; }
+  bool is_folded(std::uint32_t position) const { return plant_.folds.holding(position) != nullptr; }
 
   /// Holds on to these, so that they may be asked for in any order.
   void keep(std::span<const std::size_t> positions);
@@ -31,11 +31,9 @@ class AllStations {
  private:
   struct ReadStation;
   class Reader;
-  const Fold* fold_of(std::uint32_t position) const;
   const ReadStation& read(const Fold& fold, std::uint32_t position) const;
 
   const Plant& plant_;
-  mutable const Fold* recent_ = nullptr;
   mutable std::unique_ptr<Reader> reader_;  // in scratch memory, once it is needed
 };
 

@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
       "--records", "WHICH", [&](std::string_view which) { is_quiet = which == "none"; }, "all or none");
   program.model = [&] {
     Trial trial = model_of<Clock>(2, static_cast<double>(setting("SCALE", 1)));
+    trial.model.may_drop_records = is_quiet;
     if (is_quiet) return trial;
     trial.model.on_record<Tick>([&](Tick tick) {
       std::cout << "OUT " << tick.lp << ' ' << tick.drawn << '\n';

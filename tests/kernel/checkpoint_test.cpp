@@ -25,7 +25,7 @@ class Restarts : public ::testing::Test {
   Observed run_sequential_job(const Model& model, double wall_limit) const {
     Options options{.mode = Mode::sequential, .wall_limit = wall_limit};
     return observe_run(options, [&] {
-      return detail::conduct(model, options, {}, {folder_, 0, forever, true});
+      return detail::conduct(model, options, {}, {{folder_, 0, forever, true}});
     });
   }
 

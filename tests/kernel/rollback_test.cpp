@@ -141,7 +141,7 @@ TEST(RollbackCheck, DoesNotMistakePaddingForState) {
     double value;
     std::optional<long> absent;
   };
-  const Model model = scripted(
+  Model model = scripted(
       4,
       [] {
         on<Padded>([kept = std::vector<Padded>()](Padded padded) mutable { kept.push_back(padded); });
@@ -154,6 +154,7 @@ TEST(RollbackCheck, DoesNotMistakePaddingForState) {
         });
       },
       30);
+  model.may_drop_records = true;
   EXPECT_EQ(expect_same_everywhere(model).error, "");
 }
 

@@ -36,6 +36,12 @@ std::string warnings_of(const Model& model) {
   return ::testing::AssertionResult(text.find(part) != std::string::npos) << text;
 }
 
+std::string error_of(const Model& model) {
+  std::string alone = observe(model).error;
+  EXPECT_EQ(observe_on({.ranks = 2}, model).error, alone);
+  return alone;
+}
+
 Task work_for_ever() {
   for (;;) co_await hold(1);
 }
@@ -46,14 +52,29 @@ Task start_three(Time length) {
 }
 
 TEST(Traps, AMainThatCutsOffProcessesIsToldHowMany) {
-  EXPECT_TRUE(says(warnings_of(model_with([] { return start_three(0); })),
-                   "cut off processes (LP 0, at time 0: 3 processes; 2 such cases in all)"));
-  EXPECT_TRUE(says(warnings_of(model_with([] { return start_three(5); }, 100)), "at time 5: 3 processes"));
+  EXPECT_TRUE(says(error_of(model_with([] { return start_three(0); })),
+                   "LP 0, at time 0: 3 processes had not finished when main returned"));
+  Model model = model_with([] { return start_three(5); }, 100);
+  EXPECT_TRUE(says(error_of(model), "at time 5: 3 processes"));
+  model.may_cut_off_processes = true;
+  EXPECT_EQ(error_of(model), "");
   const auto generator = []() -> Task {
     co_await start_three(5);
     co_await start_three(5);
   };
-  EXPECT_TRUE(says(warnings_of(model_with(generator)), "at time 10: 6 processes"));
+  EXPECT_TRUE(says(error_of(model_with(generator)), "at time 10: 6 processes"));
+}
+
+TEST(Traps, ProcessesOfAClassAreCutOffAsInSimulaWithAWarning) {
+  struct Worker : Process {
+    Task body() override { return work_for_ever(); }
+  };
+  const auto main = []() -> Task {
+    schedule(create<Worker>());
+    co_await hold(5);
+  };
+  EXPECT_TRUE(says(warnings_of(model_with(main, 100)),
+                   "cut off processes (LP 0, at time 5: 1 process; 2 such cases"));
 }
 
 TEST(Traps, SimulasWayOfEndingARunIsNone) {
@@ -75,31 +96,16 @@ TEST(Traps, AProcessThatIsMerelyPassiveLosesNothing) {
   EXPECT_EQ(warnings_of(model_with(main, 100)), "");
 }
 
-TEST(Traps, AStreamThatIsMadeAgain) {
-  const auto draw_from = [](const std::string& second) {
-    return model_with([second]() -> Task {
-      add_to_digest(stream("x").uniform01());
-      co_await hold(1);
-      add_to_digest(stream(second).uniform01());
-    });
-  };
-  EXPECT_TRUE(says(warnings_of(draw_from("x")), "the same numbers again (LP 0, at time 1: 'x'"));
-  EXPECT_EQ(warnings_of(draw_from("y")), "");
-
-  struct Twice : LogicalProcess {
-    Random one = stream("x");
-    Random other = stream("x");
-  };
-  EXPECT_TRUE(says(warnings_of(model_of<Twice>(2)), "LP 0, at time 0: 'x'"));
-}
-
 TEST(Traps, ARecordWithoutATaker) {
   Model model = model_with([]() -> Task {
     co_await hold(1);
     record(3);
   });
   model.on_record<long>([](long) {});
-  EXPECT_TRUE(says(warnings_of(model), "no taker, and was dropped (LP 0: int; 2 such cases"));
+  EXPECT_TRUE(says(error_of(model), "LP 0: nothing takes its record of type int"));
+  model.may_drop_records = true;
+  EXPECT_EQ(error_of(model), "");
+  model.may_drop_records = false;
   model.on_record<int>([](int) {});
   EXPECT_EQ(warnings_of(model), "");
 }

@@ -17,7 +17,9 @@ struct StoryLp : LogicalProcess {
 }  // namespace
 
 Observed observe_story(Task (*main)(), LpId lps) {
-  return expect_same_without_rollbacks(model_of<StoryLp>(lps, main));
+  Model model = model_of<StoryLp>(lps, main);
+  model.may_cut_off_processes = true;
+  return expect_same_without_rollbacks(model);
 }
 
 std::string story(Task (*main)(), LpId lps) {

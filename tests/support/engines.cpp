@@ -74,6 +74,7 @@ void expect_same(const Observed& got, const Observed& wanted) {
   EXPECT_EQ(got.results.events_committed, wanted.results.events_committed);
   EXPECT_EQ(got.results.dropped_messages, wanted.results.dropped_messages);
   EXPECT_EQ(got.results.waiting_mains, wanted.results.waiting_mains);
+  EXPECT_EQ(got.results.waiting_processes, wanted.results.waiting_processes);
 }
 
 Observed expect_same_everywhere(const Model& model, const Options& options) {

@@ -33,13 +33,13 @@ class OutputFork : public std::streambuf {
 
 }  // namespace
 
-JobRunner::JobRunner(const JobBatch& batch, Options options, Cluster group, CheckpointPlace checkpoints,
+JobRunner::JobRunner(const JobBatch& batch, Options options, Cluster group, RunSetting setting,
                      std::unique_ptr<Trial> first_trial)
     : batch_(batch),
       options_(std::move(options)),
       deadline_(wall_clock() + options_.wall_limit),
       group_(std::move(group)),
-      checkpoints_(std::move(checkpoints)),
+      setting_(std::move(setting)),
       first_trial_(std::move(first_trial)) {}
 
 JobRunner::~JobRunner() {
@@ -71,8 +71,10 @@ BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown,
       look_around(time > 0 && time <= end ? time / end : 0);
       if (options_.on_progress) options_.on_progress(time);
     };
-    run_trial(*trial, options, group_, place_of_run(checkpoints_, run.scenario->name, run.replication), route,
-              mail.result);
+    run_trial(
+        *trial, options, group_,
+        {place_of_run(setting_.checkpoints, run.scenario->name, run.replication), setting_.is_one_of_many},
+        route, mail.result);
   });
   mail.result.output = std::move(fork.piece);
   mail.seconds = wall_clock() - started;

@@ -50,7 +50,7 @@ struct BatchMail {
 class JobRunner {
  public:
   /// `first_trial` is that of job 0, if it has been built already.
-  JobRunner(const JobBatch& batch, Options options, Cluster group, CheckpointPlace checkpoints,
+  JobRunner(const JobBatch& batch, Options options, Cluster group, RunSetting setting,
             std::unique_ptr<Trial> first_trial);
   ~JobRunner();
   JobRunner(const JobRunner&) = delete;
@@ -71,7 +71,7 @@ class JobRunner {
   Options options_;
   double deadline_;
   Cluster group_;
-  CheckpointPlace checkpoints_;
+  RunSetting setting_;  // with the checkpoints of all runs
   std::unique_ptr<Trial> first_trial_;
   bool interrupt_is_ours_ = false;
 };

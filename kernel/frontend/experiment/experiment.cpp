@@ -125,7 +125,8 @@ struct Experiment::State {
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)
       options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
-    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), checkpoints,
+    const detail::RunSetting setting{checkpoints, batch.size > 1 || ledger.runs > 0 || plan.precision > 0};
+    detail::JobRunner runner(batch, options, group_of(arrangement.ranks_per_run), setting,
                              std::move(first_trial));
 
     detail::Fault fault;
@@ -141,6 +142,25 @@ struct Experiment::State {
     detail::agree(cluster, fault).throw_if_any();
     is_unfinished = false;
     cluster.broadcast(ledger);
+  }
+
+  /// Collective.
+  void note_alike_replications(const detail::Summaries& summaries) {
+    std::string note;
+    for (std::size_t place = 0; place < summaries.all().size() && note.empty() && !has_noted_likeness;
+         ++place) {
+      if (!summaries.are_alike(place)) continue;
+      const std::string& name = summaries.scenarios()[place].name;
+      note = fmt::format(
+          "All {} replications{} were alike, so their intervals say nothing. If the model is meant to be "
+          "random, "
+          "draw from a stream, which follows the seed and the replication.",
+          summaries.all()[place].replications, name.empty() ? "" : " of " + name);
+    }
+    cluster.broadcast(note);
+    if (note.empty()) return;
+    has_noted_likeness = true;
+    shared.ledger.notes.push_back(std::move(note));
   }
 
   Cluster group_of(int size) {
@@ -172,6 +192,7 @@ struct Experiment::State {
   detail::CheckpointPlace checkpoints;
   int least_ranks = 1;  // of a run
   bool has_noted_checks = false;
+  bool has_noted_likeness = false;
   bool is_unfinished = true;  // no batch has been done, or the last has failed
 };
 
@@ -231,6 +252,7 @@ std::vector<Estimates> Experiment::compare(const std::vector<Scenario>& scenario
     });
     done = target;
   }
+  state_->note_alike_replications(summaries);
   std::vector<Estimates> all = summaries.take();
   state_->cluster.broadcast(all);  // without the tables
   return all;

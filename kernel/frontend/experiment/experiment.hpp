@@ -151,6 +151,9 @@ struct RunLedger {
 
   /// The first of each kind, from Results::warnings.
   std::vector<std::string> warnings;
+
+  /// Like `waiting_mains`: the LP of each other process that was left waiting.
+  std::vector<LpId> waiting_processes;
 };
 
 /// Every function but ledger() is collective, and gives all ranks the same answer or the same exception.

@@ -88,7 +88,7 @@ std::uint64_t takers_of(const Trial& trial) {
   return sum | 1;
 }
 
-void run_trial(Trial& trial, Options options, const Cluster& group, const CheckpointPlace& place,
+void run_trial(Trial& trial, Options options, const Cluster& group, const RunSetting& setting,
                const RecordRoute& route, JobResult& result) {
   result.records = {.takers = takers_of(trial), .is_watched = route.is_watched};
   gather_reports(trial.model, result.figures);
@@ -99,7 +99,7 @@ void run_trial(Trial& trial, Options options, const Cluster& group, const Checkp
     result.awaits_replay = !route.is_direct;
   }
   Results results;
-  const Fault fault = Fault::of([&] { results = conduct(trial.model, options, group, place); });
+  const Fault fault = Fault::of([&] { results = conduct(trial.model, options, group, setting); });
   if (log && !fault)
     log->add_closing(encode(Closing{results.end_time, results.statistics, results.series, results.by_lp}));
   if (log) log->close(result.records);

@@ -4,6 +4,7 @@
 #include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
 #include <simwarp/detail/kernel/frontend/experiment/experiment.hpp>
 #include <simwarp/detail/kernel/frontend/experiment/record_log.hpp>
+#include <simwarp/detail/kernel/frontend/simulate/isolated_run.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/agreement.hpp>
 
 #include <simwarp/detail/kernel/frontend/experiment/long_text.hpp>
@@ -52,7 +53,7 @@ std::unique_ptr<Trial> prepare_trial(const Experiment::Run& run);
 std::uint64_t takers_of(const Trial& trial);
 
 /// Collective over `group`. It fills in the results and figures, on the group's first rank.
-void run_trial(Trial& trial, Options options, const Cluster& group, const CheckpointPlace& place,
+void run_trial(Trial& trial, Options options, const Cluster& group, const RunSetting& setting,
                const RecordRoute& route, JobResult& result);
 
 /// Gives a new trial the logged records of a run that was made elsewhere or earlier, and measures it.

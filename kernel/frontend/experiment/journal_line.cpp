@@ -37,6 +37,7 @@ JournalEntry entry_in(const Document& document) {
   document.at("output_lines").get_to(entry.piece_lines_size);
   entry.result.output = as_text(document.at("output"));
   entry.result.fault.text = as_text(document.at("deadlock"));
+  results.waiting_processes = document.value("waiting_processes", std::vector<LpId>());
   entry.reports = document.value("reports", std::uint64_t{0});
   if (const auto found = document.find("records"); found != document.end()) {
     entry.result.records = {found->at("takers"), found->at("types"), found->at("checksum"),
@@ -83,6 +84,7 @@ std::string to_journal_line(const JournalEntry& entry) {
                     {"dropped", result.results.dropped_messages},
                     {"lps", result.results.lps},
                     {"waiting", result.results.waiting_mains},
+                    {"waiting_processes", result.results.waiting_processes},
                     {"values", result.figures.values},
                     {"names", std::move(names)},
                     {"warnings", std::move(warnings)},

@@ -3,6 +3,7 @@
 #include <simwarp/detail/lp/base/hash.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <simwarp/detail/kernel/population/warnings.hpp>
 
@@ -44,6 +45,7 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
     ledger.ending = results.ending;
     ledger.end_time = results.end_time;
     ledger.waiting_mains = results.waiting_mains;
+    ledger.waiting_processes = results.waiting_processes;
   }
   ledger.lps = std::max(ledger.lps, results.lps);
   ledger.events_committed += results.events_committed;
@@ -83,6 +85,11 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
   }
   ++summary.replications;
   const Measurements& figures = result.figures;
+  if (std::optional<std::uint64_t>& likeness = likeness_[scenario]; likeness || summary.replications == 1) {
+    std::uint64_t hash = result.results.digest;
+    for (const double value : figures.values) hash = fold(hash, std::bit_cast<std::uint64_t>(value));
+    likeness = hash == likeness.value_or(hash) ? std::optional(hash) : std::nullopt;
+  }
   summary.first_figure.push_back(figures.values.empty() ? unmeasured : figures.values[0]);
   const std::vector<std::size_t>& kept = scenarios_[scenario].kept;
   summary.kept.resize(kept.size());
@@ -107,6 +114,10 @@ void Summaries::add(std::size_t scenario, JobResult&& result) {
   summary.table.add(result.table);
   if (scenario > 0) summary.table_of_differences.add(differences_from_baseline(scenario, result.table));
   if (scenario == 0 && summaries_.size() > 1) baseline_table_ = result.table;
+}
+
+bool Summaries::are_alike(std::size_t scenario) const {
+  return summaries_[scenario].replications > 1 && likeness_[scenario];
 }
 
 FigureTable Summaries::differences_from_baseline(std::size_t scenario, const FigureTable& table) const {

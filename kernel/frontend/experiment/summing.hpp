@@ -20,7 +20,7 @@ void serialize(Archive& archive, RunLedger& ledger, unsigned /*version*/) {
   archive& ledger.ranks_per_run& ledger.side_by_side& ledger.events_committed& ledger.events_rolled_back;
   archive& ledger.anti_messages& ledger.gvt_rounds& ledger.dropped_messages& ledger.ranks& ledger.notes;
   archive& ledger.ending& ledger.end_time& ledger.waiting_mains& ledger.precision_missed;
-  archive& ledger.stopped_at& ledger.restarted_at& ledger.warnings;
+  archive& ledger.stopped_at& ledger.restarted_at& ledger.warnings& ledger.waiting_processes;
 }
 
 namespace detail {
@@ -31,12 +31,19 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
 class Summaries {
  public:
   explicit Summaries(const std::vector<Scenario>& scenarios)
-      : scenarios_(scenarios), summaries_(scenarios.size()), places_(scenarios.size()) {}
+      : scenarios_(scenarios),
+        summaries_(scenarios.size()),
+        places_(scenarios.size()),
+        likeness_(scenarios.size()) {}
 
   void add(std::size_t scenario, JobResult&& result);
 
   const std::vector<Scenario>& scenarios() const { return scenarios_; }
   const std::vector<Estimates>& all() const { return summaries_; }
+
+  /// Whether the scenario has had several replications, and all gave the same.
+  bool are_alike(std::size_t scenario) const;
+
   std::vector<Estimates> take() { return std::move(summaries_); }
 
  private:
@@ -47,6 +54,7 @@ class Summaries {
   const std::vector<Scenario>& scenarios_;
   std::vector<Estimates> summaries_;
   std::vector<std::map<FigureName, std::size_t>> places_;
+  std::vector<std::optional<std::uint64_t>> likeness_;  // a hash of each run, as long as all have the same
   std::vector<double> baseline_;  // the first scenario's latest run, in the order of its summary
   FigureTable baseline_table_;
 };

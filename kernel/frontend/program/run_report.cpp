@@ -102,13 +102,20 @@ void write_profile_table(std::ostream& text, const RunLedger& ledger) {
   if (moves > 0) text << "The ranks stopped " << counted_noun(moves, "time") << " to move LPs.\n";
 }
 
+void write_waiting(std::ostream& text, std::string_view who, std::vector<LpId> lps) {
+  if (lps.empty()) return;
+  lps.erase(std::unique(lps.begin(), lps.end()), lps.end());
+  const auto shown = std::span(lps).first(std::min<std::size_t>(lps.size(), 10));
+  text << fmt::format(
+      "Nothing was left to happen, with {} still waiting in LP {}{}.\n", who, fmt::join(shown, ", "),
+      shown.size() < lps.size() ? fmt::format(" and {} more", lps.size() - shown.size()) : "");
+}
+
 void write_loose_ends(std::ostream& text, const RunLedger& ledger) {
-  if (const auto& waiting = ledger.waiting_mains; !waiting.empty()) {
-    const auto shown = std::span(waiting).first(std::min<std::size_t>(waiting.size(), 10));
-    text << fmt::format(
-        "Nothing was left to happen, with main still waiting in LP {}{}.\n", fmt::join(shown, ", "),
-        shown.size() < waiting.size() ? fmt::format(" and {} more", waiting.size() - shown.size()) : "");
-  }
+  write_waiting(text, "main", ledger.waiting_mains);
+  const std::size_t processes = ledger.waiting_processes.size();
+  write_waiting(text, fmt::format("{} process{}", processes, processes == 1 ? "" : "es"),
+                ledger.waiting_processes);
   if (ledger.restarted_at)
     text << fmt::format("Went on from a checkpoint at time {}.\n", *ledger.restarted_at);
   for (const std::string& note : ledger.notes) text << note << '\n';
@@ -138,7 +145,8 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
       .member("dropped_messages", ledger.dropped_messages);
   if (experiment.plan().precision > 0)
     json.member("precision_reached", !ledger.precision_missed && !ledger.stopped_at);
-  json.member("waiting_mains", ledger.waiting_mains.size()).member("version", SIMWARP_VERSION);
+  json.member("waiting_mains", ledger.waiting_mains.size());
+  json.member("waiting_processes", ledger.waiting_processes.size()).member("version", SIMWARP_VERSION);
   json.key("notes").begin_array();
   for (const std::string& note : ledger.notes) json.value(note);
   json.end_array();

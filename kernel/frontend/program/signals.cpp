@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/frontend/program/signals.hpp>
 
 #include <simwarp/detail/kernel/frontend/simulate/simulate.hpp>
+#include <simwarp/detail/lp/base/own_variables.hpp>
 
 #include <atomic>
 #include <ctime>
@@ -9,6 +10,8 @@ namespace simwarp::detail {
 namespace {
 
 std::atomic<std::time_t> first_keyboard_stop = 0;
+
+const OwnVariables variables_of_signals([](OwnVariables::List& list) { list.add(first_keyboard_stop); });
 
 void on_stop_signal(int signal) {
   interrupt();

@@ -122,8 +122,9 @@ Results simulate(const Model& model, const Options& options, const Cluster& clus
   return results;
 }
 
-Results detail::conduct(const Model& model, const Options& given, const Cluster& cluster,
-                        const CheckpointPlace& place, Tuning tuning) {
+// It has a frame of its own, as those above it are watched for changes.
+[[gnu::noinline]] Results detail::conduct(const Model& model, const Options& given, const Cluster& cluster,
+                                          const RunSetting& setting, Tuning tuning) {
   const InputArena::Scope in_kernel(InputArena::Phase::kernel);
   const InputArena::Freeze input_stays;
   const CollectiveWork collective;
@@ -139,19 +140,34 @@ Results detail::conduct(const Model& model, const Options& given, const Cluster&
   check_settings(model, options, optimistic && cluster.size() > 1);
 
   std::optional<Checkpoints> kept;
+  const CheckpointPlace& place = setting.checkpoints;
   Checkpoints* const checkpoints = place.folder.empty() ? nullptr : &kept.emplace(place, cluster);
-  Outcome ended;
-  if (const RunArena::Use for_kernel(true); optimistic && cluster.size() > 1) {
-    ended = run_on_many_ranks(model, options, cluster, checkpoints, tuning);
-  } else if (cluster.rank() == 0) {
+  const bool is_parallel = optimistic && cluster.size() > 1;
+  const auto run_alone = [&](const Options& chosen, Checkpoints* saved) -> Outcome {
     try {
-      ended = run_on_one_rank(model, options, checkpoints);
+      return cluster.rank() == 0 ? run_on_one_rank(model, chosen, saved) : Outcome();
     } catch (...) {  // the other ranks are waiting
-      ended.failure = Failure::from_current_exception();
+      return {{}, Failure::from_current_exception()};
     }
+  };
+  const auto attempt = [&](const Options& chosen) {
+    return is_parallel ? run_on_many_ranks(model, chosen, cluster, checkpoints, tuning)
+                       : run_alone(chosen, checkpoints);
+  };
+  const auto from_start = [&](Options chosen) {
+    chosen.mode = Mode::sequential;
+    return run_alone(chosen, nullptr);
+  };
+  const void* const lowest_frame =
+      std::max<const void*>(__builtin_dwarf_cfa(), InputArena::stack_boundary(), std::less());
+  Outcome ended;
+  {
+    const RunArena::Use for_kernel(true);
+    ended =
+        IsolatedRun{options, cluster, setting, is_parallel, lowest_frame, attempt, from_start}.carry_out();
   }
   Outcome outcome = std::as_const(ended);  // out of the run's arena, as a later model may point to it
-  if (options.mode == Mode::optimistic) outcome.results.mode = Mode::optimistic;
+  if (options.mode == Mode::optimistic && !is_parallel) outcome.results.mode = Mode::optimistic;
   cluster.broadcast(outcome);
   return std::move(outcome).results_or_throw();
 }

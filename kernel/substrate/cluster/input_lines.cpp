@@ -109,8 +109,9 @@ class InputLines::Reader {
 };
 
 InputLines::InputLines(const Cluster& cluster, const std::string& path) {
-  cluster.together([&] { reader_ = std::make_shared<Reader>(path); });
+  // Steps fill the reader's buffer, so it must not pass for input.
   const detail::InputArena::Scope in_kernel(detail::InputArena::Phase::kernel);
+  cluster.together([&] { reader_ = std::make_shared<Reader>(path); });
   reader_->file.require_same_everywhere(cluster);
   std::vector<std::int64_t>& counts = reader_->lines_before;
   cluster.together([&] {

@@ -4,6 +4,7 @@
 #include <simwarp/detail/kernel/substrate/system/launcher.hpp>
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 #include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 
 #include <fmt/format.h>
@@ -21,6 +22,10 @@ std::atomic<int> collective_works = 0;
 std::atomic<int> agreed_status = 0;
 MPI_Comm leaving_ranks = MPI_COMM_NULL;
 pid_t process_with_mpi = 0;
+
+const OwnVariables variables_of_lifetime([](OwnVariables::List& list) {
+  list.add(collective_works, agreed_status);
+});
 
 bool all_leave_within(double seconds) {
   MPI_Request request = MPI_REQUEST_NULL;

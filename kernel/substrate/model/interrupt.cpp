@@ -1,11 +1,17 @@
 #include <simwarp/detail/kernel/substrate/model/interrupt.hpp>
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
+
 #include <atomic>
 
 namespace simwarp {
 namespace {
 
 std::atomic<bool> interrupt_requested = false;
+
+const detail::OwnVariables variables_of_interrupts([](detail::OwnVariables::List& list) {
+  list.add(interrupt_requested);
+});
 
 }  // namespace
 

@@ -56,6 +56,13 @@ class Model {
   /// Each LP's statistics are also kept apart, in Results::by_lp.
   bool statistics_by_lp = false;
 
+  /// Otherwise a record of a type that no on_record function takes is an error.
+  bool may_drop_records = false;
+
+  /// A main may return, and so end its LP, while other processes are under way. Otherwise that gets a
+  /// warning, and is an error if one of them is from spawn().
+  bool may_cut_off_processes = false;
+
   /// `take` gets every committed record(Record), in the order of the run, on the first rank.
   template <class Record>
   void on_record(std::function<void(Record)> take) {

@@ -75,15 +75,16 @@ struct Results {
   std::optional<Time> restarted_at;  // of the checkpoint from which the run went on
 
   // These too are the same on any ranks.
-  std::vector<Window> series;         // with Model::series_interval
-  std::vector<OfLp> by_lp;            // with Model::statistics_by_lp, for those that have any
-  std::vector<std::string> warnings;  // of what the model did, but probably did not mean
+  std::vector<Window> series;           // with Model::series_interval
+  std::vector<OfLp> by_lp;              // with Model::statistics_by_lp, for those that have any
+  std::vector<std::string> warnings;    // of what the model did, but probably did not mean
+  std::vector<LpId> waiting_processes;  // like waiting_mains: the LP of each other process that was left so
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps& statistics;
     archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks& notes& restarted_at;
-    archive& series& by_lp& warnings;
+    archive& series& by_lp& warnings& waiting_processes;
   }
 };
 

@@ -1,9 +1,12 @@
 #include <simwarp/detail/kernel/substrate/placement/metis_call.hpp>
 
+#include <simwarp/detail/lp/base/own_variables.hpp>
+
 #include <dlfcn.h>
 #include <pthread.h>
 
 #include <atomic>
+#include <cstdlib>
 
 namespace simwarp::detail {
 namespace {
@@ -12,9 +15,14 @@ std::mutex metis_owner;
 std::atomic<pthread_t> thread_in_metis{};
 std::atomic<bool> is_in_metis = false;
 
+const OwnVariables variables_of_metis_calls([](OwnVariables::List& list) {
+  list.add(metis_owner, thread_in_metis, is_in_metis);
+});
+
 }  // namespace
 
-MetisCall::MetisCall() : turn_(metis_owner) {
+MetisCall::MetisCall()
+    : turn_(metis_owner), generator_before_(initstate(1, generator_.data(), generator_.size())) {
   sigset_t terminate;
   sigemptyset(&terminate);
   sigaddset(&terminate, SIGTERM);
@@ -28,6 +36,7 @@ MetisCall::MetisCall() : turn_(metis_owner) {
 MetisCall::~MetisCall() {
   sigaction(SIGTERM, &on_terminate_, nullptr);
   sigaction(SIGABRT, &on_abort_, nullptr);
+  setstate(generator_before_);
   is_in_metis = false;
   pthread_sigmask(SIG_SETMASK, &mask_, nullptr);
 }

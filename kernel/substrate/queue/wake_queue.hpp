@@ -26,6 +26,11 @@ class WakeQueue {
   /// Leaves all the slots without notices.
   void reset(std::size_t slots);
 
+  std::size_t bytes() const {
+    return states_.size() * sizeof(State) + blocks_.size() * sizeof(Block) +
+           (row_.capacity() + heap_.capacity() + loose_.capacity()) * sizeof(Entry);
+  }
+
   Time time() const { return next_->time; }
   std::uint32_t slot() const { return next_->slot; }
 

@@ -93,23 +93,39 @@ bool has_other_ranks() {
   return launch && launch->ranks != 1;
 }
 
+bool has_flag(std::span<char*> words, std::string_view flag) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return word.starts_with(flag); });
+}
+
 bool is_asked_for(std::span<char*> words) {
   if (const char* setting = std::getenv(setting_name)) {
     reason_for_varying = "SIMWARP_FIXED_ADDRESSES is 0";
     return std::string_view(setting) != "0";
   }
-  const auto any_starts = [&](std::string_view flag) {
-    return std::ranges::any_of(words, [&](std::string_view word) { return word.starts_with(flag); });
-  };
-  return any_starts("--checkpoint") || (has_other_ranks() && !any_starts("--no-balance"));
+  return has_flag(words, "--checkpoint") || (has_other_ranks() && !has_flag(words, "--no-balance"));
+}
+
+bool is_under_memory_checker() {
+  const char* const preloaded = std::getenv("LD_PRELOAD");
+  return simwarp_address_sanitizer != nullptr || !allocations_are_routed() ||
+         (preloaded != nullptr && std::strstr(preloaded, "vgpreload") != nullptr);
+}
+
+// PMIx's default store, under Open MPI 5, must be mapped at an address that lies in our ranges.
+void keep_pmix_away() { setenv("PMIX_MCA_gds", "hash", 1); }
+
+/// Even where addresses vary: only in the arena can a run watch its input for changes.
+void open_arena_if_input_is_watched(std::span<char*> words) {
+  constexpr std::array flags{"--replications", "--precision", "--vary", "--check-rollback"};
+  const auto is_given = [&](const char* flag) { return has_flag(words, flag); };
+  if (!(has_other_ranks() || std::ranges::any_of(flags, is_given)) || is_under_memory_checker()) return;
+  keep_pmix_away();
+  InputArena::open();
 }
 
 /// Null if there is none.
 const char* obstacle_to_starting_again(const StartupMap& map) {
-  const char* const preloaded = std::getenv("LD_PRELOAD");
-  if (simwarp_address_sanitizer != nullptr || !allocations_are_routed() ||
-      (preloaded != nullptr && std::strstr(preloaded, "vgpreload") != nullptr))
-    return "a memory checker or another allocator is at work";
+  if (is_under_memory_checker()) return "a memory checker or another allocator is at work";
   const auto here = reinterpret_cast<std::uintptr_t>(&reason_for_varying);
   const bool is_in_program = std::ranges::any_of(map.segments, [&](const Segment& segment) {
     return segment.module == 0 && segment.begin <= here && here < segment.end;
@@ -174,17 +190,16 @@ void start_again(char** argv) {
   personality(before);
 }
 
-// It runs before the program's own statics are built.
-[[gnu::constructor(101)]] void fix_addresses(int argc, char** argv, char** /*environment*/) {
+void fix_addresses(std::span<char*> words) {
   const bool has_started_again = std::getenv(padding_names[0]) != nullptr;
-  if (!has_started_again && !is_asked_for({argv, static_cast<std::size_t>(argc)})) return;
+  if (!has_started_again && !is_asked_for(words)) return;
   StartupMap map;
   dl_iterate_phdr(add_module, &map);
   if (!has_started_again) {
     reason_for_varying = obstacle_to_starting_again(map);
     if (reason_for_varying != nullptr) return;
     lower_stack_limit();
-    start_again(argv);
+    start_again(words.data());
     restore_stack_limit();
     reason_for_varying = "this system does not let a program turn off address randomisation";
     return;
@@ -199,11 +214,17 @@ void start_again(char** argv) {
   std::ranges::sort(map.segments, {}, &Segment::begin);
   auto kept = std::make_unique<StartupMap>(std::move(map));
   if (!RunArena::open() || !Region::map_common_range()) return;
-  // PMIx's default store, under Open MPI 5, must be mapped at an address that lies in those ranges.
-  setenv("PMIX_MCA_gds", "hash", 1);
+  keep_pmix_away();
   if (!InputArena::open()) return;
   reason_for_varying = "";
   startup_map = kept.release();
+}
+
+// It runs before the program's own statics are built.
+[[gnu::constructor(101)]] void arrange_addresses(int argc, char** argv, char** /*environment*/) {
+  const std::span words(argv, static_cast<std::size_t>(argc));
+  fix_addresses(words);
+  if (!InputArena::is_open()) open_arena_if_input_is_watched(words);
 }
 
 }  // namespace

@@ -95,7 +95,10 @@ const PointerScan::Range* PointerScan::find(const std::vector<Range>& ranges, st
 }
 
 std::size_t PointerScan::zone_of_unknown(const void* address) {
-  if (InputArena::contains(address)) return Zones::first_shelf + InputArena::shelf_of(address);
+  if (InputArena::contains(address)) {
+    const std::size_t shelf = InputArena::shelf_of(address);
+    return shelf == InputArena::late_lane ? Zones::elsewhere : Zones::first_shelf + shelf;
+  }
   if (RunArena::contains(address)) return stale;
   if (mapped_.empty()) mapped_ = read_mappings();
   const Range* mapped = find(mapped_, number_of(address));

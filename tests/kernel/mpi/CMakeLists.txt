@@ -15,6 +15,10 @@ simwarp_test_program(faulty-model SOURCES faulty_model.cpp)
 simwarp_add_test(crashes_and_stalls
   ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/faults_test.py $<TARGET_FILE:faulty-model>)
 
+simwarp_add_test(memory_limit
+  ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/memory_limit_test.py $<TARGET_FILE:simwarp_program>)
+set_tests_properties(memory_limit PROPERTIES SKIP_RETURN_CODE 77)
+
 if(SIMWARP_SOAK_TESTS)
   simwarp_add_test(batch_past_the_count_limit
     ${MPIEXEC_EXECUTABLE} -n 2 $<TARGET_FILE:mpi_tests> --gtest_also_run_disabled_tests --gtest_filter=*DISABLED*)

@@ -39,7 +39,7 @@ class Faults(unittest.TestCase):
         self.expect("segfault", 2, "LP 1 crashed (segmentation fault) at time 7, in a step that was not speculative")
 
     def test_a_crash_or_a_loop_that_only_optimism_reaches_is_never_seen(self):
-        for fault in ("ahead-segfault", "ahead-recursion", "ahead-loop"):
+        for fault in ("ahead-segfault", "ahead-recursion", "ahead-loop", "ahead-abort"):
             with self.subTest(fault):
                 alone, both = (json.loads(run(fault, ranks, "--end", "50", "--json", "-").stdout)["run"]
                                for ranks in (1, 2))
@@ -48,20 +48,20 @@ class Faults(unittest.TestCase):
                 self.assertGreater(both["events_rolled_back"], 0)
 
     def test_a_fault_where_a_lock_may_be_held_ends_the_job(self):
-        self.expect("ahead-abort", 2, "LP 1 crashed", "in a speculative step")
+        self.expect("ahead-signal", 2, "LP 1 crashed", "in a speculative step")
 
     def test_a_static_that_owns_memory_of_an_lp_never_gives_a_wrong_sum(self):
         alone = run("thread-local", 1)
         self.assertIn("sum 700", alone.stdout)
-        self.assertIn("warning: a global, static or thread_local variable points into an LP (LP 1)", alone.stderr)
+        self.assertEqual(alone.stderr, "")
         for ranks, *flags in ([2], [1, "--replications", "3"], [1, "--check-rollback"]):
             done = run("thread-local", ranks, *flags)
             self.assertEqual(done.returncode, 1)
-            self.assertIn("a thread_local or static variable", done.stderr)
+            self.assertIn("thread_local", done.stderr)
             self.assertLessEqual(set(done.stdout.splitlines()), {"sum 700"})
 
     def test_any_other_pointer_into_an_lp_is_found(self):
-        self.assertIn("variable points into an LP (LP 1)", run("kept-pointer", 2).stderr)
+        self.assertRegex(run("kept-pointer", 2).stderr, "LP 1, at time 7: the model changes the thread_local")
         self.assertEqual(run("kept-pointer", 1, "--check-rollback").returncode, 1)
         self.assertEqual(run("none", 2).stderr, "")
 

@@ -49,6 +49,7 @@ struct Faulty : LogicalProcess {
   static void misbehave(std::string_view fault) {
     if (fault == "segfault") crash();
     if (fault == "abort") std::abort();
+    if (fault == "signal") std::raise(SIGABRT);
     if (fault == "exit") std::exit(7);
     if (fault == "exit-0") std::exit(0);
     if (fault == "recursion") add_to_digest(recurse(0));

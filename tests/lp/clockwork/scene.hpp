@@ -21,6 +21,7 @@ inline Model scene(Script script, LpId lps = 1) {
   };
   Model model = model_of<Stage>(lps, script);
   model.end = 1000;
+  model.may_cut_off_processes = true;
   return model;
 }
 

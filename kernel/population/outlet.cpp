@@ -1,0 +1,90 @@
+#include <simwarp/detail/kernel/population/outlet.hpp>
+
+#include <simwarp/detail/kernel/population/isolation/isolation_guard.hpp>
+#include <simwarp/detail/lp/base/errors.hpp>
+#include <simwarp/detail/lp/memory/run_arena.hpp>
+
+#include <iostream>
+
+namespace simwarp::detail {
+namespace {
+
+constexpr std::size_t most_waiting_items = 1024;
+constexpr std::size_t most_waiting_bytes = std::size_t{256} << 10;
+
+constinit thread_local Outlet* outlet_in_use = nullptr;
+
+}  // namespace
+
+Outlet::Outlet(const Options& options)
+    : output_(options.output != nullptr ? *options.output : std::cout), trace_(options.trace) {}
+
+Outlet::Use::Use(Outlet& outlet) : before_(std::exchange(outlet_in_use, &outlet)) {}
+
+Outlet::Use::~Use() { outlet_in_use = before_; }
+
+Outlet* Outlet::in_use() { return outlet_in_use; }
+
+void Outlet::pass(Channel channel, std::string_view bytes, const RecordTakers::Taker* taker) {
+  if (to_skip_ > 0) [[unlikely]] {
+    --to_skip_;
+  } else if (IsolationGuard::current() == nullptr && waiting_.empty()) {
+    const RunArena::Use for_model(false);
+    deliver({taker, bytes.size(), channel}, bytes);
+  } else {
+    keep(channel, bytes, taker);
+    if (waiting_.size() >= most_waiting_items || waiting_bytes_.size() >= most_waiting_bytes) flush();
+  }
+}
+
+void Outlet::keep(Channel channel, std::string_view bytes, const RecordTakers::Taker* taker) {
+  const RunArena::Use for_kernel(true);
+  waiting_.push_back({taker, bytes.size(), channel});
+  waiting_bytes_ += bytes;
+}
+
+void Outlet::deliver(const Item& item, std::string_view bytes) {
+  ++delivered_;
+  const auto size = static_cast<std::streamsize>(bytes.size());
+  switch (item.channel) {
+    case Channel::printed:
+    case Channel::output:
+      output_is_unflushed_ = true;
+      output_.write(bytes.data(), size);
+      break;
+    case Channel::errors: std::cerr.write(bytes.data(), size); break;
+    case Channel::trace:
+      trace_is_unflushed_ = true;
+      trace_->write(bytes.data(), size);
+      break;
+    case Channel::record: (*item.taker)(bytes); break;
+  }
+}
+
+void Outlet::flush() {
+  if (waiting_.empty() && !output_is_unflushed_ && !trace_is_unflushed_) return;
+  const IsolationGuard::Pause pause;
+  IsolationGuard::require_intact();
+  const RunArena::Use for_model(false);
+  struct Emptying {
+    ~Emptying() {
+      outlet.waiting_.clear();
+      outlet.waiting_bytes_.clear();
+    }
+    Outlet& outlet;
+  } const even_if_a_taker_throws{*this};
+  for (const char* bytes = waiting_bytes_.data(); const Item& item : waiting_)
+    deliver(item, {std::exchange(bytes, bytes + item.size), item.size});
+  if (std::exchange(trace_is_unflushed_, false) && !trace_->flush())
+    throw Error("the trace could not be written");
+  if (std::exchange(output_is_unflushed_, false) && !output_.flush())
+    throw Error("the model's output could not be written");
+}
+
+void Outlet::start_again() {
+  waiting_.clear();
+  waiting_bytes_.clear();
+  to_skip_ = delivered_;
+}
+
+}  // namespace simwarp::detail

@@ -1,0 +1,69 @@
+// Where committed output leaves the kernel: for the run's streams, and the model's on_record functions.
+//
+// These may change the program's variables, which costs an IsolationGuard a Pause. So under one, output waits
+// here for flush(), or until there is plenty.
+#pragma once
+
+#include <simwarp/detail/kernel/substrate/model/record_takers.hpp>
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace simwarp::detail {
+
+class Outlet {
+ public:
+  /// The first three are also the types of an Effect that is a line: of print(), stdout and stderr.
+  enum class Channel : std::uint8_t { printed, output, errors, trace, record };
+
+  explicit Outlet(const Options& options);
+
+  /// While one exists, all Collectors of this thread feed that outlet, so it outlasts a new start of the run.
+  class Use {
+   public:
+    explicit Use(Outlet& outlet);
+    ~Use();
+    Use(const Use&) = delete;
+    Use& operator=(const Use&) = delete;
+
+   private:
+    Outlet* before_;
+  };
+
+  /// Null if there is no Use.
+  static Outlet* in_use();
+
+  void pass(Channel channel, std::string_view bytes, const RecordTakers::Taker* taker = nullptr);
+
+  /// The same, but it surely waits for flush().
+  void keep(Channel channel, std::string_view bytes, const RecordTakers::Taker* taker = nullptr);
+
+  /// Throws Error if the run is void, or a stream cannot be written.
+  void flush();
+
+  /// The run starts again from time 0. What waits is dropped, and what has left will not be repeated.
+  void start_again();
+
+ private:
+  struct Item {
+    const RecordTakers::Taker* taker;
+    std::size_t size;
+    Channel channel;
+  };
+
+  void deliver(const Item& item, std::string_view bytes);
+
+  std::ostream& output_;
+  std::ostream* trace_;
+  bool output_is_unflushed_ = false;
+  bool trace_is_unflushed_ = false;
+  std::vector<Item> waiting_;
+  std::string waiting_bytes_;
+  std::uint64_t delivered_ = 0;
+  std::uint64_t to_skip_ = 0;
+};
+
+}  // namespace simwarp::detail
