@@ -4,13 +4,13 @@
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
 
+#include <cstring>
 #include <iostream>
 
 namespace simwarp::detail {
 namespace {
 
-constexpr std::size_t most_waiting_items = 1024;
-constexpr std::size_t most_waiting_bytes = std::size_t{256} << 10;
+constexpr std::size_t most_waiting_bytes = std::size_t{32} << 10;
 
 constinit thread_local Outlet* outlet_in_use = nullptr;
 
@@ -28,19 +28,25 @@ Outlet* Outlet::in_use() { return outlet_in_use; }
 void Outlet::pass(Channel channel, std::string_view bytes, const RecordTakers::Taker* taker) {
   if (to_skip_ > 0) [[unlikely]] {
     --to_skip_;
-  } else if (IsolationGuard::current() == nullptr && waiting_.empty()) {
+  } else if (IsolationGuard::current() == nullptr && waiting_ == 0) {
     const RunArena::Use for_model(false);
     deliver({taker, bytes.size(), channel}, bytes);
   } else {
     keep(channel, bytes, taker);
-    if (waiting_.size() >= most_waiting_items || waiting_bytes_.size() >= most_waiting_bytes) flush();
+    if (waiting_ >= most_waiting_bytes) flush();
   }
 }
 
 void Outlet::keep(Channel channel, std::string_view bytes, const RecordTakers::Taker* taker) {
-  const RunArena::Use for_kernel(true);
-  waiting_.push_back({taker, bytes.size(), channel});
-  waiting_bytes_ += bytes;
+  const Item item{taker, bytes.size(), channel};
+  const std::size_t end = waiting_ + sizeof item + bytes.size();
+  if (end > room_.size()) [[unlikely]] {
+    const RunArena::Use for_kernel(true);
+    room_.resize(end + end / 2);
+  }
+  char* const place = room_.data() + std::exchange(waiting_, end);
+  std::memcpy(place, &item, sizeof item);
+  bytes.copy(place + sizeof item, bytes.size());
 }
 
 void Outlet::deliver(const Item& item, std::string_view bytes) {
@@ -62,19 +68,15 @@ void Outlet::deliver(const Item& item, std::string_view bytes) {
 }
 
 void Outlet::flush() {
-  if (waiting_.empty() && !output_is_unflushed_ && !trace_is_unflushed_) return;
+  if (waiting_ == 0 && !output_is_unflushed_ && !trace_is_unflushed_) return;
   const IsolationGuard::Pause pause;
   IsolationGuard::require_intact();
   const RunArena::Use for_model(false);
-  struct Emptying {
-    ~Emptying() {
-      outlet.waiting_.clear();
-      outlet.waiting_bytes_.clear();
-    }
-    Outlet& outlet;
-  } const even_if_a_taker_throws{*this};
-  for (const char* bytes = waiting_bytes_.data(); const Item& item : waiting_)
-    deliver(item, {std::exchange(bytes, bytes + item.size), item.size});
+  for (std::string_view rest(room_.data(), std::exchange(waiting_, 0)); !rest.empty();) {
+    const auto item = decode<Item>(rest);
+    deliver(item, rest.substr(sizeof item, item.size));
+    rest.remove_prefix(sizeof item + item.size);
+  }
   if (std::exchange(trace_is_unflushed_, false) && !trace_->flush())
     throw Error("the trace could not be written");
   if (std::exchange(output_is_unflushed_, false) && !output_.flush())
@@ -82,8 +84,7 @@ void Outlet::flush() {
 }
 
 void Outlet::start_again() {
-  waiting_.clear();
-  waiting_bytes_.clear();
+  waiting_ = 0;
   to_skip_ = delivered_;
 }
 

@@ -8,7 +8,6 @@
 
 #include <cstdint>
 #include <iosfwd>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -60,8 +59,8 @@ class Outlet {
   std::ostream* trace_;
   bool output_is_unflushed_ = false;
   bool trace_is_unflushed_ = false;
-  std::vector<Item> waiting_;
-  std::string waiting_bytes_;
+  std::vector<char> room_;
+  std::size_t waiting_ = 0;  // bytes at its start: each item, and then its own
   std::uint64_t delivered_ = 0;
   std::uint64_t to_skip_ = 0;
 };

@@ -28,16 +28,14 @@ class OutsidePointers {
   /// The same at the end of a run. If the runs are very short, only some of them look.
   std::optional<LpId> find_at_end(std::span<Lp* const> lps);
 
-  /// Whether an LP has built a static that may own its memory. Nothing may be undone if one does.
-  bool may_have_owner() const { return statics_built_in_heaps() != statics_before_; }
-
-  /// Throws Error if there is such an owner.
+  /// Throws Error if an LP has built a static that owns its memory. Nothing may be undone then.
   void require_no_owner(std::span<Lp* const> lps) {
     if (may_have_owner()) [[unlikely]]
       look_for_owner(lps);
   }
 
  private:
+  bool may_have_owner() const { return statics_built_in_heaps() != statics_before_; }
   void look_for_owner(std::span<Lp* const> lps);
 
   std::vector<const void*> older_;

@@ -113,13 +113,15 @@ class Population {
   [[noreturn]] void give_up(StepGuard::Abandoned step, std::size_t limit);
   [[noreturn]] static void give_up_instant(Time time);
 
-  /// Before steps that were taken under Time Warp are committed: throws Error if one has changed anything
-  /// outside its LP.
-  void require_no_outside_owner() {
-    IsolationGuard::require_intact();
-    outside_pointers_.require_no_owner(lps_);
+  /// Before anything is undone: throws Error if a static owns memory of an LP.
+  void require_no_outside_owner() { outside_pointers_.require_no_owner(lps_); }
+
+  /// Before steps are committed: the same, and also if one has changed anything outside its LP. `steps`
+  /// counts all that this rank has taken.
+  void require_isolation(std::uint64_t steps) {
+    if (std::exchange(steps_found_isolated_, steps) != steps) IsolationGuard::require_intact();
+    require_no_outside_owner();
   }
-  bool may_have_outside_owner() const { return outside_pointers_.may_have_owner(); }
 
   Time latest_step() const;
 
@@ -150,6 +152,7 @@ class Population {
   std::unique_ptr<RollbackCheck> check_;
   OutsidePointers outside_pointers_;
   const Lp* forsaken_ = nullptr;
+  std::uint64_t steps_found_isolated_ = UINT64_MAX;
   std::int64_t steps_until_watched_ = 0;
   Run run_;
   Prefetcher prefetcher_{lps_, placement};

@@ -68,11 +68,11 @@ void compare(const Workload& workload, int pairs, const Cluster& cluster) {
 
 int main(int argc, char** argv) {
   // With this flag, even a single rank has its input where it can be watched.
-  const int pairs = argc > 2 ? std::max(static_cast<int>(std::strtol(argv[2], nullptr, 10)), 1) : 100;
+  const int pairs = argc > 2 ? std::max(static_cast<int>(std::strtol(argv[2], nullptr, 10)), 1) : 20;
   for (const Workload& workload :
        {Workload{"many LPs", 4096, 20, false, 16}, Workload{"few LPs", 16, 2000, false, 16},
         Workload{"a record in each step", 4096, 10, true, 16},
-        Workload{"100 MB of input", 4096, 20, false, 25'000'000},
+        Workload{"100 MB of input", 4096, 100, false, 25'000'000},
         Workload{"a very short run", 16, 100, false, 16}})
     compare(workload, pairs, Cluster::world());
 }

@@ -13,6 +13,7 @@ CULPRIT = r"LP \d+(, process \w+)?, at time [\d.]+: the model "
 BREACHES = {
     "global": "changes the global or static variable `next_id`",
     "in-constructor": "`next_id`",
+    "in-finish": "`next_id`",
     "global-engine": "`engine`",
     "global-vector": "`seen`",
     "global-map": "`seen_by_id`",

@@ -69,6 +69,10 @@ struct Node : LogicalProcess {
   Node(const Node&) = delete;
   Node& operator=(const Node&) = delete;
 
+  void finish() override {
+    if (is("in-finish")) print("OUT ", ++next_id);
+  }
+
   bool is(std::string_view mistake) const { return input.mistake == mistake; }
 
   // An order is open in every step that is committed.

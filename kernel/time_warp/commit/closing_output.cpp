@@ -22,6 +22,7 @@ void ClosingOutput::fill(Population& population, Time end_time) {
     }
     population.outbox().discard();
   }
+  IsolationGuard::require_intact();
   next_lp_ = next_slot_ < placement.size() ? placement.lp_in(next_slot_) : UINT32_MAX;
 }
 

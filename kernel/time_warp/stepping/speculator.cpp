@@ -331,7 +331,7 @@ std::string Speculator::commit(Stamp bound, const Survey& survey) {
   const bool is_over_limit = population_.bytes() > budget_.limit() + budget_.leeway();
   if (queue.anti_messages() > (is_over_limit ? 0 : 1024 + queue.size() / 8)) queue.annihilate_pairs();
   population_.require_fit(budget_.limit(), budget_.leeway());
-  population_.require_no_outside_owner();
+  population_.require_isolation(profile.events_committed + profile.events_rolled_back);
   return undoer.output.commit(bounds_.reported, bound);
 }
 
