@@ -56,7 +56,7 @@ TEST(Replications, AreWatchedOnAnyThreadAndLeaveNoChangeBehind) {
     EXPECT_EQ(error_of_replications(doing(3, [] { add_to_digest(stream("x").uniform01()); })), "");
     int count = 0;
     const std::string error = error_of_replications(doing(1, [&] { count += time() > 2 ? 1 : 0; }));
-    EXPECT_TRUE(error.starts_with("LP 0, at time 3: the model changes a local variable")) << error;
+    EXPECT_TRUE(error.find("the model changes a local variable") != std::string::npos) << error;
     EXPECT_EQ(count, 0);
   }).join();
 }

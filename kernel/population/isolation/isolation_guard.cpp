@@ -76,6 +76,7 @@ bool IsolationGuard::look() {
   const std::byte* changed = memory_.find_change();
   if (changed != nullptr && (life_cycles_ > 0 || !settings_.is_for_rollback)) {
     changed = memory_.find_change(counts_owners);
+    if (changed == nullptr && settings_.is_for_rollback) memory_.add_growth(owners_added_);
     if (changed == nullptr) memory_.accept(!settings_.is_for_rollback);
   }
   if (changed != nullptr) {
@@ -178,7 +179,11 @@ void IsolationGuard::note_committed(Time time) {
 std::optional<Breach> IsolationGuard::verdict() {
   look();
   outside_observer = observer_before_;
-  if (!is_breached()) return {};
+  if (!is_breached()) {
+    // An LP that has moved away was made here, but never destroyed.
+    for (const auto& [count, added] : std::exchange(owners_added_, {})) *count -= added;
+    return {};
+  }
   return Breach{deed_ != nullptr ? deed_ : "changes " + describe_memory(changed_), culprit_, clean_until_};
 }
 

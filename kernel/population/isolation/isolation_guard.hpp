@@ -127,6 +127,7 @@ class IsolationGuard final : public OutsideObserver {
   OutsideObserver* const observer_before_;
   MemoryWatch memory_;
   std::map<std::byte*, std::size_t> watched_on_shelves_;
+  std::map<std::int32_t*, std::int32_t> owners_added_;  // to each shared_ptr, by constructors and destructors
   Formats formats_ = formats_of_streams();
   Formats formats_before_pause_{};
   const std::size_t destructors_before_;

@@ -131,6 +131,21 @@ const std::byte* MemoryWatch::find_change(bool (*excused)(const std::byte*)) con
   return nullptr;
 }
 
+void MemoryWatch::add_growth(std::map<std::int32_t*, std::int32_t>& growth) const {
+  constexpr std::size_t word = sizeof(std::int32_t);
+  for (const std::vector<Copy>* copies : {&compared_, &open_pages_}) {
+    for (const auto& [original, bytes] : *copies) {
+      for (std::size_t place = 0; place + word <= bytes.size(); place += word) {
+        std::int32_t before = 0;
+        std::int32_t now = 0;
+        std::memcpy(&before, &bytes[place], word);
+        std::memcpy(&now, original + place, word);
+        if (now != before) growth[reinterpret_cast<std::int32_t*>(original + place)] += now - before;
+      }
+    }
+  }
+}
+
 void MemoryWatch::note_for_undoing(const Copy& copy) {
   const auto differs = [&](std::size_t place) {
     return place < copy.bytes.size() && copy.original[place] != static_cast<std::byte>(copy.bytes[place]);

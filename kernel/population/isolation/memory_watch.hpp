@@ -8,6 +8,8 @@
 
 #include <csignal>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -26,6 +28,9 @@ class MemoryWatch {
 
   /// The first changed byte that is not `excused`, or null. A signal handler may call it.
   const std::byte* find_change(bool (*excused)(const std::byte*) = nullptr) const;
+
+  /// Takes each changed word for a count, and adds by how much it has grown.
+  void add_growth(std::map<std::int32_t*, std::int32_t>& growth) const;
 
   /// The changes so far no longer count. restore() undoes them all the same, unless they are `lasting`.
   void accept(bool lasting);
