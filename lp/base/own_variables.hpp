@@ -15,8 +15,8 @@ class OwnVariables {
   struct List {
     template <class... Variables>
     void add(const Variables&... variables) {
-      (places.emplace_back(reinterpret_cast<const std::byte*>(&variables), sizeof(Variables)),
-       ...);  // NOLINT(*-sizeof-expression)
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): a variable may be a pointer
+      (places.emplace_back(reinterpret_cast<const std::byte*>(&variables), sizeof(Variables)), ...);
     }
 
     std::vector<std::span<const std::byte>> places;
