@@ -1,8 +1,23 @@
 #include <simwarp/detail/kernel/substrate/placement/placement.hpp>
 
+#include <simwarp/detail/lp/memory/outside_observer.hpp>
+
 #include <algorithm>
 
 namespace simwarp::detail {
+namespace {
+
+/// The model's neighbourhood function is no LP's code, and so may change the program's variables.
+struct AskingTheModel {
+  AskingTheModel() {
+    if (outside_observer != nullptr) outside_observer->pause();
+  }
+  ~AskingTheModel() {
+    if (outside_observer != nullptr) outside_observer->resume(true);
+  }
+};
+
+}  // namespace
 
 void for_each_link(const Model& model, const Placement& placement,
                    const std::function<void(std::uint32_t own, std::uint32_t other)>& visit) {
@@ -12,6 +27,7 @@ void for_each_link(const Model& model, const Placement& placement,
     if (placement.holds(from)) visit(from, to);
     if (placement.holds(to)) visit(to, from);
   }
+  const AskingTheModel asking;
   for (std::uint32_t slot = 0; model.neighbourhood && slot < placement.size(); ++slot) {
     const std::uint32_t lp = placement.lp_in(slot);
     for (const auto& link : neighbourhood_of(model, lp).links) visit(lp, static_cast<std::uint32_t>(link.to));
