@@ -27,6 +27,18 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
   begin_speculating();
 }
 
+[[gnu::always_inline]] inline void OptimisticEngine::take_event(const Event& event) {
+  if (!wants_events()) [[unlikely]] {
+    event.free_payload();
+  } else if (rank_.aggregator.relays() && !rank_.placement().holds(event.key.target)) {
+    rank_.aggregator.relay(rank_.placement().rank_of(event.key.target), event);
+  } else {
+    rank_.throttle.note_arrival();
+    rank_.seen.load.traffic.note({event.key.sender, event.key.target});
+    rank_.population->queue.push(event);
+  }
+}
+
 bool OptimisticEngine::turn() {
   if (rank_.population) rank_.population->make_current();
   try {
@@ -66,7 +78,7 @@ bool OptimisticEngine::is_speculating() const {
 }
 
 bool OptimisticEngine::wants_events() const {
-  if (failed_) return false;
+  if (failed_ || state_ == State::running) return !failed_;
   if (state_ == State::draining) return task_->keeps_lps();
   if (state_ == State::settling) return rank_.end.is_as_planned();
   return is_speculating() || state_ == State::resuming;
@@ -111,18 +123,6 @@ void OptimisticEngine::take_announcement(int sender, Announcement announcement, 
   if (!rank_.is_near) return;
   promises_[sender] = announcement.promise;
   rank_.bounds.safe = std::max(rank_.bounds.safe, {std::ranges::min(promises_), 0});
-}
-
-void OptimisticEngine::take_event(const Event& event) {
-  if (!wants_events()) [[unlikely]] {
-    event.free_payload();
-  } else if (rank_.aggregator.relays() && !rank_.placement().holds(event.key.target)) {
-    rank_.aggregator.relay(rank_.placement().rank_of(event.key.target), event);
-  } else {
-    rank_.throttle.note_arrival();
-    rank_.seen.load.traffic.note({event.key.sender, event.key.target});
-    rank_.population->queue.push(event);
-  }
 }
 
 void OptimisticEngine::take_parcel(int sender, Parcel kind, std::string_view bytes) {

@@ -16,7 +16,8 @@ Stamp just_before(Stamp stamp) {
 template <bool Logs>
 class Speculator::Hooks {
  public:
-  explicit Hooks(Speculator& owner) : owner_(owner), undoer_(owner.undoer), population_(owner.population_) {}
+  explicit Hooks(Speculator& owner)
+      : owner_(owner), undoer_(owner.undoer), population_(owner.population_), pulse_(owner.rank_.pulse) {}
 
   std::uint32_t slot_of(const Event& message) const {
     return population_.placement.slot_of(message.key.target);
@@ -44,7 +45,7 @@ class Speculator::Hooks {
     if (slot >= population_.placement.size() || !is_open(key.stamp()) ||
         key < population_.lp_in(slot).last_step || !prepare(slot, key.stamp(), true))
       return false;
-    owner_.note_talk(key);
+    owner_.note_talk(owner_.rank_.seen, key);
     return true;
   }
 
@@ -86,7 +87,7 @@ class Speculator::Hooks {
 
   /// Returns false if the step must wait for GVT.
   [[gnu::always_inline]] bool prepare(std::uint32_t slot, Stamp stamp, bool is_message) {
-    owner_.rank_.pulse.set(Activity::stepping);
+    pulse_.set(Activity::stepping);
     is_logged_ = Logs;
     if (!Logs || undoer_.history.is_current(slot)) [[likely]]
       return true;
@@ -101,6 +102,7 @@ class Speculator::Hooks {
   Speculator& owner_;
   Undoer& undoer_;
   Population& population_;
+  Pulse& pulse_;
   bool is_logged_ = false;
 };
 
@@ -184,10 +186,8 @@ std::uint32_t Speculator::run(bool logs, std::uint32_t most) {
   // What steps allocate counts as what they send does: either may be undone, and must not pass for the model.
   population_.set_ceiling(std::min(bytes_before + std::max<std::size_t>(may_send_, 64 << 10),
                                    budget_.limit() + budget_.leeway()));
-  const auto run_with = [this](auto hooks) {
-    return guard_.run([&] { take_steps(population_, burst_, hooks); });
-  };
-  if (const auto abandoned = logs ? run_with(Hooks<true>(*this)) : run_with(Hooks<false>(*this)))
+  const auto take = [this](auto hooks) { take_steps(population_, burst_, hooks); };
+  if (const auto abandoned = guard_.run([&] { logs ? take(Hooks<true>(*this)) : take(Hooks<false>(*this)); }))
     recover(*abandoned);
   route_kept();
   rank_.profile.events_committed += burst_.taken;
@@ -210,8 +210,7 @@ std::uint32_t Speculator::run_and_sample(bool logs) {
 }
 
 // Messages sent at time 0 do not count for a lookahead, as models often set themselves up with no delay.
-[[gnu::always_inline]] inline void Speculator::note_talk(const Key& key) {
-  Readings& seen = rank_.seen;
+[[gnu::always_inline]] inline void Speculator::note_talk(Readings& seen, const Key& key) const {
   if (is_sampling_) [[unlikely]] {
     seen.traffic.note({key.sender, key.target});
     seen.load.traffic.note({key.sender, key.target});
@@ -224,20 +223,25 @@ std::uint32_t Speculator::run_and_sample(bool logs) {
 }
 
 void Speculator::route(std::span<Event> kept) {
+  // Locals, as any store to an event could be one to a member, for all that the compiler knows.
   const Placement& placement = population_.placement;
-  sent_bytes_ += kept.size_bytes();
+  EventQueue& queue = population_.queue;
+  Rank& rank = rank_;
+  const std::uint32_t edition = undoer.edition;
+  std::size_t bytes = kept.size_bytes();
   for (Event& event : kept) {
     const Key& key = event.key;
-    event.edition = undoer.edition;
-    sent_bytes_ += event.long_size();
-    note_talk(key);
+    event.edition = edition;
+    bytes += event.long_size();
+    note_talk(rank.seen, key);
     if (placement.slot_of(key.target) < placement.size()) {
-      population_.queue.push(event);
+      queue.push(event);
     } else {
-      rank_.seen.between_ranks.note(key.time - key.sent_at, key.sent_at);
-      rank_.aggregator.post(placement.rank_of(key.target), event);
+      rank.seen.between_ranks.note(key.time - key.sent_at, key.sent_at);
+      rank.aggregator.post(placement.rank_of(key.target), event);
     }
   }
+  sent_bytes_ += bytes;
   if (sent_bytes_ >= may_send_) burst_.most = 0;
 }
 

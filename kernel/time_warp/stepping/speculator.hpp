@@ -48,7 +48,7 @@ class Speculator {
 
   void route(std::span<Event> kept);
   void route_kept() { route(population_.outbox().take_kept()); }
-  void note_talk(const Key& key);
+  void note_talk(Readings& seen, const Key& key) const;
   void enter_effects(std::uint32_t slot, const Key& step);
   bool is_spared(std::uint32_t slot, const Lp& lp);
   bool save(std::uint32_t slot, const Lp& lp);
