@@ -10,6 +10,21 @@ function(simwarp_model_library name)
   set_property(GLOBAL APPEND PROPERTY simwarp_model_libraries ${name})
 endfunction()
 
+# simwarp_model_layer(NAME FOLDER [ABOVE LAYER...] [USES LIBRARY...]): a library that is given only its own
+# headers and those of the layers that it stands on. It is one unit, so that its pieces are inlined into each other.
+function(simwarp_model_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ABOVE;USES")
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  simwarp_link(models/${folder} ${view}/models/${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/${folder}/*.cpp)
+  add_library(${name} STATIC ${sources})
+  simwarp_compile_options(${name})
+  target_include_directories(${name} PUBLIC ${view})
+  target_link_libraries(${name} PUBLIC ${arg_ABOVE} simwarp::simwarp fmt::fmt PRIVATE ${arg_USES})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 OPTIMIZE_DEPENDENCIES ON)
+  set_property(GLOBAL APPEND PROPERTY simwarp_model_libraries ${name})
+endfunction()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 list(FILTER folders EXCLUDE REGEX "/(starter|cli)/CMakeLists.txt$")
 foreach(folder IN LISTS folders)

@@ -1,9 +1,9 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-simwarp_model_library(simwarp_balancing ${sources})
-target_link_libraries(simwarp_balancing PUBLIC simwarp_line)
+simwarp_model_layer(simwarp_balancing balancing ABOVE simwarp_tables)
 
-# The solver is a unit of its own, so that its pieces can be inlined into each other.
-set_target_properties(simwarp_balancing PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP balancing)
-list(FILTER sources INCLUDE REGEX "/solver/[^/]+$")
-set_source_files_properties(${sources} PROPERTIES UNITY_GROUP solver)
+# Only these simulate the balances, and so need the line.
+file(GLOB trying CONFIGURE_DEPENDS comparison.cpp report.cpp)
+get_target_property(sources simwarp_balancing SOURCES)
+list(REMOVE_ITEM sources ${trying})
+set_target_properties(simwarp_balancing PROPERTIES SOURCES "${sources}")
+simwarp_model_library(simwarp_balancing_trials ${trying})
+target_link_libraries(simwarp_balancing_trials PUBLIC simwarp_balancing simwarp_line_results)

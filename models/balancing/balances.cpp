@@ -9,8 +9,8 @@
 #include "models/balancing/levelling.hpp"
 #include "models/balancing/screening.hpp"
 #include "models/balancing/solver/solver.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::balancing {
 namespace {
@@ -83,17 +83,17 @@ void keep_most_promising(const TaskList& list, const Coupling& coupling, Micros 
 void check_goal(const TaskList& list, const Goal& goal) {
   if (!goal.takt) {
     if (*goal.stations <= list.tasks.size()) return;
-    line::refuse("{} stations are more than the {} tasks can fill", *goal.stations, list.tasks.size());
+    tables::refuse("{} stations are more than the {} tasks can fill", *goal.stations, list.tasks.size());
   }
   const std::vector<Ticks> times = list.problem().times;
   const auto is_too_long = [&](Ticks time) { return static_cast<double>(time) > *goal.takt; };
   const auto too_long = std::ranges::count_if(times, is_too_long);
   if (too_long == 0) return;
   const auto longest = std::ranges::max_element(times);
-  line::refuse("task {} takes {} s{}, which is longer than the takt of {} s{}; split it, or raise the takt",
-               line::quote(list.tasks[static_cast<std::size_t>(longest - times.begin())].name),
-               in_seconds(static_cast<double>(*longest)), list.varies() ? " on average" : "",
-               in_seconds(*goal.takt), too_long > 1 ? fmt::format(" ({} tasks are)", too_long) : "");
+  tables::refuse("task {} takes {} s{}, which is longer than the takt of {} s{}; split it, or raise the takt",
+                 tables::quote(list.tasks[static_cast<std::size_t>(longest - times.begin())].name),
+                 in_seconds(static_cast<double>(*longest)), list.varies() ? " on average" : "",
+                 in_seconds(*goal.takt), too_long > 1 ? fmt::format(" ({} tasks are)", too_long) : "");
 }
 
 Balances find_balances(const TaskList& list, const Goal& goal, const Coupling& coupling,

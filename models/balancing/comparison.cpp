@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "models/line/input/study.hpp"
-#include "models/line/report/estimates.hpp"
-#include "models/line/report/trial.hpp"
+#include "models/line/results/estimates.hpp"
+#include "models/line/results/trial.hpp"
 
 namespace simwarp::balancing {
 
@@ -20,7 +20,7 @@ LineSettings usual_settings(const TaskList& list, const Assignment& assignment, 
   const auto repeat = static_cast<double>(std::max<std::size_t>(list.sequence.size(), 1));
   const double warmup = 100 + stations * (list.varies() ? 2 + std::min(coupling.buffer, 10U) : 1);
   const double length = repeat * std::ceil((list.varies() ? 2000 : 100) / repeat);
-  const auto span = [&](double takts) { return std::min(takts * takt, line::limits::duration / 2); };
+  const auto span = [&](double takts) { return std::min(takts * takt, tables::limits::duration / 2); };
   return {coupling, takt, span(warmup), span(length), list.varies() ? 10U : 1U};
 }
 
@@ -30,7 +30,7 @@ Comparison compare_studies(Experiment& experiment, const std::vector<std::string
   for (const std::string& study : studies) {
     plant = std::make_shared<line::Plant>();
     plant->file = balance_name(scenarios.size());
-    line::Files files;
+    tables::Files files;
     line::read_study(study, *plant, files);
     scenarios.push_back(
         {plant->file, [plant](std::uint64_t /*replication*/) { return line::trial_of(plant); }});

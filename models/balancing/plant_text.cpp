@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/line/input/text.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::balancing {
 namespace {
@@ -16,15 +16,15 @@ namespace {
 /// The line has no time that is a sum of others, so this is one with the sum's mean and variance. A lognormal
 /// takes one normal draw whatever its parameters, which keeps different balances on the same random numbers.
 std::string time_text(const Moments& time) {
-  const Micros mean = line::whole(time.mean);
-  const Micros sd = std::min(line::whole(std::sqrt(time.variance)), 100 * mean);
+  const Micros mean = tables::whole(time.mean);
+  const Micros sd = std::min(tables::whole(std::sqrt(time.variance)), 100 * mean);
   if (sd == 0) return in_seconds(mean) + 's';
   return fmt::format("lognormal({}s, {}s)", in_seconds(mean), in_seconds(sd));
 }
 
 std::string toml_string(std::string_view text) {
   std::string quoted = "\"";
-  for (const char c : line::printable(text)) {
+  for (const char c : tables::printable(text)) {
     if (c == '"' || c == '\\') quoted += '\\';
     quoted += c;
   }
@@ -42,7 +42,7 @@ std::string mix_text(const TaskList& list) {
 }
 
 std::string places_text(std::uint32_t buffer) {
-  return buffer == line::unlimited ? "inf" : std::to_string(buffer);
+  return buffer == tables::unlimited ? "inf" : std::to_string(buffer);
 }
 
 }  // namespace
@@ -52,13 +52,14 @@ std::string station_name(std::size_t station) { return fmt::format("station {}",
 std::string names_of(const TaskList& list, const std::vector<TaskId>& tasks) {
   std::string names;
   for (const TaskId task : tasks) names.append(names.empty() ? "" : ", ").append(list.tasks[task].name);
-  return line::printable(names);
+  return tables::printable(names);
 }
 
 std::string study_text(const TaskList& list, const Assignment& assignment, const LineSettings& settings) {
-  std::string text = fmt::format("[line]\nwarmup = \"{}s\"\nlength = \"{}s\"\nreplications = {}\n",
-                                 in_seconds(settings.warmup), in_seconds(settings.length),
-                                 std::min<std::uint64_t>(settings.replications, line::limits::replications));
+  std::string text =
+      fmt::format("[line]\nwarmup = \"{}s\"\nlength = \"{}s\"\nreplications = {}\n",
+                  in_seconds(settings.warmup), in_seconds(settings.length),
+                  std::min<std::uint64_t>(settings.replications, tables::limits::replications));
   if (!list.products.empty()) text += fmt::format("mix = {}\n", mix_text(list));
   if (settings.coupling.is_paced)
     text += fmt::format("\n[paces.line]\ntakt = \"{}s\"\n", in_seconds(settings.takt));

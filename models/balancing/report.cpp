@@ -7,17 +7,17 @@
 #include <numeric>
 #include <sstream>
 
-#include "models/line/input/text.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::balancing {
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-double seconds_of(Ticks span) { return static_cast<double>(span) / line::second; }
+double seconds_of(Ticks span) { return static_cast<double>(span) / tables::second; }
 std::string ticks_text(Ticks span) { return in_seconds(static_cast<double>(span)); }
 std::string rounded_text(double span) {
-  return fmt::format("{:.{}f}", span / line::second, span < 1e7 ? 2 : 1);
+  return fmt::format("{:.{}f}", span / tables::second, span < 1e7 ? 2 : 1);
 }
 Ticks work_of(const Problem& problem) { return std::reduce(problem.times.begin(), problem.times.end()); }
 
@@ -60,7 +60,7 @@ void write_stations(std::ostream& out, const Answer& answer, const Problem& prob
   Rows rows{{"station", "load (s)", "of takt"}};
   const bool varies = list.varies();
   if (varies) rows[0].emplace_back("sd (s)");
-  for (const std::string& product : list.products) rows[0].push_back(line::printable(product) + " (s)");
+  for (const std::string& product : list.products) rows[0].push_back(tables::printable(product) + " (s)");
   for (std::size_t station = 0; station < stations.size(); ++station) {
     std::vector row{std::to_string(station + 1), ticks_text(loads[station]),
                     fmt::format("{:.1f}%", 100 * static_cast<double>(loads[station]) / answer.takt())};
@@ -95,14 +95,14 @@ void write_candidates(std::ostream& out, const Answer& answer, const Problem& pr
   out << fmt::format("\nBalance {} makes most, and is recommended.", comparison.recommended + 1);
   if (!rivals.empty()) {
     out << fmt::format(" The runs cannot separate it from {}.",
-                       line::list_of(std::vector<std::string_view>(rivals.begin(), rivals.end())));
+                       tables::list_of(std::vector<std::string_view>(rivals.begin(), rivals.end())));
   }
   out << "\n\n";
 }
 
 std::string coupling_of(const LineSettings& settings) {
   if (settings.coupling.is_paced) return "as a paced line";
-  if (settings.coupling.buffer == line::unlimited) return "with unlimited room between stations";
+  if (settings.coupling.buffer == tables::unlimited) return "with unlimited room between stations";
   return fmt::format("with {} between stations", counted(settings.coupling.buffer, "buffer place"));
 }
 
@@ -112,7 +112,7 @@ void write_rate(std::ostream& out, const Answer& answer) {
   if (rate.count() == 0) return;
   out << fmt::format("Simulated {}, it makes {} an hour, with a lead time of {} s.\n",
                      coupling_of(answer.settings), to_text(rate), to_text(performance.lead_time));
-  const double wanted = line::hour / answer.takt();
+  const double wanted = tables::hour / answer.takt();
   if (answer.goal.takt && answer.list.varies() &&
       rate.mean() + (rate.count() > 1 ? rate.ci95() : 0) < wanted) {
     out << fmt::format(
@@ -131,10 +131,10 @@ void write_stations(JsonWriter& json, const TaskList& list, const Problem& probl
   json.key("stations").begin_array();
   for (std::size_t station = 0; station < stations.size(); ++station) {
     json.begin_object().member("name", station_name(station)).member("load", seconds_of(loads[station]));
-    json.member("sd", std::sqrt(list.time_of(stations[station]).variance) / line::second);
+    json.member("sd", std::sqrt(list.time_of(stations[station]).variance) / tables::second);
     json.key("product_loads").begin_object();
     for (std::size_t product = 0; product < list.products.size(); ++product)
-      json.member(list.products[product], list.time_of(stations[station], product).mean / line::second);
+      json.member(list.products[product], list.time_of(stations[station], product).mean / tables::second);
     json.end_object().key("tasks").begin_array();
     for (const TaskId task : stations[station]) json.value(list.tasks[task].name);
     json.end_array().end_object();
@@ -164,7 +164,7 @@ void write_json(JsonWriter& json, const Answer& answer) {
   const Balances& balances = answer.balances;
   json.key("balance").begin_object().member("minimized", answer.goal.takt ? "stations" : "takt");
   json.member("station_count", stations_in(answer.recommended()))
-      .member("takt", answer.takt() / line::second);
+      .member("takt", answer.takt() / tables::second);
   json.member("proven", balances.is_proven()).key("lower_bound");
   answer.goal.takt ? json.value(balances.lower_bound) : json.value(seconds_of(balances.lower_bound));
   json.member("gap", gap_of(balances)).member("task_count", problem.times.size());

@@ -8,8 +8,8 @@
 namespace simwarp::balancing {
 namespace {
 
-double variance_of(const line::Distribution::Law& law) {
-  using Family = line::Distribution::Kind;
+double variance_of(const tables::Distribution::Law& law) {
+  using Family = tables::Distribution::Kind;
   const double a = law.a;
   const double b = law.b;
   switch (law.kind) {
@@ -40,7 +40,7 @@ void Moments::check_spread() const {
   if (variance > 10'000 * mean * mean) throw InputError("sd must be at most 100 times the mean");
 }
 
-Moments Moments::of(const line::Distribution& time) {
+Moments Moments::of(const tables::Distribution& time) {
   return {time.mean(), variance_of(*time.law()) * time.law()->factor * time.law()->factor};
 }
 
@@ -88,7 +88,7 @@ std::vector<std::vector<TaskId>> TaskList::by_station(const Assignment& assignme
 }
 
 std::string in_seconds(double span) {
-  std::string text = fmt::format("{:.6f}", span / line::second);
+  std::string text = fmt::format("{:.6f}", span / tables::second);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
   return text;

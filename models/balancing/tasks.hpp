@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "models/balancing/solver/problem.hpp"
-#include "models/line/distribution.hpp"
+#include "models/tables/distribution.hpp"
 
 namespace simwarp::balancing {
 
-using line::Micros;
+using tables::Micros;
 
 namespace limits {
 inline constexpr std::size_t tasks = 5'000;
@@ -18,12 +18,12 @@ inline constexpr std::size_t precedences = 500'000;
 inline constexpr std::size_t products = 100;
 inline constexpr std::size_t mix_sequence = 100'000;
 inline constexpr std::size_t file_bytes = std::size_t{32} << 20U;
-inline constexpr Micros work = 1000 * line::day;  // of all tasks for one product
+inline constexpr Micros work = 1000 * tables::day;  // of all tasks for one product
 }  // namespace limits
 
 /// Of a time, in microseconds. Those of independent times add up.
 struct Moments {
-  static Moments of(const line::Distribution& time);
+  static Moments of(const tables::Distribution& time);
 
   /// Throws InputError if it is too wide to simulate.
   void check_spread() const;
@@ -45,7 +45,7 @@ struct Goal {
 
 /// How parts get from one station to the next.
 struct Coupling {
-  std::uint32_t buffer = 0;  // places between two stations, or line::unlimited
+  std::uint32_t buffer = 0;  // places between two stations, or tables::unlimited
   bool is_paced = false;     // all parts move on together, and there are no buffers
 };
 

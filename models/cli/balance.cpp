@@ -7,11 +7,11 @@
 #include "models/balancing/report.hpp"
 #include "models/cli/command.hpp"
 #include "models/cli/plant_input.hpp"
-#include "models/line/experiments/workbook/workbook.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/files.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
+#include "models/line/reports/workbook/workbook.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/files.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/values.hpp"
 
 namespace simwarp::cli {
 namespace {

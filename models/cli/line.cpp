@@ -1,7 +1,7 @@
 // simwarp line, compare, sweep, bottleneck and optimize
 #include "models/cli/command.hpp"
 #include "models/cli/plant_command.hpp"
-#include "models/line/input/values.hpp"
+#include "models/tables/values.hpp"
 
 namespace simwarp::cli {
 namespace {

@@ -7,13 +7,13 @@
 #include <iostream>
 #include <set>
 
-#include "models/line/experiments/reports.hpp"
-#include "models/line/experiments/workbook/workbook.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
 #include "models/line/layout/layout.hpp"
-#include "models/line/load.hpp"
-#include "models/line/report/report.hpp"
+#include "models/line/loading/load.hpp"
+#include "models/line/reports/report.hpp"
+#include "models/line/reports/reports.hpp"
+#include "models/line/reports/workbook/workbook.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/values.hpp"
 
 namespace simwarp::cli {
 namespace {

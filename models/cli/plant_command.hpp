@@ -7,8 +7,8 @@
 #include <string>
 
 #include "models/cli/plant_input.hpp"
-#include "models/line/experiments/page/page.hpp"
-#include "models/line/experiments/window.hpp"
+#include "models/line/questions/window.hpp"
+#include "models/line/reports/page/page.hpp"
 
 namespace simwarp::cli {
 

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <set>
 
-#include "models/line/experiments/questions.hpp"
-#include "models/line/input/text.hpp"
 #include "models/line/layout/checks.hpp"
-#include "models/line/plant_times.hpp"
+#include "models/line/plant/plant_times.hpp"
+#include "models/line/questions/questions.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::cli {
 namespace {

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "models/line/experiments/questions.hpp"
 #include "models/line/layout/layout.hpp"
-#include "models/line/load.hpp"
-#include "models/line/survey/survey.hpp"
+#include "models/line/loading/load.hpp"
+#include "models/line/loading/survey.hpp"
+#include "models/line/questions/questions.hpp"
 
 namespace simwarp::cli {
 

@@ -1,7 +1,7 @@
 #include "models/formalisms/two_machines.hpp"
 
 #include "models/formalisms/examples.hpp"
-#include "models/line/load.hpp"
+#include "models/line/loading/load.hpp"
 
 #include <fmt/format.h>
 

@@ -8,7 +8,7 @@
 #include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/variates.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 #include <cstdint>
 #include <memory>

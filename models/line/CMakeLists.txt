@@ -1,26 +1,37 @@
 find_package(tomlplusplus REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_package(EXPAT REQUIRED)
-# Debian's CMake files for libzip ask for its command-line tools too.
-find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
-find_library(ZIP_LIBRARY zip REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp input/*.cpp input/workbook/*.cpp survey/*.cpp
-  layout/*.cpp floor/*.cpp shop/*.cpp results/*.cpp report/*.cpp)
-simwarp_model_library(simwarp_line ${sources})
-target_include_directories(simwarp_line SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
-target_link_libraries(simwarp_line
-  PRIVATE tomlplusplus::tomlplusplus ${XXHASH_LIBRARY} ${CSV_LIBRARY} ${ZIP_LIBRARY} EXPAT::EXPAT)
+simwarp_model_layer(simwarp_line_plant line/plant ABOVE simwarp_tables)
+simwarp_model_layer(simwarp_line_input line/input ABOVE simwarp_line_plant USES tomlplusplus::tomlplusplus)
+simwarp_model_layer(simwarp_line_layout line/layout ABOVE simwarp_line_plant)
+simwarp_model_layer(simwarp_line_loading line/loading ABOVE simwarp_line_input simwarp_line_layout)
+simwarp_model_layer(simwarp_line_floor line/floor ABOVE simwarp_line_layout simwarp_line_input)
+simwarp_model_layer(simwarp_line_results line/results ABOVE simwarp_line_floor simwarp_line_loading)
+simwarp_model_layer(simwarp_line_questions line/questions ABOVE simwarp_line_results)
+simwarp_model_layer(simwarp_line_reports line/reports ABOVE simwarp_line_questions USES nlohmann_json::nlohmann_json)
 
-# Each folder is compiled as one unit, which lets the pieces of the floor be inlined into each other.
-set_target_properties(simwarp_line PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+# None of these is hot.
+foreach(layer questions reports)
+  target_compile_options(simwarp_line_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
-add_subdirectory(experiments)
+find_file(SIMWARP_CHART_JS NAMES chart.min.js chart.umd.js chart.umd.min.js
+  PATHS /usr/share/javascript/chart.js /usr/share/nodejs/chart.js/dist DOC "Chart.js 3 or 4, for --html" REQUIRED)
+file(GLOB page_parts CONFIGURE_DEPENDS reports/page/*.html reports/page/*.css reports/page/*.js)
+set(page_text ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp)
+add_custom_command(OUTPUT ${page_text}
+  COMMAND ${CMAKE_COMMAND} -DCHART_JS=${SIMWARP_CHART_JS} -DOUTPUT=${page_text}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/reports/page/embed.cmake
+  DEPENDS ${page_parts} reports/page/embed.cmake ${SIMWARP_CHART_JS} VERBATIM)
+set_source_files_properties(${page_text} PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
+target_sources(simwarp_line_reports PRIVATE ${page_text})
+
+find_path(XLSXWRITER_INCLUDE_DIR xlsxwriter.h)
+find_library(XLSXWRITER_LIBRARY xlsxwriter)
+if(XLSXWRITER_INCLUDE_DIR AND XLSXWRITER_LIBRARY)
+  target_include_directories(simwarp_line_reports SYSTEM PRIVATE ${XLSXWRITER_INCLUDE_DIR})
+  target_link_libraries(simwarp_line_reports PRIVATE ${XLSXWRITER_LIBRARY})
+  target_compile_definitions(simwarp_line_reports PRIVATE SIMWARP_HAS_XLSXWRITER)
+else()
+  message(WARNING "libxlsxwriter was not found, so this build will refuse --xlsx. It still reads workbooks.")
+endif()

@@ -1,6 +1,6 @@
 # Benchmarks that need more than the simwarp program has. They are optimised as users' models are.
 simwarp_test_program(simulated-scaling SOURCES simulated_scaling.cpp clock_check.cpp
-  LIBRARIES simwarp_test_support CLI11::CLI11 simwarp_phold simwarp_line)
+  LIBRARIES simwarp_test_support CLI11::CLI11 simwarp_phold simwarp_line_results)
 simwarp_test_program(other-workloads SOURCES other_workloads.cpp)
 target_compile_options(other-workloads PRIVATE $<$<CONFIG:Release>:-O3>)
 simwarp_test_program(isolation-cost SOURCES isolation_cost.cpp)

@@ -1,8 +1,8 @@
 // The models of the weak-scaling benchmarks, which grow with the ranks.
 #pragma once
 
-#include "models/line/load.hpp"
-#include "models/line/run.hpp"
+#include "models/line/loading/load.hpp"
+#include "models/line/results/run.hpp"
 #include "models/phold/phold.hpp"
 
 #include <fmt/os.h>

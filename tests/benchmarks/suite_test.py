@@ -108,7 +108,7 @@ class RealRuns(Benchmarking):
         self.assertEqual({run["digest"] for run in runs}, {"bd5678202fd447b5"})
 
     def test_each_plain_loop_simulates_what_its_model_does(self):
-        for name, end in dict(cells=600, services=10, jobshop=300, epidemic=30, clinics=500, mills=100).items():
+        for name, end in dict(cells=600, services=10, jobshop=300, epidemic=30, clinics=4000, mills=100).items():
             with self.subTest(name):
                 folder = Path(SIMWARP).parent
                 figure, value, *_ = subprocess.check_output([folder / f"plain-{name}", str(end)], text=True).split()

@@ -43,6 +43,15 @@ class Structure(unittest.TestCase):
             self.assertEqual(compile_as(target, f"#include <simwarp/detail/{below}.hpp>", "-E").stderr, "")
             self.assertIn(above, compile_as(target, f"#include <simwarp/detail/{above}.hpp>", "-E").stderr)
 
+    def test_a_layer_of_the_models_cannot_include_what_is_above_or_beside_it(self):
+        for target, below, other in [
+                ("simwarp_tables", "tables/table", "line/plant/plant"),
+                ("simwarp_balancing", "tables/table", "line/plant/plant"),
+                ("simwarp_line_floor", "line/layout/layout", "line/results/figures"),
+                ("simwarp_line_questions", "line/results/figures", "line/reports/reports")]:
+            self.assertEqual(compile_as(target, f'#include "models/{below}.hpp"', "-E").stderr, "")
+            self.assertIn(other, compile_as(target, f'#include "models/{other}.hpp"', "-E").stderr)
+
     def test_models_use_only_the_public_headers_and_names(self):
         inside = re.compile(r"#include <simwarp/\w+/|detail::|namespace \S*detail")
         self.assertEqual([path for path in sources_in("models") if inside.search(path.read_text())], [])

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/balancing/tasks.hpp"
-#include "models/line/plant.hpp"
+#include "models/tables/header_map.hpp"
 
 namespace simwarp::balancing {
 
@@ -20,6 +20,6 @@ struct LoadedTasks {
 /// `mix` is as for --mix, or empty, `changes` as for --set, and `headers` as for --column. Throws InputError.
 LoadedTasks load_tasks(const std::string& file, const std::string& mix = "",
                        std::span<const simwarp::Assignment> changes = {},
-                       const line::HeaderMap& headers = {});
+                       const tables::HeaderMap& headers = {});
 
 }  // namespace simwarp::balancing

@@ -4,31 +4,32 @@
 #include <numeric>
 
 #include "models/balancing/input/readers.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/values.hpp"
 
 namespace simwarp::balancing {
 namespace {
 
-using line::refuse;
+using tables::refuse;
 
 std::size_t product_named(std::string_view name, const std::vector<std::string>& products) {
-  name = line::trim(name);
-  const auto found = std::ranges::find(products, line::lower(name), line::lower);
+  name = tables::trim(name);
+  const auto found = std::ranges::find(products, tables::lower(name), tables::lower);
   if (found != products.end()) return static_cast<std::size_t>(found - products.begin());
   const std::vector<std::string_view> known(products.begin(), products.end());
-  refuse("the table has no column time.{}; its products are {}", line::printable(name), line::list_of(known));
+  refuse("the table has no column time.{}; its products are {}", tables::printable(name),
+         tables::list_of(known));
 }
 
 void read_shares(const std::vector<std::string_view>& terms, TaskList& list) {
   for (const std::string_view term : terms) {
     const std::size_t equals = term.rfind('=');
     if (equals == std::string_view::npos)
-      refuse("{} has no share; write such as A=60%,B=40%, or a sequence such as 2*A,B", line::quote(term));
+      refuse("{} has no share; write such as A=60%,B=40%, or a sequence such as 2*A,B", tables::quote(term));
     double& share = list.shares[product_named(term.substr(0, equals), list.products)];
-    if (share > 0) refuse("{} is there twice", line::quote(term.substr(0, equals)));
-    share = line::parse_share(term.substr(equals + 1));
+    if (share > 0) refuse("{} is there twice", tables::quote(term.substr(0, equals)));
+    share = tables::parse_share(term.substr(equals + 1));
   }
   const double sum = std::reduce(list.shares.begin(), list.shares.end());
   if (std::abs(sum - 1) > 0.0101) refuse("the shares add up to {:.6g}%; they must add up to 100%", 100 * sum);
@@ -38,7 +39,7 @@ void read_sequence(const std::vector<std::string_view>& terms, TaskList& list) {
   for (std::string_view term : terms) {
     std::size_t count = 1;
     if (const std::size_t star = term.find('*'); star != std::string_view::npos) {
-      count = static_cast<std::size_t>(line::parse_count(term.substr(0, star), 1, limits::mix_sequence));
+      count = static_cast<std::size_t>(tables::parse_count(term.substr(0, star), 1, limits::mix_sequence));
       term.remove_prefix(star + 1);
     }
     const std::size_t product = product_named(term, list.products);
@@ -63,7 +64,7 @@ void apply_mix(std::string_view text, TaskList& list) {
   if (list.products.empty())
     refuse("the tasks have no times by product; give them in columns such as time.A");
   list.shares.assign(list.products.size(), 0);
-  const auto terms = line::split(text, text.find(';') == std::string_view::npos ? ',' : ';');
+  const auto terms = tables::split(text, text.find(';') == std::string_view::npos ? ',' : ';');
   text.find('=') == std::string_view::npos ? read_sequence(terms, list) : read_shares(terms, list);
   const double sum = std::reduce(list.shares.begin(), list.shares.end());
   for (std::size_t product = list.products.size(); product-- > 0;) {

@@ -4,24 +4,24 @@
 #include <map>
 
 #include "models/balancing/input/readers.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/values.hpp"
 
 namespace simwarp::balancing {
 namespace {
 
-using line::refuse;
+using tables::refuse;
 
 /// Calls `read` with each line that holds anything, until it returns false.
 template <class Read>
 void for_each_line(std::string_view text, const Read& read) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view content = line::trim(text.substr(0, end));
+    const std::string_view content = tables::trim(text.substr(0, end));
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
     if (content.empty() || content == "\x1a") continue;  // which ends files from DOS
-    if (!line::at_place([&] { return fmt::format("line {}", number); }, [&] { return read(content); }))
+    if (!tables::at_place([&] { return fmt::format("line {}", number); }, [&] { return read(content); }))
       return;
   }
 }
@@ -29,7 +29,7 @@ void for_each_line(std::string_view text, const Read& read) {
 std::array<std::string_view, 2> two_values(std::string_view text, std::string_view wanted) {
   const std::size_t gap = text.find_first_of(",;: \t");
   const std::size_t second = text.find_first_not_of(",;: \t", gap);
-  if (second == std::string_view::npos) refuse("expected {}, but found {}", wanted, line::quote(text));
+  if (second == std::string_view::npos) refuse("expected {}, but found {}", wanted, tables::quote(text));
   return {text.substr(0, gap), text.substr(second)};
 }
 
@@ -41,8 +41,8 @@ class NumberedTasks {
 
   void read_count(std::string_view text) {
     if (has_count()) refuse("the number of tasks is there twice");
-    const std::int64_t count = line::at_place([] { return "the number of tasks"; },
-                                              [&] { return line::parse_count(text, 1, limits::tasks); });
+    const std::int64_t count = tables::at_place([] { return "the number of tasks"; },
+                                                [&] { return tables::parse_count(text, 1, limits::tasks); });
     for (std::int64_t number = 1; number <= count; ++number)
       list_.tasks.push_back({std::to_string(number), {}});
     list_.predecessors.resize(list_.tasks.size());
@@ -50,7 +50,7 @@ class NumberedTasks {
 
   void read_next_time(std::string_view text) {
     if (text.find(',') != std::string_view::npos)
-      refuse("{} is a precedence, but only {} of {} times came before", line::quote(text), timed_, count());
+      refuse("{} is a precedence, but only {} of {} times came before", tables::quote(text), timed_, count());
     read_time(list_.tasks[timed_], text);
   }
 
@@ -82,14 +82,14 @@ class NumberedTasks {
 
   TaskId task_numbered(std::string_view text) const {
     if (!has_count()) refuse("<number of tasks> must come first");
-    return static_cast<TaskId>(
-        line::at_place([] { return "no such task"; }, [&] { return line::parse_count(text, 1, count()); }) -
-        1);
+    return static_cast<TaskId>(tables::at_place([] { return "no such task"; },
+                                                [&] { return tables::parse_count(text, 1, count()); }) -
+                               1);
   }
 
   void read_time(Task& task, std::string_view text) {
     if (!task.times.empty()) refuse("task {} has a time already", task.name);
-    task.times.push_back({line::parse_duration(text)});
+    task.times.push_back({tables::parse_duration(text)});
     ++timed_;
   }
 
@@ -111,14 +111,14 @@ TaskList read_in2(std::string_view text) {
   return tasks.finish();
 }
 
-TaskList read_alb(std::string_view text, const std::string& file, line::Files& files) {
+TaskList read_alb(std::string_view text, const std::string& file, tables::Files& files) {
   NumberedTasks tasks;
   const auto read_stations = [&](std::string_view content) {
-    tasks.goal().stations = static_cast<std::uint32_t>(line::parse_count(content, 1, limits::tasks));
+    tasks.goal().stations = static_cast<std::uint32_t>(tables::parse_count(content, 1, limits::tasks));
   };
   const std::map<std::string, std::function<void(std::string_view)>> readers{
       {"<numberoftasks>", [&](std::string_view content) { tasks.read_count(content); }},
-      {"<cycletime>", [&](std::string_view content) { tasks.goal().takt = line::parse_duration(content); }},
+      {"<cycletime>", [&](std::string_view content) { tasks.goal().takt = tables::parse_duration(content); }},
       {"<numberofstations>", read_stations},
       {"<orderstrength>", [](std::string_view /*follows from the precedences*/) {}},
       {"<tasktimes>", [&](std::string_view content) { tasks.read_numbered_time(content); }},
@@ -128,11 +128,11 @@ TaskList read_alb(std::string_view text, const std::string& file, line::Files& f
   std::vector<std::string_view> ignored;
   for_each_line(text, [&](std::string_view content) {
     if (content.starts_with('<')) {
-      section = line::key_of(content);
+      section = tables::key_of(content);
       if (section == "<end>") return false;
       for (const auto& [known, reader] : readers) {
-        if (section != known && line::is_slip_for(section, known))
-          refuse("{} is not a section, but resembles one; check its spelling", line::quote(content));
+        if (section != known && tables::is_slip_for(section, known))
+          refuse("{} is not a section, but resembles one; check its spelling", tables::quote(content));
       }
       if (!readers.contains(section)) ignored.push_back(content);
     } else if (const auto reader = readers.find(section); reader != readers.end()) {
@@ -141,7 +141,7 @@ TaskList read_alb(std::string_view text, const std::string& file, line::Files& f
     return true;
   });
   if (!tasks.has_count()) refuse("it has no section <number of tasks>");
-  if (!ignored.empty()) files.warn(fmt::format("{}: the balance ignores {}", file, line::list_of(ignored)));
+  if (!ignored.empty()) files.warn(fmt::format("{}: the balance ignores {}", file, tables::list_of(ignored)));
   return tasks.finish();
 }
 

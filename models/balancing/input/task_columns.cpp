@@ -5,15 +5,16 @@
 #include <set>
 
 #include "models/balancing/tasks.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/fields.hpp"
-#include "models/line/input/header_map.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/header_map.hpp"
+#include "models/tables/headers.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/time_columns.hpp"
 
 namespace simwarp::balancing {
 namespace {
 
-using line::refuse;
+using tables::refuse;
 using Kind = TaskColumn::Kind;
 
 struct Title {
@@ -55,23 +56,23 @@ constexpr auto titles = std::to_array<Title>({
 
 /// Its place among the titles, or their number.
 std::size_t rank_of_title(std::string_view header) {
-  std::string key = line::key_of(header);
+  std::string key = tables::key_of(header);
   if (key.ends_with('.')) key.pop_back();
-  const auto key_of_title = [](const Title& title) { return line::key_of(title.text); };
+  const auto key_of_title = [](const Title& title) { return tables::key_of(title.text); };
   return static_cast<std::size_t>(std::ranges::find(titles, key, key_of_title) - titles.begin());
 }
 
 TaskColumn column_titled(std::string_view header) {
   TaskColumn column;
-  header = line::strip_unit(header, column.notation);
+  header = tables::strip_unit(header, column.notation);
   if (const std::size_t rank = rank_of_title(header); rank < titles.size()) {
     column.kind = titles[rank].kind;
   } else if (const std::size_t dot = header.find('.'); dot != std::string_view::npos) {
     const std::size_t stem = rank_of_title(header.substr(0, dot));
     if (stem < titles.size()) column.kind = titles[stem].kind;
     if (!column.holds_durations()) return {};
-    column.product = line::trim(header.substr(dot + 1));
-  } else if (const std::size_t of_time = rank_of_title(line::strip_time_unit(header, column.notation));
+    column.product = tables::trim(header.substr(dot + 1));
+  } else if (const std::size_t of_time = rank_of_title(tables::strip_time_unit(header, column.notation));
              of_time < titles.size()) {
     column.kind = titles[of_time].kind;
     if (!column.holds_durations()) return {};
@@ -81,33 +82,33 @@ TaskColumn column_titled(std::string_view header) {
 
 void refuse_if_unclear(std::string_view header) {
   // Read the wrong way round, these would mirror the line without a word.
-  if (const std::string key = line::key_of(header); key == "before" || key.starts_with("precedence"))
+  if (const std::string key = tables::key_of(header); key == "before" || key.starts_with("precedence"))
     refuse("the column {} could be read both ways; call it 'predecessors' or 'successors'",
-           line::quote(header));
+           tables::quote(header));
   static constexpr std::array<std::string_view, 5> telling{"time", "duration", "predecessors", "successors",
                                                            "after"};
-  const std::string_view meant = line::resembled(header.substr(0, header.find_first_of(".([")), telling);
+  const std::string_view meant = tables::resembled(header.substr(0, header.find_first_of(".([")), telling);
   if (meant.empty()) return;
-  line::refuse_lookalike(header, meant, "tasks");
+  tables::refuse_lookalike(header, meant, "tasks");
 }
 
-line::HeaderMapper task_mapper(const line::HeaderMap& headers) {
+tables::HeaderMapper task_mapper(const tables::HeaderMap& headers) {
   return {headers, "tasks", [](std::string_view title) {
             const TaskColumn column = column_titled(title);
             return column.kind == Kind::notes
                        ? ""
-                       : fmt::format("{} {}", static_cast<int>(column.kind), line::lower(column.product));
+                       : fmt::format("{} {}", static_cast<int>(column.kind), tables::lower(column.product));
           }};
 }
 
 }  // namespace
 
-TaskHeader find_task_header(std::string_view text, const line::HeaderMap& headers) {
-  const line::HeaderMapper mapper = task_mapper(headers);
+TaskHeader find_task_header(std::string_view text, const tables::HeaderMap& headers) {
+  const tables::HeaderMapper mapper = task_mapper(headers);
   TaskHeader best;
   std::size_t most_kinds = 0;
-  for (const char separator : line::separators) {
-    const line::Table top = line::Table::preview(text, separator);
+  for (const char separator : tables::separators) {
+    const tables::Table top = tables::Table::preview(text, separator);
     for (std::size_t index = 0; index < top.size(); ++index) {
       std::set<Kind> kinds;
       for (const std::string& cell : mapper.titles_in(top[index])) kinds.insert(column_titled(cell).kind);
@@ -119,13 +120,13 @@ TaskHeader find_task_header(std::string_view text, const line::HeaderMap& header
   }
   if (most_kinds == 0)
     refuse("found no header; the table needs a row such as task,time,after above its tasks{}; for each, {}",
-           line::likely_header_in(text), line::how_to_map("tasks", "task"));
+           tables::likely_header_in(text), tables::how_to_map("tasks", "task"));
   return best;
 }
 
-std::vector<TaskColumn> task_columns(line::Table::Row row, const std::string& file, line::Files& files,
-                                     const line::HeaderMap& headers) {
-  const line::HeaderMapper mapper = task_mapper(headers);
+std::vector<TaskColumn> task_columns(tables::Table::Row row, const std::string& file, tables::Files& files,
+                                     const tables::HeaderMap& headers) {
+  const tables::HeaderMapper mapper = task_mapper(headers);
   mapper.check(row);
   const std::vector<std::string> header = mapper.titles_in(row);
   std::vector<TaskColumn> columns;
@@ -141,19 +142,19 @@ std::vector<TaskColumn> task_columns(line::Table::Row row, const std::string& fi
     if (column.kind == Kind::notes) refuse_if_unclear(header[index]);
     if (column.kind == Kind::name && rank_of_title(header[index]) > names_rank) column.kind = Kind::notes;
     if (column.holds_durations() && column.product.empty() && header[index] == row[index])
-      column.notation = line::with_unit_of(row, index, {});
-    if (!column.product.empty()) column.product = line::parse_name(column.product);
-    if (column.kind != Kind::notes && !seen.emplace(column.kind, line::lower(column.product)).second)
-      refuse("the column {} says the same as one before it", line::quote(header[index]));
+      column.notation = tables::with_unit_of(row, index, {});
+    if (!column.product.empty()) column.product = tables::parse_name(column.product);
+    if (column.kind != Kind::notes && !seen.emplace(column.kind, tables::lower(column.product)).second)
+      refuse("the column {} says the same as one before it", tables::quote(header[index]));
     if (column.kind == Kind::notes && !header[index].empty())
-      files.warn(fmt::format("{}: the column {} is ignored", file, line::quote(header[index])));
+      files.warn(fmt::format("{}: the column {} is ignored", file, tables::quote(header[index])));
   }
 
   const auto has = [&](Kind kind) { return std::ranges::count(columns, kind, &TaskColumn::kind) > 0; };
   if (!has(Kind::name) || !has(Kind::time)) {
     const std::string_view lacking = has(Kind::name) ? "time" : "task";
-    refuse("the header has no column '{}'; it has {}; {}", lacking, line::list_of(row.filled_cells()),
-           line::how_to_map("tasks", lacking));
+    refuse("the header has no column '{}'; it has {}; {}", lacking, tables::list_of(row.filled_cells()),
+           tables::how_to_map("tasks", lacking));
   }
   if (!has(Kind::after) && !has(Kind::before))
     files.warn(fmt::format("{}: there is no column 'after', so the tasks may be done in any order", file));

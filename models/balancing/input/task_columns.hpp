@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "models/line/input/files.hpp"
-#include "models/line/input/table.hpp"
+#include "models/tables/files.hpp"
+#include "models/tables/table.hpp"
 
 namespace simwarp::balancing {
 
@@ -17,7 +17,7 @@ struct TaskColumn {
 
   Kind kind = Kind::notes;
   std::string product;  // for time.A and sd.A
-  line::Notation notation;
+  tables::Notation notation;
 };
 
 struct TaskHeader {
@@ -25,10 +25,10 @@ struct TaskHeader {
   std::size_t row = 0;  // among those that hold anything
 };
 
-TaskHeader find_task_header(std::string_view text, const line::HeaderMap& headers);
+TaskHeader find_task_header(std::string_view text, const tables::HeaderMap& headers);
 
 /// One for each cell. Exactly one holds the names, and at least one holds times.
-std::vector<TaskColumn> task_columns(line::Table::Row row, const std::string& file, line::Files& files,
-                                     const line::HeaderMap& headers);
+std::vector<TaskColumn> task_columns(tables::Table::Row row, const std::string& file, tables::Files& files,
+                                     const tables::HeaderMap& headers);
 
 }  // namespace simwarp::balancing

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "models/balancing/tasks.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::balancing {
 
 inline bool means_nothing(std::string_view cell) {
-  const std::string word = line::lower(cell);
+  const std::string word = tables::lower(cell);
   return word == "-" || word == "--" || word == "–" || word == "—" || word == "none" || word == "skip";
 }
 
@@ -23,7 +23,7 @@ class TaskNames {
   std::optional<TaskId> add(const std::string& name, TaskId task) {
     const auto [entry, is_new] = exact_.emplace(name, task);
     if (!is_new) return entry->second;
-    in_lower_case_.emplace(line::lower(name), task);
+    in_lower_case_.emplace(tables::lower(name), task);
     return std::nullopt;
   }
 
@@ -32,14 +32,14 @@ class TaskNames {
     if (const auto task = find(text)) return found.push_back(*task);
     if (text.empty() || means_nothing(text) || (text == "0" && found.empty())) return;
     const std::size_t mark = marks.find_first_of(text);
-    const auto pieces = line::split(text, mark == std::string_view::npos ? ' ' : marks[mark]);
+    const auto pieces = tables::split(text, mark == std::string_view::npos ? ' ' : marks[mark]);
     if (mark == std::string_view::npos || (marks[mark] == ' ' && !find(pieces[0]))) refuse_unknown(text);
     for (const std::string_view piece : pieces) find_all(piece, found, marks.substr(mark + 1));
   }
 
   std::optional<TaskId> find(std::string_view name) const {
     if (const auto entry = exact_.find(name); entry != exact_.end()) return entry->second;
-    const std::string key = line::lower(name);
+    const std::string key = tables::lower(name);
     if (in_lower_case_.count(key) == 1) return in_lower_case_.find(key)->second;
     return std::nullopt;
   }
@@ -47,10 +47,10 @@ class TaskNames {
  private:
   [[noreturn]] void refuse_unknown(std::string_view name) const {
     for (const auto& [known, task] : exact_) {
-      if (line::is_slip_for(line::lower(name), line::lower(known)))
-        line::refuse("there is no task {}; did you mean {}?", line::quote(name), line::quote(known));
+      if (tables::is_slip_for(tables::lower(name), tables::lower(known)))
+        tables::refuse("there is no task {}; did you mean {}?", tables::quote(name), tables::quote(known));
     }
-    line::refuse("there is no task {}", line::quote(name));
+    tables::refuse("there is no task {}", tables::quote(name));
   }
 
   std::map<std::string, TaskId, std::less<>> exact_;

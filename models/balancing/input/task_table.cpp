@@ -5,30 +5,30 @@
 #include "models/balancing/input/readers.hpp"
 #include "models/balancing/input/task_columns.hpp"
 #include "models/balancing/input/task_names.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/fields.hpp"
-#include "models/line/input/keyed_table.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/times.hpp"
-#include "models/line/input/working_time.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/headers.hpp"
+#include "models/tables/keyed_table.hpp"
+#include "models/tables/nights.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/times.hpp"
 
 namespace simwarp::balancing {
 namespace {
 
-using line::refuse;
+using tables::refuse;
 using Kind = TaskColumn::Kind;
 
 class TaskTable {
  public:
-  TaskTable(line::Table::Row header, char separator, const std::string& file, line::Files& files,
-            const line::HeaderMap& headers)
+  TaskTable(tables::Table::Row header, char separator, const std::string& file, tables::Files& files,
+            const tables::HeaderMap& headers)
       : header_(header), separator_(separator), file_(file), files_(files) {
     columns_ = task_columns(header, file, files, headers);
     name_column_ = *column_of(Kind::name, "");
     for (const TaskColumn& column : columns_) {
       if (column.kind == Kind::time && !column.product.empty()) list_.products.push_back(column.product);
       if (column.kind == Kind::sd && !column.product.empty() && !column_of(Kind::time, column.product))
-        refuse("there is a column sd.{0}, but no time.{0}", line::printable(column.product));
+        refuse("there is a column sd.{0}, but no time.{0}", tables::printable(column.product));
     }
     if (list_.products.size() > limits::products)
       refuse("it has more than {} products, which is the limit", limits::products);
@@ -37,7 +37,7 @@ class TaskTable {
       time_columns_.push_back({column_of(Kind::time, product), column_of(Kind::sd, product)});
   }
 
-  TaskList read(const line::Table& table, std::size_t first) {
+  TaskList read(const tables::Table& table, std::size_t first) {
     if (first < table.size() && take_units(table[first])) ++first;
     for (std::size_t index = first; index < table.size(); ++index) gather(table[index]);
     drop_totals();
@@ -62,7 +62,7 @@ class TaskTable {
 
   std::optional<std::size_t> column_of(Kind kind, std::string_view product) const {
     for (std::size_t index = 0; index < columns_.size(); ++index) {
-      if (columns_[index].kind == kind && line::lower(columns_[index].product) == line::lower(product))
+      if (columns_[index].kind == kind && tables::lower(columns_[index].product) == tables::lower(product))
         return index;
     }
     return std::nullopt;
@@ -72,17 +72,17 @@ class TaskTable {
   auto at_cell(const TaskRow& row, std::size_t column, const Action& action) const {
     const auto place = [&] {
       const std::string name = column == name_column_ ? "" : " (" + row.cells[name_column_] + ")";
-      return line::printable(fmt::format("row {}{}, {}", row.number, name, header_[column]));
+      return tables::printable(fmt::format("row {}{}, {}", row.number, name, header_[column]));
     };
-    return line::at_place(place, action);
+    return tables::at_place(place, action);
   }
 
-  bool take_units(line::Table::Row row) {
-    const auto units = line::units_row(row, {.unit = 0});
+  bool take_units(tables::Table::Row row) {
+    const auto units = tables::units_row(row, {.unit = 0});
     for (std::size_t index = 0; units && index < std::min(units->size(), columns_.size()); ++index) {
       if ((*units)[index].unit > 0) {
         columns_[index].notation.unit = (*units)[index].unit;
-        columns_[index].notation.naming = line::Notation::Naming::named;
+        columns_[index].notation.naming = tables::Notation::Naming::named;
       }
       if ((*units)[index].percent) columns_[index].notation.percent = true;
     }
@@ -91,15 +91,15 @@ class TaskTable {
   }
 
   /// Skips comments, rows of notes alone, and the header once more at the top of a page.
-  void gather(line::Table::Row row) {
-    const bool is_numbered = row[0].size() > 1 && line::is_digit(row[0][1]) && row.size() > 1;  // #1 drill
+  void gather(tables::Table::Row row) {
+    const bool is_numbered = row[0].size() > 1 && tables::is_digit(row[0][1]) && row.size() > 1;  // #1 drill
     if ((row[0].starts_with('#') && !is_numbered) || row.filled_cells() == header_.filled_cells()) return;
     TaskRow gathered{row.number(), std::vector<std::string>(columns_.size())};
     std::size_t next = 0;
     for (std::size_t index = 0; index < columns_.size(); ++index) {
       std::string joined;
       std::string cell(columns_[index].kind == Kind::time
-                           ? line::take_time_cell(row, next, separator_, joined)
+                           ? tables::take_time_cell(row, next, separator_, joined)
                            : row[next++]);
       // A list in the last column that was typed without quotes has been split.
       if (columns_[index].holds_tasks() && index + 1 == columns_.size()) {
@@ -111,20 +111,20 @@ class TaskTable {
     const bool has_list = std::ranges::any_of(columns_, &TaskColumn::holds_tasks);
     if (next < row.size() && (columns_.back().kind != Kind::notes || has_list)) {
       refuse("row {}: {} stands beyond the header's last column; put a value that holds a '{}' in quotes",
-             row.number(), line::quote(row[row.size() - 1]), line::printable({&separator_, 1}));
+             row.number(), tables::quote(row[row.size() - 1]), tables::printable({&separator_, 1}));
     }
-    if (gathered.cells[name_column_].empty() && line::is_summary_label(row[0]))
+    if (gathered.cells[name_column_].empty() && tables::is_summary_label(row[0]))
       gathered.cells[name_column_] = row[0];
     if (!std::ranges::all_of(gathered.cells, &std::string::empty)) rows_.push_back(std::move(gathered));
   }
 
   void drop_totals() {
-    for (; rows_.size() > 1 && line::is_summary_label(rows_.back().cells[name_column_]); rows_.pop_back()) {
+    for (; rows_.size() > 1 && tables::is_summary_label(rows_.back().cells[name_column_]); rows_.pop_back()) {
       for (std::size_t index = 0; index < columns_.size(); ++index) {
         if (columns_[index].holds_tasks() && !rows_.back().cells[index].empty()) return;
       }
       files_.warn(fmt::format("{}: row {} ({}) is left out as a row of totals; if it is a task, rename it",
-                              file_, rows_.back().number, line::quote(rows_.back().cells[name_column_])));
+                              file_, rows_.back().number, tables::quote(rows_.back().cells[name_column_])));
     }
   }
 
@@ -138,9 +138,9 @@ class TaskTable {
           durations.append("\"").append(cell).append("\"\n");
       }
     }
-    const line::Notation found = line::Table::read(durations, separator_, durations.size()).notation();
+    const tables::Notation found = tables::Table::read(durations, separator_, durations.size()).notation();
     for (TaskColumn& column : columns_) {
-      const line::Notation own = std::exchange(column.notation, found);
+      const tables::Notation own = std::exchange(column.notation, found);
       column.notation.unit = own.unit;
       column.notation.naming = own.naming;
       column.notation.percent = own.percent;
@@ -150,9 +150,9 @@ class TaskTable {
   void read_task(const TaskRow& row) {
     Task task;
     at_cell(row, name_column_, [&] {
-      task.name = line::parse_name(row.cells[name_column_]);
+      task.name = tables::parse_name(row.cells[name_column_]);
       if (const auto other = names_.add(task.name, static_cast<TaskId>(list_.tasks.size())))
-        refuse("{} is the name of row {} too", line::quote(task.name), rows_[*other].number);
+        refuse("{} is the name of row {} too", tables::quote(task.name), rows_[*other].number);
     });
     const auto filled = [&](std::optional<std::size_t> own, std::optional<std::size_t> common) {
       if (own && !row.cells[*own].empty()) return own;
@@ -165,7 +165,8 @@ class TaskTable {
       has_time = has_time || time;
     }
     if (!has_time)
-      refuse("row {} ({}): the time is empty; write one such as 12s", row.number, line::printable(task.name));
+      refuse("row {} ({}): the time is empty; write one such as 12s", row.number,
+             tables::printable(task.name));
     list_.tasks.push_back(std::move(task));
   }
 
@@ -174,9 +175,9 @@ class TaskTable {
     const auto [entry, is_new] = known_times_.try_emplace({column, row.cells[column]});
     if (is_new) {
       entry->second = at_cell(row, column, [&] {
-        const line::Distribution time =
-            line::parse_time(row.cells[column], line::Plain::fixed, columns_[column].notation, file_, files_);
-        line::check_working_time(time, files_);
+        const tables::Distribution time = tables::parse_time(row.cells[column], tables::Plain::fixed,
+                                                             columns_[column].notation, file_, files_);
+        tables::check_working_time(time, files_);
         return Moments::of(time);
       });
     }
@@ -184,9 +185,9 @@ class TaskTable {
     if (sd_column && time.mean > 0 && !means_nothing(row.cells[*sd_column])) {
       at_cell(row, *sd_column, [&] {
         const std::string& cell = row.cells[*sd_column];
-        const line::Notation& notation = columns_[*sd_column].notation;
+        const tables::Notation& notation = columns_[*sd_column].notation;
         const double sd = cell.ends_with('%') || notation.percent
-                              ? time.mean * line::parse_share(cell, notation)
+                              ? time.mean * tables::parse_share(cell, notation)
                               : parse_sd(cell, *sd_column, column);
         if (sd > 0 && time.variance > 0) refuse("the time is a distribution already; leave sd empty");
         time.variance += sd * sd;
@@ -198,16 +199,16 @@ class TaskTable {
 
   /// Beside `time (min)`, a bare number under a plain `sd` could be minutes or seconds.
   Micros parse_sd(std::string_view cell, std::size_t column, std::size_t time_column) const {
-    line::Notation notation = columns_[column].notation;
-    const Micros sd = line::parse_duration(cell, notation);
+    tables::Notation notation = columns_[column].notation;
+    const Micros sd = tables::parse_duration(cell, notation);
     if (!names_unit(column)) notation.unit = columns_[time_column].notation.unit;
-    if (line::parse_duration(cell, notation) != sd)
-      refuse("{} has no unit, but the time's column has; name one in both headers", line::quote(cell));
+    if (tables::parse_duration(cell, notation) != sd)
+      refuse("{} has no unit, but the time's column has; name one in both headers", tables::quote(cell));
     return sd;
   }
 
   bool names_unit(std::size_t column) const {
-    return columns_[column].notation.naming == line::Notation::Naming::named || has_units_row_;
+    return columns_[column].notation.naming == tables::Notation::Naming::named || has_units_row_;
   }
 
   void read_precedences(TaskId task) {
@@ -224,10 +225,10 @@ class TaskTable {
     }
   }
 
-  line::Table::Row header_;
+  tables::Table::Row header_;
   char separator_;
   const std::string& file_;
-  line::Files& files_;
+  tables::Files& files_;
   std::vector<TaskColumn> columns_;
   std::size_t name_column_ = 0;
   std::vector<TimeColumns> time_columns_;  // those for all products first
@@ -241,13 +242,13 @@ class TaskTable {
 
 }  // namespace
 
-TaskList read_task_table(std::string_view text, const std::string& file, line::Files& files,
-                         const line::HeaderMap& headers) {
+TaskList read_task_table(std::string_view text, const std::string& file, tables::Files& files,
+                         const tables::HeaderMap& headers) {
   const TaskHeader place = find_task_header(text, headers);
-  const line::Table table = line::Table::read(text, place.separator, limits::tasks);
-  const line::Table::Row header = table[place.row];
-  return line::at_place([&] { return fmt::format("row {}", header.number()); },
-                        [&] { return TaskTable(header, place.separator, file, files, headers); })
+  const tables::Table table = tables::Table::read(text, place.separator, limits::tasks);
+  const tables::Table::Row header = table[place.row];
+  return tables::at_place([&] { return fmt::format("row {}", header.number()); },
+                          [&] { return TaskTable(header, place.separator, file, files, headers); })
       .read(table, place.row + 1);
 }
 

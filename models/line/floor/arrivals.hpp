@@ -7,9 +7,9 @@
 #include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/gate.hpp"
+#include "models/line/floor/router.hpp"
 #include "models/line/floor/section.hpp"
 #include "models/line/floor/variates.hpp"
-#include "models/line/shop/router.hpp"
 
 namespace simwarp::line {
 

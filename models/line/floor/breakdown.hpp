@@ -6,7 +6,7 @@
 #include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/crew_call.hpp"
-#include "models/line/units.hpp"
+#include "models/line/plant/limits.hpp"
 
 namespace simwarp::line {
 

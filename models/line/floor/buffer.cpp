@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "models/line/floor/bay.hpp"
 #include "models/line/floor/gate.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/kit.hpp"
-#include "models/line/shop/bay.hpp"
 
 namespace simwarp::line {
 namespace {

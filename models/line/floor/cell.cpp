@@ -2,18 +2,15 @@
 
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/kit.hpp"
-#include "models/line/shop/picker.hpp"
+#include "models/line/floor/picker.hpp"
+#include "models/line/plant/columns.hpp"
 
 namespace simwarp::line {
 namespace {
 
 bool needs_only_time(const Layout& layout, std::uint32_t index, const Station& station) {
-  const auto& details = station.details;
-  const Flow::Node& node = layout.flow.node(index);
-  const bool by_product =
-      !layout.plant.products.empty() && (details->setup || !details->product_cycles.empty());
-  return !node.is_picked && !by_product && details->rework == 0 && details->scrap == 0 &&
-         node.shift == none && node.workers == none && layout.flow.stock_needs(index).empty();
+  return needs_of(station) == Needs::time && !layout.flow.node(index).is_picked &&
+         layout.flow.stock_needs(index).empty();
 }
 
 std::unique_ptr<Extras> extras_of(const Station& station, std::string_view name, const Plant& plant) {

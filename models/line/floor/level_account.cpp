@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "models/line/floor/records.hpp"
-#include "models/line/topics.hpp"
 
 namespace simwarp::line {
 
 LevelAccount::LevelAccount(const Plant& plant, bool by_shift, double level)
-    : plant_(plant),
-      level_(level),
-      since_(plant.warmup),
-      by_shift_(by_shift && rows_of(plant, Topic::crew_shifts) > 0 ? plant.shifts.size() : 0) {}
+    : plant_(plant), level_(level), since_(plant.warmup), by_shift_(by_shift ? plant.counted_shifts() : 0) {}
 
 void LevelAccount::set(double level) {
   if (time() > since_) {

@@ -7,7 +7,7 @@
 #include <simwarp/simwarp.hpp>
 
 #include "models/line/layout/layout.hpp"
-#include "models/line/units.hpp"
+#include "models/line/plant/limits.hpp"
 
 namespace simwarp::line {
 

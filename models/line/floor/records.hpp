@@ -8,8 +8,8 @@
 #include <array>
 #include <cstdint>
 
-#include "models/line/figures.hpp"
 #include "models/line/floor/note.hpp"
+#include "models/line/floor/states.hpp"
 
 namespace simwarp::line {
 

@@ -8,7 +8,7 @@
 #include "models/line/floor/order_ledger.hpp"
 #include "models/line/floor/pool.hpp"
 #include "models/line/floor/roster.hpp"
-#include "models/line/shop/shop.hpp"
+#include "models/line/floor/shop.hpp"
 
 namespace simwarp::line {
 namespace {

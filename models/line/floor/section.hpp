@@ -6,11 +6,11 @@
 #include <simwarp/toolkit.hpp>
 #include <vector>
 
-#include "models/line/all_stations.hpp"
 #include "models/line/floor/arbiter.hpp"
 #include "models/line/floor/machine.hpp"
 #include "models/line/floor/note.hpp"
 #include "models/line/floor/unfolded_stations.hpp"
+#include "models/line/input/all_stations.hpp"
 #include "models/line/layout/layout.hpp"
 
 namespace simwarp::line {

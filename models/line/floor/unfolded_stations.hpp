@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "models/line/input/error.hpp"
 #include "models/line/input/shift_keys.hpp"
 #include "models/line/input/study_keys.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -78,10 +78,11 @@ class FieldFinder {
     if (station == nullptr) return false;
     const auto column = Column::named(key, {});
     if (!column || column->key == "name") {
-      keys_.assign(station_keys.begin() + 1, station_keys.end());
+      keys_.assign(station_keys().begin() + 1, station_keys().end());
       return false;
     }
-    FieldSetter(plant_.station_file, files_).set(*station, *column, value_);
+    TimeReader times(plant_.station_file, files_);
+    column->set(*station, value_, times);
     return true;
   }
 
@@ -115,7 +116,7 @@ class FieldFinder {
   bool set_steps(Product* product, std::string_view field) {
     const std::size_t dot = field.rfind('.');
     if (product == nullptr || dot == std::string_view::npos) return false;
-    const std::string_view key = key_among(field.substr(dot + 1), std::span(step_keys).subspan<1>());
+    const std::string_view key = key_among(field.substr(dot + 1), step_keys().subspan(1));
     if (key.empty()) return false;
     const std::string_view wanted = trim(field.substr(0, dot));
     std::vector<Step>& route = product->route;
@@ -129,7 +130,8 @@ class FieldFinder {
     if (steps == found.end())
       refuse("{} has no step {}; write a step's name, its number or its station", quote(product->name),
              quote(wanted));
-    for (Step* step : *steps) FieldSetter(plant_.route_file, files_).set(*step, key, value_);
+    TimeReader times(plant_.route_file, files_);
+    for (Step* step : *steps) set_in_step(*step, key, {value_, {}, times});
     return true;
   }
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/keyed_table.hpp"
 #include "models/line/input/product_tables.hpp"
 #include "models/line/input/study.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/workbook/cells.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/keyed_table.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/workbook/cells.hpp"
 
 namespace simwarp::line {
 namespace {

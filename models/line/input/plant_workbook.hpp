@@ -1,8 +1,8 @@
 // Takes a whole plant from the sheets `stations`, `routes`, `orders` and `study` of one workbook.
 #pragma once
 
-#include "models/line/input/files.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
+#include "models/tables/files.hpp"
 
 namespace simwarp::line {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/fields.hpp"
-#include "models/line/input/keyed_table.hpp"
 #include "models/line/input/route_checks.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/timestamps.hpp"
+#include "models/line/plant/columns.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/keyed_table.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/timestamps.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -23,10 +23,11 @@ void read_cells(std::uint32_t row, const KeyedCells& cells, const Read& read) {
 
 void add_steps(const std::string& file, Plant& plant, Files& files) {
   static constexpr auto required = std::to_array<std::string_view>({"product", "station"});
-  const KeyedTable table(
-      file, {step_keys, required, required, limits::all_steps, "product,station,cycle", "routes", "step"},
-      files, plant.route_headers);
-  FieldSetter setter(file, files);
+  const KeyedTable table(file,
+                         {step_keys(), required, required, limits::all_steps, "product,station,cycle",
+                          "routes", holds_of, "step"},
+                         files, plant.route_headers);
+  TimeReader times(file, files);
   ProductNames products(plant);
   std::uint32_t product = none;  // a row that names none goes on with the one above, as under a merged cell
   StepOrder order;
@@ -37,9 +38,13 @@ void add_steps(const std::string& file, Plant& plant, Files& files) {
     Step step{.row = row};
     std::string_view hint;
     read_cells(row, cells, [&](const KeyedTable::Cell& cell) {
-      if (cell.key == "product") product = products[cell.value];
-      cell.key == KeyedTable::hint_key ? void(hint = cell.value)
-                                       : setter.set(step, cell.key, cell.value, cell.notation);
+      if (cell.key == "product") {
+        product = products[cell.value];
+      } else if (cell.key == KeyedTable::hint_key) {
+        hint = cell.value;
+      } else {
+        set_in_step(step, cell.key, {cell.value, cell.notation, times});
+      }
     });
     if (product == none) refuse("row {}: product is empty; write whose route this is", row);
     if (step.station.empty()) refuse("row {}: station is empty; write where the step is done", row);
@@ -65,7 +70,10 @@ class OrderReader {
                 std::span(keys).first(6),
                 limits::orders,
                 "order,product,quantity,release,due",
-                "orders"},
+                "orders",
+                [](std::string_view key) {
+                  return key == "release" || key == "due" ? Holds::moment : Holds::other;
+                }},
                files, plant.order_headers),
         book_{file, {}} {}
 

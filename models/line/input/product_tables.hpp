@@ -6,8 +6,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "models/line/input/files.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
+#include "models/tables/files.hpp"
 
 namespace simwarp::line {
 

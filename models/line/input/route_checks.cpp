@@ -6,8 +6,8 @@
 #include <charconv>
 #include <set>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

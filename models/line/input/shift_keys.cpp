@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/values.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/values.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "models/line/input/toml_values.hpp"
-#include "models/line/shift.hpp"
+#include "models/line/plant/shift.hpp"
+#include "models/tables/toml_values.hpp"
 
 namespace simwarp::line {
 

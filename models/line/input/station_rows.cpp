@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/header_map.hpp"
-#include "models/line/input/keyed_table.hpp"
-#include "models/line/input/measured_times.hpp"
-#include "models/line/input/synonyms.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/header_map.hpp"
+#include "models/tables/keyed_table.hpp"
+#include "models/tables/measured_times.hpp"
+#include "models/tables/synonyms.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -57,7 +57,7 @@ StationRows::StationRows(const Table& table, const TableForm& form, const std::s
       separator_(form.place.separator),
       file_(file),
       files_(files),
-      setter_(file, files) {
+      times_(file, files) {
   const std::size_t below = form.place.row + 1;
   const bool may_have_units =
       below < table.size() && !has_only_a_name(station_mapper(headers).titles_in(header_), table[below]);
@@ -74,7 +74,7 @@ StationRows::StationRows(const StationRows& first, Files& files)
       separator_(first.separator_),
       files_(files),
       warned_of_(first.warned_of_),
-      setter_(first.setter_, files),
+      times_(first.times_, files),
       columns_(first.columns_) {}
 
 void StationRows::read_header(const std::vector<Notation>& notations, Cycles cycles,
@@ -86,12 +86,12 @@ void StationRows::read_header(const std::vector<Notation>& notations, Cycles cyc
   for (std::size_t index = 0; index < header_.size(); ++index) {
     auto& column = columns_.emplace_back(Column::checked(mapped[index], notations[index]));
     if (column && column->qualifier.empty() && mapped[index] == header_[index])
-      heed_other_headers(header_, index, column->key, column->notation);
+      heed_other_headers(header_, index, column->holds(), column->notation);
     if (column && !titles.insert(column->title()).second)
       refuse("the column {} is there twice", quote(header_[index]));
     if (!column && !mapped[index].empty()) {
       files_.warn(fmt::format("{}: the column {} is ignored{}", file_, quote(header_[index]),
-                              hint_for(header_[index], station_keys)));
+                              hint_for(header_[index], station_keys())));
     }
   }
   for (const std::string_view required : {"name", "cycle"}) {
@@ -138,10 +138,10 @@ Station StationRows::read(Table::Row row) {
       continue;
     }
     const std::string_view value =
-        holds_times(column->key) ? take_time_cell(row, next, separator_, joined_) : row[next++];
+        column->holds() == Holds::time ? take_time_cell(row, next, separator_, joined_) : row[next++];
     if (value.empty() || (ignores_from_ && column->key == "from")) continue;
     at_place([&] { return place_of_cell(station, column->title()); },
-             [&] { setter_.set(station, *column, value); });
+             [&] { column->set(station, value, times_); });
   }
   // Past a last column of notes, more cells are only more of the note.
   if (next < row.size() && (columns_.back() || is_digit(row[next].empty() ? ' ' : row[next].front()))) {

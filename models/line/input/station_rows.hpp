@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "models/line/input/fields.hpp"
-#include "models/line/input/table.hpp"
+#include "models/line/plant/columns.hpp"
+#include "models/tables/table.hpp"
 
 namespace simwarp::line {
 
@@ -41,7 +41,7 @@ class StationRows {
   /// Below the header and its units.
   std::size_t first_row() const { return first_row_; }
 
-  FieldSetter& setter() { return setter_; }
+  TimeReader& times() { return times_; }
 
   /// For rows that are known to take from the row above.
   void ignore_from() { ignores_from_ = true; }
@@ -66,7 +66,7 @@ class StationRows {
   std::string_view file_;
   Files& files_;
   std::set<std::string_view> warned_of_;
-  FieldSetter setter_;
+  TimeReader times_;
   std::vector<std::optional<Column>> columns_;
   bool ignores_from_ = false;
   std::string joined_;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/fields.hpp"
-#include "models/line/input/header_map.hpp"
-#include "models/line/input/text.hpp"
+#include "models/line/plant/columns.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/header_map.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -21,7 +21,7 @@ namespace {
       const std::vector<std::string_view> cells = top[index].filled_cells();
       std::vector<std::string> hints;
       for (const std::string_view cell : cells) {
-        const std::string_view meant = key_of(cell) == "station" ? "name" : resembled(cell, station_keys);
+        const std::string_view meant = key_of(cell) == "station" ? "name" : resembled(cell, station_keys());
         if (!meant.empty()) hints.push_back(fmt::format("'{}' for {}", meant, quote(cell)));
       }
       if (std::pair(hints.size(), cells.size()) <= best) continue;
@@ -101,7 +101,7 @@ std::vector<Station> read_unfolded_rows(std::string_view text, FoldedText& whole
   const Table table = split_station_table(text, whole.form.place);
   StationRows rows(table, whole.form, whole.path, files, cycles);
   std::vector<Station> stations = read_below_header(table, rows);
-  whole.measured = rows.setter().measured();
+  whole.measured = rows.times().measured();
   return stations;
 }
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/header_map.hpp"
 #include "models/line/input/product_tables.hpp"
 #include "models/line/input/shift_keys.hpp"
 #include "models/line/input/study_keys.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/header_map.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -128,19 +128,19 @@ class StudyReader {
     auto column = Column::checked(key, {});
     if (!column) {
       if (ignored_.emplace(key).second)
-        files_.warn(
-            fmt::format("{}: the key {} is ignored{}", plant_.file, quote(key), hint_for(key, station_keys)));
+        files_.warn(fmt::format("{}: the key {} is ignored{}", plant_.file, quote(key),
+                                hint_for(key, station_keys())));
     } else if (node.is_table() && Column::named(std::string(column->key) + ".A", {})) {
       // TOML reads cycle.A = 5 as a table.
       for (const auto& [qualifier, value] : *node.as_table()) {
         column->qualifier = parse_name(qualifier.str());
-        setter_.fields().set(station, *column, text_of(value));
+        column->set(station, text_of(value), setter_.times());
         if (station.details->product_cycles.size() > limits::products)
           refuse("the limit is {} products", limits::products);
       }
     } else if (const std::string value = column->key == "pick" ? text_of_list(node) : text_of(node);
                !value.empty()) {
-      setter_.fields().set(station, *column, value);
+      column->set(station, value, setter_.times());
     }
   }
 

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "models/line/input/files.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
+#include "models/tables/files.hpp"
 
 namespace simwarp::line {
 

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <cmath>
 
-#include "models/line/input/error.hpp"
 #include "models/line/input/product_tables.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/input/timestamps.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
+#include "models/tables/timestamps.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -23,6 +23,12 @@ std::uint64_t parse_seed(const std::string& text) {
 
 std::uint32_t count_in(const toml::node& node, std::int64_t most = limits::count) {
   return static_cast<std::uint32_t>(parse_count(text_of(node), 1, most));
+}
+
+double parse_cost(std::string_view value) {
+  const double cost = parse_number(value);
+  if (cost < 0 || cost > 1e15) refuse("{} is not a cost from 0 to 1e15", quote(value));
+  return cost;
 }
 
 class MixReader {
@@ -139,7 +145,7 @@ void StudySetter::read_arrival_file(Source& source) {
 }
 
 void StudySetter::set(Source& source, std::string_view key, const toml::node& node) {
-  if (key == "every") source.every = fields_.time(text_of(node));
+  if (key == "every") source.every = times_.time(text_of(node));
   if (key == "at") set_arrivals(source, node);
   if (key == "column") {
     if (source.at_file.empty()) refuse(R"(it needs at = "FILE", whose column of arrivals it names)");
@@ -169,7 +175,16 @@ void StudySetter::set(Crew& crew, std::string_view /*key*/, const toml::node& no
 }
 
 void StudySetter::set(Stock& stock, std::string_view key, const toml::node& node) {
-  fields_.set(stock, key, text_of(node));
+  const std::string value = text_of(node);
+  if (key == "initial") stock.initial = parse_count(value, 0, limits::count);
+  if (key == "reorder_at") stock.reorder_at = parse_count(value, -limits::count, limits::count);
+  if (key == "order_up_to") stock.order_up_to = parse_count(value, 0, limits::count);
+  if (key == "lead_time") stock.lead_time = times_.time(value);
+  if (key == "holding_cost") stock.holding_cost = parse_cost(value);
+  if (key == "backlog_cost") stock.backlog_cost = parse_cost(value);
+  if (key == "order_cost") stock.order_cost = parse_cost(value);
+  if (key == "deliver_every") stock.deliver_every = parse_duration(value);
+  if (key == "quantity") stock.quantity = static_cast<std::uint32_t>(parse_count(value, 1, limits::count));
 }
 
 void StudySetter::set(Product& product, std::string_view /*key*/, const toml::node& node) {
@@ -185,7 +200,7 @@ void StudySetter::set(Carrier& carrier, std::string_view key, const toml::node& 
   if (key == "count") carrier.count = count_in(node);
   if (key == "take") carrier.take = parse_name(text_of(node));
   if (key == "free") carrier.free = parse_name(text_of(node));
-  if (key == "return") carrier.way_back = fields_.time(text_of(node));
+  if (key == "return") carrier.way_back = times_.time(text_of(node));
 }
 
 }  // namespace simwarp::line

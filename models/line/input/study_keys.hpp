@@ -4,8 +4,8 @@
 #include <array>
 #include <string_view>
 
-#include "models/line/input/fields.hpp"
-#include "models/line/input/toml_values.hpp"
+#include "models/line/plant/columns.hpp"
+#include "models/tables/toml_values.hpp"
 
 namespace simwarp::line {
 
@@ -13,6 +13,9 @@ inline constexpr auto line_keys = std::to_array<std::string_view>(
     {"wip_limit", "mix", "start", "routes", "stations", "warmup", "length", "replications", "seed"});
 inline constexpr auto source_keys =
     std::to_array<std::string_view>({"every", "at", "file", "column", "mix", "shift"});
+inline constexpr auto stock_keys =
+    std::to_array<std::string_view>({"initial", "reorder_at", "order_up_to", "lead_time", "holding_cost",
+                                     "backlog_cost", "order_cost", "deliver_every", "quantity"});
 inline constexpr auto crew_keys = std::to_array<std::string_view>({"size"});
 inline constexpr auto shift_keys = std::to_array<std::string_view>({"period", "on", "days"});
 inline constexpr auto product_keys = std::to_array<std::string_view>({"priority"});
@@ -21,9 +24,9 @@ inline constexpr auto carrier_keys = std::to_array<std::string_view>({"count", "
 
 class StudySetter {
  public:
-  StudySetter(Plant& plant, Files& files) : plant_(plant), files_(files), fields_(plant.file, files) {}
+  StudySetter(Plant& plant, Files& files) : plant_(plant), files_(files), times_(plant.file, files) {}
 
-  FieldSetter& fields() { return fields_; }
+  TimeReader& times() { return times_; }
 
   void set_line(std::string_view key, const toml::node& node);
   void set(Source& source, std::string_view key, const toml::node& node);
@@ -43,7 +46,7 @@ class StudySetter {
 
   Plant& plant_;
   Files& files_;
-  FieldSetter fields_;
+  TimeReader times_;
 };
 
 }  // namespace simwarp::line

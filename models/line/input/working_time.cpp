@@ -4,41 +4,13 @@
 #include <cmath>
 #include <map>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/layout/name_index.hpp"
-#include "models/line/plant_times.hpp"
+#include "models/line/plant/name_index.hpp"
+#include "models/line/plant/plant_times.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
-
-constexpr Micros shortest_night = 4 * hour;
-constexpr Micros usual_night = 8 * hour;
-
-/// Nobody knows when a bare duration began, and a night shift rests by day. So for work, its length decides.
-bool may_hold_night(const LoggedTimes& log, std::size_t index, TimeOf what) {
-  const Micros time = (*log.whole)[index];
-  if (what == TimeOf::work && time >= usual_night) return true;
-  if (log.column.beginnings.empty() || time < shortest_night) return false;
-  const Micros to_dead_of_night =
-      time_of_day(3 * hour - log.column.beginnings.front().stamps[index].on_clock);
-  return to_dead_of_night <= time;
-}
-
-void check_for_nights(const LoggedTimes& log, TimeOf what) {
-  for (std::size_t index = 0; index < log.whole->size(); ++index) {
-    const Micros time = (*log.whole)[index];
-    if (time <= outlier_factor * log.median || !may_hold_night(log, index, what)) continue;
-    refuse(
-        "row {} takes {} where the median is {}, so it seems to span a night; {}, or within = always to "
-        "count all of it",
-        log.column.rows[index], format_duration(time), format_duration(log.median),
-        log.column.beginnings.empty()
-            ? "leave it out, or take end - start from timestamps and add within = NAME to count only that "
-              "shift"
-            : "give the station a shift, or add within = NAME to count only the time in that shift");
-  }
-}
 
 /// For each time, how much of it lies in the shift.
 std::vector<Micros> times_within(const Plant& plant, Shift shift, const std::vector<Micros>& times,
@@ -183,13 +155,6 @@ class WorkingTimeCounter {
 
 void count_working_time(Plant& plant, Files& files) {
   if (files.has_logs()) WorkingTimeCounter(plant, files).count_all();
-}
-
-void check_working_time(const Distribution& time, Files& files) {
-  const LoggedTimes* log = files.log_behind(time);
-  if (log == nullptr) return;
-  if (!log->within.empty()) refuse("{}: there are no shifts here, so within can only be always", log->origin);
-  at_place([&] { return log->origin; }, [&] { check_for_nights(*log, TimeOf::work); });
 }
 
 }  // namespace simwarp::line

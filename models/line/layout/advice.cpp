@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/text.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

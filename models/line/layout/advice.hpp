@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/line/layout/flow.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 

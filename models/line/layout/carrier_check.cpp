@@ -4,9 +4,9 @@
 #include <bit>
 #include <map>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
 #include "models/line/layout/product_reach.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -1,8 +1,8 @@
 #include "models/line/layout/changeovers.hpp"
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
-#include "models/line/layout/name_index.hpp"
+#include "models/line/plant/name_index.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
 #include "models/line/layout/shop_checks.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/line/in_pieces.hpp"
+#include "models/line/plant/in_pieces.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
 #include "models/line/layout/checks.hpp"
+#include "models/line/plant/columns.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -86,8 +87,8 @@ void Flow::resolve_steps(const Plant& plant, PlantNames& names) {
       const std::uint32_t station = in_column("station", [&] { return names.station(step.station); });
       by_station.emplace_back(station, steps_.size());
       steps_.push_back({&step, product, station});
-      if (step.workers)
-        steps_.back().workers = in_column("workers", [&] { return teams_.add(*step.workers, names); });
+      if (step.workers.count > 0)
+        steps_.back().workers = in_column("workers", [&] { return teams_.add(step.workers, names); });
       nodes_[station].is_routed = true;
     }
   }
@@ -151,8 +152,7 @@ void Flow::find_picked(const Plant& plant) {
   };
   const auto must_pick = [&](std::uint32_t station) {
     const Node& each = node(station);
-    return each.pace != none || !(each.from_raw || each.from_first_need) ||
-           needs_picker(plant.stations[station]);
+    return !(each.from_raw || each.from_first_need) || needs_of(plant.stations[station]) == Needs::choice;
   };
   std::ranges::for_each(indices_where(stations(), must_pick), mark);
   for (const CarrierLoop loop : carrier_loops_) {
@@ -245,13 +245,6 @@ const Distribution& cycle_for(const Station& station, const std::string& product
     if (own.product.size() == product.size() && lower(own.product) == lower(product)) return own.cycle;
   }
   return station.cycle;
-}
-
-bool needs_picker(const Station& station) {
-  const auto& details = station.details;
-  return !details->pick.empty() || details->setup_matrix || details->matches_product ||
-         details->batch.most > 1 || details->makes > 1 || details->attend || !details->services.empty() ||
-         std::ranges::any_of(details->product_cycles, [](const ProductCycle& own) { return !own.cycle; });
 }
 
 ProductSet products_skipping(const Plant& plant, const Station& station) {

@@ -12,7 +12,7 @@
 #include "models/line/layout/lists.hpp"
 #include "models/line/layout/plant_names.hpp"
 #include "models/line/layout/teams.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 
@@ -173,9 +173,6 @@ class Flow {
 
 /// The station's time for a product. It is empty if the station has none, or the product skips it.
 const Distribution& cycle_for(const Station& station, const std::string& product);
-
-/// Whether it needs more than a plain machine can do.
-bool needs_picker(const Station& station);
 
 ProductSet products_skipping(const Plant& plant, const Station& station);
 

@@ -1,10 +1,10 @@
 // Resolves `from` and `with` into a Flow's needs.
 #include <algorithm>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
 #include "models/line/layout/flow.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 

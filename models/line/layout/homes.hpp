@@ -8,7 +8,7 @@
 
 #include "models/line/layout/cut.hpp"
 #include "models/line/layout/lists.hpp"
-#include "models/line/units.hpp"
+#include "models/line/plant/limits.hpp"
 
 namespace simwarp::line {
 

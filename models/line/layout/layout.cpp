@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "models/line/in_pieces.hpp"
 #include "models/line/layout/cut.hpp"
+#include "models/line/plant/in_pieces.hpp"
 
 namespace simwarp::line {
 namespace {

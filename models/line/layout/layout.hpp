@@ -16,7 +16,7 @@
 #include "models/line/layout/order_plan.hpp"
 #include "models/line/layout/recipes.hpp"
 #include "models/line/layout/time_scales.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 

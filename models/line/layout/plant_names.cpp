@@ -1,8 +1,8 @@
 #include "models/line/layout/plant_names.hpp"
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "models/line/layout/name_index.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/name_index.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
 #include "models/line/layout/product_reach.hpp"
+#include "models/line/plant/columns.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -80,20 +81,19 @@ Recipes::Recipes(const Plant& plant, const Flow& flow) : plant_(plant), flow_(fl
   }
 }
 
-Recipe Recipes::usual_at(std::uint32_t station) {
-  const auto& details = plant_.stations[station].details;
+Recipe Recipes::recipe_at(std::uint32_t station, const Operation& operation) {
   const Flow::Node& node = flow_.node(station);
   return {.station = station,
           .queue = node.pace != none ? flow_.paced_stations(node.pace).front() : station,
           .workers = node.workers,
-          .batch = details->batch,
-          .batch_wait = details->batch_wait,
-          .makes = details->makes,
-          .attend = details->attend,
-          .setup = details->setup,
-          .matrix = changeovers_.add(details->setup_matrix),
-          .rework = details->rework,
-          .scrap = details->scrap};
+          .batch = operation.batch,
+          .batch_wait = operation.batch_wait,
+          .makes = operation.makes,
+          .attend = operation.attend,
+          .setup = operation.setup,
+          .matrix = changeovers_.add(operation.setup_matrix),
+          .rework = operation.rework,
+          .scrap = operation.scrap};
 }
 
 void Recipes::add_step(std::uint32_t index) {
@@ -101,7 +101,7 @@ void Recipes::add_step(std::uint32_t index) {
   const Step& step = *resolved.described;
   const Station& station = plant_.stations[resolved.station];
   const Product& product = plant_.products[resolved.product];
-  Recipe& recipe = steps_.emplace_back(usual_at(resolved.station));
+  Recipe& recipe = steps_.emplace_back(recipe_at(resolved.station, operation_of(step, station)));
   recipe.step = index;
   const auto siblings = flow_.steps_at(resolved.station);
   recipe.place = static_cast<std::uint32_t>(std::ranges::lower_bound(siblings, index) - siblings.begin());
@@ -109,22 +109,12 @@ void Recipes::add_step(std::uint32_t index) {
   recipe.end_need = resolved.end_need;
   recipe.stock_needs = flow_.stock_needs(resolved.station)
                            .subspan(resolved.first_stock, resolved.end_stock - resolved.first_stock);
-  if (step.workers) recipe.workers = resolved.workers;
-  recipe.batch = step.batch.value_or(recipe.batch);
-  recipe.batch_wait = step.batch_wait.value_or(recipe.batch_wait);
-  recipe.makes = step.makes.value_or(recipe.makes);
-  if (step.attend) recipe.attend = step.attend;
+  if (step.workers.count > 0) recipe.workers = resolved.workers;
   recipe.travel = step.travel || station.details->travel == 0 ? step.travel
                                                               : Distribution::fixed(station.details->travel);
-  if (step.setup || step.setup_matrix) {
-    recipe.setup = step.setup;
-    recipe.matrix = changeovers_.add(step.setup_matrix);
-  }
   recipe.setup_state = changeovers_.state_for(step, resolved.product);
   recipe.has_own_cycle = static_cast<bool>(step.cycle);
   recipe.visit = step.visit;
-  recipe.rework = step.rework.value_or(recipe.rework);
-  recipe.scrap = step.scrap.value_or(recipe.scrap);
 
   const Distribution& cycle = step.cycle ? step.cycle : cycle_for(station, product.name);
   if (!cycle)
@@ -158,7 +148,7 @@ void Recipes::sum_up_route(std::uint32_t product) {
 
 void Recipes::add_station(std::uint32_t index) {
   const Station& station = plant_.stations[index];
-  Recipe& recipe = stations_[index] = usual_at(index);
+  Recipe& recipe = stations_[index] = recipe_at(index, *station.details);
   recipe.end_need = static_cast<std::uint32_t>(flow_.needs(index).size());
   recipe.stock_needs = flow_.stock_needs(index);
   recipe.yield = recipe.makes * yield_from(index);

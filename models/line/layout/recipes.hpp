@@ -48,7 +48,7 @@ class Recipes {
   double yield_from(std::uint32_t supply) const { return yields_.empty() ? 1 : yields_[supply]; }
 
  private:
-  Recipe usual_at(std::uint32_t station);
+  Recipe recipe_at(std::uint32_t station, const Operation& operation);
   void add_step(std::uint32_t index);
   void add_station(std::uint32_t station);
   void find_yields();

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "models/line/in_pieces.hpp"
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
+#include "models/line/plant/in_pieces.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -92,8 +92,8 @@ void check_workers_come(const Plant& plant, const Flow& flow) {
   }
   for (const Flow::RouteStep& step : flow.steps()) {
     const Flow::Node& node = flow.node(step.station);
-    step.described->workers ? check(step.workers, node.shift, *step.described)
-                            : check(node.workers, node.shift, plant.stations[step.station]);
+    step.described->workers.count > 0 ? check(step.workers, node.shift, *step.described)
+                                      : check(node.workers, node.shift, plant.stations[step.station]);
   }
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "models/line/input/error.hpp"
-#include "models/line/input/text.hpp"
+#include "models/tables/error.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 

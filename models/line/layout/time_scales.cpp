@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "models/line/layout/cut.hpp"
-#include "models/line/station_scale.hpp"
+#include "models/line/layout/station_scale.hpp"
 
 namespace simwarp::line {
 namespace {
@@ -26,8 +26,7 @@ Micros passage_through(const Plant& plant, const Flow& flow, std::uint32_t stati
 
 Micros passage_of(const Plant& plant, const Flow& flow, const Flow::RouteStep& step) {
   const Step& described = *step.described;
-  return (passage_through(plant, flow, step.station) + described.cycle.mean()) /
-             (1 - described.rework.value_or(0)) +
+  return (passage_through(plant, flow, step.station) + described.cycle.mean()) / (1 - described.rework) +
          described.travel.mean();
 }
 
@@ -164,10 +163,10 @@ Micros longest_wait_for_a_part(const Plant& plant, const Flow& flow, const Order
   std::vector<Micros> route_times(std::max<std::size_t>(plant.products.size(), 1));
   for (const Flow::RouteStep& step : flow.steps()) {
     const Step& described = *step.described;
-    const Micros batch_wait = described.batch_wait.value_or(never);
+    const Micros batch_wait = described.batch_wait;
     route_times[step.product] +=
         passage_of(plant, flow, step) + described.setup.mean() + (batch_wait == never ? 0 : batch_wait);
-    tries *= tries_for(described.scrap.value_or(0));
+    tries *= tries_for(described.scrap);
   }
   Micros work = held_back * time_for_one_part(plant, flow);
   for (const PlannedOrder& order : orders.all())

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "models/line/all_stations.hpp"
-#include "models/line/input/text.hpp"
+#include "models/line/input/all_stations.hpp"
 #include "models/line/layout/whole_flow.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

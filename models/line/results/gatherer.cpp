@@ -6,10 +6,10 @@
 #include <cmath>
 #include <tuple>
 
-#include "models/line/all_stations.hpp"
-#include "models/line/input/text.hpp"
+#include "models/line/input/all_stations.hpp"
 #include "models/line/results/order_cycle.hpp"
 #include "models/line/results/scheduled_time.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

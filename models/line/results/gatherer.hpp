@@ -12,8 +12,8 @@
 #include "models/line/layout/whole_flow.hpp"
 #include "models/line/results/deadlock.hpp"
 #include "models/line/results/lead_times.hpp"
+#include "models/line/results/run.hpp"
 #include "models/line/results/topic_gatherer.hpp"
-#include "models/line/run.hpp"
 
 namespace simwarp::line {
 

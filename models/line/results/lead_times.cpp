@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/line/units.hpp"
+#include "models/line/plant/limits.hpp"
 
 namespace simwarp::line {
 namespace {

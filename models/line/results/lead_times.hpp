@@ -3,7 +3,7 @@
 
 #include <simwarp/toolkit.hpp>
 
-#include "models/line/figures.hpp"
+#include "models/line/results/figures.hpp"
 
 namespace simwarp::line {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/line/floor/records.hpp"
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line {
 

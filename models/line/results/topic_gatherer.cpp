@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/line/input/text.hpp"
 #include "models/line/results/lead_times.hpp"
+#include "models/tables/text.hpp"
 
 namespace simwarp::line {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/line/floor/records.hpp"
-#include "models/line/topics.hpp"
+#include "models/line/results/topics.hpp"
 
 namespace simwarp::line {
 

@@ -1,4 +1,4 @@
-simwarp_gtest(balancing_test simwarp_balancing)
+simwarp_gtest(balancing_test simwarp_balancing_trials)
 target_sources(balancing_test PRIVATE ../line/plant_files.cpp)
 set_target_properties(balancing_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

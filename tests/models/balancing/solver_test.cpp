@@ -270,7 +270,7 @@ TEST(Screening, BuffersSmoothLotsAndAPaceWaitsForItsSlowestStation) {
   // In each repeat the stations hold A and B, A and A, B and A, and B and B.
   EXPECT_NEAR(screening.interval_of({0, 1}, {.buffer = 0}, 0), (9 + 9 + 1 + 9) / 4.0, 0.01);
   EXPECT_NEAR(screening.interval_of({0, 1}, {.is_paced = true}, 5), (9 + 9 + 5 + 9) / 4.0, 1e-9);
-  EXPECT_NEAR(screening.interval_of({0, 1}, {.buffer = line::unlimited}, 0), 5, 0.01);
+  EXPECT_NEAR(screening.interval_of({0, 1}, {.buffer = tables::unlimited}, 0), 5, 0.01);
 }
 
 TEST(Screening, TwoStationsWithoutABufferTakeTheLongerOfTheirTimes) {

@@ -1,4 +1,4 @@
-simwarp_gtest(search_tests simwarp_line_experiments)
+simwarp_gtest(search_tests simwarp_line_questions)
 
 if(SIMWARP_PROGRAM)
   foreach(subject commands compare defaults kept_runs large levers page routed stored)

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/line/experiments/search/searches.hpp"
+#include "models/line/questions/search/searches.hpp"
 #include "tests/support/soak.hpp"
 
 namespace simwarp::line {

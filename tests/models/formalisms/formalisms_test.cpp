@@ -1,6 +1,6 @@
 #include "models/formalisms/plant.hpp"
 #include "models/formalisms/two_machines.hpp"
-#include "models/line/run.hpp"
+#include "models/line/results/run.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/soak.hpp"
 

@@ -1,4 +1,4 @@
-simwarp_gtest(line_test simwarp_line simwarp_test_support GTest::gmock ${ZIP_LIBRARY})
+simwarp_gtest(line_test simwarp_line_reports simwarp_test_support GTest::gmock ${ZIP_LIBRARY})
 target_include_directories(line_test SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
 target_sources(line_test PRIVATE plant_files.cpp random_plant.cpp random_shop.cpp parser_checks.cpp
   workbook_files.cpp)

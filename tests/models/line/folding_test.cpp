@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "models/line/all_stations.hpp"
+#include "models/line/input/all_stations.hpp"
 #include "models/line/layout/time_scales.hpp"
-#include "models/line/plant_times.hpp"
-#include "models/line/report/estimates.hpp"
-#include "models/line/run.hpp"
-#include "models/line/survey/survey.hpp"
+#include "models/line/loading/survey.hpp"
+#include "models/line/plant/plant_times.hpp"
+#include "models/line/results/estimates.hpp"
+#include "models/line/results/run.hpp"
 #include "tests/models/line/plant_files.hpp"
 #include "tests/support/bytes_read.hpp"
 #include "tests/support/soak.hpp"

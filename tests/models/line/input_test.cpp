@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "models/line/input/from.hpp"
-#include "models/line/input/measured_times.hpp"
-#include "models/line/input/values.hpp"
+#include "models/line/plant/from.hpp"
+#include "models/tables/measured_times.hpp"
+#include "models/tables/values.hpp"
 #include "tests/models/line/plant_files.hpp"
 
 namespace simwarp::line::testing {

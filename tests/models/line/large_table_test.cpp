@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "models/line/input/table.hpp"
+#include "models/tables/table.hpp"
 #include "tests/models/line/plant_files.hpp"
 
 namespace simwarp::line::testing {

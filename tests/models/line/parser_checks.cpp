@@ -3,14 +3,14 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "models/line/input/event_log.hpp"
-#include "models/line/input/from.hpp"
-#include "models/line/input/measured_times.hpp"
 #include "models/line/input/station_table.hpp"
 #include "models/line/input/study.hpp"
-#include "models/line/input/times.hpp"
-#include "models/line/input/workbook/workbook.hpp"
-#include "models/line/load.hpp"
+#include "models/line/loading/load.hpp"
+#include "models/line/plant/from.hpp"
+#include "models/tables/event_log.hpp"
+#include "models/tables/measured_times.hpp"
+#include "models/tables/times.hpp"
+#include "models/tables/workbook/workbook.hpp"
 #include "tests/models/line/workbook_files.hpp"
 
 namespace simwarp::line::testing {

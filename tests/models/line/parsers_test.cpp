@@ -6,9 +6,9 @@
 
 #include <simwarp/detail/lp/drawing/random.hpp>
 
-#include "models/line/input/from.hpp"
-#include "models/line/input/table.hpp"
-#include "models/line/input/times.hpp"
+#include "models/line/plant/from.hpp"
+#include "models/tables/table.hpp"
+#include "models/tables/times.hpp"
 #include "tests/models/line/parser_checks.hpp"
 #include "tests/support/soak.hpp"
 

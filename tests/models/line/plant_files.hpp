@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "models/line/load.hpp"
+#include "models/line/loading/load.hpp"
 
 namespace simwarp::line::testing {
 

@@ -4,7 +4,7 @@
 
 #include <simwarp/detail/lp/drawing/random.hpp>
 
-#include "models/line/load.hpp"
+#include "models/line/loading/load.hpp"
 
 namespace simwarp::line::testing {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "models/line/plant.hpp"
+#include "models/line/plant/plant.hpp"
 
 namespace simwarp::line::testing {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/line/report/estimates.hpp"
-#include "models/line/run.hpp"
+#include "models/line/results/estimates.hpp"
+#include "models/line/results/run.hpp"
 #include "tests/models/line/random_plant.hpp"
 #include "tests/models/line/random_shop.hpp"
 #include "tests/support/network.hpp"

@@ -4,7 +4,7 @@
 
 #include <simwarp/simwarp.hpp>
 
-#include "models/line/load.hpp"
+#include "models/line/loading/load.hpp"
 #include "tests/models/line/random_plant.hpp"
 
 namespace simwarp::line::testing {

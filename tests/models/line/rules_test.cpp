@@ -6,7 +6,7 @@
 #include <set>
 
 #include "models/line/layout/layout.hpp"
-#include "models/line/run.hpp"
+#include "models/line/results/run.hpp"
 #include "tests/models/line/plant_files.hpp"
 
 namespace simwarp::line::testing {

@@ -1,8 +1,8 @@
 // A cell of a workbook means what it shows, and a workbook that cannot be used is refused with the cause.
 #include <gmock/gmock.h>
 
-#include "models/line/input/files.hpp"
-#include "models/line/input/table.hpp"
+#include "models/tables/files.hpp"
+#include "models/tables/table.hpp"
 #include "tests/models/line/plant_files.hpp"
 #include "tests/models/line/workbook_files.hpp"
 

@@ -1,0 +1,56 @@
+#include "models/line/floor/queue.hpp"
+
+namespace simwarp::line {
+
+Queue::Queue(Section& section, std::uint32_t station)
+    : bay(section, nullptr, nullptr),
+      section_(section),
+      station_(station),
+      places_(section.layout.plant.stations[station].details->buffer_before),
+      level_(section.layout.plant, false) {}
+
+void Queue::put(Part part, std::uint32_t holder) {
+  ++arrivals_;
+  if (bay.size() == 0) last_empty_ = time();
+  const std::uint64_t ticket = section_.next_ticket();
+  if (inside_ < places_) {
+    ++inside_;
+    account();
+    let_go({part, holder});
+  } else {
+    outside_.emplace_hint(outside_.end(), ticket, Outside{part, holder});
+  }
+  bay.put(part, ticket);
+}
+
+void Queue::make_room(const Waiting& taken) {
+  if (outside_.empty()) {
+    --inside_;
+    return account();
+  }
+  auto moving = outside_.find(taken.ticket);
+  if (moving == outside_.end()) moving = outside_.begin();
+  let_go(moving->second);
+  outside_.erase(moving);
+}
+
+void Queue::let_go(const Outside& outside) {
+  if (outside.holder != none)
+    section_.post(section_.layout.cells[outside.holder], Note::Kind::moved_on, outside.part);
+}
+
+std::uint64_t Queue::report(Standing& standing) {
+  account();
+  bay.for_each_part([&](Part part) {
+    standing.holds_products = standing.holds_products || part.is_product;
+    record_carriers(part, section_.layout.plant.folds.position_of(station_));
+  });
+  for (const auto& entry : outside_) {
+    if (entry.second.holder != none) record(Wait{entry.second.holder, Wait::For::room, station_});
+  }
+  record(QueueRecord{station_, level_.peak(), static_cast<double>(bay.size()), level_.area(),
+                     static_cast<double>(arrivals_), last_empty_});
+  return bay.size();
+}
+
+}  // namespace simwarp::line

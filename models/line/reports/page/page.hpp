@@ -1,0 +1,30 @@
+// Findings as one HTML file that needs no network: page.html with its style, scripts and data put in.
+#pragma once
+
+#include <simwarp/simwarp.hpp>
+
+#include <iosfwd>
+#include <optional>
+#include <string_view>
+
+#include "models/line/questions/scenario_runner.hpp"
+#include "models/line/reports/page/gantt.hpp"
+
+namespace simwarp::line {
+
+/// What the subject's first run must record for the page.
+void watch_for_page(RunSettings& settings);
+
+/// Collective. It repeats the subject's first run up to the end of the chart's stretch, which it picks itself
+/// if none is given.
+Gantt gantt_for_page(const Findings& findings, const ScenarioRunner& runner, std::optional<Stretch> wanted);
+
+/// On the first rank.
+void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
+                std::string_view command, const Gantt& gantt);
+
+/// The page before and after its data. The build makes them from the files in this folder.
+extern const std::string_view page_before_data;
+extern const std::string_view page_after_data;
+
+}  // namespace simwarp::line
