@@ -1,17 +1,13 @@
 #include <simwarp/detail/lp/toolkit/gauge.hpp>
 
-#include <simwarp/detail/lp/process/logical_process.hpp>
-
 #include <algorithm>
 
 namespace simwarp {
 
-void Gauge::add(std::int64_t change) {
-  const auto now = static_cast<std::int64_t>(time());
+void Gauge::account_until(std::int64_t now) {
   area_ += Area{level_} * (std::max(now, from_) - std::max(since_, from_));
   if (bin_width_ > 0 && level_ != 0) fill_bins(now);
   since_ = now;
-  level_ += change;
 }
 
 Gauge::Area Gauge::area() {

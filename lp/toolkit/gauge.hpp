@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/lp/base/time.hpp>
+#include <simwarp/detail/lp/process/logical_process.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -19,7 +20,10 @@ class Gauge {
       : from_(static_cast<std::int64_t>(from)), bin_width_(static_cast<std::int64_t>(bin_width)) {}
 
   std::int64_t level() const { return level_; }
-  void add(std::int64_t change);
+  void add(std::int64_t change) {
+    if (const auto now = static_cast<std::int64_t>(time()); now != since_) account_until(now);
+    level_ += change;
+  }
 
   /// Up to now.
   Area area();
@@ -28,6 +32,7 @@ class Gauge {
   const std::vector<Area>& bins();
 
  private:
+  void account_until(std::int64_t now);
   void fill_bins(std::int64_t now);
 
   Area area_ = 0;

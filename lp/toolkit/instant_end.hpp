@@ -17,8 +17,8 @@ namespace detail {
 constexpr std::uint32_t depth_of_next_round(std::uint32_t depth, unsigned stage) {
   if (depth >= 3U << 30) return depth + 1;
   const bool is_late = depth >= 1U << 31;
-  const std::uint32_t length = 1U << (is_late ? 10 : std::array{17, 22, 26}.at(stage));
-  const std::uint32_t offset = stage << (is_late ? 8 : 15);
+  const std::uint32_t length = 1U << (is_late ? 10 : std::array{14, 22, 26}.at(stage));
+  const std::uint32_t offset = stage << (is_late ? 8 : 12);
   return ((std::max(depth, offset) - offset) | (length - 1)) + 1 + offset;
 }
 

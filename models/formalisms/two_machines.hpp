@@ -45,9 +45,9 @@ class StationData {
   const line::Station& station_;
   const Line& line_;
   Counter completed_{"completed"};
-  line::Variates cycle_{station_.cycle, station_.name, "cycle"};
-  line::Variates life_{station_.mtbf, station_.name, "mtbf"};
-  line::Variates repair_{station_.mttr, station_.name, "mttr"};
+  line::Variates cycle_{station_.cycle.law(), station_.name, "cycle"};
+  line::Variates life_{station_.mtbf.law(), station_.name, "mtbf"};
+  line::Variates repair_{station_.mttr.law(), station_.name, "mttr"};
 };
 
 std::unique_ptr<LogicalProcess> as_processes(const Line& given);

@@ -1,5 +1,6 @@
 #include "models/tables/distribution.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -12,7 +13,7 @@ Distribution::Distribution(Kind kind, double mean, double a, double b, double c)
 Distribution::Distribution(Kind kind, MeasuredTimes values) {
   const double mean =
       std::accumulate(values->begin(), values->end(), 0.0) / static_cast<double>(values->size());
-  law_ = new SharedLaw({kind, 0, 0, 0, 1, mean, std::move(values)});
+  law_ = new SharedLaw({kind, std::ranges::min(*values), 0, 0, 1, mean, std::move(values)});
 }
 
 Distribution Distribution::fixed(Micros span) { return {Kind::fixed, span, span}; }

@@ -26,8 +26,8 @@ class Distribution {
     lognormal,    // the logarithm has mean a and deviation b
     gamma,        // shape a, scale b
     weibull,      // shape a, scale b
-    samples,
-    replay,
+    samples,      // the least is a
+    replay,       // likewise
   };
 
   struct Law {

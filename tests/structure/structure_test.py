@@ -47,7 +47,7 @@ class Structure(unittest.TestCase):
         for target, below, other in [
                 ("simwarp_tables", "tables/table", "line/plant/plant"),
                 ("simwarp_balancing", "tables/table", "line/plant/plant"),
-                ("simwarp_line_floor", "line/layout/layout", "line/results/figures"),
+                ("simwarp_line_floor", "line/layout/layout", "line/input/all_stations"),
                 ("simwarp_line_questions", "line/results/figures", "line/reports/reports")]:
             self.assertEqual(compile_as(target, f'#include "models/{below}.hpp"', "-E").stderr, "")
             self.assertIn(other, compile_as(target, f'#include "models/{other}.hpp"', "-E").stderr)

@@ -9,12 +9,13 @@ Arrivals::Arrivals(Section& section, std::uint32_t index)
       index_(index),
       supply_(section.layout.flow.stations() + index),
       source_(section.layout.plant.sources[index]),
+      address_(section.enrol(*this)),
       queue_(section.buffer(supply_)),
-      gate_(section, supply_),
-      gaps_(source_.every, source_.name, "every") {
+      gate_(section, supply_, source_.name),
+      gaps_(source_.every.law(), source_.name, "every") {
   if (const std::uint32_t shift = section.layout.flow.shift_of_source(supply_); shift != none)
     shift_ = &section.layout.plant.shifts[shift];
-  if (queue_ == nullptr) router_.emplace(section, supply_);
+  if (queue_ == nullptr) router_.emplace(section, supply_, source_.name);
   schedule(this);
 }
 
@@ -27,24 +28,20 @@ Task Arrivals::body() {
   if (source_.every && shift_ != nullptr) co_await hold(after(0, 0));
   while (source_.every) {
     arrive(gate_.next());
-    section_.settle();
     co_await hold(after(time(), gaps_.draw()) - time());
   }
   for (const Micros moment : source_.at ? std::span(*source_.at) : std::span<const Micros>()) {
     co_await hold(after(0, moment) - time());
     arrive(gate_.next());
-    section_.settle();
   }
   for (const std::uint32_t index : section_.layout.orders.by_release(index_)) {
     const PlannedOrder& order = section_.layout.orders.all()[index];
     if (const Micros moment = after(order.release, 0); moment > time()) co_await hold(moment - time());
     for (std::uint32_t part = 0; part < order.parts; ++part) {
       release(order, order.first_part + part);
-      section_.settle();
     }
   }
   if (source_.is_endless) claim_pallet();
-  section_.settle();
 }
 
 void Arrivals::release(const PlannedOrder& order, std::uint64_t number) {
@@ -70,10 +67,11 @@ void Arrivals::arrive(Part part) {
 }
 
 void Arrivals::claim_pallet() {
-  section_.claim_pallet(Note::Kind::source_served, supply_, section_.layout.sources[index_].slot);
+  section_.post(section_.layout.providers[section_.layout.pallet_provider()], Note::Kind::request,
+                Request(1, supply_, address_));
 }
 
-void Arrivals::pallet_granted() {
+void Arrivals::answer(const Note& /*note*/) {
   if (source_.is_endless) {
     enter(gate_.next());
     return claim_pallet();
@@ -86,10 +84,10 @@ void Arrivals::pallet_granted() {
 }
 
 void Arrivals::enter(Part part) {
-  section_.count_in(part);
+  section_.census.count_in(part);
   if (!router_) return queue_->put(part);
   router_->advance(part);
-  router_->forward(part, 0, false);
+  router_->forward(part, 0);
 }
 
 void Arrivals::report() const {

@@ -13,17 +13,18 @@
 
 namespace simwarp::line {
 
-class Arrivals : public Process {
+class Arrivals final : public Process, public Claimant {
  public:
   Arrivals(Section& section, std::uint32_t index);
 
-  void pallet_granted();
   /// Releases parts in place of a scrapped one, unless its order has enough to spare.
   void remake(const Loss& loss);
   void report() const;
 
  private:
   Task body() override;
+  /// Brings a pallet.
+  void answer(const Note& note) override;
   /// When the source's own clock has run on by `span`.
   Micros after(Micros from, Micros span) const;
   void release(const PlannedOrder& order, std::uint64_t number);
@@ -34,6 +35,7 @@ class Arrivals : public Process {
   Section& section_;
   std::uint32_t index_, supply_;
   const Source& source_;
+  Address address_;
   const Shift* shift_ = nullptr;
   Buffer* queue_;
   std::optional<Router> router_;  // if there is no queue

@@ -3,81 +3,66 @@
 #include <algorithm>
 
 #include "models/line/floor/handover.hpp"
-#include "models/line/floor/picker.hpp"
+#include "models/line/floor/intake.hpp"
 
 namespace simwarp::line {
-namespace {
 
-double priority_of(const Layout& layout, Part part) {
-  if (part.of_order) return layout.orders.of_part(part.number).priority;
-  return layout.plant.products.empty() ? 0 : layout.plant.products[part.product].priority;
+Shelf& Bay::shelf_for(const Sorting& sorting) {
+  const auto known =
+      std::ranges::find_if(shelves_, [&](const auto& shelf) { return shelf->sorting == sorting; });
+  return known != shelves_.end() ? **known
+                                 : *shelves_.emplace_back(std::make_unique<Shelf>(layout_, sorting));
 }
 
-Micros due_date_of(const Layout& layout, Part part) {
-  return part.of_order ? layout.orders.of_part(part.number).described->due : never;
+Shelf* Bay::join(Intake& taker, const Sorting& sorting) {
+  if (first_taker_ == nullptr) first_taker_ = &taker;
+  is_shared_ = is_shared_ || first_taker_ != &taker;
+  has_plain_taker_ = has_plain_taker_ || sorting.is_plain();
+  Shelf* shelf = sorting.is_plain() ? nullptr : &shelf_for(sorting);
+  if (has_plain_taker_ && !shelves_.empty()) plain_shelf_ = &shelf_for({});
+  if (shelves_.empty()) line_.reserve(2);  // beside the rest of the station
+  return shelf;
 }
 
-}  // namespace
+void Bay::put(const Item& item) {
+  ++size_;
+  if (shelves_.empty()) line_.push(item);
+  for (const auto& shelf : shelves_) shelf->put(item);
+  if (!is_shared_) return first_taker_->wake();
+  if (!waiting_.empty()) waiting_.begin()->intake->wake();
+}
 
-std::uint32_t Bay::join(Picker& taker, const std::vector<Pick>& rule) {
-  if (takers_.empty() || takers_.back() != &taker) takers_.push_back(&taker);
-  std::vector<Pick> order;
-  for (Pick pick : rule) {
-    if (pick.by == Pick::By::least_slack) pick.by = Pick::By::due;  // parts of a kind have the same work left
-    if (goes_by_part(pick) && std::ranges::count(order, pick.by, &Pick::by) == 0) order.push_back(pick);
+Waiting Bay::take(Shelf* shelf, Lot* lot) {
+  --size_;
+  const Item item = lot != nullptr ? shelf->take_first(*lot) : line_.pop();
+  for (const auto& other : shelves_) {
+    if (other.get() != shelf) other->remove(item);
   }
-  auto view = std::ranges::find(views_, order, &View::order);
-  if (view == views_.end()) view = views_.insert(view, {order, {}});
-  return static_cast<std::uint32_t>(view - views_.begin());
+  if (item.buffer != nullptr) item.buffer->take();
+  return item.waiting;
 }
 
-Bay::Entry Bay::entry_for(const View& view, const Waiting& waiting) const {
-  const Layout& layout = section_.layout;
-  const Part part = waiting.part;
-  Entry entry{0, false, {}, waiting};
-  if (has_kinds_)
-    entry.kind = buffer_ == nullptr ? step_of(layout, part) : static_cast<std::uint32_t>(part.product);
-  for (std::size_t place = 0; place < view.order.size(); ++place) {
-    const Pick pick = view.order[place];
-    if (pick.by == Pick::By::fifo) {
-      entry.is_newest_first = true;
-      break;
-    }
-    const double urgency =
-        pick.by == Pick::By::priority ? -priority_of(layout, part) : due_date_of(layout, part);
-    entry.urgency.at(place) = pick.is_reversed ? -urgency : urgency;
-  }
-  return entry;
+void Bay::offer_to_next_after(const Turn& turn) const {
+  if (const auto next = waiting_.upper_bound(turn); size_ > 0 && next != waiting_.end()) next->intake->wake();
 }
 
-void Bay::put(Part part, std::uint64_t ticket) {
-  if (leaving_ != nullptr && (*leaving_)[part.product]) {
-    buffer_->take();
-    section_.count_out(part);
-    return;
+Bay& SharedBays::of(Section& section, std::uint32_t supply) {
+  Buffer& buffer = *section.buffer(supply);
+  if (buffer.bay() != nullptr) return *buffer.bay();
+  const WholeFlow& flow = section.layout.flow;
+  std::vector<std::uint32_t> needs;
+  bool is_one_of_a_choice = false;
+  bool is_filtered = false;
+  for (const Flow::Taker taker : flow.takers(supply)) {
+    needs.push_back(taker.need);
+    is_one_of_a_choice = is_one_of_a_choice || flow.choices({1, taker.need}).size() > 1;
+    is_filtered = is_filtered || flow.products_taken({1, taker.need}, supply) != nullptr;
   }
-  for (View& view : views_) view.entries.insert(view.entries.end(), entry_for(view, {part, time(), ticket}));
-  for (Picker* taker : takers_) taker->wake();
-}
-
-Waiting Bay::take(std::uint32_t view, Place place) {
-  const Waiting waiting = place->waiting;
-  views_[view].entries.erase(place);
-  for (View& other : views_) {
-    if (&other != &views_[view]) other.entries.erase(entry_for(other, waiting));
-  }
-  if (buffer_ != nullptr) buffer_->take();
-  return waiting;
-}
-
-Bay::Lot Bay::lot_at(std::uint32_t view, Place first, std::uint32_t most) const {
-  Lot lot;
-  for (auto place = first;
-       place != views_[view].entries.end() && place->kind == first->kind && lot.parts < most; ++place) {
-    ++lot.parts;
-    lot.oldest = std::min(lot.oldest, place->waiting.since);
-  }
-  return lot;
+  std::shared_ptr<Bay> own;
+  std::shared_ptr<Bay>& bay = is_one_of_a_choice && !is_filtered ? by_needs_[needs] : own;
+  if (!bay) bay = std::make_shared<Bay>(section.layout);
+  buffer.serve(bay, is_one_of_a_choice);
+  return *bay;
 }
 
 }  // namespace simwarp::line

@@ -1,6 +1,7 @@
 #include "models/line/floor/breakdown.hpp"
 
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/routine.hpp"
 
 namespace simwarp::line {
 
@@ -18,28 +19,21 @@ void Breakdown::follow(Machine& machine, Micros first_failure) {
 Task Breakdown::body() {
   for (;;) {
     Cell& cell = machine_->cell();
-    if (cell.fails_on_calendar) {
-      machine_->go_down();
-      section_.settle();
-    }
-
-    if (const std::uint32_t team = cell.node().repair_crew; team != none) {
-      if (!crew_) crew_ = std::make_unique<CrewCall>(section_, *this, 0);
-      crew_->set_rank(rank_of_call(cell.position, false));
-      co_await crew_->summon(team);
-      co_await crew_->spend(cell.wear.draw_repair(cell.station()));
-      crew_->dismiss();
+    if (cell.fails_on_calendar) machine_->go_down();
+    if (const std::uint32_t team = cell.wear.failures->crew; team != none) {
+      if (!crew_) crew_ = std::make_unique<CrewCall>(cell.section, *this);
+      crew_->call_from(cell.position, true);
+      co_await crew_->employ(team, [&cell] { return cell.wear.draw_repair(); });
     } else {
-      co_await hold(cell.wear.draw_repair(cell.station()));
+      co_await hold(cell.wear.draw_repair());
     }
 
-    const Micros life = cell.wear.draw_life(cell.station());
+    const Micros life = cell.wear.draw_life();
     machine_->come_up(cell.fails_on_calendar ? time() + life : life);
-    section_.settle();
-    if (!cell.fails_on_calendar) section_.take_back(*this);
     if (cell.fails_on_calendar) {
       co_await hold(life);
     } else {
+      cell.section.take_back(*this);
       co_await passivate();
     }
   }
@@ -49,11 +43,11 @@ Task Breakdown::body() {
 void Breakdown::report() const {
   if (!crew_ || !crew_->is_awaited() || crew_->team().crews.size() > 1) return;
   const Cell& cell = machine_->cell();
-  const CrewCall* workers = machine_->workers();
+  const CrewCall* workers = machine_->routine() != nullptr ? &machine_->routine()->workers() : nullptr;
   if (workers == nullptr || !workers->is_here() || (cell.shift() != nullptr && cell.shift()->share_on() < 1))
     return;
   const std::uint32_t crew = crew_->team().crews.front();
-  if (!section_.layout.flow.teams().goes_by_shift(workers->crew()))
+  if (!cell.section.layout.flow.teams().goes_by_shift(workers->crew()))
     record(CrewWait{cell.position, crew, workers->crew(), workers->team().count, crew_->called_at()});
 }
 

@@ -11,12 +11,9 @@
 namespace simwarp::line {
 
 class Machine;
-class Section;
 
 class Breakdown : public Process {
  public:
-  explicit Breakdown(Section& section) : section_(section) {}
-
   /// On the working clock: the machine fails now. After the repair the section gets this process back.
   void repair(Machine& machine);
   /// On the calendar clock: this process stays with the machine, and makes it fail again and again.
@@ -27,7 +24,6 @@ class Breakdown : public Process {
  private:
   Task body() override;
 
-  Section& section_;
   Machine* machine_ = nullptr;
   std::unique_ptr<CrewCall> crew_;  // made when first needed
 };

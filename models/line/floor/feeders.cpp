@@ -1,91 +1,87 @@
 #include "models/line/floor/feeders.hpp"
 
-#include "models/line/floor/buffer.hpp"
 #include "models/line/floor/cell.hpp"
-#include "models/line/floor/picker.hpp"
 
 namespace simwarp::line {
 
-std::vector<Tap> tap_supplies(Picker& taker, Flow::Need need, const std::vector<Pick>& rule) {
-  const Section& section = taker.cell.section;
-  std::vector<Tap> taps;
-  for (const std::uint32_t supply : section.layout.flow.choices(need)) {
-    Bay& bay = section.buffer(supply)->bay();
-    taps.push_back({&bay, bay.join(taker, rule), section.layout.flow.products_taken(need, supply)});
-  }
-  return taps;
-}
-
-Feeders::Feeders(Picker& taker)
-    : section_(taker.cell.section), must_match_(taker.cell.station().details->matches_product) {
-  for (const Flow::Need need : section_.layout.flow.needs(taker.cell.index)) {
-    const bool is_of_main_term = needs_.empty() && taker.cell.node().from_first_need;
+Feeders::Feeders(Intake& taker, Cell& cell, SharedBays& bays, bool must_match)
+    : census_(cell.section.census), must_match_(must_match) {
+  const WholeFlow& flow = cell.section.layout.flow;
+  for (const Flow::Need need : flow.needs(cell.position)) {
+    const bool is_of_main_term = needs_.empty() && flow.node(cell.position).from_first_need;
     const std::uint32_t count = need.count - (is_of_main_term ? 1 : 0);
     needs_.push_back(
-        {count > 0 ? tap_supplies(taker, need, {}) : std::vector<Tap>(), count, 0, is_of_main_term});
+        {count > 0 ? tap_supplies(taker, cell.section, bays, need, {.by_setup = must_match}) : Taps(), count,
+         0, is_of_main_term});
   }
 }
 
-bool Feeders::fits(const Tap& tap, std::uint32_t kind, std::uint32_t product) const {
-  return tap.offers(kind) && (!must_match_ || product == none || kind == product);
+template <class Visit>
+void Feeders::for_each_offer(const Tap& tap, const Part* main, Visit visit) const {
+  if (!must_match_ || main == nullptr) return tap.for_each_offer(visit);
+  Lot* lot = tap.shelf()->find(main->product);
+  if (lot != nullptr && tap.offers(*main)) visit(lot->first().waiting, lot);
 }
 
-bool Feeders::are_ready(const Recipe& recipe, std::uint32_t product) const {
-  for (std::uint32_t index = recipe.first_need; index < recipe.end_need; ++index) {
-    const Need& need = needs_[index];
-    std::uint64_t parts = 0;
-    for (const Tap& tap : need.taps) {
-      tap.bay->for_first_of_each_kind(tap.view, [&](Bay::Place first) {
-        if (fits(tap, first->kind, product)) parts += tap.bay->lot_at(tap.view, first, need.count).parts;
-      });
-    }
-    if (parts < need.count) return false;
+std::uint64_t Feeders::count_offered(const Need& need, const Part* main) const {
+  std::uint64_t parts = 0;
+  for (const Tap& tap : need.taps) {
+    for_each_offer(tap, main, [&](const Waiting& /*first*/, const Lot* lot) {
+      parts += lot != nullptr ? lot->size() : tap.bay().size();
+      return parts < need.count;
+    });
   }
-  return true;
+  return parts;
 }
 
-void Feeders::begin(const Recipe& recipe, std::uint32_t product) {
-  recipe_ = &recipe;
-  product_ = product;
-  for (std::uint32_t index = recipe.first_need; index < recipe.end_need; ++index)
+bool Feeders::are_ready(const Recipe& recipe, const Part* main) const {
+  return std::all_of(needs_.begin() + recipe.first_need, needs_.begin() + recipe.end_need,
+                     [&](const Need& need) { return count_offered(need, main) >= need.count; });
+}
+
+void Feeders::begin(const Recipe& recipe, const Part* main) {
+  first_need_ = recipe.first_need;
+  end_need_ = recipe.end_need;
+  if (main != nullptr) main_ = *main;
+  for (std::uint32_t index = first_need_; index < end_need_; ++index)
     needs_[index].missing = needs_[index].count;
 }
 
 bool Feeders::collect() {
   bool is_complete = true;
-  for (std::uint32_t index = recipe_->first_need; index < recipe_->end_need; ++index) {
+  for (std::uint32_t index = first_need_; index < end_need_; ++index) {
     Need& need = needs_[index];
     while (need.missing > 0 && take_one(need)) --need.missing;
     is_complete = is_complete && need.missing == 0;
   }
-  if (is_complete) section_.build_in(collected_);
   return is_complete;
 }
 
-bool Feeders::can_collect_more() const {
-  bool found = false;
-  for (const Need& need : needs_) {
-    for (const Tap& tap : need.missing > 0 ? std::span(need.taps) : std::span<const Tap>())
-      tap.bay->for_each_part([&](Part part) { found = found || fits(tap, part.product, product_); });
-  }
-  return found;
-}
+void Feeders::build_in() { census_.build_in(collected_); }
 
 bool Feeders::take_one(const Need& need) {
   const Tap* from = nullptr;
-  Bay::Place oldest;
+  Lot* oldest = nullptr;
+  std::uint64_t ticket = UINT64_MAX;
   for (const Tap& tap : need.taps) {
-    tap.bay->for_first_of_each_kind(tap.view, [&](Bay::Place first) {
-      if (!fits(tap, first->kind, product_) ||
-          (from != nullptr && oldest->waiting.ticket < first->waiting.ticket))
-        return;
-      from = &tap;
-      oldest = first;
+    for_each_offer(tap, &main_, [&](const Waiting& first, Lot* lot) {
+      if (first.ticket < ticket) std::tie(from, oldest, ticket) = std::tuple(&tap, lot, first.ticket);
+      return false;
     });
   }
-  if (from != nullptr)
-    section_.collect_feeder(collected_, from->bay->take(from->view, oldest).part, need.is_of_main_term);
+  if (from != nullptr) census_.collect_feeder(collected_, from->take(oldest).part, need.is_of_main_term);
   return from != nullptr;
+}
+
+void Feeders::wait_in_turn(const Turn* next) {
+  for (Need& need : needs_) {
+    for (Tap& tap : need.taps) tap.wait_in_turn(need.missing > 0 ? next : nullptr);
+  }
+}
+
+bool Feeders::can_collect_more() const {
+  return std::ranges::any_of(
+      needs_, [this](const Need& need) { return need.missing > 0 && count_offered(need, &main_) > 0; });
 }
 
 }  // namespace simwarp::line

@@ -1,56 +1,56 @@
-// Collects the feeder parts that go with one main part at a picked station.
+// Collects the feeder parts that go with one main part.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "models/line/floor/bay.hpp"
+#include "models/line/floor/census.hpp"
+#include "models/line/floor/tap.hpp"
 
 namespace simwarp::line {
 
-/// One of the supplies that can meet a need.
-struct Tap {
-  bool offers(std::uint32_t product) const { return only == nullptr || (*only)[product]; }
-
-  Bay* bay;
-  std::uint32_t view;
-  const ProductSet* only;
-};
-
-std::vector<Tap> tap_supplies(Picker& taker, Flow::Need need, const std::vector<Pick>& rule);
+class Cell;
 
 class Feeders {
  public:
-  explicit Feeders(Picker& taker);
+  Feeders(Intake& taker, Cell& cell, SharedBays& bays, bool must_match);
 
-  /// Whether all are there for a part of this product, or with `none` of any.
-  bool are_ready(const Recipe& recipe, std::uint32_t product) const;
+  /// Whether all are there for a main part, or if that is null for any.
+  bool are_ready(const Recipe& recipe, const Part* main) const;
 
-  void begin(const Recipe& recipe, std::uint32_t product);
-  /// Takes those that are there. Once it has all, they are built in, and it returns true.
+  /// Without a main part, it takes any.
+  void begin(const Recipe& recipe, const Part* main);
+  /// Takes those that are there, and returns whether it has all.
   bool collect();
-  bool can_collect_more() const;
+  void build_in();
 
+  /// See Tap.
+  void wait_in_turn(const Turn* next);
+
+  bool can_collect_more() const;
   /// Whether it has begun, and lacks parts of this need of its station.
   bool lacks(std::uint32_t need) const { return needs_[need].missing > 0; }
   const FeederParts& collected() const { return collected_; }
 
  private:
   struct Need {
-    std::vector<Tap> taps;
+    Taps taps;
     std::uint32_t count;
     std::uint32_t missing = 0;
     bool is_of_main_term = false;
   };
 
-  bool fits(const Tap& tap, std::uint32_t kind, std::uint32_t product) const;
+  /// Like Tap::for_each_offer(), for those that fit.
+  template <class Visit>
+  void for_each_offer(const Tap& tap, const Part* main, Visit visit) const;
+  std::uint64_t count_offered(const Need& need, const Part* main) const;
   bool take_one(const Need& need);
 
-  Section& section_;
-  bool must_match_;
+  Census& census_;
   std::vector<Need> needs_;
-  const Recipe* recipe_ = nullptr;
-  std::uint32_t product_ = 0;
+  std::uint32_t first_need_ = 0, end_need_ = 0;  // that are being collected
+  bool must_match_;
+  Part main_{};
   FeederParts collected_;
 };
 

@@ -4,39 +4,41 @@
 
 namespace simwarp::line {
 
-bool becomes_product(const Flow& flow, std::uint32_t supply, std::uint32_t product) {
+bool becomes_product(const WholeFlow& flow, std::uint32_t supply, std::uint32_t product) {
   return flow.carries_products(flow.releases_to_routes(supply) ? flow.route_end(product) : supply);
 }
 
 Gate::Gate(Section& section, std::uint32_t supply, std::string_view name, std::string_view purpose)
     : section_(section),
-      mix_(mix_of(section.layout.plant, supply)),
+      mix_(mix_of_source(section.layout.plant, section.layout.flow.is_source(supply)
+                                                   ? supply - section.layout.flow.stations()
+                                                   : none)),
       random_(stream_for(name, purpose)),
       number_(section.layout.orders.parts() + section.layout.starting_products +
               section.layout.gate_of(supply) + 1),
       stride_(static_cast<std::uint32_t>(section.layout.gates.size())),
-      supply_(supply) {}
+      supply_(supply),
+      releases_to_routes_(section.layout.flow.releases_to_routes(supply)),
+      lets_products_in_(section.layout.flow.carries_products(supply)) {}
 
-Gate Gate::for_starting_parts(Section& section, std::uint32_t position, const AllStations& stations) {
-  const Layout& layout = section.layout;
-  const std::uint32_t station = layout.plant.folds.station_at(position);
-  Gate gate(section, station, stations[position].name, "start_with");
-  gate.number_ = layout.orders.parts() + layout.starting_before[station] + 1;
-  if (layout.flow.carries_products(station)) gate.number_ += stations.starting_parts_before(position);
+Gate Gate::for_starting_parts(Section& section, std::uint32_t position, const StationSource& stations) {
+  Gate gate(section, position, stations.at(position).name, "start_with");
+  gate.number_ = section.layout.orders.parts() + stations.starting_before(position) + 1;
   gate.stride_ = 1;
   return gate;
 }
 
 Part Gate::admit() {
   const Part part = next();
-  section_.count_in(part);
+  section_.census.count_in(part);
   return part;
 }
 
 Part Gate::next() {
   const std::uint32_t product = next_product();
-  return new_part(std::exchange(number_, number_ + stride_), product,
-                  becomes_product(section_.layout.flow, supply_, product));
+  return new_part(
+      std::exchange(number_, number_ + stride_), product,
+      releases_to_routes_ ? becomes_product(section_.layout.flow, supply_, product) : lets_products_in_);
 }
 
 std::uint32_t Gate::next_product() {

@@ -10,14 +10,13 @@
 namespace simwarp::line {
 
 /// Whether a part that enters at a supply will leave as a finished product.
-bool becomes_product(const Flow& flow, std::uint32_t supply, std::uint32_t product);
+bool becomes_product(const WholeFlow& flow, std::uint32_t supply, std::uint32_t product);
 
 class Gate {
  public:
   /// For a source, or for a station that takes from raw.
-  Gate(Section& section, std::uint32_t supply)
-      : Gate(section, supply, section.layout.name_of(supply), "mix") {}
-  static Gate for_starting_parts(Section& section, std::uint32_t position, const AllStations& stations);
+  Gate(Section& section, std::uint32_t supply, std::string_view name) : Gate(section, supply, name, "mix") {}
+  static Gate for_starting_parts(Section& section, std::uint32_t position, const StationSource& stations);
 
   /// A new part, which enters now.
   Part admit();
@@ -35,6 +34,7 @@ class Gate {
   std::uint32_t stride_;
   std::uint32_t lot_ = 0, place_in_lot_ = 0;
   std::uint32_t supply_;
+  bool releases_to_routes_, lets_products_in_;
 };
 
 }  // namespace simwarp::line

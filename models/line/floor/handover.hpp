@@ -13,18 +13,22 @@ namespace simwarp::line {
 
 // Downstream: a finished part looks for a place or a machine.
 
-inline void Cell::unload(Machine& machine, Part part) {
+inline bool Cell::offer(Part part) {
   if (buffer_ != nullptr) [[likely]] {
     buffer_->put(part);
   } else {
-    unload_elsewhere(part);
+    offer_elsewhere(part);
   }
-  if (--room_ >= 0) {
-    section.set_free(machine);
-  } else {
-    machine.enter(State::blocked);
-    blocked_.push(machine);
-  }
+  return --room_ >= 0;
+}
+
+inline void Cell::block(Machine& machine) {
+  machine.enter(State::blocked);
+  blocked_.push(machine);
+}
+
+inline void Cell::unload(Machine& machine, Part part) {
+  offer(part) ? section.agenda.set_free(machine) : block(machine);
 }
 
 inline void Buffer::put(Part part) {
@@ -36,7 +40,7 @@ inline void Buffer::put(Part part) {
   account();
   parts_.push(part);
   if (special_) [[unlikely]] {
-    time_new_part();
+    note_new_part();
   } else {
     ++ready_;
   }
@@ -44,36 +48,23 @@ inline void Buffer::put(Part part) {
 
 inline void Buffer::hand_over(Part part) {
   --wanted_;
-  if (plain_taker_ != nullptr) [[likely]] {
-    plain_taker_->load(part);
-  } else {
-    hand_over_elsewhere(part);
-  }
+  plain_taker_->load(part);
 }
 
-inline void Cell::load(Part part) { first_starved().load(part); }
+inline void Cell::load(Part part) { starved_.pop().load(part); }
 
 inline void Machine::load(Part part) {
+  if (routine_) [[unlikely]]
+    return load_routine(part);
   part_ = part;
-  if (!cell_.is_plain || down_) [[unlikely]] {
-    tell_kit(false);
-    enter(State::starved);
-    start(Job::fresh);
-    return;
-  }
-  work_ = cell_.draw_plain_cycle();
+  work_ = cell_.draw_cycle();
   enter(State::busy);
-  if (work_ < life_) [[likely]] {
-    life_ -= work_;
+  if (work_ < life) [[likely]] {
+    life -= work_;
     start(Job::plain);
   } else {
     start(Job::drawn);
   }
-}
-
-inline void Machine::start(Job job) {
-  job_ = job;
-  if (idle()) schedule(this, delay(until_next_turn()));  // otherwise it is running, and holds by itself
 }
 
 // Upstream: a free machine looks for parts, and so makes room.
@@ -83,18 +74,16 @@ inline void Machine::collect() {
   if (Buffer* input = cell_.plain_input; input != nullptr && input->has_ready_part()) {
     load(input->take());
   } else {
-    enter(State::starved);
     cell_.ask_for_parts(*this);
   }
 }
 
 inline void Cell::ask_for_parts(Machine& machine) {
-  if (plain_input != nullptr) [[likely]] {
-    starved_.push(machine);
-    plain_input->want();
-  } else {
-    ask_otherwise(machine);
-  }
+  if (plain_input == nullptr) [[unlikely]]
+    return ask_intake(machine);
+  machine.enter(State::starved);
+  starved_.push(machine);
+  plain_input->want();
 }
 
 inline void Buffer::want() {
@@ -107,7 +96,7 @@ inline Part Buffer::take() {
   --ready_;
   const Part part = parts_.pop();
   if (special_) [[unlikely]]
-    time_after_take();
+    note_take();
   tell_supplier();
   return part;
 }
@@ -117,12 +106,15 @@ inline void Buffer::tell_supplier() {
   if (supplier_ != nullptr) [[likely]] {
     supplier_->part_taken();
   } else {
-    section_.post(section_.layout.cells.at(position_), Note::Kind::taken);
+    section_.post(section_.layout.cells[position_], Note::Kind::taken);
   }
 }
 
 inline void Cell::part_taken() {
-  if (room_++ < 0) section.set_free(blocked_.pop());
+  if (room_++ >= 0) return;
+  if (blocked_.empty()) [[unlikely]]
+    return tell_paced_line();
+  section.agenda.set_free(blocked_.pop());
 }
 
 // The accounts.

@@ -5,23 +5,24 @@
 namespace simwarp::line {
 
 Inventory::Inventory(Section& section, std::uint32_t index)
-    : section_(section),
+    : Provider(Stage::supplies),
+      section_(section),
       stock_(section.layout.plant.stocks[index]),
-      lead_times_(stock_.lead_time, stock_.name, "lead_time"),
+      lead_times_(stock_.lead_time.law(), stock_.name, "lead_time"),
       on_hand_(section.warmup, section.observation.bin_width),
       backlog_(section.warmup),
       index_(index) {
   on_hand_.add(stock_.initial ? *stock_.initial : stock_.order_up_to.value_or(0));
   if (stock_.quantity > 0) order(stock_.quantity, 0);
-  review();
+  reorder();
   opening_position_ = position();
 }
 
-void Inventory::draw(const Demand& claim) {
-  claims_.push(claim);
+void Inventory::request(const Request& claim, std::uint32_t call) {
+  claims_.push({claim.count, call, claim.claimant});
   backlog_.add(claim.count);
   serve();
-  review();
+  reorder();
   if (time() > section_.warmup) {
     drawn_ += claim.count;
   } else {
@@ -29,28 +30,30 @@ void Inventory::draw(const Demand& claim) {
   }
 }
 
-void Inventory::receive(std::uint32_t count) {
+Task Inventory::receive(std::int64_t count) {
   on_order_ -= count;
   on_hand_.add(count);
   serve();
   if (stock_.quantity > 0) order(stock_.quantity, stock_.deliver_every);
+  co_return;
 }
 
 void Inventory::serve() {
   while (!claims_.empty() && on_hand_.level() > 0) {
-    Demand& claim = claims_[0];
+    Claim& claim = claims_[0];
     const std::int64_t count = std::min<std::int64_t>(claim.count, on_hand_.level());
     on_hand_.add(-count);
     backlog_.add(-count);
     claim.count -= static_cast<std::uint32_t>(count);
     if (claim.count > 0) return;
-    section_.post(claim.claimant, claim.answer);
+    section_.post(claim.claimant, Note::Kind::granted, Request(section_.layout.stock_provider(index_)),
+                  claim.call);
     claims_.pop();
   }
 }
 
 // Every order has its own lead time, so a later one may come first.
-void Inventory::review() {
+void Inventory::reorder() {
   if (!stock_.reorder_at || position() > *stock_.reorder_at) return;
   order(*stock_.order_up_to - position(), lead_times_.draw());
 }
@@ -58,9 +61,7 @@ void Inventory::review() {
 void Inventory::order(std::int64_t count, Micros lead_time) {
   on_order_ += count;
   if (time() > section_.warmup) ++orders_;
-  const Address self = section_.layout.stocks[index_];
-  send(self.section, delay(lead_time),
-       Note{Note::Kind::delivery, self.slot}.carrying(Demand{static_cast<std::uint32_t>(count)}));
+  spawn(receive(count), delay(lead_time));
 }
 
 void Inventory::report() {

@@ -9,25 +9,25 @@
 
 namespace simwarp::line {
 
-class Inventory {
+class Inventory final : public Provider {
  public:
   Inventory(Section& section, std::uint32_t index);
 
   /// Hands out what there is. The claim is answered when the rest, the backlog, has come.
-  void draw(const Demand& claim);
-  void receive(std::uint32_t count);
-  void report();
+  void request(const Request& claim, std::uint32_t call) override;
+  void report() override;
 
  private:
   std::int64_t position() const { return on_hand_.level() + on_order_ - backlog_.level(); }
   void serve();
-  void review();
+  void reorder();
   void order(std::int64_t count, Micros lead_time);
+  Task receive(std::int64_t count);
 
   Section& section_;
   const Stock& stock_;
   Variates lead_times_;
-  Fifo<Demand> claims_;  // each with the count that it still lacks
+  Fifo<Claim> claims_;  // each with the count that it still lacks
   Gauge on_hand_;
   Gauge backlog_;
   std::int64_t on_order_ = 0;

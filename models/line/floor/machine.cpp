@@ -2,20 +2,27 @@
 
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/intake.hpp"
+#include "models/line/floor/routine.hpp"
 
 namespace simwarp::line {
 
-Machine::Machine(Cell& cell, std::uint32_t slot) : cell_(cell), slot_(slot) {
-  if (cell.extras) cell.extras->first_machine = std::min(cell.extras->first_machine, slot);
-  if (cell.station().mtbf) life_ = cell.wear.draw_life(cell.station());
-  if (cell.fails_on_calendar) cell.section.lend_breakdown().follow(*this, life_);
+Machine::Machine(Cell& cell, const Station& station, std::uint32_t its_number)
+    : cell_(cell), number(its_number) {
+  if (station.mtbf) life = cell.wear.draw_life();
+  if (cell.fails_on_calendar) cell.section.lend_breakdown().follow(*this, life);
+  if (!cell.is_plain) routine_ = std::make_unique<Routine>(*this, station);
+  if (cell.intake() != nullptr) cell.intake()->add_machine(*this);
 }
+
+Machine::~Machine() = default;
 
 std::string Machine::name() const { return std::string(cell_.name()); }
 
 void Machine::connect() { surroundings_ = cell_.surroundings(*this); }
 
 void Machine::prefetch() const noexcept {
+  if (routine_) return routine_->prefetch(cell_);
   constexpr std::size_t buffer_with_parts = sizeof(Buffer) + 128;
   const auto* const here = reinterpret_cast<const std::byte*>(this);
   prefetch_bytes(&cell_, sizeof(Cell) - sizeof(Wear));
@@ -25,206 +32,72 @@ void Machine::prefetch() const noexcept {
 }
 
 Switch Machine::turn() {
-  if (job_ == Job::failing) [[unlikely]] {
-    cell_.section.lend_breakdown().repair(*this);
-    job_ = work_ > 0 ? Job::drawn : Job::plain;
+  if (job_ != Job::plain) [[unlikely]] {
+    if (job_ == Job::failing) {
+      cell_.section.lend_breakdown().repair(*this);
+      job_ = work_ > 0 ? Job::drawn : Job::plain;
+    }
+    if (job_ == Job::drawn) return work_to_failure();
+    if (job_ == Job::routine) {
+      job_ = Job::running;
+      return perform(routine_->run());
+    }
+    if (job_ == Job::running) {
+      job_ = Job::nothing;
+      cell_.section.agenda.settle_after([this] { routine_->hand_on(); });
+      return job_ == Job::nothing ? passivate() : hold(0);
+    }
   }
-  if (job_ == Job::plain) [[likely]] {
-    job_ = Job::nothing;
-    cell_.count_operation();
-    cell_.unload(*this, part_);
-  } else if (job_ != Job::nothing) {
-    return job_ == Job::drawn ? work_to_failure() : perform(operate());
-  }
-  cell_.section.settle();  // which may load this machine again
+  job_ = Job::nothing;
+  cell_.count_operation();
+  if (cell_.is_detailed) [[unlikely]]
+    log_operation();
+  cell_.section.agenda.settle_after(
+      [this] { cell_.unload(*this, part_); });  // which may load this machine again
   return job_ == Job::nothing ? passivate() : hold(until_next_turn());
 }
 
+void Machine::load_routine(Part part) {
+  const Waiting loaded{part, time()};
+  routine_->note_part_gone();
+  enter(State::starved);
+  routine_->begin({&loaded, 1}, cell_.tooling->recipe.get(), false);
+}
+
+// It waits behind the other machines that finish in this instant. So the parts of several take turns in the
+// same way, however soon the news of a free place has come.
+void Machine::hand_on_next() {
+  enter(State::blocked);
+  start(Job::running);
+}
+
 Switch Machine::work_to_failure() {
-  awaits_repair_ = down_;
-  if (down_) return passivate();
-  job_ = work_ < life_ ? Job::plain : Job::failing;
-  const Micros stretch = std::min(work_, life_);
+  if (down_) return await_repair();
+  job_ = work_ < life ? Job::plain : Job::failing;
+  const Micros stretch = std::min(work_, life);
   work_ -= stretch;
-  life_ -= stretch;
+  life -= stretch;
   return hold(stretch);
 }
 
-Task Machine::operate() {
-  if (job_ == Job::fresh && !cell_.stock_needs().empty()) co_await draw_stock(cell_.stock_needs(), 1);
-  if (cell_.node().workers != none) co_await get_workers(cell_.node().workers);
-  if (take_setup()) co_await work(State::setup, cell_.extras->setup.draw());
-  bool again = false;
-  do {
-    co_await work(State::busy, cell_.draw_cycle(part_));
-    cell_.count_operation();
-    again = cell_.draw_rework(cell_.station().details->rework);
-  } while (again && cell_.node().rework_at == none);
-  release_workers();
-  dispose(again);
-}
-
-Task Machine::draw_stock(std::span<const Flow::StockNeed> needs, std::uint32_t parts) {
-  for (const Flow::StockNeed need : needs) {
-    const std::int64_t items = std::int64_t{need.count} * parts;
-    if (items > limits::count) throw InputError(name() + ": a batch draws more stock items than the limit");
-    claim(cell_.section.layout.stocks[need.stock], Note::Kind::draw, static_cast<std::uint32_t>(items));
-  }
-  return await_claims();
-}
-
-Task Machine::await_claims() {
-  cell_.section.settle();
-  while (open_claims_ > 0) co_await passivate();
-}
-
-// Workers are called only to a machine that can run. If it no longer can when they come, they go on to the
-// next.
-Task Machine::get_workers(std::uint32_t team) {
-  if (!workers_) workers_ = std::make_unique<CrewCall>(cell_.section, *this, rank_of_call(cell_.position));
-  team_ = team;
-  enter(State::no_worker);
-  for (;;) {
-    const Micros time_off = cell_.shift() != nullptr ? cell_.shift()->next_on(time()) - time() : 0;
-    if (down_ || time_off > 0) {
-      workers_->dismiss();
-      cell_.section.settle();
-      awaits_repair_ = down_;
-      if (down_) {
-        co_await passivate();
-      } else {
-        co_await hold(time_off);
-      }
-    } else if (!workers_->is_here()) {
-      enter(State::no_worker);
-      co_await workers_->summon(team);
-    } else {
-      co_return;
-    }
-  }
-}
-
-bool Machine::is_attended() const {
-  return workers_->is_here() && (cell_.shift() == nullptr || cell_.shift()->next_on(time()) == time());
-}
-
-/// Workers stay through a failure, but not beyond their machine's shift.
-Task Machine::await_repair() {
-  if (workers_) workers_->set_down(true);
-  while (down_) {
-    awaits_repair_ = true;
-    const bool keeps_workers = team_ != none && (workers_->is_here() || workers_->is_awaited());
-    const Micros leave =
-        keeps_workers && cell_.shift() != nullptr ? cell_.shift()->next_break(time()) : never;
-    if (leave == never) {
-      co_await passivate();
-    } else if (leave > time()) {
-      co_await hold(leave - time());
-    } else {
-      workers_->dismiss();
-      cell_.section.settle();
-    }
-  }
-  if (workers_) workers_->set_down(false);
-}
-
-/// Does `span` of work, with pauses for failures, for time off shift, and for workers who have gone.
-Task Machine::work(State state, Micros span) {
-  const Shift* shift = cell_.shift();
-  const bool ages = cell_.ages && state == State::busy;
-  enter(state);
-  for (;;) {
-    if (down_) co_await await_repair();
-    const Micros begun = time();
-    const Micros stretch = ages ? std::min(span, life_) : span;
-    const Micros end = shift != nullptr ? shift->finish(begun, stretch) : begun + stretch;
-    // At a failure on the calendar clock, the Breakdown's notice is older, and so runs first.
-    const Micros until = cell_.fails_on_calendar ? std::min(end, life_) : end;
-    if (team_ == none) {
-      co_await hold(until - begun);
-    } else if (end == begun || is_attended()) {
-      // Not within the co_await, where GCC 12 evaluates the temporaries of both arms.
-      const Micros pause = shift != nullptr ? std::min(until, shift->next_break(begun)) : until;
-      co_await workers_->hold_until(pause);
-    } else {
-      co_await get_workers(team_);
-      enter(state);
-      continue;
-    }
-    const Micros done = time() == end      ? stretch
-                        : shift != nullptr ? shift->on_before(time()) - shift->on_before(begun)
-                                           : time() - begun;
-    span -= done;
-    if (ages) life_ -= done;
-    if (ages && life_ == 0 && time() == end) cell_.section.lend_breakdown().repair(*this);
-    if (span == 0 && time() == end) co_return;
-  }
-}
-
-bool Machine::take_setup() {
-  const auto product = static_cast<std::int16_t>(part_.product);
-  const std::int16_t last = std::exchange(last_product_, product);
-  return cell_.extras && cell_.station().details->setup && last >= 0 && last != product;
-}
-
-void Machine::release_workers() {
-  if (std::exchange(team_, none) != none) workers_->dismiss();
-}
-
-void Machine::dispose(bool to_rework) {
-  Section& section = cell_.section;
-  job_ = Job::nothing;
-  if (to_rework) {
-    // The part goes first: sent back to this very station, it must be ahead of a new one.
-    section.send_back(cell_.index, cell_.node().rework_at, part_);
-    section.settle();
-    section.set_free(*this);
-  } else if (cell_.draw_scrap(cell_.station().details->scrap)) {
-    section.count_scrapped(part_, section.layout.recipes.yield_from(cell_.index));
-    section.set_free(*this);
-  } else {
-    cell_.unload(*this, part_);
-  }
-}
-
-void Machine::claim(Address from, Note::Kind kind, std::uint32_t count) {
-  ++open_claims_;
-  cell_.section.post(from, kind,
-                     demand_of(count, Note::Kind::machine_served, rank_of_call(cell_.position),
-                               cell_.section.address_of(slot_)));
-}
-
-void Machine::served() {
-  require_awaited(open_claims_ > 0);
-  if (--open_claims_ == 0) schedule(this);
-}
-
-void Machine::tell_kit(bool is_unfit) {
-  if (is_unfit == is_unfit_ || !cell_.extras || !cell_.extras->passes_over_down_machines) return;
-  is_unfit_ = is_unfit;
-  cell_.section.post(cell_.section.layout.kits[cell_.index],
-                     is_unfit ? Note::Kind::machine_down : Note::Kind::machine_up);
-}
-
-void Machine::load_rework(Part part) {
-  tell_kit(false);
-  part_ = part;
-  start(Job::rework);
+Switch Machine::await_repair() {
+  awaits_repair_ = true;
+  return passivate();
 }
 
 void Machine::go_down() {
   account();
   down_ = true;
-  if (job_ == Job::nothing && state_ == State::starved) tell_kit(true);
 }
 
-void Machine::come_up(Micros life) {
+void Machine::come_up(Micros next_life) {
   account();
   down_ = false;
-  tell_kit(false);
-  life_ = life;
+  life = next_life;
   if (awaits_repair_) reschedule(*this);
   awaits_repair_ = false;
+  if (routine_) routine_->look_for_service();
+  if (cell_.intake() != nullptr) cell_.intake()->note_fit(*this);
 }
 
 void Machine::set_in_service(bool in_service) {
@@ -233,39 +106,62 @@ void Machine::set_in_service(bool in_service) {
 }
 
 void Machine::account_in_detail(State state) {
-  const Section& section = cell_.section;
   const Shift* shift = cell_.shift();
   if (in_service_ && !down_) state = State::service;
   const auto measured = [&](Micros moment) {
-    moment = std::max(moment, section.warmup);
+    moment = std::max(moment, cell_.section.warmup);
     return shift != nullptr ? shift->on_before(moment) : moment;
   };
   cell_.time_in(state) += measured(time()) - measured(accounted_to_);
-  if (!cell_.in_gantt) return;
+  if (cell_.section.observation.charts(cell_.position)) chart(state);
+}
 
-  const Micros end = std::min(time(), section.observation.gantt_to);
-  for (Micros from = std::max(accounted_to_, section.observation.gantt_from); from < end;) {
+void Machine::chart(State state) const {
+  const Section& section = cell_.section;
+  const Micros first = section.observation.gantt_from;
+  const Micros last = section.observation.gantt_to;
+  if (time() <= first) return;
+  StateInterval interval{cell_.position, number};
+  const Part* part = routine_                                ? routine_->part_in_hand()
+                     : has_job() || state_ == State::blocked ? &part_
+                                                             : nullptr;
+  if (part != nullptr) interval.part = name_of(section.layout, *part);
+  if (routine_) interval.awaited = routine_->awaited();
+  const Shift* shift = cell_.shift();
+  for (Micros from = accounted_to_, to = 0; from < std::min(time(), last); from = to) {
     const bool off = shift != nullptr && shift->next_on(from) > from;
-    const Micros to =
-        shift == nullptr ? end : std::min(end, off ? shift->next_on(from) : shift->next_off(from));
-    record(StateInterval{cell_.position, slot_ - cell_.extras->first_machine, off ? State::off_shift : state,
-                         from / second, to / second});
-    from = to;
+    to = shift == nullptr ? time() : std::min(time(), off ? shift->next_on(from) : shift->next_off(from));
+    if (to <= first) continue;
+    interval.state = off ? State::off_shift : state;
+    interval.start = std::max(from, first) / second;
+    interval.end = std::min(to, last) / second;
+    interval.whole_start = from / second;
+    interval.whole_end = to / second;
+    record(interval);
   }
+}
+
+void Machine::log_operation() const {
+  if (cell_.section.observation.has_operations)
+    record(OperationDone{part_, cell_.position, number, none, entered_state_, time()});
 }
 
 std::uint64_t Machine::report(Standing& standing) {
   account();
-  const bool has_part = job_ != Job::nothing;  // a finished one already counts in its buffer
-  standing.working = standing.working || has_part;
-  standing.holds_products = standing.holds_products || (has_part && part_.is_product);
-  if (!has_part) {
-    (state_ == State::blocked ? standing.blocked : standing.collecting) = true;
-    standing.last_wait = std::max(standing.last_wait, entered_state_);
-  } else {
-    record_carriers(part_, cell_.position);
+  standing.last_wait = std::max(standing.last_wait, entered_state_);
+  if (routine_) {
+    standing.collecting =
+        standing.collecting || (cell_.intake() == nullptr && !has_job() && state_ == State::starved);
+    return routine_->report(standing);
   }
-  return has_part ? 1 : 0;
+  if (!has_job()) {  // a finished part already counts in its buffer
+    if (state_ == State::blocked) standing.blocked = true;
+    if (state_ == State::starved && cell_.intake() == nullptr) standing.collecting = true;
+    return 0;
+  }
+  standing.working = true;
+  standing.note(part_, cell_.position);
+  return 1;
 }
 
 }  // namespace simwarp::line

@@ -4,16 +4,14 @@
 #include <cstdint>
 #include <memory>
 #include <simwarp/toolkit.hpp>
-#include <span>
 #include <string>
 
-#include "models/line/floor/crew_call.hpp"
-#include "models/line/floor/note.hpp"
 #include "models/line/floor/records.hpp"
 
 namespace simwarp::line {
 
 class Cell;
+class Routine;
 
 /// Where an operation's data lies beyond its own cell, so that all of it can be fetched at once. They are
 /// distances from the machine, in bytes.
@@ -21,56 +19,49 @@ struct Surroundings {
   std::int32_t input = 0, output = 0, room_upstream = 0;
 };
 
-/// A plain operation needs nothing but its time. Whoever loads the machine starts it, so the process takes
-/// one turn, at the end, and more only for a failure. Any other operation is the procedure operate().
+/// Its operations follow its Routine. There is one short cut: a plain operation needs nothing but its time.
+/// Whoever loads the machine then starts it, so the process takes one turn, at the end, and more only for a
+/// failure.
 class Machine : public MethodProcess {
  public:
-  Machine(Cell& cell, std::uint32_t slot);
+  Machine(Cell& cell, const Station& station, std::uint32_t its_number);
+  ~Machine() override;
 
   Cell& cell() const { return cell_; }
+  /// Null if its operations are plain.
+  Routine* routine() const { return routine_.get(); }
   std::string name() const override;
 
   /// Once all the pieces of the section are connected.
   void connect();
 
+  /// It is free, and looks for parts.
   inline void collect();
   inline void load(Part part);
-  void load_rework(Part part);
+  /// Its Routine has been given a job.
+  void start_routine() { start(Job::routine); }
+  /// Its Routine has more finished parts.
+  void hand_on_next();
+  bool has_job() const { return job_ != Job::nothing; }
+
   inline void enter(State state);
-
-  /// One of the machine's claims on an inventory or on carriers is granted.
-  void served();
-
-  // For its Breakdown.
-  void go_down();
-  virtual void come_up(Micros life);
-  bool is_down() const { return down_; }
-  /// Whether it is free, but down. A kit that heeds that is told of each change.
-  void tell_kit(bool is_unfit);
-  const CrewCall* workers() const { return workers_.get(); }
-
-  /// Closes the account, and adds the machine to `standing`. Returns how many parts of its own it holds.
-  virtual std::uint64_t report(Standing& standing);
-
-  bool comes_before(const Machine& other) const {
-    return entered_state_ == other.entered_state_ && slot_ < other.slot_;
-  }
-
-  Machine* next_in_line = nullptr;
-
- protected:
-  Task draw_stock(std::span<const Flow::StockNeed> needs, std::uint32_t parts);
-  void claim(Address from, Note::Kind kind, std::uint32_t count);
-  Task await_claims();
-
-  /// From now until release_workers(), work() goes on only while this team is there.
-  Task get_workers(std::uint32_t team);
-  void release_workers();
-  Task work(State state, Micros span);
-
+  State state() const { return state_; }
   Micros entered_state() const { return entered_state_; }
   void set_in_service(bool in_service);
-  inline void account();
+
+  // Failures.
+  void go_down();
+  void come_up(Micros next_life);
+  bool is_down() const { return down_; }
+  /// Passivates. It is activated when the machine comes up.
+  Switch await_repair();
+  void wake_when_repaired() { awaits_repair_ = true; }
+
+  /// Closes the account, and adds the machine to `standing`. Returns how many parts of its own it holds.
+  std::uint64_t report(Standing& standing);
+
+  Machine* next_in_line = nullptr;
+  Micros life = never;  // to the next failure: working time left, or on the calendar clock its date
 
  private:
   enum class Job : std::uint8_t {
@@ -78,28 +69,29 @@ class Machine : public MethodProcess {
     plain,    // under way
     drawn,    // would be plain, but for a failure; `work_` is left to do
     failing,  // such a one, under way until the failure
-    fresh,    // not begun
-    rework,   // not begun, and needs no stock
+    routine,  // not begun
+    running,  // such a one, under way or handing on its parts
   };
 
   Switch turn() override;
   void prefetch() const noexcept override;
+  void load_routine(Part part);
   Switch work_to_failure();
-  Task operate();
-  Task await_repair();
-  bool is_attended() const;
-  bool take_setup();
-  void dispose(bool to_rework);
-
-  inline void start(Job job);
   Micros until_next_turn() const { return job_ == Job::plain ? work_ : 0; }
+  void start(Job job) {
+    job_ = job;
+    if (idle()) schedule(this, delay(until_next_turn()));  // otherwise it is running, and holds by itself
+  }
+  inline void account();
   void account_in_detail(State state);
+  void chart(State state) const;
+  void log_operation() const;
 
   Cell& cell_;
+  std::unique_ptr<Routine> routine_;
   Part part_{};
   Micros accounted_to_ = 0;
   Micros entered_state_ = 0;
-  Micros life_ = never;  // to the next failure: working time left, or on the calendar clock its date
   Micros work_ = 0;
   Surroundings surroundings_;
   State state_ = State::starved;  // but for failures and shifts
@@ -107,12 +99,9 @@ class Machine : public MethodProcess {
   bool down_ = false;
   bool awaits_repair_ : 1 = false;
   bool in_service_ : 1 = false;
-  bool is_unfit_ : 1 = false;
-  std::int16_t last_product_ = -1;
-  std::uint16_t open_claims_ = 0;
-  std::uint32_t slot_;
-  std::uint32_t team_ = none;
-  std::unique_ptr<CrewCall> workers_;  // made when first needed
+
+ public:
+  const std::uint32_t number;  // among the machines of its station
 };
 
 /// Machines in the order that they began to wait. They form a ring, in which the first follows the last.
@@ -125,30 +114,11 @@ class MachineLine {
     last_ = &machine;
   }
 
-  /// Those that have begun to wait in this instant stand in the order of their slots.
-  void push_in_turn(Machine& machine) {
-    if (empty() || !machine.comes_before(*last_)) return push(machine);
-    Machine* before = last_;
-    while (!machine.comes_before(*before->next_in_line)) before = before->next_in_line;
-    machine.next_in_line = std::exchange(before->next_in_line, &machine);
-  }
-
   Machine& pop() {
     Machine& first = *last_->next_in_line;
     last_->next_in_line = first.next_in_line;
     if (&first == last_) last_ = nullptr;
     return first;
-  }
-
-  /// The first that is up, or else the first.
-  Machine& pop_first_up() {
-    Machine* before = last_;
-    while (before->next_in_line->is_down() && before->next_in_line != last_) before = before->next_in_line;
-    Machine& found = *before->next_in_line;
-    if (before == last_ || found.is_down()) return pop();
-    before->next_in_line = found.next_in_line;
-    if (&found == last_) last_ = before;
-    return found;
   }
 
  private:

@@ -6,9 +6,8 @@ namespace simwarp::line {
 
 OrderLedger::OrderLedger(const Layout& layout) : layout_(layout), last_progress_(last_release(layout.plant)) {
   for (const PlannedOrder& order : layout.orders.all()) {
-    const bool is_used = layout.flow.is_used(order.supply);
-    lacking_.push_back(is_used ? order.described->quantity : 0);
-    open_orders_ += is_used ? 1 : 0;
+    lacking_.push_back(order.is_used ? order.described->quantity : 0);
+    open_orders_ += order.is_used ? 1 : 0;
   }
   schedule(this);
 }

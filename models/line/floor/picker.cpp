@@ -2,189 +2,169 @@
 
 #include <algorithm>
 
-#include "models/line/floor/handover.hpp"
-#include "models/line/floor/pool.hpp"
-#include "models/line/floor/shop.hpp"
+#include "models/line/floor/cell.hpp"
+#include "models/line/floor/feeders.hpp"
+#include "models/line/floor/routine.hpp"
 
 namespace simwarp::line {
 
-Picker::Picker(Cell& home)
-    : cell(home), tooling(home), section_(home.section), rule_(home.station().details->pick) {
-  cell.extras->picker = this;
-  if (cell.node().is_routed) return;
-  own_recipe_ = &section_.layout.recipes.of_station(cell.index);
-  if (const ProductSet skipping = products_skipping(section_.layout.plant, cell.station()); skipping.any())
-    passing_ = std::make_unique<ProductSet>(skipping);
+class Picker::Search {
+ public:
+  Search(const Picker& picker, const Wish& wish) : picker_(picker), wish_(wish) {}
+
+  void look_through(const Tap& tap) {
+    tap_ = &tap;
+    if (picker_.has_batch_steps_ && wish_.batch != nullptr) {
+      if (Lot* lot = tap.shelf()->find(wish_.batch->setup_state, wish_.batch->step))
+        consider(lot->first().waiting, lot);
+      return;
+    }
+    tap.for_each_offer([this](const Waiting& first, Lot* lot) { return consider(first, lot); });
+    if (picker_.has_batch_steps_) look_through_short_lots();
+    if (!picker_.prefers_same_product() || choice.tap == nullptr || best_[picker_.place_of_setup_] == 0)
+      return;
+    for (const std::uint32_t setup : {wish_.machine.routine()->set_up_for(), none}) {
+      tap.shelf()->for_each_lot_of_setup(setup, [&](Lot& lot) {
+        if (tap.offers(lot.first().waiting.part) && can_begin_batch(lot)) consider(lot.first().waiting, &lot);
+        return true;
+      });
+    }
+  }
+
+  Choice choice;
+
+ private:
+  void look_through_short_lots() {
+    Shelf& shelf = *tap_->shelf();
+    const Micros soonest = std::max(shelf.first_time_out(), wish_.free_since + picker_.shortest_batch_wait_);
+    if (soonest > time() && !picker_.queue_->overflows()) {
+      choice.look_again = std::min(choice.look_again, soonest);
+      return;
+    }
+    shelf.for_each_short_lot(
+        [this](Lot& lot) { return !can_begin_batch(lot) || consider(lot.first().waiting, &lot); });
+  }
+
+  // A machine is not tied to a step that cannot fill it yet, unless the parts have nowhere else to wait.
+  bool can_begin_batch(Lot& lot) {
+    if (!picker_.has_batch_steps_ || lot.size() >= lot.recipe().batch.least || picker_.queue_->overflows())
+      return true;
+    if (lot.recipe().batch_wait == never) return false;
+    const Micros start_by =
+        std::max(tap_->shelf()->oldest_of(lot), wish_.free_since) + lot.recipe().batch_wait;
+    if (start_by > time()) choice.look_again = std::min(choice.look_again, start_by);
+    return start_by <= time();
+  }
+
+  /// Returns whether a later lot could still be better.
+  bool consider(const Waiting& first, Lot* lot) {
+    if (wish_.feeders != nullptr && !wish_.feeders->are_ready(*wish_.batch, &first.part)) return true;
+    const Rank own = lot != nullptr ? lot->rank() : Rank{0, 0, 0, 0, static_cast<double>(first.ticket)};
+    const std::size_t place = std::min<std::size_t>(picker_.place_of_setup_, own.size());
+    const bool is_unwanted =
+        place < own.size() && must_change_over(first.part) != picker_.avoids_same_product_;
+    WholeRank rank{};
+    std::copy(own.begin() + place, own.end(), std::copy_n(own.begin(), place, rank.begin()) + 1);
+    rank[place] = is_unwanted ? 1 : 0;
+    if (choice.tap == nullptr || rank < best_) {
+      choice.tap = tap_;
+      choice.lot = lot;
+      best_ = rank;
+    }
+    // Those that need no setup are looked up, unless a matrix says which they are.
+    return is_unwanted && (picker_.avoids_same_product_ || picker_.has_free_changes_) &&
+           std::equal(rank.begin(), rank.begin() + place, best_.begin());
+  }
+
+  bool must_change_over(Part part) const {
+    const Cell& cell = picker_.cell_;
+    const std::uint32_t step = step_of(cell.section.layout, part);
+    return wish_.machine.routine()->must_change_over(
+        step == none ? *cell.tooling->recipe : cell.section.layout.recipes.of_step(step), part);
+  }
+
+  using WholeRank = std::array<double, Rank().size() + 1>;
+
+  const Picker& picker_;
+  const Wish& wish_;
+  const Tap* tap_ = nullptr;
+  WholeRank best_{};
+};
+
+Picker::Picker(Intake& intake, Cell& cell, const Station& station) : cell_(cell) {
+  for (const Pick pick : station.details->pick) {
+    if (pick.by != Pick::By::same_product) {
+      sorting_.rule.push_back(pick);
+      continue;
+    }
+    place_of_setup_ = static_cast<std::uint32_t>(sorting_.rule.size());
+    avoids_same_product_ = pick.is_reversed;
+  }
+  const Recipe* own = cell.tooling->recipe.get();
+  if (own == nullptr) {
+    look_at_steps();
+    queue_ = std::make_unique<Queue>(cell.section, cell.position, station.details->buffer_before);
+    taps_.emplace_back(intake, queue_->bay, sorting_, nullptr);
+    is_first_come_first_served_ = sorting_.is_plain();
+    return;
+  }
+  const auto goes_by_times = [](Pick pick) {
+    return pick.by == Pick::By::shortest || pick.by == Pick::By::least_slack;
+  };
+  if (std::ranges::any_of(sorting_.rule, goes_by_times)) sorting_.recipe = own;
+  sorting_.by_setup = place_of_setup_ != none || (station.details->matches_product && own->batch.most > 1);
+  has_free_changes_ =
+      own->matrix != none && cell.section.layout.recipes.changeovers().has_free_changes(own->matrix);
 }
 
-std::unique_ptr<Machine> Picker::make_machine(std::uint32_t slot) {
-  auto machine = std::make_unique<ShopMachine>(*this, slot, static_cast<std::uint32_t>(machines_.size()));
-  machines_.push_back(machine.get());
-  return machine;
-}
-
-void Picker::connect() {
-  const Flow::Node& node = cell.node();
-  has_rivals_ = section_.layout.flow.shares_a_supply(cell.index);
-  if (node.is_routed) open_queue();
-  if (node.from_first_need)
-    taps_ = tap_supplies(*this, section_.layout.flow.needs(cell.index).front(), rule_);
-  if (node.from_raw) raw_ = std::make_unique<Gate>(section_, cell.index);
-  feeders_.emplace(*this);
-}
-
-void Picker::open_queue() {
+void Picker::look_at_steps() {
+  const Layout& layout = cell_.section.layout;
   bool changes_over = false;
-  for (const std::uint32_t step : section_.layout.flow.steps_at(cell.index)) {
-    const Recipe& recipe = section_.layout.recipes.of_step(step);
+  for (const std::uint32_t step : layout.flow.steps_at(cell_.position)) {
+    const Recipe& recipe = layout.recipes.of_step(step);
     has_batch_steps_ = has_batch_steps_ || recipe.batch.most > 1;
     changes_over = changes_over || recipe.setup_state != none;
+    has_free_changes_ = has_free_changes_ || (recipe.matrix != none &&
+                                              layout.recipes.changeovers().has_free_changes(recipe.matrix));
+    if (recipe.batch.least > 1) shortest_batch_wait_ = std::min(shortest_batch_wait_, recipe.batch_wait);
   }
-  if (!changes_over) std::erase_if(rule_, [](Pick pick) { return pick.by == Pick::By::same_product; });
-  queue_ = std::make_unique<Queue>(section_, cell.index);
-  if (!has_batch_steps_ && std::ranges::all_of(rule_, goes_by_part)) queue_->bay.ignore_kinds();
-  taps_.push_back({&queue_->bay, queue_->bay.join(*this, rule_), nullptr});
+  if (!changes_over) place_of_setup_ = none;
+  sorting_.by_setup = place_of_setup_ != none;
+  sorting_.by_step = has_batch_steps_;
 }
 
-void Picker::set_free(Machine& freed) {
-  auto& machine = static_cast<ShopMachine&>(freed);  // NOLINT(*-static-cast-downcast): it made them all
-  if (machine.hand_on_next()) return;
-  if (line != nullptr) return line->last_is_empty();
-  machine.free_since = time();
-  free_.insert(&machine);
-  wake();
+void Picker::connect(Intake& intake, SharedBays& bays) {
+  const WholeFlow& flow = cell_.section.layout.flow;
+  if (!flow.node(cell_.position).from_first_need) return;
+  taps_ = tap_supplies(intake, cell_.section, bays, flow.needs(cell_.position).front(), sorting_);
 }
 
-void Picker::arrive(Part part, std::uint32_t holder) {
-  section_.count_travelling(-1);
-  queue_->put(part, holder);
+Picker::Choice Picker::choose(const Wish& wish) const {
+  if (is_first_come_first_served_) return {queue_->bay.size() > 0 ? taps_.data() : nullptr};
+  Search search(*this, wish);
+  for (const Tap& tap : taps_) search.look_through(tap);
+  return search.choice;
 }
 
-void Picker::add_rework(Part part) {
-  reworks_.push({part, time()});
-  wake();
+Waiting Picker::take(const Choice& choice) const {
+  const Waiting taken = choice.tap->take(choice.lot);
+  if (queue_) queue_->make_room(taken);
+  return taken;
 }
 
-void Picker::moved_on(Part part) {
-  const auto [first, end] = blocked_.equal_range(part.number);
-  const auto found =
-      std::find_if(first, end, [&](const auto& entry) { return entry.second->leaving_part() == part; });
-  require_awaited(found != end);
-  section_.set_free(*found->second);
-  blocked_.erase(found);
+void Picker::wait_in_turn(const Turn* next) {
+  for (Tap& tap : taps_) tap.wait_in_turn(next);
 }
 
-void Picker::note_fit(ShopMachine& machine) {
-  free_.insert(out_of_use_.extract(&machine));
-  wake();
-}
-
-void Picker::wake() {
-  const bool has_choice = line != nullptr ? takes_at_move_ || main_ : !free_.empty();
-  const bool has_parts = raw_ || main_ || filling_ != nullptr || takes_at_move_ || !reworks_.empty() ||
-                         std::ranges::any_of(taps_, [](const Tap& tap) { return tap.bay->size() > 0; });
-  if (!has_choice || !has_parts || std::exchange(is_woken_, true)) return;
-  section_.shop().wake(*this, line != nullptr ? time() : (*free_.begin())->free_since);
-}
-
-void Picker::serve() {
-  is_woken_ = false;
-  if (line != nullptr) return load_paced();
-  if (const Shift* shift = cell.shift(); has_rivals_ && shift != nullptr && shift->next_on(time()) > time())
-    return set_alarm(shift->next_on(time()));
-  ShopMachine* machine = filling_ != nullptr ? filling_ : first_available();
-  if (machine != nullptr && (load_rework(*machine) || load(machine))) wake();
-}
-
-ShopMachine* Picker::first_available() {
-  while (!free_.empty() && !may_load(**free_.begin())) out_of_use_.insert(free_.extract(free_.begin()));
-  return free_.empty() ? nullptr : *free_.begin();
-}
-
-const Recipe* Picker::recipe_for(Part part) const {
-  if (own_recipe_ != nullptr) return passing_ && (*passing_)[part.product] ? nullptr : own_recipe_;
-  if (!is_on_route(section_.layout, part)) return nullptr;
-  const Recipe& recipe = section_.layout.recipes.of_step(step_of(section_.layout, part));
-  return recipe.station == cell.index ? &recipe : nullptr;
-}
-
-bool Picker::load_rework(ShopMachine& machine) {
-  if (reworks_.empty() || !machine.load.empty()) return false;
-  const Recipe* recipe = machine.recipe = recipe_for(reworks_[0].part);
-  do {
-    machine.load.push_back(reworks_.pop());
-  } while (recipe != nullptr && machine.load.size() < recipe->batch.most && !reworks_.empty() &&
-           recipe_for(reworks_[0].part) == recipe);
-  start(machine, true);
-  return true;
-}
-
-bool Picker::load(ShopMachine* machine) {
-  for (;;) {
-    const std::size_t parts = machine->load.size();
-    const Recipe* recipe = machine->recipe;
-    if (parts > 0 && (recipe == nullptr || parts == recipe->batch.most)) break;
-    const bool has_enough = parts > 0 && (parts >= recipe->batch.least || time() >= start_by_);
-    const bool has_main = main_ || take_main(machine, has_enough);
-    if (!has_main || (recipe_for(main_->part) != nullptr && !feeders_->collect())) {
-      if (has_enough) break;
-      if (parts > 0) set_alarm(start_by_);
+bool Picker::has_part_to_take() const {
+  bool found = queue_ && queue_->bay.size() > 0;
+  for (const Tap& tap : taps_) {
+    tap.for_each_offer([&](const Waiting& /*first*/, const Lot* /*lot*/) {
+      found = true;
       return false;
-    }
-    if (parts == 0) {
-      filling_ = machine;
-      machine->recipe = recipe_for(main_->part);
-      if (machine->recipe != nullptr) start_by_ = std::min(start_by_, time() + machine->recipe->batch_wait);
-    }
-    machine->load.push_back(*std::exchange(main_, std::nullopt));
+    });
   }
-  filling_ = nullptr;
-  start_by_ = never;
-  start(*machine, false);
-  return true;
-}
-
-void Picker::start(ShopMachine& machine, bool is_rework) {
-  if (line == nullptr) free_.erase(&machine);
-  machine.start(is_rework);
-}
-
-void Picker::begin(const Waiting& main) {
-  main_ = main;
-  if (const Recipe* recipe = recipe_for(main.part)) feeders_->begin(*recipe, main.part.product);
-}
-
-void Picker::take_at_move() {
-  takes_at_move_ = true;
-  wake();
-}
-
-void Picker::pass_in(Part part) {
-  begin({part, time()});
-  wake();
-}
-
-bool Picker::lacks_carrier(std::uint32_t carrier) const {
-  return !section_.pool(section_.layout.carrier_pool(carrier))->has_one_free();
-}
-
-// To wait for a carrier with a part in hand would stop the line that must bring one back.
-void Picker::load_paced() {
-  ShopMachine* machine = &only_machine();
-  if (std::exchange(takes_at_move_, false)) {
-    if (load_rework(*machine)) return;
-    const bool has_carriers =
-        std::ranges::none_of(tooling.carriers_taken, [&](auto carrier) { return lacks_carrier(carrier); });
-    if (!has_carriers || !take_main(machine, false)) return line->run_empty();
-  }
-  if (main_) load(machine);
-}
-
-void Picker::set_alarm(Micros moment) {
-  if (moment == never || (alarm_at_ > time() && alarm_at_ <= moment)) return;
-  alarm_at_ = moment;
-  const Address self = section_.layout.cells[cell.index];
-  send(self.section, delay(moment - time()), Note{Note::Kind::alarm, self.slot});
+  return found;
 }
 
 }  // namespace simwarp::line

@@ -1,5 +1,4 @@
-// A crew, the pallets or carriers: so many units, lent strictly first come, first served, to claimants in any
-// section.
+// A crew, the pallets or carriers: so many units, lent strictly first come, first served.
 #pragma once
 
 #include <cstdint>
@@ -11,30 +10,30 @@
 
 namespace simwarp::line {
 
-class Pool {
+class Pool final : public Provider {
  public:
   Pool(Section& section, std::uint32_t index);
 
-  void acquire(const Demand& claim);
-  void release(std::uint32_t count);
-  /// Releases a carrier once it has come back.
-  void bring_back();
+  void request(const Request& request, std::uint32_t call) override;
+  /// A carrier first goes its way back.
+  void release(const Request& request) override;
+  bool is_awaited() const override { return !tokens_.queue().empty(); }
+  void report() override;
+
   bool has_one_free() const { return tokens_.queue().empty() && tokens_.lent.level() < size_; }
-  bool is_awaited() const { return !tokens_.queue().empty(); }
-  bool is_crew() const { return index_ < section_.layout.pallet_pool(); }
-  void report();
+  bool try_to_take_one();
 
  private:
   auto answer();
 
   Section& section_;
   std::uint32_t size_;
-  TokenPool<Demand> tokens_;
-  std::unique_ptr<LevelAccount> by_shift_;
+  std::uint32_t index_;
+  std::unique_ptr<AccountByShift> by_shift_;
   std::unique_ptr<Variates> ways_back_;
   Micros last_empty_ = 0;
   std::uint64_t claims_made_ = 0;
-  std::uint32_t index_;
+  TokenPool<Claim> tokens_;
 };
 
 }  // namespace simwarp::line

@@ -1,13 +1,22 @@
 #include "models/line/floor/queue.hpp"
 
+#include "models/line/floor/section.hpp"
+
 namespace simwarp::line {
 
-Queue::Queue(Section& section, std::uint32_t station)
-    : bay(section, nullptr, nullptr),
-      section_(section),
+Queue::Queue(Section& section, std::uint32_t station, std::uint32_t places)
+    : section_(section),
       station_(station),
-      places_(section.layout.plant.stations[station].details->buffer_before),
-      level_(section.layout.plant, false) {}
+      places_(places),
+      is_charted_(section.observation.charts(station)),
+      level_(section.warmup),
+      bay(section.layout) {}
+
+void Queue::account() {
+  level_.set(inside_);
+  if (is_charted_ && time() <= section_.observation.gantt_to)
+    record(LevelChange{station_, inside_, time() / second, true});
+}
 
 void Queue::put(Part part, std::uint32_t holder) {
   ++arrivals_;
@@ -20,11 +29,11 @@ void Queue::put(Part part, std::uint32_t holder) {
   } else {
     outside_.emplace_hint(outside_.end(), ticket, Outside{part, holder});
   }
-  bay.put(part, ticket);
+  bay.put({{part, time(), ticket}, nullptr});
 }
 
 void Queue::make_room(const Waiting& taken) {
-  if (outside_.empty()) {
+  if (bay.size() < inside_) {
     --inside_;
     return account();
   }
@@ -41,10 +50,7 @@ void Queue::let_go(const Outside& outside) {
 
 std::uint64_t Queue::report(Standing& standing) {
   account();
-  bay.for_each_part([&](Part part) {
-    standing.holds_products = standing.holds_products || part.is_product;
-    record_carriers(part, section_.layout.plant.folds.position_of(station_));
-  });
+  bay.for_each_item([&](const Item& item) { standing.note(item.waiting.part, station_); });
   for (const auto& entry : outside_) {
     if (entry.second.holder != none) record(Wait{entry.second.holder, Wait::For::room, station_});
   }

@@ -12,18 +12,16 @@ namespace simwarp::line {
 
 class Queue {
  public:
-  Queue(Section& section, std::uint32_t station);
+  Queue(Section& section, std::uint32_t station, std::uint32_t places);
 
   /// `holder` is the station of that machine, or `none`.
   void put(Part part, std::uint32_t holder);
   /// It has been taken from the bay.
   void make_room(const Waiting& taken);
-  bool is_full() const { return !outside_.empty(); }
+  bool overflows() const { return bay.size() > inside_; }
 
   /// Returns how many parts it holds.
   std::uint64_t report(Standing& standing);
-
-  Bay bay;
 
  private:
   struct Outside {
@@ -32,16 +30,22 @@ class Queue {
   };
 
   void let_go(const Outside& outside);
-  void account() { level_.set(static_cast<double>(inside_)); }
+  void account();
 
   Section& section_;
   std::uint32_t station_;
-  std::uint64_t places_;
-  std::uint64_t inside_ = 0;
+  std::uint32_t places_;
+  std::uint32_t inside_ = 0;
+  bool is_charted_;
   std::uint64_t arrivals_ = 0;
   Micros last_empty_ = 0;
-  std::map<std::uint64_t, Outside> outside_;  // by ticket
   LevelAccount level_;
+
+ public:
+  Bay bay;
+
+ private:
+  std::map<std::uint64_t, Outside> outside_;  // by ticket
 };
 
 }  // namespace simwarp::line

@@ -1,6 +1,5 @@
 // What the sections tell the outside world, once it is committed. Times and areas are in microseconds, and
-// cover the measured window unless they say otherwise. A StateInterval is a record too. Those that
-// may be of a folded station name its position, and the others its index.
+// cover the measured window unless they say otherwise. StateInterval and LevelChange are records too.
 #pragma once
 
 #include <simwarp/toolkit.hpp>
@@ -18,6 +17,19 @@ using Area = Gauge::Area;
 struct ProductLeft {
   Part part;
   Micros left;
+};
+
+inline PartName name_of(const Layout& layout, Part part) {
+  return {part.number, static_cast<std::uint32_t>(part.product),
+          part.of_order ? layout.orders.index_of_part(part.number) : none};
+}
+
+/// One for each part of an operation, if they are asked for.
+struct OperationDone {
+  Part part;
+  std::uint32_t station, machine;
+  std::uint32_t step;  // among all steps; `none` off the routes
+  Micros start, end;
 };
 
 /// A part of an order that is finished without leaving as a product, as a feeder part is when it is built in.
@@ -40,8 +52,24 @@ struct CopiesChanged {
 
 // All the others come at the end of the run.
 
+struct CarrierHeld {
+  std::uint32_t carrier;
+  std::uint32_t position;
+  bool is_supply;  // or a station
+};
+
+inline void record_carriers(Part part, std::uint32_t position, bool is_supply = false) {
+  part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, position, is_supply}); });
+}
+
 /// The machines' last state, in which to look for a deadlock.
 struct Standing {
+  /// A part that is at the station.
+  void note(Part part, std::uint32_t station) {
+    holds_products = holds_products || part.is_product;
+    record_carriers(part, station);
+  }
+
   Micros last_wait = 0;  // when it began
   bool working = false;
   bool blocked = false;
@@ -89,23 +117,13 @@ struct PaceStop {
   Micros stopped;
 };
 
-/// A wait at a picked station that its Standing cannot tell.
+/// A wait that its Standing cannot tell.
 struct Wait {
   enum class For : std::uint32_t { room, pace, carrier, step, any_step };
   std::uint32_t station;
   For what;
   std::uint32_t other;  // a station, a carrier or a step
 };
-
-struct CarrierHeld {
-  std::uint32_t carrier;
-  std::uint32_t position;
-  bool is_supply;  // or a station
-};
-
-inline void record_carriers(Part part, std::uint32_t position, bool is_supply = false) {
-  part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, position, is_supply}); });
-}
 
 /// A machine is free, and parts wait for more to fill it.
 struct UnfilledBatch {
@@ -117,13 +135,12 @@ struct NeedDeclined {
   std::uint32_t need;
 };
 
-/// From intakes that collect more than one part of one buffer.
-struct KitRecord {
+/// A station that waits for a pallet to take a part from raw.
+struct PalletAwaited {
   std::uint32_t station;
-  bool holds_products, awaits_pallet;
 };
 
-/// A need that such an intake has met in full, for the machine that is collecting.
+/// A need that an intake has met in full, for the machine that is collecting.
 struct NeedMet {
   std::uint32_t need;
 };

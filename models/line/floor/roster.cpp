@@ -1,17 +1,13 @@
 #include "models/line/floor/roster.hpp"
 
 #include <algorithm>
-#include <vector>
 
 namespace simwarp::line {
 
-Roster::Roster(Section& section, std::uint32_t index)
-    : section_(section), slot_(section.layout.rosters[index].slot) {
+Roster::Roster(Section& section, std::uint32_t index) : Provider(Stage::people), section_(section) {
   const Plant& plant = section.layout.plant;
-  for (std::uint32_t crew = index; crew < plant.crews.size(); ++crew) {
-    if (section.layout.flow.teams().roster_of(crew) == index)
-      crews_.emplace(crew, People{{plant, true}, {plant, true}, {plant, false}});
-  }
+  for (const std::uint32_t crew : section.layout.flow.teams().crews_on(index))
+    crews_.try_emplace(crew, plant);
   resize();
   schedule(this);
 }
@@ -24,105 +20,129 @@ Task Roster::body() {
     if (next == never) co_return;
     co_await hold(next - time());
     has_changed_size_ = true;
-    ask_for_review();
+    section_.agenda.defer_review(*this);
   }
-}
-
-void Roster::ask_for_review() {
-  if (!std::exchange(awaits_review_, true))
-    section_.arbiter().add(Stage::people, Turn::review, 0, {Note::Kind::review, slot_}, slot_);
-}
-
-void Roster::review() {
-  awaits_review_ = false;
-  if (std::exchange(has_changed_size_, false)) resize();
-  serve();
 }
 
 void Roster::resize() {
-  for (auto& entry : crews_) {
-    People& people = entry.second;
-    people.present.set(section_.layout.flow.teams().size_at(entry.first, time()));
-    while (people.held.level() > people.present.level()) set_crew(*people.served.rbegin()->second, none);
+  for (auto& [crew, people] : crews_) {
+    people.present.set(section_.layout.flow.teams().size_at(crew, time()));
+    while (people.held.level() > people.present.level()) set_crew(*people.served.rbegin(), none);
   }
 }
 
-void Roster::enlist(const Demand& demand, std::uint32_t call) {
-  const auto [claim, is_new] = claims_.try_emplace({demand.claimant.section, demand.claimant.slot},
-                                                   Claim{demand.claimant, call, demand.count, ++calls_});
-  require_awaited(is_new);
-  count(claim->second, 1);
+Roster::Call& Roster::claim_of(const Request& request) {
+  return claims_[std::uint64_t{request.claimant.section} << 32U | request.claimant.slot];
 }
 
-void Roster::dismiss(const Demand& demand) {
-  const auto claim = claims_.find({demand.claimant.section, demand.claimant.slot});
-  require_awaited(claim != claims_.end());
-  count(claim->second, -1);
-  claims_.erase(claim);
+void Roster::request(const Request& request, std::uint32_t call) {
+  Call& claim = claim_of(request);
+  require_awaited(claim.came == 0);
+  claim.request = request;
+  claim.call = call;
+  claim.came = ++calls_;
+  claim.begun = 0;
+  claim.line = &lines_[request.count];
+  claim.line->team = &section_.layout.flow.teams()[request.count];
+  enter(claim);
+  section_.agenda.defer_review(*this);
 }
 
-// Once a team's first claim must wait, so must its others.
-void Roster::serve() {
-  for (auto& [crew, people] : crews_) people.is_reserved = people.held.level() >= people.present.level();
-  std::map<std::uint64_t, Claim*> firsts;
-  for (const auto& [team, claims] : waiting_) firsts.insert(*claims.begin());
-  while (!firsts.empty()) {
-    Claim& claim = *firsts.extract(firsts.begin()).mapped();
-    if (!try_to_serve(claim)) continue;
-    if (const auto others = waiting_.find(claim.team); others != waiting_.end())
-      firsts.insert(*others->second.begin());
+void Roster::release(const Request& request) {
+  Call& claim = claim_of(request);
+  require_awaited(claim.came != 0);
+  withdraw(claim);
+  claim.came = 0;
+  claim.crew = none;
+  section_.agenda.defer_review(*this);
+}
+
+// Once the first claim of a line must wait, so must its others.
+void Roster::review() {
+  if (std::exchange(has_changed_size_, false)) resize();
+  ++reviews_;
+  std::erase_if(listed_, [](Line* line) {
+    line->is_listed = !line->waiting.empty();
+    return !line->is_listed;
+  });
+  const auto came = [](const Line* line) { return line->waiting.begin()->came; };
+  open_ = listed_;
+  std::ranges::make_heap(open_, std::greater(), came);
+  while (!open_.empty()) {
+    std::ranges::pop_heap(open_, std::greater(), came);
+    Line& line = *open_.back();
+    if (try_to_serve(*line.waiting.begin()) && !line.waiting.empty()) {
+      std::ranges::push_heap(open_, std::greater(), came);
+    } else {
+      open_.pop_back();
+    }
   }
 }
 
-bool Roster::try_to_serve(Claim& claim) {
-  const Team& team = team_of(claim);
+bool Roster::try_to_serve(Call& claim) {
+  const Team& team = *claim.line->team;
   for (const std::uint32_t crew : team.crews) {
     const People& people = crews_.at(crew);
-    if (people.is_reserved || people.held.level() + team.count > people.present.level()) continue;
+    if (people.reserved_in == reviews_ || people.held.level() + team.count > people.present.level()) continue;
     set_crew(claim, crew);
     return true;
   }
   // It does not hold up a shift that is too small for it anyway.
   for (const std::uint32_t crew : team.crews) {
-    People& people = crews_.at(crew);
-    people.is_reserved = people.is_reserved || team.count <= people.present.level();
+    if (People& people = crews_.at(crew); team.count <= people.present.level()) people.reserved_in = reviews_;
   }
   return false;
 }
 
-void Roster::set_crew(Claim& claim, std::uint32_t crew) {
-  count(claim, -1);
+void Roster::set_crew(Call& claim, std::uint32_t crew) {
+  withdraw(claim);
   claim.crew = crew;
   if (claim.begun == 0) claim.begun = ++grants_;
-  count(claim, 1);
-  section_.post(claim.claimant, crew != none ? Note::Kind::granted : Note::Kind::revoked, Demand{crew},
-                claim.call);
+  enter(claim);
+  section_.post(claim.request.claimant, crew != none ? Note::Kind::granted : Note::Kind::revoked,
+                Request(crew), claim.call);
 }
 
-void Roster::count(Claim& claim, double sign) {
-  const bool is_served = claim.crew != none;
-  People& people = crews_.at(is_served ? claim.crew : team_of(claim).crews.front());
-  LevelAccount& account = is_served ? people.held : people.waiting;
-  account.set(account.level() + sign * (is_served ? team_of(claim).count : 1));
+void Roster::enter(Call& claim) {
+  Line& line = *claim.line;
+  if (claim.crew != none) {
+    People& people = crews_.at(claim.crew);
+    people.held.add(line.team->count);
+    people.served.insert(people.served.end(), claim);
+    return;
+  }
+  LevelAccount& waiting = crews_.at(line.team->crews.front()).waiting;
+  waiting.set(waiting.level() + 1);
+  line.waiting.insert(line.waiting.end(), claim);
+  if (!std::exchange(line.is_listed, true)) listed_.push_back(&line);
+}
 
-  std::map<std::uint64_t, Claim*>& index = is_served ? people.served : waiting_[claim.team];
-  const std::uint64_t key = is_served ? claim.begun : claim.came;
-  if (sign > 0) return void(index.emplace(key, &claim));
-  index.erase(key);
-  if (!is_served && index.empty()) waiting_.erase(claim.team);
+void Roster::withdraw(Call& claim) {
+  Line& line = *claim.line;
+  if (claim.crew != none) {
+    People& people = crews_.at(claim.crew);
+    people.held.add(-1.0 * line.team->count);
+    people.served.erase(people.served.iterator_to(claim));
+    return;
+  }
+  LevelAccount& waiting = crews_.at(line.team->crews.front()).waiting;
+  waiting.set(waiting.level() - 1);
+  line.waiting.erase(line.waiting.iterator_to(claim));
 }
 
 void Roster::report() {
+  std::map<std::uint32_t, const Call*> firsts;  // of those that no other crew can serve
+  for (const auto& [key, line] : lines_) {
+    if (line.waiting.empty() || line.team->crews.size() > 1) continue;
+    const Call*& first = firsts[line.team->crews.front()];
+    if (first == nullptr || line.waiting.begin()->came < first->came) first = &*line.waiting.begin();
+  }
   for (auto& [crew, people] : crews_) {
-    for (LevelAccount* account : {&people.present, &people.held, &people.waiting})
-      account->set(account->level());
-    const Claim* first = nullptr;
-    for (const auto& [team, claims] : waiting_) {
-      const Claim& claim = *claims.begin()->second;
-      if (team_of(claim).crews == std::vector{crew} && (first == nullptr || claim.came < first->came))
-        first = &claim;
-    }
-    record(PoolRecord{crew, first != nullptr ? team_of(*first).count : 0, 0, 0, people.held.area(),
+    people.present.add(0);
+    people.held.add(0);
+    people.waiting.set(people.waiting.level());
+    const Call* first = firsts[crew];
+    record(PoolRecord{crew, first != nullptr ? first->line->team->count : 0, 0, 0, people.held.area(),
                       people.waiting.area(), people.present.area(), 0});
     record_shifts(crew, people.held, people.present);
   }

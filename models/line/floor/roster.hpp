@@ -2,61 +2,75 @@
 // came, as far as they want the same crew.
 #pragma once
 
+#include <boost/intrusive/set.hpp>
 #include <cstdint>
 #include <map>
 #include <simwarp/simwarp.hpp>
-#include <utility>
+#include <unordered_map>
+#include <vector>
 
 #include "models/line/floor/level_account.hpp"
 #include "models/line/floor/section.hpp"
 
 namespace simwarp::line {
 
-class Roster : public Process {
+class Roster final : public Provider, public Process {
  public:
   Roster(Section& section, std::uint32_t index);
 
-  // These two count at the next review, which comes at the end of the instant.
-  void enlist(const Demand& demand, std::uint32_t call);
-  void dismiss(const Demand& demand);
-
-  void ask_for_review();
-  void review();
-  void report();
+  // The count of a request is a team. Both take effect at the review that follows.
+  void request(const Request& request, std::uint32_t call) override;
+  void release(const Request& request) override;
+  void review() override;
+  void report() override;
 
  private:
-  struct Claim {
-    Address claimant;
-    std::uint32_t call;
-    std::uint32_t team;
-    std::uint64_t came;         // in the order of the calls
+  struct Line;
+
+  /// One for each claimant that has ever called.
+  struct Call : boost::intrusive::set_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+    bool operator<(const Call& other) const { return crew != none ? begun < other.begun : came < other.came; }
+
+    Request request;
+    std::uint32_t call = 0;
     std::uint32_t crew = none;  // while it has people
+    std::uint64_t came = 0;     // in the order of the calls, from 1; 0 between two
     std::uint64_t begun = 0;    // in the order of the first grants, from 1
+    Line* line = nullptr;
+  };
+  using Calls = boost::intrusive::set<Call, boost::intrusive::constant_time_size<false>>;
+
+  /// Of claims that would get the same answer. Work that is paused keeps its place.
+  struct Line {
+    const Team* team = nullptr;
+    Calls waiting;
+    bool is_listed = false;
   };
 
   struct People {
-    LevelAccount present, held, waiting;
-    std::map<std::uint64_t, Claim*> served{};  // by when they began
-    bool is_reserved = false;                  // in serve(), for an earlier claim
+    explicit People(const Plant& plant) : present(plant), held(plant), waiting(plant.warmup) {}
+
+    AccountByShift present, held;
+    LevelAccount waiting;
+    Calls served;
+    std::uint64_t reserved_in = 0;  // the review in which it is kept for an earlier claim
   };
 
   Task body() override;
+  Call& claim_of(const Request& request);
   void resize();
-  void serve();
-  void set_crew(Claim& claim, std::uint32_t crew);
-  bool try_to_serve(Claim& claim);
-  void count(Claim& claim, double sign);
-  const Team& team_of(const Claim& claim) const { return section_.layout.flow.teams()[claim.team]; }
+  bool try_to_serve(Call& claim);
+  void set_crew(Call& claim, std::uint32_t crew);
+  void enter(Call& claim);
+  void withdraw(Call& claim);
 
   Section& section_;
   std::map<std::uint32_t, People> crews_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Claim> claims_;  // by claimant
-  /// By team, and then by when they came: work that is paused keeps its place.
-  std::map<std::uint32_t, std::map<std::uint64_t, Claim*>> waiting_;
-  std::uint64_t calls_ = 0;
-  std::uint64_t grants_ = 0;
-  std::uint32_t slot_;
-  bool awaits_review_ = false;
+  std::unordered_map<std::uint64_t, Call> claims_;  // by claimant
+  std::map<std::uint64_t, Line> lines_;
+  std::vector<Line*> listed_;  // all in which somebody waits
+  std::vector<Line*> open_;    // in a review, a heap of those that may still be served
+  std::uint64_t calls_ = 0, grants_ = 0, reviews_ = 0;
   bool has_changed_size_ = false;
 };
 

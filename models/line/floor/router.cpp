@@ -4,37 +4,39 @@
 
 namespace simwarp::line {
 
-Router::Router(Section& section, std::uint32_t owner)
-    : section_(section), visits_(stream_for(section.layout.name_of(owner), "visit")), owner_(owner) {}
+Router::Router(Section& section, std::uint32_t owner, std::string_view name)
+    : section_(section), owner_(owner), visits_(stream_for(name, "visit")) {}
 
 void Router::advance(Part& part) {
-  const Layout& layout = section_.layout;
   for (;;) {
     part.set_step(static_cast<std::uint32_t>(part.step) + 1);
-    if (!is_on_route(layout, part)) return;
-    const double visit = layout.recipes.of_step(step_of(layout, part)).visit;
-    if (visit == 1 || visits_.draw(visit)) return;
+    const std::uint32_t step = step_of(section_.layout, part);
+    if (step == none) return;
+    const Recipe& recipe = section_.layout.recipes.of_step(step);
+    if (recipe.is_always_visited || visits_.draw(recipe.visit)) return;
   }
 }
 
-bool Router::forward(Part part, Micros travel, bool is_on_machine) {
-  const Layout& layout = section_.layout;
-  const bool leaves = !is_on_route(layout, part);
-  if (leaves && travel == 0) {
-    section_.count_out(part);
-    return false;
+std::uint32_t Router::forward(Part part, Micros travel, Note::Kind if_it_may_block) {
+  const std::uint32_t step = step_of(section_.layout, part);
+  if (step == none && travel == 0) {
+    section_.census.count_out(part);
+    return none;
   }
-  section_.count_travelling(1);
-  const std::uint32_t station = leaves ? none : layout.recipes.of_step(step_of(layout, part)).queue;
-  const Address to = leaves ? section_.address_of(0) : layout.cells[station];
+  section_.census.count_travelling(1);
+  if (step == none) {
+    section_.post_after(travel, section_.address_of(0).section, Note(Note::Kind::leave, 0).carrying(part));
+    return none;
+  }
+  const Recipe& next = section_.layout.recipes.of_step(step);
   if (travel > 0) {
-    send(to.section, delay(travel),
-         Note{leaves ? Note::Kind::leave : Note::Kind::arrive, to.slot, owner_}.carrying(part));
-    return false;
+    section_.post_after(travel, next.home.section,
+                        Note(Note::Kind::arrive, next.home.slot, owner_).carrying(part));
+    return none;
   }
-  const bool blocks = is_on_machine && layout.plant.stations[station].details->buffer_before != unlimited;
-  section_.post(to, blocks ? Note::Kind::pass_blocking : Note::Kind::pass, part, owner_);
-  return blocks;
+  const Note::Kind kind = next.has_few_places ? if_it_may_block : Note::Kind::pass;
+  section_.post(next.home, kind, part, owner_);
+  return kind != Note::Kind::pass ? next.queue : none;
 }
 
 }  // namespace simwarp::line

@@ -1,352 +1,183 @@
 #include "models/line/floor/section.hpp"
 
+#include <stdexcept>
+
 #include "models/line/floor/arrivals.hpp"
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/intake.hpp"
 #include "models/line/floor/inventory.hpp"
-#include "models/line/floor/kit.hpp"
 #include "models/line/floor/order_ledger.hpp"
+#include "models/line/floor/paced_line.hpp"
 #include "models/line/floor/pool.hpp"
 #include "models/line/floor/roster.hpp"
-#include "models/line/floor/shop.hpp"
 
 namespace simwarp::line {
-namespace {
 
-template <class Piece>
-std::uint32_t next_slot(const std::vector<Piece>& pieces) {
-  return static_cast<std::uint32_t>(pieces.size());
-}
-
-}  // namespace
-
-Section::Section(const Layout& plant_layout, const AllStations& stations, const Observation& wanted,
+Section::Section(const Layout& plant_layout, const StationSource& stations, const Observation& wanted,
                  std::uint32_t index)
     : layout(plant_layout),
-      observation(wanted),
       warmup(layout.plant.warmup),
-      index_(index),
-      wip_(warmup, observation.bin_width) {
-  build(stations);
-  for (const auto& buffer : buffers_) buffer->connect();
-  for (const std::uint32_t station : layout.kits.in(index_))
-    kits_.push_back(std::make_unique<Kit>(*this, station));
-  for (const auto& cell : cells_) cell->connect();
-  for (const auto& machine : machines_) machine->connect();
-  if (shop_) {
-    shop_->connect();
-    for (const auto& buffer : buffers_) buffer->offer_starting_parts();
-  }
-  on<Note>([this](const Note& note) {
-    take(note);
-    settle();
+      agenda(*this, layout.traffic.is_secluded(index)),
+      census(*this, warmup, wanted.bin_width),
+      observation(wanted),
+      index_(index) {
+  on<Announced>([this](const Announced& coming) { spawn(take_later(coming.note), delay(1)); });
+  on<EndOfInstant>([this](EndOfInstant end) { agenda.settle_after([&] { agenda.decide(end.stage); }); });
+  on<Note>([this](const Note& note) { agenda.settle_after([&] { take(note); }); });
+  agenda.settle_after([&] {
+    build(stations);
+    connect(stations);
   });
-  for (const auto& machine : machines_) {
-    set_free(*machine);
-    settle();
-  }
+  for (const auto& machine : machines_) agenda.settle_after([&] { agenda.set_free(*machine); });
 }
 
 Section::~Section() = default;
 
-void Section::unfold(const AllStations& stations) {
-  const auto for_each_folded = [&](const auto& visit) {
-    for (const std::uint32_t position : layout.cells.in(index_)) {
-      if (stations.is_folded(position)) visit(position);
-    }
-  };
-  std::size_t count = 0;
-  std::size_t name_bytes = 0;
-  for_each_folded([&](std::uint32_t position) {
-    ++count;
-    name_bytes += stations[position].name.size();
-  });
-  if (count == 0) return;
-  unfolded_ = std::make_unique<UnfoldedStations>();
-  unfolded_->reserve(count, name_bytes);
-  for_each_folded([&](std::uint32_t position) { unfolded_->add(position, stations[position]); });
-}
-
-void Section::add_cell(std::uint32_t position, const AllStations& stations) {
-  Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, position, stations));
-  if (cell.node().is_picked && !shop_) shop_ = std::make_unique<Shop>(*this);
-  if (cell.node().is_picked) shop_->add_station(cell);
-  for (std::uint32_t count = 0; count < cell.station().machines; ++count) {
-    machines_.push_back(cell.picker() != nullptr ? cell.picker()->make_machine(next_slot(machines_))
-                                                 : std::make_unique<Machine>(cell, next_slot(machines_)));
-  }
-}
-
 // The pieces are made side by side, so that those of one station lie together in memory.
-void Section::build(const AllStations& stations) {
+void Section::build(const StationSource& stations) {
   const auto positions = layout.cells.in(index_);
   const auto supplies = layout.buffers.in(index_);
-  unfold(stations);
   cells_.reserve(positions.size());
   machines_.reserve(positions.size());
   buffers_.reserve(supplies.size());
+  for (const std::uint32_t position : positions) descriptions.keep_name(stations.at(position).name);
   for (std::uint32_t slot = 0; slot < std::max(positions.size(), supplies.size()); ++slot) {
-    if (slot < positions.size()) add_cell(positions[slot], stations);
+    if (slot < positions.size()) {
+      const Station& station = stations.at(positions[slot]);
+      Cell& cell = *cells_.emplace_back(std::make_unique<Cell>(*this, positions[slot], station));
+      for (std::uint32_t number = 0; number < station.machines; ++number)
+        machines_.push_back(std::make_unique<Machine>(cell, station, number));
+    }
     if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot], stations));
   }
+  for (const std::uint32_t provider : layout.providers.in(index_))
+    providers_.push_back(make_provider(provider));
   for (const std::uint32_t source : layout.sources.in(index_))
     sources_.push_back(std::make_unique<Arrivals>(*this, source));
-  for (const std::uint32_t roster : layout.rosters.in(index_))
-    rosters_.push_back(std::make_unique<Roster>(*this, roster));
-  for (const std::uint32_t pool : layout.pools.in(index_))
-    pools_.push_back(std::make_unique<Pool>(*this, pool));
-  for (const std::uint32_t stock : layout.stocks.in(index_))
-    inventories_.push_back(std::make_unique<Inventory>(*this, stock));
   if (layout.ledger.section == index_) ledger_ = std::make_unique<OrderLedger>(layout);
 }
 
-void Section::deliver(std::uint32_t section, const Note& note) {
+std::unique_ptr<Provider> Section::make_provider(std::uint32_t index) {
+  if (index >= layout.stock_provider(0))
+    return std::make_unique<Inventory>(*this, index - layout.stock_provider(0));
+  if (index < layout.pallet_provider() && layout.flow.teams().roster_of(index) != none)
+    return std::make_unique<Roster>(*this, index);
+  return std::make_unique<Pool>(*this, index);
+}
+
+void Section::connect(const StationSource& stations) {
+  SharedBays bays;
+  for (const auto& cell : cells_) cell->connect(bays);
+  for (const auto& buffer : buffers_) buffer->connect();
+  for (const auto& machine : machines_) machine->connect();
+  for (const auto& cell : cells_) {
+    const std::uint32_t pace = layout.flow.node(cell->position).pace;
+    if (pace != none && layout.flow.paced_stations(pace).front() == cell->position)
+      lines_.push_back(std::make_unique<PacedLine>(*this, pace, stations));
+  }
+}
+
+void Section::post(std::uint32_t section, const Note& note) {
+  if (section == index_) return take(note);
+  if (layout.traffic.is_secluded(index_) && note.kind != Note::Kind::finished)
+    throw std::logic_error("the layout has overlooked a link between two sections");
+  send(section, note);
+}
+
+void Section::post_after(Micros span, std::uint32_t section, const Note& note) {
   if (section == index_) {
-    notes_.push(note);
+    spawn(take_later(note), delay(span));
   } else {
-    send(section, note);
+    send(section, delay(span - 1), Announced{note});
   }
 }
 
-void Section::settle() {
-  for (;;) {
-    while (!freed_.empty()) freed_.pop().collect();
-    if (notes_.empty()) return;
-    take(notes_.pop());
-  }
+Task Section::take_later(Note note) {
+  take(note);
+  co_return;
 }
 
-Arbiter& Section::arbiter() {
-  if (!arbiter_) arbiter_ = std::make_unique<Arbiter>();
-  return *arbiter_;
-}
-
+/// Leaves a note for the end of the instant if its order among the others could matter.
 void Section::take(const Note& note) {
-  if (note.kind == Note::Kind::decide) return decide(static_cast<Stage>(note.slot));
-  if (!defers(note)) act_on(note);
-}
-
-/// Leaves a note with the arbiter if its order among those of the instant could matter.
-bool Section::defers(const Note& note) {
   using Kind = Note::Kind;
-  const auto call_for = [&](Stage stage) {
-    const auto demand = note.carried<Demand>();
-    // A station's repairs stay in the order of their calls, as the processes that make them are shared.
-    arbiter().add(stage, Turn::calling, demand.rank, note,
-                  is_for_work(demand.rank) ? demand.claimant.slot : 0);
-  };
+  using Group = Agenda::Group;
   switch (note.kind) {
-    case Kind::rework:
-    case Kind::picked_rework: arbiter().add(Stage::parts, Turn::returning, note.tag, note); return true;
-    case Kind::arrive:
+    case Kind::remake:
+    case Kind::rework: return agenda.defer(Stage::parts, Group::returning, note.tag, note);
+    case Kind::arrive: return agenda.defer(Stage::parts, Group::arriving, note.tag, note);
     case Kind::pass:
     case Kind::pass_blocking:
-      arbiter().add(Stage::parts, Turn::arriving, note.tag, note, note.kind == Kind::arrive ? 0 : 1);
-      return true;
-    case Kind::load:
-      if (!cells_[note.slot]->loads_in_turn()) return false;
-      arbiter().add(Stage::parts, Turn::arriving, cells_[note.slot]->index, note);
-      return true;
-    case Kind::kit_alarm:
-    case Kind::want_kit:
-    case Kind::kit_served:
-      if (!kits_[note.slot]->has_choice()) return false;
-      arbiter().add(Stage::parts, note.kind == Kind::kit_alarm ? Turn::returning : Turn::calling,
-                    kits_[note.slot]->station(), note, note.kind == Kind::want_kit ? 2 : 1);
-      return true;
+    case Kind::pass_leading: return agenda.defer(Stage::parts, Group::arriving, note.tag, note, 1);
     case Kind::release:
-      if (!pools_[note.slot]->is_awaited()) return false;
-      [[fallthrough]];
-    case Kind::acquire: call_for(pools_[note.slot]->is_crew() ? Stage::people : Stage::supplies); return true;
-    case Kind::draw: call_for(Stage::supplies); return true;
-    case Kind::enlist:
-    case Kind::dismiss:
-      call_for(Stage::people);
-      rosters_[note.slot]->ask_for_review();
-      return true;
-    default: return false;
+      if (!providers_[note.slot]->is_awaited()) break;
+      return agenda.defer(providers_[note.slot]->stage, Group::returning, note.carried<Request>().row, note);
+    case Kind::request: {
+      // Within a station, repairs and services come first, and then the machines in the order that they were
+      // loaded.
+      const auto request = note.carried<Request>();
+      return agenda.defer(providers_[note.slot]->stage, Group::calling, request.row, note,
+                          request.is_for_repair ? 0 : note.tag + 1);
+    }
+    case Kind::granted:
+    case Kind::revoked:
+      require_awaited(note.slot < claimants_.size());
+      if (claimants_[note.slot]->answered_in_turn_at == none) break;
+      return agenda.defer(Stage::parts, Group::calling, claimants_[note.slot]->answered_in_turn_at, note,
+                          note.tag);
+    default: break;
   }
-}
-
-// Nothing is settled in between, as what follows in another section could not count yet either.
-void Section::decide(Stage stage) {
-  arbiter().decide(
-      stage, [this](const Note& note) { act_on(note); },
-      [&] {
-        if (stage == Stage::parts && shop_) shop_->decide();
-      });
+  agenda.add(note);
 }
 
 void Section::act_on(const Note& note) {
   using Kind = Note::Kind;
   switch (note.kind) {
-    case Kind::nothing:
-    case Kind::decide: break;
-    case Kind::offer: buffers_[note.slot]->put(note.carried<Part>()); break;
-    case Kind::taken: cells_[note.slot]->part_taken(); break;
-    case Kind::want_part: buffers_[note.slot]->want(); break;
-    case Kind::want_kit: kits_[note.slot]->add_machine(); break;
-    case Kind::ready: buffers_[note.slot]->line_up(); break;
-    case Kind::machine_down: kits_[note.slot]->count_down(1); break;
-    case Kind::machine_up: kits_[note.slot]->count_down(-1); break;
-    case Kind::kit_alarm: kits_[note.slot]->collect(); break;
-    case Kind::load: cells_[note.slot]->load(note.carried<Part>()); break;
-    case Kind::rework: kits_[note.slot]->add_rework(note.carried<Part>()); break;
-    case Kind::load_rework: cells_[note.slot]->load_rework(note.carried<Part>()); break;
-    case Kind::acquire: pools_[note.slot]->acquire(note.carried<Demand>()); break;
-    case Kind::release: pools_[note.slot]->release(note.carried<Demand>().count); break;
-    case Kind::come_off: pools_[note.slot]->bring_back(); break;
-    case Kind::draw: inventories_[note.slot]->draw(note.carried<Demand>()); break;
-    case Kind::delivery: inventories_[note.slot]->receive(note.carried<Demand>().count); break;
-    case Kind::machine_served: machines_[note.slot]->served(); break;
-    case Kind::crew_served:
-    case Kind::granted:
-    case Kind::revoked:
-      require_awaited(note.slot < calls_.size());
-      calls_[note.slot]->answer(note);
-      break;
-    case Kind::enlist: rosters_[note.slot]->enlist(note.carried<Demand>(), note.tag); break;
-    case Kind::dismiss: rosters_[note.slot]->dismiss(note.carried<Demand>()); break;
-    case Kind::remake: sources_[note.slot]->remake(note.carried<Loss>()); break;
-    case Kind::kit_served: kits_[note.slot]->pallet_granted(); break;
-    case Kind::source_served: sources_[note.slot]->pallet_granted(); break;
-    case Kind::review: rosters_[note.slot]->review(); break;
-    case Kind::alarm: cells_[note.slot]->picker()->wake(); break;
+    case Kind::offer: return buffers_[note.slot]->put(note.carried<Part>());
+    case Kind::ready: return buffers_[note.slot]->line_up();
+    case Kind::taken: return cells_[note.slot]->part_taken();
     case Kind::arrive:
-    case Kind::pass: cells_[note.slot]->picker()->arrive(note.carried<Part>(), none); break;
-    case Kind::pass_blocking: cells_[note.slot]->picker()->arrive(note.carried<Part>(), note.tag); break;
-    case Kind::moved_on: cells_[note.slot]->picker()->moved_on(note.carried<Part>()); break;
-    case Kind::leave:
-      count_travelling(-1);
-      count_out(note.carried<Part>());
-      break;
-    case Kind::picked_rework: cells_[note.slot]->picker()->add_rework(note.carried<Part>()); break;
-    case Kind::picker_served: cells_[note.slot]->picker()->pallet_granted(); break;
-    case Kind::finished: ledger_->count_finished(note.carried<Part>().number); break;
+    case Kind::pass: return cells_[note.slot]->intake()->arrive(note.carried<Part>(), none);
+    case Kind::pass_blocking: return cells_[note.slot]->intake()->arrive(note.carried<Part>(), note.tag);
+    case Kind::pass_leading:
+      return cells_[note.slot]->intake()->arrive_leading(note.carried<Part>(), note.tag);
+    case Kind::moved_on: return cells_[note.slot]->tooling->outlet.moved_on(note.carried<Part>());
+    case Kind::rework: return cells_[note.slot]->intake()->add_rework(note.carried<Part>());
+    case Kind::request: return providers_[note.slot]->request(note.carried<Request>(), note.tag);
+    case Kind::release: return providers_[note.slot]->release(note.carried<Request>());
+    case Kind::granted:
+    case Kind::revoked: return claimants_[note.slot]->answer(note);
+    case Kind::leave: census.count_travelling(-1); return census.count_out(note.carried<Part>());
+    case Kind::remake: return sources_[note.slot]->remake(note.carried<Loss>());
+    case Kind::finished: return ledger_->count_finished(note.carried<Part>().number);
   }
 }
 
-void Section::send_back(std::uint32_t from, std::uint32_t station, Part rework) {
-  const bool is_picked = layout.flow.node(station).is_picked;
-  post(is_picked ? layout.cells[station] : layout.kits[station],
-       is_picked ? Note::Kind::picked_rework : Note::Kind::rework, rework, from);
-}
-
-std::uint32_t Section::add_call(CrewCall& call) {
-  calls_.push_back(&call);
-  return next_slot(calls_) - 1;
+Address Section::enrol(Claimant& claimant) {
+  claimants_.push_back(&claimant);
+  return address_of(static_cast<std::uint32_t>(claimants_.size() - 1));
 }
 
 Breakdown& Section::lend_breakdown() {
-  if (idle_breakdowns_.empty()) {
-    return *breakdowns_.emplace_back(std::make_unique<Breakdown>(*this));
-  }
+  if (idle_breakdowns_.empty()) return *breakdowns_.emplace_back(std::make_unique<Breakdown>());
   Breakdown& breakdown = *idle_breakdowns_.back();
   idle_breakdowns_.pop_back();
   return breakdown;
 }
 
-void Section::count_in(Part part) {
-  ++balance_.in;
-  if (part.is_product) wip_.add(1);
-}
-
-void Section::count_copies(Part part, std::uint32_t copies) {
-  balance_.in += copies;
-  if (!part.is_product) return;
-  wip_.add(copies);
-  if (layout.products_may_wait && !part.of_order) record(CopiesChanged{part.number, copies});
-}
-
-void Section::count_out(Part part) {
-  ++balance_.out;
-  free_carriers(part);
-  if (part.of_order) count_for_order(part);
-  if (!part.is_product) return;
-  add_to_digest(part.entered());
-  record(ProductLeft{part, time()});
-  remove_products(1, part.has_pallet() ? 1 : 0);
-}
-
-void Section::count_scrapped(Part part, double yield) {
-  ++balance_.scrapped;
-  count_lost(part);
-  if (part.is_product) remove_products(1, part.has_pallet() ? 1 : 0);
-  if (!part.of_order) return;
-  post(layout.sources[layout.orders.of_part(part.number).supply - layout.flow.stations()], Note::Kind::remake,
-       Loss{part.number, yield});
-}
-
-void Section::collect_feeder(FeederParts& feeders, Part part, bool joins_main) {
-  if (part.of_order && !joins_main) feeders.of_orders.push_back(part);
-  ++feeders.parts;
-  feeders.products += part.is_product ? 1U : 0U;
-  feeders.pallets += part.has_pallet() ? 1U : 0U;
-  count_lost(part);
-}
-
-void Section::build_in(FeederParts& feeders) {
-  balance_.built_in += feeders.parts;
-  if (feeders.products > 0) remove_products(feeders.products, feeders.pallets);
-  for (Part part : feeders.of_orders) {
-    part.is_product = false;  // whatever it could have been
-    count_for_order(part);
-  }
-  feeders.of_orders.clear();
-  feeders.parts = feeders.products = feeders.pallets = 0;
-}
-
-void Section::count_for_order(Part part) {
-  if (!part.is_product) record(OrderPartUsed{part.number, time()});
-  if (layout.ledger.section != none) post(layout.ledger, Note::Kind::finished, part);
-}
-
-void Section::count_lost(Part part) {
-  free_carriers(part);
-  if (layout.products_may_wait && part.is_product && !part.of_order) record(CopiesChanged{part.number, -1});
-}
-
-void Section::remove_products(std::uint32_t count, std::uint32_t pallets) {
-  wip_.add(-std::int64_t{count});
-  if (layout.plant.wip_limit != unlimited && pallets > 0) release_pallets(pallets);
-}
-
-void Section::free_carriers(Part part) {
-  part.for_each_carrier([&](std::uint32_t carrier) { free_carrier(carrier); });
-}
-
-void Section::free_carrier(std::uint32_t carrier) {
-  post(layout.pools[layout.carrier_pool(carrier)], Note::Kind::come_off);
-}
-
-void Section::claim_pallet(Note::Kind answer, std::uint32_t row, std::uint32_t slot) {
-  post(layout.pools[layout.pallet_pool()], Note::Kind::acquire,
-       demand_of(1, answer, rank_of_call(row), address_of(slot)));
-}
-
-void Section::release_pallets(std::uint32_t count) {
-  post(layout.pools[layout.pallet_pool()], Note::Kind::release, Demand{count});
-}
-
-// What is inside is counted piece by piece, and not derived, so that the balance is a real check.
 void Section::finish() {
-  Balance balance = balance_;
-  std::span<const std::unique_ptr<Machine>> machines = machines_;
-  for (const auto& cell : cells_) {
-    const std::size_t count = cell->station().machines;
-    balance.inside += cell->report(machines.first(count));
-    machines = machines.subspan(count);
+  std::uint64_t inside = 0;
+  for (auto first = machines_.begin(); const auto& cell : cells_) {
+    const auto end = std::find_if(first, machines_.end(),
+                                  [&](const auto& machine) { return &machine->cell() != cell.get(); });
+    inside += cell->report({std::exchange(first, end), end});
   }
-  for (const auto& buffer : buffers_) balance.inside += buffer->report();
-  for (const auto& kit : kits_) balance.inside += kit->report();
+  for (const auto& buffer : buffers_) inside += buffer->report();
+  for (const auto& line : lines_) line->report();
   for (const auto& source : sources_) source->report();
-  for (const auto& pool : pools_) pool->report();
-  for (const auto& roster : rosters_) roster->report();
-  if (shop_) shop_->report();
-  for (const auto& inventory : inventories_) inventory->report();
+  for (const auto& provider : providers_) provider->report();
   for (const auto& breakdown : breakdowns_) breakdown->report();
-  record_bins(wip_, none);
-  record(SectionRecord{wip_.area(), travelling_, balance});
+  census.report(inside);
 }
 
 }  // namespace simwarp::line

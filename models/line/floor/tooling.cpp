@@ -3,33 +3,55 @@
 #include <fmt/format.h>
 
 #include "models/line/floor/cell.hpp"
+#include "models/line/floor/intake.hpp"
 
 namespace simwarp::line {
 
-Tooling::Tooling(const Cell& cell)
-    : attend({}, cell.station().name, "attend"), router(cell.section, cell.index) {
+Tooling::Tooling(Cell& cell, const Station& station)
+    : outlet(cell, station.name),
+      setup(nullptr, station.name, "setup"),
+      attend(nullptr, station.name, "attend"),
+      rework(stream_for(station.name, "rework")),
+      scrap(stream_for(station.name, "scrap")) {
   const Layout& layout = cell.section.layout;
-  const std::string& name = cell.station().name;
-  for (const std::uint32_t index :
-       cell.node().is_routed ? layout.flow.steps_at(cell.index) : std::span<const std::uint32_t>()) {
-    const Flow::RouteStep& step = layout.flow.steps()[index];
+  const Flow::Node node = layout.flow.node(cell.position);
+  const auto keep = std::bind_front(&Descriptions::keep, &cell.section.descriptions);
+  if (node.shift != none) shift = &layout.plant.shifts[node.shift];
+  if (!node.is_routed)
+    recipe = std::make_unique<const Recipe>(layout.recipes.of_station(cell.position, station, keep));
+  steps.reserve(layout.flow.steps_at(cell.position).size());
+  for (const std::uint32_t step : layout.flow.steps_at(cell.position)) {
+    const Recipe& own = layout.recipes.of_step(step);
+    const std::uint32_t product = layout.flow.product_of_step(step);
     const auto purpose = [&](std::string_view time) {
-      return fmt::format("{}.{}.{}", time, layout.plant.products[step.product].name,
-                         index - layout.flow.first_step(step.product));
+      return fmt::format("{}.{}.{}", time, layout.plant.products[product].name,
+                         own.step - layout.flow.first_step(product));
     };
-    steps.push_back({Variates(step.described->cycle, name, purpose("cycle")),
-                     Variates(layout.recipes.of_step(index).travel, name, purpose("travel")),
-                     {index}});
+    steps.push_back({Variates(own.cycle, station.name, purpose("cycle")),
+                     {own.step},
+                     Variates(own.travel, station.name, purpose("travel"))});
   }
-  for (const Service& service : cell.station().details->services)
-    services.emplace_back(service.time, name, "service." + service.name);
-  for (std::uint32_t carrier = 0; carrier < layout.flow.carrier_loops().size(); ++carrier) {
-    if (layout.flow.carrier_loops()[carrier].take == cell.index) carriers_taken.push_back(carrier);
-    if (layout.flow.carrier_loops()[carrier].free == cell.index) carriers_freed.push_back(carrier);
+  for (const Service& service : station.details->services)
+    services.emplace_back(keep(service.time), station.name, "service." + service.name);
+  for (std::uint32_t carrier = 0; carrier < layout.plant.carriers.size(); ++carrier) {
+    if (layout.flow.carrier_loop(carrier).take == cell.position)
+      carriers_taken |= std::uint64_t{1} << carrier;
+  }
+  if (station.details->product_cycles.empty()) return;
+  for (const Product& product : layout.plant.products) {
+    std::optional<Variates>& variates = product_cycles.emplace_back();
+    const Distribution& cycle = cycle_for(station, product.name);
+    if (&cycle != &station.cycle) variates.emplace(keep(cycle), station.name, "cycle." + product.name);
   }
 }
 
-void Tooling::report() const {
+Tooling::~Tooling() = default;
+
+void Tooling::report(CellRecord& figures) const {
+  figures.time_in = time_in;
+  figures.scrapped = scrapped;
+  figures.reworked = reworked;
+  figures.worked += batched;
   for (const OfStep& step : steps) record(step.account);
 }
 

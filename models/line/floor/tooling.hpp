@@ -1,29 +1,51 @@
-// What the machines of a picked station share beyond their Cell: the streams and accounts of its steps, its
-// services, and its carriers.
+// What the machines of a station share beyond their Cell, unless it is a plain one with a plain input.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <vector>
 
-#include "models/line/floor/router.hpp"
+#include "models/line/floor/outlet.hpp"
 #include "models/line/floor/variates.hpp"
 
 namespace simwarp::line {
 
+class Intake;
+class PacedLine;
+
 struct Tooling {
   struct OfStep {
-    Variates cycle, travel;
+    Variates cycle;
     StepRecord account;
+    Variates travel;
   };
 
-  explicit Tooling(const Cell& cell);
-  void report() const;
+  Tooling(Cell& cell, const Station& station);
+  ~Tooling();
 
-  std::vector<OfStep> steps;  // by Recipe::place
+  /// Adds its counts to the station's.
+  void report(CellRecord& figures) const;
+
+  std::unique_ptr<Intake> intake;
+  const Shift* shift = nullptr;
+  PacedLine* line = nullptr;
+  std::uint32_t place_in_line = 0;
+  bool is_answered_in_turn = false;           // see Claimant
+  std::uint32_t jobs = 0;                     // that its machines have been given
+  std::unique_ptr<const Recipe> recipe;       // off the routes
+  std::vector<OfStep> steps;                  // on them, by Recipe::place
+  std::uint64_t carriers_taken = 0;           // a bit for each
+  std::array<Micros, state_count> time_in{};  // but for the states that the Cell has itself
+  Outlet outlet;
+
+  Variates setup, attend;
+  Random rework, scrap;
+  std::vector<std::optional<Variates>> product_cycles;  // by product, or empty
   std::vector<Variates> services;
-  Variates attend;
-  Router router;
-  std::vector<std::uint32_t> carriers_taken, carriers_freed;
+  std::uint64_t scrapped = 0, reworked = 0;
+  std::uint64_t batched = 0;  // parts beyond the first of each operation
 };
 
 }  // namespace simwarp::line

@@ -4,19 +4,18 @@
 #include <cmath>
 
 #include "models/line/floor/cell.hpp"
-#include "models/line/floor/shop_machine.hpp"
+#include "models/line/floor/intake.hpp"
+#include "models/line/floor/routine.hpp"
 
 namespace simwarp::line {
 
-Upkeep::Upkeep(ShopMachine& machine, Tooling& tooling, std::uint32_t number)
-    : machine_(machine),
-      tooling_(tooling),
-      crew_(machine.cell().section, *this, rank_of_call(machine.cell().position, false)) {
-  const Station& station = machine.cell().station();
+Upkeep::Upkeep(Machine& machine, const Station& station)
+    : machine_(machine), crew_(machine.cell().section, *this) {
+  crew_.call_from(machine.cell().position, true);
   const double used_up =
-      station.details->staggers_services ? static_cast<double>(number) / station.machines : 0;
+      station.details->staggers_services ? static_cast<double>(machine.number) / station.machines : 0;
   for (const Service& service : station.details->services) {
-    Due& due = dues_.emplace_back();
+    Due& due = plans_.emplace_back(Plan{{}, service.every, service.after}).next;
     if (service.every > 0) due.time = service.every - std::floor(used_up * service.every);
     if (service.after > 0) due.parts = service.after - static_cast<std::uint64_t>(used_up * service.after);
   }
@@ -25,41 +24,43 @@ Upkeep::Upkeep(ShopMachine& machine, Tooling& tooling, std::uint32_t number)
 }
 
 void Upkeep::find_soonest() {
-  soonest_ = {std::ranges::min(dues_, {}, &Due::time).time, std::ranges::min(dues_, {}, &Due::parts).parts};
+  soonest_ = {};
+  for (const Plan& plan : plans_)
+    soonest_ = {std::min(soonest_.time, plan.next.time), std::min(soonest_.parts, plan.next.parts)};
 }
 
 void Upkeep::look() {
   if (!is_serving_ && is_due(soonest_)) reschedule(*this);
 }
 
+// Those that it has missed meanwhile are this one.
+std::size_t Upkeep::take_due_service() {
+  const auto plan = std::ranges::find_if(plans_, [this](const Plan& each) { return is_due(each.next); });
+  if (plan->every > 0)
+    plan->next.time += (std::floor((time() - plan->next.time) / plan->every) + 1) * plan->every;
+  if (plan->after > 0) plan->next.parts = parts_ + plan->after;
+  find_soonest();
+  return static_cast<std::size_t>(plan - plans_.begin());
+}
+
 Task Upkeep::body() {
-  Section& section = machine_.cell().section;
-  const std::uint32_t team = machine_.cell().node().repair_crew;
+  Cell& cell = machine_.cell();
+  const std::uint32_t team = cell.section.layout.flow.node(cell.position).repair_crew;
   for (;;) {
     if (!is_due(soonest_) && soonest_.time != never) {
       co_await hold(soonest_.time - time());
-      continue;
-    }
-    if (!is_due(soonest_) || !machine_.can_be_serviced()) {
+    } else if (!is_due(soonest_) || machine_.is_down() || machine_.routine()->is_operating()) {
       co_await passivate();
-      continue;
+    } else {
+      Variates& times = cell.tooling->services[take_due_service()];
+      is_serving_ = true;
+      machine_.set_in_service(true);
+      co_await crew_.employ(team, [&times] { return times.draw(); });
+      is_serving_ = false;
+      machine_.set_in_service(false);
+      served_.signal();
+      cell.intake()->note_fit(machine_);
     }
-    const auto due = std::ranges::find_if(dues_, [this](Due each) { return is_due(each); });
-    const auto index = static_cast<std::size_t>(due - dues_.begin());
-    const Service& service = machine_.cell().station().details->services[index];
-    // Those that it has missed meanwhile are this one.
-    if (service.every > 0)
-      due->time += (std::floor((time() - due->time) / service.every) + 1) * service.every;
-    if (service.after > 0) due->parts = parts_ + service.after;
-    find_soonest();
-    is_serving_ = true;
-    machine_.begin_service();
-    if (team != none) co_await crew_.summon(team);
-    co_await crew_.spend(tooling_.services[index].draw());
-    crew_.dismiss();
-    is_serving_ = false;
-    machine_.end_service();
-    section.settle();
   }
 }
 

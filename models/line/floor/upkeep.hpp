@@ -6,19 +6,19 @@
 #include <vector>
 
 #include "models/line/floor/crew_call.hpp"
-#include "models/line/floor/tooling.hpp"
+#include "models/line/floor/machine.hpp"
 
 namespace simwarp::line {
 
-class ShopMachine;
-
 class Upkeep : public Process {
  public:
-  /// `number` counts the machines of the station, for staggering.
-  Upkeep(ShopMachine& machine, Tooling& tooling, std::uint32_t number);
+  Upkeep(Machine& machine, const Station& station);
 
   /// No operation may begin.
   bool holds_up() const { return is_serving_ || is_due(soonest_); }
+  auto is_over() {
+    return served_.wait_until([this] { return !holds_up(); });
+  }
   void count(std::uint32_t parts) { parts_ += parts; }
   /// The machine has finished an operation or a repair.
   void look();
@@ -28,18 +28,25 @@ class Upkeep : public Process {
     Micros time = never;
     std::uint64_t parts = UINT64_MAX;
   };
+  struct Plan {
+    Due next;
+    Micros every;
+    std::uint32_t after;
+  };
 
   Task body() override;
   bool is_due(Due due) const { return due.time <= time() || due.parts <= parts_; }
   void find_soonest();
+  /// Returns which service it is.
+  std::size_t take_due_service();
 
   Due soonest_;
   std::uint64_t parts_ = 0;
   bool is_serving_ = false;
-  ShopMachine& machine_;
-  Tooling& tooling_;
+  Machine& machine_;
   CrewCall crew_;
-  std::vector<Due> dues_;  // for each service
+  Condition served_;
+  std::vector<Plan> plans_;  // for each service
 };
 
 }  // namespace simwarp::line

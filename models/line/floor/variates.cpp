@@ -6,9 +6,9 @@
 namespace simwarp::line {
 namespace {
 
-const Distribution::Law no_time;
+const Law no_time;
 
-double draw_unscaled(const Distribution::Law& law, Random& random, std::uint32_t& replayed) {
+double draw_unscaled(const Law& law, Random& random, std::uint32_t& replayed) {
   using Kind = Distribution::Kind;
   switch (law.kind) {
     case Kind::fixed: break;
@@ -33,7 +33,7 @@ double draw_unscaled(const Distribution::Law& law, Random& random, std::uint32_t
 
 }  // namespace
 
-Micros draw_from(const Distribution::Law& law, Random& random, std::uint32_t& replayed) {
+Micros draw_from(const Law& law, Random& random, std::uint32_t& replayed) {
   return whole(law.factor * draw_unscaled(law, random, replayed));
 }
 
@@ -41,16 +41,16 @@ Random stream_for(std::string_view owner, std::string_view purpose) {
   return named_stream(std::string(owner).append(1, '\0').append(purpose));
 }
 
-Variates::Variates(const Distribution& time, std::string_view owner, std::string_view purpose)
-    : law_(time ? time.law() : &no_time), random_(stream_for(owner, purpose)) {}
+Variates::Variates(const Law* law, std::string_view owner, std::string_view purpose)
+    : law_(law != nullptr ? law : &no_time), random_(stream_for(owner, purpose)) {}
 
-Micros Variates::draw(const Distribution& time) {
-  law_ = time ? time.law() : &no_time;
+Micros Variates::draw(const Law* law) {
+  law_ = law != nullptr ? law : &no_time;
   return draw();
 }
 
 void Variates::fill(std::span<Micros> times) {
-  const Distribution::Law& law = *law_;
+  const Law& law = *law_;
   if (law.kind == Distribution::Kind::lognormal) {
     for (Micros& time : times) time = law.a + law.b * random_.standard_normal();
     for (Micros& time : times) time = whole(law.factor * std::exp(time));

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "models/line/plant/plant.hpp"
+#include "models/line/floor/descriptions.hpp"
 
 namespace simwarp::line {
 
@@ -16,23 +16,23 @@ namespace simwarp::line {
 Random stream_for(std::string_view owner, std::string_view purpose);
 
 /// `replayed` counts the draws from a law that replays measured times.
-Micros draw_from(const Distribution::Law& law, Random& random, std::uint32_t& replayed);
+Micros draw_from(const Law& law, Random& random, std::uint32_t& replayed);
 
 class Variates {
  public:
-  /// The distribution must outlive the run. If it is empty, every draw is 0.
-  Variates(const Distribution& time, std::string_view owner, std::string_view purpose);
+  /// The law must outlive the run. If it is null, every draw is 0.
+  Variates(const Law* law, std::string_view owner, std::string_view purpose);
 
   Micros draw() { return draw_from(*law_, random_, replayed_); }
 
   /// Draws another time from the same stream.
-  Micros draw(const Distribution& time);
+  Micros draw(const Law* law);
 
   /// The same as several draws.
   void fill(std::span<Micros> times);
 
  private:
-  const Distribution::Law* law_;
+  const Law* law_;
   Random random_;
   std::uint32_t replayed_ = 0;
 };
@@ -58,16 +58,16 @@ class BatchedVariates {
   std::uint32_t used_ = batch_size;
 };
 
-/// The failures and repairs of a station. They are rare, so it keeps no more than their streams.
+/// The failures and repairs of a station.
 class Wear {
  public:
-  explicit Wear(const Station& station)
-      : lives_(stream_for(station.name, "mtbf")), repairs_(stream_for(station.name, "mttr")) {}
+  Wear(const Failures* its_failures, std::string_view station)
+      : failures(its_failures), lives_(stream_for(station, "mtbf")), repairs_(stream_for(station, "mttr")) {}
 
-  Micros draw_life(const Station& station) { return draw_from(*station.mtbf.law(), lives_, lives_replayed_); }
-  Micros draw_repair(const Station& station) {
-    return draw_from(*station.mttr.law(), repairs_, repairs_replayed_);
-  }
+  Micros draw_life() { return draw_from(*failures->life, lives_, lives_replayed_); }
+  Micros draw_repair() { return draw_from(*failures->repair, repairs_, repairs_replayed_); }
+
+  const Failures* const failures;
 
  private:
   Random lives_, repairs_;

@@ -19,6 +19,15 @@ std::vector<std::uint32_t> places_among(const std::vector<std::string>& names,
   return places;
 }
 
+bool has_time_of_zero(const SetupMatrix& matrix) {
+  for (std::size_t cell = 0; cell < matrix.times.size(); ++cell) {
+    if (matrix.times[cell].mean() > 0) continue;
+    const std::string& before = matrix.before[cell / matrix.after.size()];
+    if (before == "*" || lower(before) != lower(matrix.after[cell % matrix.after.size()])) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Changeovers::Changeovers(const Plant& plant) {
@@ -42,8 +51,8 @@ std::uint32_t Changeovers::add(const SharedMatrix& matrix) {
   if (!matrix) return none;
   const auto [entry, added] = known_.emplace(matrix.get(), static_cast<std::uint32_t>(matrices_.size()));
   if (added)
-    matrices_.push_back(
-        {matrix, places_among(matrix->before, states_), places_among(matrix->after, states_)});
+    matrices_.push_back({matrix, places_among(matrix->before, states_), places_among(matrix->after, states_),
+                         has_time_of_zero(*matrix)});
   return entry->second;
 }
 
@@ -60,7 +69,7 @@ void Changeovers::require_column(std::uint32_t matrix, std::uint32_t state) cons
 }
 
 const Distribution& Changeovers::time(std::uint32_t matrix, std::uint32_t before, std::uint32_t after) const {
-  const auto& [table, row, column] = matrices_[matrix];
+  const auto& [table, row, column, has_free_changes] = matrices_[matrix];
   return table->times[row[before] * table->after.size() + column[after]];
 }
 

@@ -25,11 +25,14 @@ class Changeovers {
   void require_column(std::uint32_t matrix, std::uint32_t state) const;
 
   const Distribution& time(std::uint32_t matrix, std::uint32_t before, std::uint32_t after) const;
+  /// Whether some change between two of its states takes no time.
+  bool has_free_changes(std::uint32_t matrix) const { return matrices_[matrix].has_free_changes; }
 
  private:
   struct Indexed {
     SharedMatrix matrix;
     std::vector<std::uint32_t> row, column;  // by state
+    bool has_free_changes;
   };
 
   std::vector<std::string> states_;

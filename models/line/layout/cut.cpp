@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/line/layout/route_links.hpp"
 #include "models/line/plant/in_pieces.hpp"
 
 namespace simwarp::line {
@@ -12,6 +13,9 @@ namespace {
 // while snapshots and rollbacks stay cheap.
 constexpr std::uint64_t largest_whole_plant = 128;
 constexpr std::uint64_t usual_section = 50;
+// In stations on routes, which are larger. They stay together beyond this only where no travel time parts
+// them.
+constexpr std::uint64_t usual_section_on_routes = 24;
 
 double capacity_in_flow(const Plant& plant, const Flow& flow, std::uint32_t index) {
   const Station& station = plant.stations[index];
@@ -49,7 +53,6 @@ class Cutter {
         size_(flow.stations(), 1),
         joined_to_(flow.stations(), none),
         is_open_(flow.stations()) {
-    // Routes go to and fro, so most moves would cross a border: such stations stay together for longer.
     for_each_index(flow.stations(), [&](std::uint32_t index) {
       if (!flow.node(index).is_routed) size_[index] = size_of(plant.stations[index].machines);
     });
@@ -64,6 +67,7 @@ class Cutter {
     const bool is_whole = counts_machines_ && size <= largest_whole_plant;
     order_.reserve(flow_.stations());
     for (const std::uint32_t station : flow_.order()) add_station(station);
+    if (!is_whole && !flow_.steps().empty()) join_along_routes();
     Cut cut{.of_station = is_whole ? std::vector<std::uint32_t>(size_.size()) : pack()};
     cut.sections = std::ranges::max(cut.of_station) + 1;
     for (std::size_t piece = 0; piece < pieces_.size(); ++piece)
@@ -123,6 +127,31 @@ class Cutter {
     }
   }
 
+  std::uint32_t group_of(std::uint32_t member) {
+    std::uint32_t group = member;
+    while (joined_to_[group] != none) group = joined_to_[group];
+    while (member != group) member = std::exchange(joined_to_[member], group);
+    return group;
+  }
+
+  void join_along_routes() {
+    const std::uint64_t most = counts_machines_ ? largest_whole_plant : limit_;
+    std::vector<std::uint32_t> place(size_.size());
+    for (std::uint32_t each = 0; each < order_.size(); ++each) place[order_[each]] = each;
+    for (const RouteLink& link : route_links(plant_, flow_, most)) {
+      const auto [first, last] = std::ranges::minmax({group_of(link.from), group_of(link.to)}, {},
+                                                     [&](std::uint32_t group) { return place[group]; });
+      if (first == last || size_[first] + size_[last] > (link.takes_time ? limit_for(last) : most)) continue;
+      size_[last] += size_[first];
+      joined_to_[first] = last;
+    }
+  }
+
+  std::uint64_t limit_for(std::uint32_t group) const {
+    const bool is_routed = group < flow_.stations() && flow_.node(group).is_routed;
+    return counts_machines_ && is_routed ? usual_section_on_routes : limit_;
+  }
+
   /// Small groups that are neighbours in the flow share a section.
   std::vector<std::uint32_t> pack() const {
     std::vector<std::uint32_t> section(size_.size());
@@ -130,7 +159,7 @@ class Cutter {
     std::uint64_t filled = 0;
     for (const std::uint32_t member : order_) {
       if (joined_to_[member] != none) continue;
-      if (filled + size_[member] > limit_) {
+      if (filled > 0 && filled + size_[member] > limit_for(member)) {
         ++current;
         filled = 0;
       }

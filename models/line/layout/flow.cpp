@@ -260,9 +260,13 @@ ProductSet products_skipping(const Plant& plant, const Station& station) {
 }
 
 const Mix& mix_of(const Plant& plant, std::uint32_t supply) {
-  if (supply < plant.stations.size()) return plant.mix;
-  const Mix& own = plant.sources[supply - plant.stations.size()].mix;
-  return own.empty() ? plant.mix : own;
+  return mix_of_source(plant, supply < plant.stations.size()
+                                  ? none
+                                  : supply - static_cast<std::uint32_t>(plant.stations.size()));
+}
+
+const Mix& mix_of_source(const Plant& plant, std::uint32_t source) {
+  return source == none || plant.sources[source].mix.empty() ? plant.mix : plant.sources[source].mix;
 }
 
 }  // namespace simwarp::line

@@ -178,5 +178,7 @@ ProductSet products_skipping(const Plant& plant, const Station& station);
 
 /// The mix that a source or a station that takes from raw runs through.
 const Mix& mix_of(const Plant& plant, std::uint32_t supply);
+/// The same by the number of the source, which is `none` for a station.
+const Mix& mix_of_source(const Plant& plant, std::uint32_t source);
 
 }  // namespace simwarp::line

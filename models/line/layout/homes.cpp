@@ -2,7 +2,7 @@
 
 namespace simwarp::line {
 
-Homes::Homes(std::uint32_t sections, const std::vector<std::uint32_t>& section_of) : Homes(sections) {
+Homes::Homes(std::uint32_t sections, const std::vector<std::uint32_t>& section_of) : sizes_(sections) {
   for (const std::uint32_t section : section_of) add(section);
   list_by_section();
 }
@@ -22,9 +22,8 @@ void Homes::list_by_section() {
   runs_in_ = Lists<Run>(sizes_.size(), by_section);
 }
 
-StationHomes::StationHomes(Of pieces, const Folds& folds, const Cut& cut,
-                           const std::vector<std::uint32_t>& section_of)
-    : Homes(cut.sections), folds_(&folds) {
+Homes::Homes(Of pieces, const Folds& folds, const Cut& cut, const std::vector<std::uint32_t>& section_of)
+    : sizes_(cut.sections) {
   std::size_t fold = 0;
   for (std::uint32_t station = 0; station < section_of.size(); ++station) {
     if (pieces == Of::cells) add(section_of[station]);

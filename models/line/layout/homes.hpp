@@ -6,18 +6,12 @@
 #include <ranges>
 #include <vector>
 
+#include "models/line/layout/address.hpp"
 #include "models/line/layout/cut.hpp"
 #include "models/line/layout/lists.hpp"
 #include "models/line/plant/limits.hpp"
 
 namespace simwarp::line {
-
-/// A section, and a place among its pieces of one kind.
-struct Address {
-  std::uint32_t section = none;
-  std::uint32_t slot = none;
-  bool operator==(const Address&) const = default;
-};
 
 /// Neighbours mostly share a section, so it keeps only where each run of them begins.
 class Homes {
@@ -25,6 +19,12 @@ class Homes {
   Homes() = default;
   /// A piece whose section is `none` does not exist.
   Homes(std::uint32_t sections, const std::vector<std::uint32_t>& section_of);
+
+  /// A buffer is in the section of the station after it.
+  enum class Of : std::uint8_t { cells, buffers };
+  /// By position. `section_of` is for the stations that are held: for a buffer, that of the last one that it
+  /// stands for.
+  Homes(Of pieces, const Folds& folds, const Cut& cut, const std::vector<std::uint32_t>& section_of);
 
   Address operator[](std::uint32_t piece) const {
     const Run& run = *std::prev(std::ranges::upper_bound(runs_, piece, {}, &Run::first_piece));
@@ -38,40 +38,19 @@ class Homes {
            });
   }
 
- protected:
-  explicit Homes(std::uint32_t sections) : sizes_(sections) {}
-  void add(std::uint32_t section, std::uint32_t count = 1);
-  void list_by_section();
-
  private:
   struct Run {
     std::uint32_t first_piece, section, first_slot;
   };
 
+  void add(std::uint32_t section, std::uint32_t count = 1);
+  void list_by_section();
   std::uint32_t piece_at(Address address) const;
 
   std::vector<Run> runs_;
   Lists<Run> runs_in_;  // by section
   std::vector<std::uint32_t> sizes_;
   std::uint32_t pieces_ = 0;
-};
-
-/// Of pieces that folded stations have too. A section lists them by position.
-class StationHomes : private Homes {
- public:
-  /// A buffer is in the section of the station after it.
-  enum class Of : std::uint8_t { cells, buffers };
-
-  StationHomes() = default;
-  /// `section_of` is for the stations that are held: for a buffer, that of the last one that it stands for.
-  StationHomes(Of pieces, const Folds& folds, const Cut& cut, const std::vector<std::uint32_t>& section_of);
-
-  Address at(std::uint32_t position) const { return Homes::operator[](position); }
-  Address operator[](std::uint32_t station) const { return at(folds_->position_of(station)); }
-  using Homes::in;
-
- private:
-  const Folds* folds_ = nullptr;
 };
 
 }  // namespace simwarp::line

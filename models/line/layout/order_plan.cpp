@@ -9,9 +9,18 @@
 namespace simwarp::line {
 namespace {
 
-PlannedOrder plan_order(const Order& order, std::uint32_t supply, const Plant& plant, const Flow& flow,
+PlannedOrder plan_order(const Order& order, std::uint32_t source, const Plant& plant, const Flow& flow,
                         const Recipes& recipes) {
-  PlannedOrder planned{&order, supply, 0, 0, 0, recipes.yield_from(supply), 0, std::max(0.0, order.release)};
+  const std::uint32_t supply = flow.stations() + source;
+  PlannedOrder planned{&order,
+                       source,
+                       0,
+                       0,
+                       0,
+                       recipes.yield_of_source(source),
+                       0,
+                       std::max(0.0, order.release),
+                       flow.is_used(supply)};
   planned.priority =
       order.priority.value_or(plant.products.empty() ? 0 : plant.products[order.product].priority);
   if (flow.releases_to_routes(supply)) {
@@ -42,9 +51,8 @@ OrderPlan::OrderPlan(const Plant& plant, const Flow& flow, const Recipes& recipe
     if (book == nullptr) continue;
     for (const Order& order : book->orders) {
       by_source.emplace_back(source, orders_.size());
-      orders_.push_back(
-          at_place([&] { return fmt::format("{}: row {}", book->file, order.row); },
-                   [&] { return plan_order(order, flow.stations() + source, plant, flow, recipes); }));
+      orders_.push_back(at_place([&] { return fmt::format("{}: row {}", book->file, order.row); },
+                                 [&] { return plan_order(order, source, plant, flow, recipes); }));
       orders_.back().first_part = parts_ + 1;
       parts_ += orders_.back().parts;
     }

@@ -13,13 +13,14 @@ namespace simwarp::line {
 /// The parts of orders have the first numbers, so a part's number tells its order.
 struct PlannedOrder {
   const Order* described;
-  std::uint32_t supply;
+  std::uint32_t source;
   std::uint32_t first_step;  // in its route, from 0
   std::uint64_t first_part;
   std::uint32_t parts;
   double yield;  // finished products for each
   double priority;
   Micros release;
+  bool is_used;  // some station takes its parts
 };
 
 class OrderPlan {

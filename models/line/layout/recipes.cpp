@@ -4,6 +4,7 @@
 #include <set>
 
 #include "models/line/layout/product_reach.hpp"
+#include "models/line/layout/route_links.hpp"
 #include "models/line/plant/columns.hpp"
 #include "models/line/plant/in_pieces.hpp"
 #include "models/tables/error.hpp"
@@ -21,10 +22,18 @@ std::uint32_t main_taker(const Flow& flow, std::uint32_t supply) {
   return none;
 }
 
-void check_size(const Recipe& recipe, const Plant& plant, const Flow& flow) {
+double mean_of(const Law* law) { return law != nullptr ? law->mean * law->factor : 0; }
+
+void note_extras(Recipe& recipe) {
+  recipe.has_extras = recipe.setup != nullptr || recipe.matrix != none || recipe.attend != nullptr ||
+                      recipe.rework > 0 || recipe.scrap > 0 || !recipe.stock_needs.empty() ||
+                      recipe.first_need < recipe.end_need;
+}
+
+void check_size(const Recipe& recipe, std::uint32_t station, const Plant& plant, const Flow& flow) {
   for (std::size_t loop = 0; loop < plant.carriers.size(); ++loop) {
     const Carrier& carrier = plant.carriers[loop];
-    if (flow.carrier_loops()[loop].take == recipe.station && recipe.batch.most > carrier.count)
+    if (flow.carrier_loops()[loop].take == station && recipe.batch.most > carrier.count)
       refuse("batch is {}, and each part needs one of only {} carriers {}", recipe.batch.most, carrier.count,
              quote(carrier.name));
   }
@@ -81,19 +90,44 @@ Recipes::Recipes(const Plant& plant, const Flow& flow) : plant_(plant), flow_(fl
   }
 }
 
-Recipe Recipes::recipe_at(std::uint32_t station, const Operation& operation) {
+Recipe Recipes::recipe_at(std::uint32_t station, const Operation& operation, const Keep& keep) const {
   const Flow::Node& node = flow_.node(station);
-  return {.station = station,
-          .queue = node.pace != none ? flow_.paced_stations(node.pace).front() : station,
+  const std::uint32_t queue = node.pace != none ? flow_.paced_stations(node.pace).front() : station;
+  return {.station = plant_.folds.position_of(station),
           .workers = node.workers,
           .batch = operation.batch,
-          .batch_wait = operation.batch_wait,
           .makes = operation.makes,
-          .attend = operation.attend,
-          .setup = operation.setup,
-          .matrix = changeovers_.add(operation.setup_matrix),
+          .has_few_places = plant_.stations[queue].details->buffer_before != unlimited,
+          .leaves_plant = flow_.delivers(station),
+          .setup = keep(operation.setup),
+          .attend = keep(operation.attend),
           .rework = operation.rework,
-          .scrap = operation.scrap};
+          .scrap = operation.scrap,
+          .queue = plant_.folds.position_of(queue),
+          .batch_wait = operation.batch_wait};
+}
+
+Recipe Recipes::off_the_routes(std::uint32_t index, const Station& station, const Keep& keep) const {
+  Recipe recipe = recipe_at(index, *station.details, keep);
+  recipe.stock_needs = flow_.stock_needs(index);
+  recipe.end_need = static_cast<std::uint32_t>(flow_.needs(index).size());
+  if (const std::uint32_t back = flow_.node(index).rework_at; back != none)
+    recipe.rework_at = plant_.folds.position_of(back);
+  recipe.yield = recipe.makes * yield_from(index);
+  recipe.has_extras = true;
+  return recipe;
+}
+
+Recipe Recipes::of_station(std::uint32_t position, const Station& station, const Keep& keep) const {
+  const std::uint32_t index = plant_.folds.station_at(position);
+  if (flow_.node(index).is_picked) return picked_.at(index);
+  Recipe recipe = off_the_routes(index, station, keep);
+  recipe.station = recipe.queue = position;
+  return recipe;
+}
+
+void Recipes::find_homes(const std::function<Address(std::uint32_t)>& home_of) {
+  for (Recipe& recipe : steps_) recipe.home = home_of(recipe.queue);
 }
 
 void Recipes::add_step(std::uint32_t index) {
@@ -101,7 +135,10 @@ void Recipes::add_step(std::uint32_t index) {
   const Step& step = *resolved.described;
   const Station& station = plant_.stations[resolved.station];
   const Product& product = plant_.products[resolved.product];
-  Recipe& recipe = steps_.emplace_back(recipe_at(resolved.station, operation_of(step, station)));
+  const Operation operation = operation_of(step, station);
+  Recipe& recipe =
+      steps_.emplace_back(recipe_at(resolved.station, operation, std::bind_front(&Recipes::keep, this)));
+  recipe.matrix = changeovers_.add(operation.setup_matrix);
   recipe.step = index;
   const auto siblings = flow_.steps_at(resolved.station);
   recipe.place = static_cast<std::uint32_t>(std::ranges::lower_bound(siblings, index) - siblings.begin());
@@ -110,17 +147,21 @@ void Recipes::add_step(std::uint32_t index) {
   recipe.stock_needs = flow_.stock_needs(resolved.station)
                            .subspan(resolved.first_stock, resolved.end_stock - resolved.first_stock);
   if (step.workers.count > 0) recipe.workers = resolved.workers;
-  recipe.travel = step.travel || station.details->travel == 0 ? step.travel
-                                                              : Distribution::fixed(station.details->travel);
+  recipe.travel =
+      keep(step.travel || station.details->travel == 0 ? step.travel
+                                                       : Distribution::fixed(station.details->travel));
+  recipe.always_travels = always_takes_time(recipe.travel);
   recipe.setup_state = changeovers_.state_for(step, resolved.product);
-  recipe.has_own_cycle = static_cast<bool>(step.cycle);
+  recipe.cycle = step.cycle.law();
   recipe.visit = step.visit;
+  recipe.is_always_visited = step.visit == 1;
+  note_extras(recipe);
 
   const Distribution& cycle = step.cycle ? step.cycle : cycle_for(station, product.name);
   if (!cycle)
     refuse("cycle is empty, here and at the station {}; write a time such as 50s", quote(station.name));
-  recipe.mean_cycle = {cycle.mean()};
-  check_size(recipe, plant_, flow_);
+  recipe.mean_cycle = means_.emplace_back(1, cycle.mean());
+  check_size(recipe, resolved.station, plant_, flow_);
   if (flow_.node(resolved.station).pace != none && (recipe.batch.most > 1 || recipe.makes > 1))
     refuse("{} is paced and has one place, so batch and makes must be 1", quote(station.name));
   const std::string& back_to = step.rework_at.empty() ? station.details->rework_at : step.rework_at;
@@ -136,8 +177,8 @@ void Recipes::sum_up_route(std::uint32_t product) {
   double yield = yield_from(flow_.route_end(product));
   for (std::uint32_t index = flow_.first_step(product + 1); index-- > flow_.first_step(product);) {
     Recipe& recipe = steps_[index];
-    work += recipe.visit * (recipe.mean_cycle[0] + recipe.travel.mean());
-    recipe.work_left = {work};
+    work += recipe.visit * (recipe.mean_cycle[0] + mean_of(recipe.travel));
+    recipe.work_left = means_.emplace_back(1, work);
     recipe.yield = yield *= recipe.visit == 1 ? recipe.makes : 1;
   }
   if (whole(work) == 0 && std::ranges::any_of(plant_.sources, &Source::is_endless)) {
@@ -148,24 +189,26 @@ void Recipes::sum_up_route(std::uint32_t product) {
 
 void Recipes::add_station(std::uint32_t index) {
   const Station& station = plant_.stations[index];
-  Recipe& recipe = stations_[index] = recipe_at(index, *station.details);
-  recipe.end_need = static_cast<std::uint32_t>(flow_.needs(index).size());
-  recipe.stock_needs = flow_.stock_needs(index);
-  recipe.yield = recipe.makes * yield_from(index);
-  check_size(recipe, plant_, flow_);
+  Recipe& recipe = picked_[index] = off_the_routes(index, station, std::bind_front(&Recipes::keep, this));
+  recipe.matrix = changeovers_.add(station.details->setup_matrix);
+  check_size(recipe, index, plant_, flow_);
   if (flow_.node(index).from_raw && recipe.batch.most > 1 && products_skipping(plant_, station).any())
     refuse(
         "a product skips this batch station, so it needs a buffer before it; take from a source or a "
         "station");
   const bool goes_by_slack = std::ranges::count(station.details->pick, Pick::By::least_slack, &Pick::by) > 0;
   if (plant_.products.empty() || (!goes_by_slack && station.details->product_cycles.empty())) {
-    recipe.mean_cycle = recipe.work_left = {station.cycle.mean()};
+    recipe.mean_cycle = recipe.work_left = means_.emplace_back(1, station.cycle.mean());
     return;
   }
+  std::vector<double>& cycles = means_.emplace_back();
+  std::vector<double>& work = means_.emplace_back();
   for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
-    recipe.mean_cycle.push_back(cycle_for(station, plant_.products[product].name).mean());
-    recipe.work_left.push_back(goes_by_slack ? work_from(index, product) : 0);
+    cycles.push_back(cycle_for(station, plant_.products[product].name).mean());
+    work.push_back(goes_by_slack ? work_from(index, product) : 0);
   }
+  recipe.mean_cycle = cycles;
+  recipe.work_left = work;
 }
 
 double Recipes::work_from(std::uint32_t station, std::uint32_t product) const {
@@ -199,8 +242,8 @@ void Recipes::check_products(std::uint32_t index, const ProductSet& products) co
     const std::string& name = plant_.products[product].name;
     if (!cycle_for(station, name)) refuse("there is no time for product {}; fill in cycle", quote(name));
     if (!station.details->setup_matrix) continue;
-    changeovers_.require_row(of_station(index).matrix, product);
-    changeovers_.require_column(of_station(index).matrix, product);
+    changeovers_.require_row(picked_.at(index).matrix, product);
+    changeovers_.require_column(picked_.at(index).matrix, product);
   }
 }
 

@@ -1,54 +1,88 @@
-// How each operation at a picked station is done: a recipe for each step of a route, and one for each such
-// station that is on no route.
+// How each operation is done: a recipe for each step of a route, and one for each station that is on no
+// route.
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
 
+#include "models/line/layout/address.hpp"
 #include "models/line/layout/changeovers.hpp"
 #include "models/line/layout/flow.hpp"
 
 namespace simwarp::line {
 
-struct Recipe {
-  std::uint32_t station = none;
-  std::uint32_t step = none;   // among all steps; `none` off the routes
-  std::uint32_t place = 0;     // among its station's recipes
-  std::uint32_t queue = none;  // the station before which its parts wait: on a paced line, the first
-  std::uint32_t first_need = 0, end_need = 0;  // among its station's
-  std::span<const Flow::StockNeed> stock_needs;
-  std::uint32_t workers = none;
-  bool has_own_cycle = false;  // or else its station's
-  BatchSize batch;
-  Micros batch_wait = never;
-  std::uint32_t makes = 1;
-  Distribution attend, travel, setup;
-  std::uint32_t matrix = none;
-  std::uint32_t setup_state = none;  // of a step
-  double visit = 1, rework = 0, scrap = 0;
-  std::uint32_t rework_step = none;  // in its route, from 0
-  double yield = 1;                  // finished products that a part gives, from here on
+using Law = Distribution::Law;
 
-  // One value, or off the routes one for each product.
-  std::vector<double> mean_cycle, work_left;
+/// Stations go by position, and a time that is not given is null. What every operation reads comes first.
+struct Recipe {
+  /// The state that a machine must be set up for; `none` for any.
+  std::uint32_t setup_for(std::uint32_t product) const { return step != none ? setup_state : product; }
+  std::size_t place_of_times(std::uint32_t product) const { return mean_cycle.size() > 1 ? product : 0; }
+
+  Address home;  // of `queue`
+  std::uint32_t station = none;
+  std::uint32_t step = none;  // among all steps; `none` off the routes
+  std::uint32_t place = 0;    // among its station's steps
+  std::uint32_t workers = none;
+  std::uint32_t setup_state = none;  // of a step
+  BatchSize batch;
+  std::uint32_t makes = 1;
+  bool is_always_visited = true;
+  bool has_few_places = false;  // before `queue`, so that the machine that brings a part may be blocked
+  bool leaves_plant = false;    // if it is the last step; otherwise the part goes into the buffer
+  bool has_extras = false;      // any of the members from `setup` to `end_need`
+  bool always_travels = false;  // see always_takes_time()
+  const Law* cycle = nullptr;   // if it is not its station's
+  const Law* travel = nullptr;
+
+  const Law* setup = nullptr;
+  std::uint32_t matrix = none;
+  const Law* attend = nullptr;
+  double rework = 0, scrap = 0;
+  std::span<const Flow::StockNeed> stock_needs;
+  std::uint32_t first_need = 0, end_need = 0;  // among its station's
+
+  std::uint32_t queue = none;        // the station before which its parts wait: on a paced line, the first
+  std::uint32_t rework_step = none;  // in its route, from 0
+  std::uint32_t rework_at = none;    // off the routes
+  Micros batch_wait = never;
+  double visit = 1;
+  double yield = 1;  // finished products that a part gives, from here on
+
+  // One value, or off the routes one for each product. Only where a machine may have to choose.
+  std::span<const double> mean_cycle, work_left;
 };
 
 class Recipes {
  public:
+  /// Gives the law of a time a place that lasts as long as the recipe.
+  using Keep = std::function<const Law*(const Distribution&)>;
+
   /// Points into `flow`. Throws InputError for an operation that cannot be done.
   Recipes(const Plant& plant, const Flow& flow);
+  Recipes(const Recipes&) = delete;
+  Recipes& operator=(const Recipes&) = delete;
+
+  /// Once the stations have their sections.
+  void find_homes(const std::function<Address(std::uint32_t station)>& home_of);
 
   const Recipe& of_step(std::uint32_t step) const { return steps_[step]; }
-  const Recipe& of_station(std::uint32_t station) const { return stations_.at(station); }
+  /// Of one that is on no route.
+  Recipe of_station(std::uint32_t position, const Station& station, const Keep& keep) const;
   const Changeovers& changeovers() const { return changeovers_; }
 
-  /// The finished products that one part gives, from the time that it is in a supply.
-  double yield_from(std::uint32_t supply) const { return yields_.empty() ? 1 : yields_[supply]; }
+  /// The finished products that one part of a source gives, off the routes.
+  double yield_of_source(std::uint32_t source) const { return yield_from(flow_.stations() + source); }
 
  private:
-  Recipe recipe_at(std::uint32_t station, const Operation& operation);
+  Recipe recipe_at(std::uint32_t station, const Operation& operation, const Keep& keep) const;
+  Recipe off_the_routes(std::uint32_t index, const Station& station, const Keep& keep) const;
+  const Law* keep(const Distribution& time) { return time ? times_.emplace_back(time).law() : nullptr; }
+  double yield_from(std::uint32_t supply) const { return yields_.empty() ? 1 : yields_[supply]; }
   void add_step(std::uint32_t index);
   void add_station(std::uint32_t station);
   void find_yields();
@@ -61,7 +95,9 @@ class Recipes {
   const Flow& flow_;
   Changeovers changeovers_;
   std::vector<Recipe> steps_;
-  std::map<std::uint32_t, Recipe> stations_;
+  std::map<std::uint32_t, Recipe> picked_;  // stations off the routes, by index
+  std::vector<Distribution> times_;
+  std::deque<std::vector<double>> means_;
   std::vector<double> yields_;  // by supply; only with orders
 };
 

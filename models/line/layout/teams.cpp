@@ -8,7 +8,7 @@
 namespace simwarp::line {
 
 Teams::Teams(const Plant& plant, PlantNames& names)
-    : staffing_(plant.crews.size()), roster_(plant.crews.size(), none) {
+    : staffing_(plant.crews.size()), roster_(plant.crews.size(), none), members_(plant.crews.size()) {
   for (std::uint32_t index = 0; index < plant.crews.size(); ++index) {
     const Crew& crew = plant.crews[index];
     Micros longest_period = 0;
@@ -18,7 +18,7 @@ Teams::Teams(const Plant& plant, PlantNames& names)
                                 [&] { return names.shift(each.shift); })];
       staffing_[index].push_back({&shift, each.size});
       longest_period = std::max(longest_period, shift.period());
-      roster_[index] = index;
+      put_on_roster(index);
     }
     std::uint32_t largest = crew.size;
     constexpr int most_changes = 10'000;
@@ -52,11 +52,23 @@ std::uint32_t Teams::add(const CrewDemand& demand, PlantNames& names) {
   return entry->second;
 }
 
+void Teams::put_on_roster(std::uint32_t crew) {
+  if (roster_[crew] != none) return;
+  roster_[crew] = crew;
+  members_[crew] = {crew};
+}
+
+// The smaller roster joins the larger.
 void Teams::join(std::uint32_t crew, std::uint32_t other) {
-  for (const std::uint32_t each : {crew, other}) roster_[each] = std::min(roster_[each], each);
-  const std::uint32_t first = std::min(roster_[crew], roster_[other]);
-  const std::uint32_t last = std::max(roster_[crew], roster_[other]);
-  if (first != last) std::ranges::replace(roster_, last, first);
+  put_on_roster(crew);
+  put_on_roster(other);
+  const auto [less, more] = std::ranges::minmax(
+      {roster_[other], roster_[crew]}, {}, [this](std::uint32_t roster) { return members_[roster].size(); });
+  if (less == more) return;
+  for (const std::uint32_t member : std::exchange(members_[less], {})) {
+    roster_[member] = more;
+    members_[more].push_back(member);
+  }
 }
 
 std::uint32_t Teams::size_at(std::uint32_t crew, Micros time) const {

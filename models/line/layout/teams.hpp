@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "models/line/layout/plant_names.hpp"
@@ -33,8 +34,9 @@ class Teams {
 
   const Team& operator[](std::uint32_t team) const { return teams_[team]; }
 
-  /// A roster goes by the index of its first crew. It is `none` for a plain pool.
+  /// A roster goes by the index of one of its crews. It is `none` for a plain pool.
   std::uint32_t roster_of(std::uint32_t crew) const { return roster_[crew]; }
+  std::span<const std::uint32_t> crews_on(std::uint32_t roster) const { return members_[roster]; }
   const std::vector<Staffing>& staffing(std::uint32_t crew) const { return staffing_[crew]; }
   bool goes_by_shift(std::uint32_t crew) const { return !staffing_[crew].empty(); }
   std::uint32_t size_at(std::uint32_t crew, Micros time) const;
@@ -45,6 +47,7 @@ class Teams {
   Micros next_change(std::uint32_t crew, Micros time) const;
 
  private:
+  void put_on_roster(std::uint32_t crew);
   void join(std::uint32_t crew, std::uint32_t other);
 
   std::vector<Team> teams_;
@@ -52,6 +55,7 @@ class Teams {
   std::vector<std::vector<Staffing>> staffing_;
   std::vector<std::uint32_t> largest_;
   std::vector<std::uint32_t> roster_;
+  std::vector<std::vector<std::uint32_t>> members_;  // by roster
 };
 
 }  // namespace simwarp::line

@@ -1,4 +1,4 @@
-// A Flow with its folds opened: stations and supplies go by position.
+// Who takes what from whom, for all stations. Stations and supplies go by position.
 #pragma once
 
 #include <cstdint>
@@ -42,8 +42,21 @@ class WholeFlow {
   std::uint32_t position_of(std::uint32_t index) const { return folds_.position_of(index); }
   bool is_folded(std::uint32_t position) const { return !place_of(position).is_first; }
 
-  /// Its `rework_at` is an index.
-  const Flow::Node& node(std::uint32_t station) const { return held.node(index_of(station)); }
+  Flow::Node node(std::uint32_t station) const {
+    Flow::Node found = held.node(index_of(station));
+    if (found.rework_at != none) found.rework_at = position_of(found.rework_at);
+    return found;
+  }
+  bool has_plain_input(std::uint32_t station) const { return held.has_plain_input(index_of(station)); }
+  bool has_choice(std::uint32_t station) const { return held.has_choice(index_of(station)); }
+  bool shares_a_supply(std::uint32_t station) const { return held.shares_a_supply(index_of(station)); }
+  bool carries_products(std::uint32_t supply) const { return held.carries_products(index_of(supply)); }
+  const ProductSet* products_taken(Flow::Need need, std::uint32_t supply) const {
+    return held.products_taken(need, index_of(supply));
+  }
+  const ProductSet* products_leaving(std::uint32_t supply) const {
+    return held.products_leaving(index_of(supply));
+  }
   std::span<const Flow::StockNeed> stock_needs(std::uint32_t station) const {
     return held.stock_needs(index_of(station));
   }
@@ -78,20 +91,34 @@ class WholeFlow {
     return node(station).is_routed ? held.steps_at(index_of(station)) : std::span<const std::uint32_t>();
   }
   std::uint32_t station_of_step(std::uint32_t step) const { return position_of(held.steps()[step].station); }
+  std::uint32_t step_count() const { return static_cast<std::uint32_t>(held.steps().size()); }
+  std::uint32_t product_of_step(std::uint32_t step) const { return held.steps()[step].product; }
+  std::uint32_t first_step(std::uint32_t product) const { return held.first_step(product); }
+  std::uint32_t route_end(std::uint32_t product) const { return position_of(held.route_end(product)); }
+
+  const Teams& teams() const { return held.teams(); }
+  auto paced_stations(std::uint32_t pace) const {
+    return held.paced_stations(pace) |
+           std::views::transform([this](std::uint32_t index) { return position_of(index); });
+  }
+  std::uint32_t shift_of_pace(std::uint32_t pace) const { return held.shift_of_pace(pace); }
+  std::uint32_t shift_of_source(std::uint32_t supply) const { return held.shift_of_source(index_of(supply)); }
+  Flow::CarrierLoop carrier_loop(std::uint32_t carrier) const {
+    return {position_of(held.carrier_loops()[carrier].take), position_of(held.carrier_loops()[carrier].free)};
+  }
 
   const Flow& held;
 
  private:
   Place place_of(std::uint32_t position) const {
     if (folds_.empty()) return {position, true, true};
-    if (recent_ == nullptr || !recent_->holds(position)) recent_ = folds_.holding(position);
-    if (recent_ != nullptr) return {recent_->station, false, position + 1 == recent_->end()};
+    if (const Fold* fold = folds_.holding(position))
+      return {fold->station, false, position + 1 == fold->end()};
     const std::uint32_t index = folds_.station_at(position);
-    return {index, true, folds_.after(index) == nullptr};
+    return {index, true, folds_.holding(position + 1) == nullptr};
   }
 
   const Folds& folds_;
-  mutable const Fold* recent_ = nullptr;
 };
 
 }  // namespace simwarp::line

@@ -10,7 +10,9 @@ Folds::Folds(std::vector<Fold> folds, std::shared_ptr<const FoldedText> text)
   for (Fold& fold : all_) {
     fold.first = fold.station + folded + 1;
     folded += fold.count;
+    begun_before_.resize((fold.first >> block_bits) + 1, static_cast<std::uint32_t>(&fold - all_.data()));
   }
+  begun_before_.push_back(static_cast<std::uint32_t>(all_.size()));
 }
 
 const Fold* Folds::after(std::uint32_t station) const {
@@ -19,7 +21,11 @@ const Fold* Folds::after(std::uint32_t station) const {
 }
 
 const Fold* Folds::last_begun(std::uint32_t position) const {
-  const auto next = std::ranges::upper_bound(all_, position, {}, &Fold::first);
+  if (empty()) return nullptr;
+  const std::size_t block = std::min<std::size_t>(position >> block_bits, begun_before_.size() - 2);
+  const auto next =
+      std::ranges::upper_bound(all_.begin() + begun_before_[block], all_.begin() + begun_before_[block + 1],
+                               position, {}, &Fold::first);
   return next == all_.begin() ? nullptr : &next[-1];
 }
 

@@ -2,7 +2,9 @@
 //
 // Most stations of a large plant just take from the row above. A run of them changes nothing about the flow,
 // so it is folded behind the station before it, which stands for it in the Flow. Whoever needs its stations
-// reads them from the file. A station's *position* counts all stations, and its index only those held.
+// reads them from the file. A station's *position* counts all stations, and is its number everywhere from the
+// Layout on. Its index counts only those held, and serves to check and cut a plant in the time that those
+// take.
 #pragma once
 
 #include <cstdint>
@@ -75,7 +77,10 @@ class Folds {
   std::uint32_t find_station(std::uint32_t position) const;
   const Fold* last_begun(std::uint32_t position) const;
 
+  static constexpr unsigned block_bits = 10;
+
   std::vector<Fold> all_;
+  std::vector<std::uint32_t> begun_before_;  // how many folds, for each block of positions
   std::shared_ptr<const FoldedText> text_;
 };
 

@@ -92,19 +92,20 @@ class FlowDeadlock {
   FlowDeadlock(const Layout& layout, const LastState& state)
       : plant_(layout.plant),
         stations_(plant_),
-        flow_(plant_, layout.flow),
+        flow_(layout.flow),
         layout_(layout),
         state_(state),
         pallets_(flow_.stations()),
         routes_(pallets_ + 1),
         first_step_(routes_ + 1 + static_cast<std::uint32_t>(plant_.carriers.size())),
-        moves_(first_step_ + flow_.held.steps().size()),
-        lacking_(layout.flow.stations()),
+        moves_(first_step_ + flow_.step_count()),
+        lacking_(flow_.stations()),
         can_be_met_(state.needs_met) {
-    for (std::uint32_t index = 0; index < lacking_.size(); ++index) {
-      for (const Flow::Need need : layout.flow.needs(index))
-        lacking_[index] += state.needs_met[need.id] ? 0U : 1U;
-      lacking_[index] += state.supplies[flow_.position_of(index)].awaits_pallet ? 1U : 0U;
+    for (std::uint32_t station = 0; station < lacking_.size(); ++station) {
+      if (state.supplies[station].awaits_pallet) ++lacking_[station];
+      for (const Flow::Need need : flow_.needs(station)) {
+        if (!state.needs_met[need.id]) ++lacking_[station];
+      }
     }
     link_waits();
     for (std::uint32_t supply = 0; supply < flow_.supplies(); ++supply) {
@@ -153,13 +154,12 @@ class FlowDeadlock {
       is_fed = is_fed || flow_.releases_to_routes(supply);
     if (!is_fed) mark(routes_);
     awaited.emplace_back(routes_, pallets_);
-    for (std::uint32_t step = 0; step < flow_.held.steps().size(); ++step) {
+    for (std::uint32_t step = 0; step < flow_.step_count(); ++step) {
       const Recipe& recipe = layout_.recipes.of_step(step);
       const std::uint32_t node = first_step_ + step;
-      const std::uint32_t first = flow_.held.first_step(flow_.held.steps()[step].product);
+      const std::uint32_t first = flow_.first_step(flow_.product_of_step(step));
       if (state_.travelling > 0) mark(node);  // to wherever it may be
-      if (const std::uint32_t queue = flow_.position_of(recipe.queue); takes_any_step[queue])
-        awaited.emplace_back(queue, node);
+      if (takes_any_step[recipe.queue]) awaited.emplace_back(recipe.queue, node);
       awaited.emplace_back(node, step == first ? routes_ : flow_.station_of_step(step - 1));
       if (step > first && layout_.recipes.of_step(step - 1).visit < 1) awaited.emplace_back(node, node - 1);
       if (recipe.rework_step != none)
@@ -167,7 +167,7 @@ class FlowDeadlock {
     }
     for (const PlannedOrder& order : layout_.orders.all()) {
       if (order.first_step > 0)
-        awaited.emplace_back(first_step_ + flow_.held.first_step(order.described->product) + order.first_step,
+        awaited.emplace_back(first_step_ + flow_.first_step(order.described->product) + order.first_step,
                              routes_);
     }
   }
@@ -203,7 +203,7 @@ class FlowDeadlock {
       if (held[carrier] + wanted <= plant_.carriers[carrier].count) mark(routes_ + 1 + carrier);
     }
     if (state_.travelling > 0) mark(pallets_);
-    if (!flow_.held.steps().empty()) link_steps(takes_any_step, awaited);
+    if (flow_.step_count() > 0) link_steps(takes_any_step, awaited);
     own_waits_ = FewLists(std::move(own));
     awaited_ = FewLists(awaited);
     for (auto& [waiter, node] : awaited) std::swap(waiter, node);
@@ -216,8 +216,7 @@ class FlowDeadlock {
   }
 
   void meet_one_lack(std::uint32_t station) {
-    const bool has_all = flow_.is_folded(station) || --lacking_[flow_.index_of(station)] == 0;
-    if (has_all && state_.stations[station].collecting) mark(station);
+    if (--lacking_[station] == 0 && state_.stations[station].collecting) mark(station);
   }
 
   void spread() {
@@ -263,8 +262,7 @@ class FlowDeadlock {
     if (has_products(station)) mark(pallets_);
     const std::uint32_t rework_at = flow_.node(station).rework_at;
     if (rework_at == none || stations_[station].details->rework == 0) return;
-    if (const std::uint32_t back_to = flow_.position_of(rework_at); state_.stations[back_to].collecting)
-      mark(back_to);
+    if (state_.stations[rework_at].collecting) mark(rework_at);
   }
 
   void spread_from_pallets() {
@@ -337,15 +335,15 @@ class FlowDeadlock {
 
   const Plant& plant_;
   const AllStations stations_;
-  const WholeFlow flow_;
+  const WholeFlow& flow_;
   const Layout& layout_;
   const LastState& state_;
   const std::uint32_t pallets_, routes_, first_step_;  // before the steps come the carriers
   FewLists<Wait> own_waits_;
   FewLists<std::uint32_t> awaited_, waiters_;
   std::vector<bool> moves_;
-  // What the collecting machine of a held station lacks, and nothing that moves can give.
-  std::vector<std::uint32_t> lacking_;
+  // What the collecting machine of a station lacks, and nothing that moves can give.
+  std::vector<std::uint16_t> lacking_;
   std::vector<bool> can_be_met_;
   std::vector<std::uint32_t> open_;
 };

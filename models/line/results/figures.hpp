@@ -124,11 +124,12 @@ struct Figures {
   LeadTimeHistogram histogram;
   Timeline timeline;
   std::vector<StateInterval> gantt;  // by station, machine and time
+  std::vector<LevelChange> levels;   // of those stations; for each by time, from the last before the stretch
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& measured& completed& throughput_per_hour& wip& lead_time& stations& stocks& crews& products;
-    archive& balance& warnings& deadlock& histogram& timeline& gantt& on_time& completed_per_day&
+    archive& balance& warnings& deadlock& histogram& timeline& gantt& levels& on_time& completed_per_day&
         delivery_time& topics;
     archive& throughput_per_scheduled_hour& last_finish& rate_to_last_order& last_left& longest_pause;
   }

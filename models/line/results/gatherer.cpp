@@ -15,6 +15,7 @@ namespace simwarp::line {
 namespace {
 
 constexpr double least_growth = 5;  // in parts
+constexpr std::size_t most_intervals = 200'000;
 
 template <class Sum>
 Sum& grown_to(std::vector<Sum>& sums, std::size_t bin) {
@@ -34,15 +35,11 @@ void Gatherer::sign_up(Model& model) {
 }
 
 Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin_width, Model& model)
-    : layout_(layout),
-      plant_(layout.plant),
-      settings_(settings),
-      bin_width_(bin_width),
-      flow_(plant_, layout.flow) {
-  sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, KitRecord, NeedMet, SourceRecord, CrewWait,
-          PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord, PaceStop, Wait, CarrierHeld,
-          NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord, PaceRecord, CrewShiftRecord,
-          OrderPartUsed>(model);
+    : layout_(layout), plant_(layout.plant), settings_(settings), bin_width_(bin_width), flow_(layout.flow) {
+  sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, PalletAwaited, LevelChange, OperationDone,
+          NeedMet, SourceRecord, CrewWait, PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord,
+          PaceStop, Wait, CarrierHeld, NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord,
+          PaceRecord, CrewShiftRecord, OrderPartUsed>(model);
 }
 
 void Gatherer::prepare() {
@@ -74,14 +71,30 @@ void Gatherer::take(const ProductLeft& record) {
   lead_times_.add(record.left - part.entered());
   if (!product_lead_times_.empty()) product_lead_times_[part.product].add(record.left - part.entered());
   if (settings_.on_product) {
-    settings_.on_product(
-        {part.number, static_cast<std::uint32_t>(part.product), part.entered(), record.left});
+    const PartName name = name_of(layout_, part);
+    settings_.on_product({name.number, name.product, name.order, part.entered(), record.left});
   }
 }
 
 void Gatherer::take(const StateInterval& record) {
-  constexpr std::size_t most_intervals = 200'000;
   if (figures_.gantt.size() < most_intervals) figures_.gantt.push_back(record);
+}
+
+void Gatherer::take(const LevelChange& record) {
+  const bool is_before = record.time * second <= settings_.gantt_from;
+  const auto [known, is_new] =
+      opening_levels_.try_emplace({record.station, record.is_queue}, figures_.levels.size());
+  if (is_before && !is_new) {
+    figures_.levels[known->second] = record;
+  } else if (is_new || figures_.levels.size() < most_intervals) {
+    figures_.levels.push_back(record);
+  }
+}
+
+void Gatherer::take(const OperationDone& record) {
+  if (record.end > plant_.warmup)
+    settings_.on_operation({name_of(layout_, record.part), record.station, record.machine, record.step,
+                            record.start, record.end});
 }
 
 void Gatherer::take(const CellRecord& record) {
@@ -118,35 +131,23 @@ void Gatherer::take(const BufferRecord& record) {
 }
 
 void Gatherer::take(const QueueRecord& record) {
-  StationFigures station = station_in(stations_, position_of(record.station));
+  StationFigures station = station_in(stations_, record.station);
   station.queue_mean = record.area;
   station.queue_max = record.peak;
-  keep(position_of(record.station), station);
+  keep(record.station, station);
   queues_.push_back(record);
 }
 
 void Gatherer::take(const PaceStop& record) {
-  StationFigures station = station_in(stations_, position_of(record.station));
+  StationFigures station = station_in(stations_, record.station);
   station.stopped_pace = record.stopped;
-  keep(position_of(record.station), station);
-}
-
-void Gatherer::take(const KitRecord& record) {
-  last_.supplies[position_of(record.station)].awaits_pallet = record.awaits_pallet;
-  if (record.holds_products) kits_with_products_.push_back(position_of(record.station));
-}
-
-void Gatherer::take(Wait record) {
-  record.station = position_of(record.station);
-  if (record.what == Wait::For::room || record.what == Wait::For::pace)
-    record.other = position_of(record.other);
-  last_.waits.push_back(record);
+  keep(record.station, station);
 }
 
 void Gatherer::take(const NeedMet& record) { last_.needs_met[record.need] = true; }
 
 void Gatherer::take(const SourceRecord& record) {
-  last_.supplies[position_of(record.supply)].awaits_pallet = record.awaiting_pallets > 0;
+  last_.supplies[record.supply].awaits_pallet = record.awaiting_pallets > 0;
   arrivals_[record.supply - layout_.flow.stations()] = record.arrivals;
 }
 
@@ -154,7 +155,7 @@ void Gatherer::take(const CrewWait& record) { last_.crew_waits.push_back(record)
 
 void Gatherer::take(const PoolRecord& record) {
   last_.first_claims[record.pool] = record.first_claim;
-  record.pool > layout_.pallet_pool() ? topics_->take(record) : pools_.push_back(record);
+  record.pool > layout_.pallet_provider() ? topics_->take(record) : pools_.push_back(record);
 }
 
 void Gatherer::take(const InventoryRecord& record) { inventories_.push_back(record); }
@@ -196,7 +197,7 @@ Figures Gatherer::figures(Micros end, bool was_interrupted) && {
   close_gantt();
   warn_of_window();
   warn_of_unfilled_batches(end);
-  for (const std::uint32_t station : kits_with_products_) last_.stations[station].holds_products = true;
+  std::ranges::stable_sort(last_.crew_waits, {}, &CrewWait::position);
   figures_.deadlock = find_deadlock(layout_, last_);
   if (plant_.tabulates_stations) figures_.station_table = stations_;
   return std::move(figures_);
@@ -239,7 +240,7 @@ void Gatherer::close_stations(Micros end) {
   }
   std::ranges::sort(queues_, {}, &QueueRecord::station);
   for (const QueueRecord& queue : queues_) {
-    warn_of_growth("the queue before " + quote(layout_.name_of(queue.station)), queue.parts, queue.area,
+    warn_of_growth("the queue before " + quote(described[queue.station].name), queue.parts, queue.area,
                    queue.arrivals, queue.last_empty);
   }
 }
@@ -265,13 +266,13 @@ void Gatherer::warn_of_unfilled_batches(Micros end) {
   figures_.warnings.push_back(
       fmt::format("the last parts of the orders are too few for a batch at {}, and so are never finished; "
                   "give it a batch_wait",
-                  quote(layout_.name_of(std::ranges::min(unfilled_batches_)))));
+                  quote(AllStations(plant_)[std::ranges::min(unfilled_batches_)].name)));
 }
 
 void Gatherer::close_resources() {
   figures_.crews.resize(plant_.crews.size());
   for (const PoolRecord& pool : pools_) {
-    if (pool.pool != layout_.pallet_pool()) {
+    if (pool.pool != layout_.pallet_provider()) {
       const std::uint32_t size = plant_.crews[pool.pool].size;
       figures_.crews[pool.pool] = {
           size > 0 ? pool.held_area / window_ / size : pool.held_area / pool.present_area,
@@ -347,9 +348,11 @@ void Gatherer::close_gantt() {
   });
   for (const StateInterval& next : intervals) {
     StateInterval* last = figures_.gantt.empty() ? nullptr : &figures_.gantt.back();
-    if (last != nullptr && std::tie(last->station, last->machine, last->state, last->end) ==
-                               std::tie(next.station, next.machine, next.state, next.start)) {
+    if (last != nullptr &&
+        std::tie(last->station, last->machine, last->state, last->part, last->awaited, last->end) ==
+            std::tie(next.station, next.machine, next.state, next.part, next.awaited, next.start)) {
       last->end = next.end;
+      last->whole_end = next.whole_end;
     } else {
       figures_.gantt.push_back(next);
     }

@@ -36,7 +36,9 @@ class Gatherer {
   void take(const StateInterval& record);
   void take(const CellRecord& record);
   void take(const BufferRecord& record);
-  void take(const KitRecord& record);
+  void take(const PalletAwaited& record) { last_.supplies[record.station].awaits_pallet = true; }
+  void take(const LevelChange& record);
+  void take(const OperationDone& record);
   void take(const NeedMet& record);
   void take(const SourceRecord& record);
   void take(const CrewWait& record);
@@ -46,7 +48,7 @@ class Gatherer {
   void take(const BinRecord& record);
   void take(const QueueRecord& record);
   void take(const PaceStop& record);
-  void take(Wait record);
+  void take(const Wait& record) { last_.waits.push_back(record); }
   void take(const CarrierHeld& record) { last_.carriers.push_back(record); }
   void take(const NeedDeclined& record) { last_.needs_declined[record.need] = true; }
   void take(const UnfilledBatch& record) { unfilled_batches_.push_back(record.station); }
@@ -55,7 +57,6 @@ class Gatherer {
     topics_->take(record);
   }
 
-  std::uint32_t position_of(std::uint32_t index) const { return plant_.folds.position_of(index); }
   void keep(std::uint32_t position, const StationFigures& station);
 
   void close_stations(Micros end);
@@ -70,7 +71,7 @@ class Gatherer {
   const Plant& plant_;
   const RunSettings& settings_;
   const Micros bin_width_;
-  const WholeFlow flow_;
+  const WholeFlow& flow_;
   Micros window_ = 0;
   Micros last_left_ = 0;
 
@@ -80,6 +81,7 @@ class Gatherer {
   LastState last_;
   std::optional<TopicGatherer> topics_;
   std::vector<QueueRecord> queues_;
+  std::map<std::pair<std::uint32_t, bool>, std::size_t> opening_levels_;  // their places among the levels
   std::vector<std::uint32_t> unfilled_batches_;
   Percentiles lead_times_;
   std::vector<Percentiles> product_lead_times_;
@@ -88,7 +90,6 @@ class Gatherer {
   std::map<std::uint32_t, std::vector<Area>> bin_areas_;  // by stock, or `none` for wip
   std::vector<BufferRecord> endless_buffers_;             // only those that may be growing
   std::vector<std::uint64_t> arrivals_;
-  std::vector<std::uint32_t> kits_with_products_;
   std::vector<PoolRecord> pools_;
   std::vector<InventoryRecord> inventories_;
 };

@@ -5,6 +5,7 @@
 #include <simwarp/simwarp.hpp>
 
 #include "models/line/floor/section.hpp"
+#include "models/line/input/all_stations.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/results/gatherer.hpp"
 
@@ -12,13 +13,28 @@ namespace simwarp::line {
 namespace {
 
 Observation observation_for(const Plant& plant, const RunSettings& settings) {
-  Observation observation{0, settings.gantt_from, settings.gantt_to, {}};
+  Observation observation{0, settings.gantt_from, settings.gantt_to, {}, settings.on_operation != nullptr};
   if (settings.timeline_bins > 0)
     observation.bin_width = std::ceil((plant.warmup + plant.length) / settings.timeline_bins);
   if (!settings.gantt_stations.empty()) observation.in_gantt.resize(plant.station_count());
   for (const std::uint32_t station : settings.gantt_stations) observation.in_gantt.at(station) = true;
   return observation;
 }
+
+class LoadedStations final : public StationSource {
+ public:
+  explicit LoadedStations(const Layout& layout) : layout_(layout), all_(layout.plant) {}
+
+  const Station& at(std::uint32_t station) const override { return all_[station]; }
+  std::uint32_t starting_before(std::uint32_t station) const override {
+    return layout_.starting_before(station) +
+           (layout_.flow.carries_products(station) ? all_.starting_parts_before(station) : 0);
+  }
+
+ private:
+  const Layout& layout_;
+  AllStations all_;
+};
 
 }  // namespace
 
@@ -27,14 +43,14 @@ struct PreparedRun::State {
       : settings(std::move(wanted)),
         layout(settings.layout != nullptr ? *settings.layout
                                           : own_layout.emplace(plant, settings.stations_per_lp)),
-        stations(plant),
+        stations(layout),
         observation(observation_for(plant, settings)),
         gatherer(layout, settings, observation.bin_width, model) {}
 
   const RunSettings settings;
   std::optional<Layout> own_layout;
   const Layout& layout;
-  const AllStations stations;
+  const LoadedStations stations;
   const Observation observation;
   Gatherer gatherer;
 };
@@ -51,7 +67,7 @@ PreparedRun::PreparedRun(const Plant& plant, const RunSettings& settings)
   model.time_scale = 1 / second;
   if (model.lps == 1) return;
   model.neighbourhood = [&layout = state_->layout](LpId id) {
-    return layout.traffic_of(static_cast<std::uint32_t>(id));
+    return layout.traffic.of(static_cast<std::uint32_t>(id));
   };
 }
 

@@ -17,7 +17,16 @@ struct Layout;
 struct FinishedProduct {
   std::uint64_t number;
   std::uint32_t product;  // in the plant's; 0 if it has none
+  std::uint32_t order;    // among those of all sources, or `none`
   Micros entered, left;
+};
+
+/// One part in one operation. Pauses lie between its start and its end, and the setup does not.
+struct FinishedOperation {
+  PartName part;
+  std::uint32_t station, machine;
+  std::uint32_t step;  // among the steps of all routes, or `none`
+  Micros start, end;
 };
 
 /// What is not asked for costs nothing, and what is asked for changes no other figure.
@@ -33,6 +42,8 @@ struct RunSettings {
 
   /// Called on the first rank for each product that leaves in the window, by time left.
   std::function<void(const FinishedProduct&)> on_product;
+  /// The same for each operation that ends in it.
+  std::function<void(const FinishedOperation&)> on_operation;
 
   /// Of this very plant, with this many stations to an LP, if that has been worked out already.
   const Layout* layout = nullptr;

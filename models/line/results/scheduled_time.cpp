@@ -22,8 +22,8 @@ Micros time_in_any(const std::vector<const Shift*>& shifts, Micros from, Micros 
 }  // namespace
 
 Micros scheduled_time(const Layout& layout, Micros from, Micros to) {
-  std::vector<const Shift*> shifts = shifts_in_use(layout.plant, layout.flow, false);
-  if (shifts.empty()) shifts = shifts_in_use(layout.plant, layout.flow, true);
+  std::vector<const Shift*> shifts = shifts_in_use(layout.plant, layout.flow.held, false);
+  if (shifts.empty()) shifts = shifts_in_use(layout.plant, layout.flow.held, true);
   if (shifts.empty()) return std::nan("");
   const Micros period = layout.period;
   const bool repeats =

@@ -89,7 +89,7 @@ void TopicGatherer::take(const CrewShiftRecord& record) {
 }
 
 void TopicGatherer::take(const PoolRecord& record) {
-  const std::uint32_t carrier = record.pool - layout_.carrier_pool(0);
+  const std::uint32_t carrier = record.pool - layout_.carrier_provider(0);
   at(Topic::carriers, carrier, 0) = record.held_area / plant_.carriers[carrier].count;
   at(Topic::carriers, carrier, 1) = record.waiting_area;
 }

@@ -30,7 +30,8 @@ void expect_equal_figures(const Figures& got, const Figures& wanted, double roun
   const std::vector<double> b = flatten(wanted);
   ASSERT_EQ(a.size(), b.size());
   for (std::size_t i = 0; i < a.size(); ++i) {
-    ASSERT_TRUE(std::abs(a[i] - b[i]) <= rounding * b[i] || (std::isnan(a[i]) && std::isnan(b[i])))
+    ASSERT_TRUE(std::abs(a[i] - b[i]) <= rounding * (1 + std::abs(b[i])) ||
+                (std::isnan(a[i]) && std::isnan(b[i])))
         << "figure " << i << ": " << a[i] << ", " << b[i];
   }
   EXPECT_EQ(got.deadlock, wanted.deadlock);
@@ -109,35 +110,14 @@ TEST(RandomPlants, NobodyWorksInTwoPlacesOrWhileAway) {
   EXPECT_GT(worked, std::ssize(seeds(400)) / 40);
 }
 
-TEST(RandomPlants, UnlessSomebodyWinsATieTheCutChangesNothing) {
-  for (const std::uint64_t seed : seeds(800)) {
+TEST(RandomPlants, TheCutChangesNothing) {
+  for (const std::uint64_t seed : seeds(2400)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_plant(seed, seed % 2 == 0 ? Ties::none : Ties::idle);
+    const Plant plant =
+        seed % 4 > 0 ? any_plant(seed) : random_plant(seed, seed % 8 == 0 ? Ties::none : Ties::idle);
     expect_equal_figures(run_plant(plant, cut_into(1 + seed % 3), {.seed = seed}).figures,
-                         run_plant(plant, {}, {.seed = seed}).figures, 1e-12);
+                         run_plant(plant, {}, {.seed = seed}).figures, 1e-9);
   }
-}
-
-bool cut_changes_figures(const Plant& plant, std::uint64_t seed) {
-  const auto figures_with = [&](RunSettings settings) {
-    return flatten(run_plant(plant, settings, {.seed = seed}).figures);
-  };
-  return !std::ranges::equal(figures_with(cut_into(1 + seed % 3)), figures_with({}), [](double a, double b) {
-    return std::abs(a - b) <= 1e-9 * (1 + std::abs(b)) || (std::isnan(a) && std::isnan(b));
-  });
-}
-
-TEST(RandomPlants, NoTieBetweenStationsIsSettledByTheCut) {
-  int ties_within_a_station = 0;
-  for (const std::uint64_t seed : seeds(1500)) {
-    Plant plant = any_plant(seed);
-    if (!cut_changes_figures(plant, seed)) continue;
-    ++ties_within_a_station;
-    for (Station& station : plant.stations) station.machines = 1;
-    EXPECT_FALSE(cut_changes_figures(plant, seed)) << seed;
-  }
-  // The manual calls that rare. It is about one in two thousand of these plants.
-  EXPECT_LE(ties_within_a_station, 1 + std::ssize(seeds(1500)) / 500);
 }
 
 TEST(RandomPlants, SimulatedRanksGiveTheSequentialFigures) {

@@ -228,7 +228,7 @@ TEST(LineCut, FollowsTheFlowAndNotTheRowsAndSharedResourcesDoNotJoinSections) {
 TEST(LineCut, ExpectsLessWorkOfAStationThatIsHeldBack) {
   const Plant plant = load_files("name,cycle,from\nwheel,1,raw\nfit,1,raw + 4*wheel\nslow,60,fit\n").plant;
   const Layout layout(plant, 1);
-  EXPECT_EQ((std::vector{layout.traffic_of(0).load, layout.traffic_of(1).load, layout.traffic_of(2).load}),
+  EXPECT_EQ((std::vector{layout.traffic.of(0).load, layout.traffic.of(1).load, layout.traffic.of(2).load}),
             (std::vector<double>{240, 60, 60}));
 }
 

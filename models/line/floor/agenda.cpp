@@ -1,0 +1,104 @@
+#include "models/line/floor/agenda.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "models/line/floor/handover.hpp"
+#include "models/line/floor/intake.hpp"
+
+namespace simwarp::line {
+namespace {
+
+constexpr auto comes_later = [](const Turn& one, const Turn& other) { return other < one; };
+
+std::uint8_t bit_of(Stage stage) { return static_cast<std::uint8_t>(1U << static_cast<unsigned>(stage)); }
+
+}  // namespace
+
+void Agenda::ask_for(Stage stage) {
+  if ((stages_asked_for_ & bit_of(stage)) != 0) return;
+  stages_asked_for_ |= bit_of(stage);
+  if (!is_secluded_) {
+    send_at_end_of_instant(EndOfInstant{stage}, static_cast<unsigned>(stage));
+  } else if (idle()) {
+    schedule(this);
+  }
+}
+
+void Agenda::defer(Stage stage, Group group, std::uint32_t row, const Note& note, std::uint32_t place) {
+  const std::uint64_t order =
+      std::uint64_t{static_cast<std::uint8_t>(group)} << 60U | std::uint64_t{row} << 32U | place;
+  deferred_[static_cast<std::size_t>(stage)].notes.push_back({order, note});
+  ask_for(stage);
+}
+
+void Agenda::defer(const Turn& turn) {
+  turns_.push_back(turn);
+  std::ranges::push_heap(turns_, comes_later);
+  ask_for(Stage::parts);
+}
+
+void Agenda::defer_review(Provider& provider) {
+  if (std::exchange(provider.awaits_review, true)) return;
+  deferred_[static_cast<std::size_t>(provider.stage)].reviews.push_back(&provider);
+  ask_for(provider.stage);
+}
+
+void Agenda::settle() {
+  for (;;) {
+    while (!freed_.empty()) freed_.pop().collect();
+    if (!notes_.empty()) {
+      section_.act_on(notes_.pop());
+    } else if (!intakes_.empty()) {
+      intakes_.pop()->serve();
+    } else {
+      break;
+    }
+  }
+  is_settling_ = false;
+}
+
+void Agenda::act_on_notes(std::vector<Deferred>& notes) {
+  if (notes.empty()) return;
+  in_hand_.swap(notes);
+  if (!std::ranges::is_sorted(in_hand_, {}, &Deferred::order))
+    std::ranges::stable_sort(in_hand_, {}, &Deferred::order);
+  for (const Deferred& each : in_hand_) section_.act_on(each.note);
+  in_hand_.clear();
+}
+
+void Agenda::hold_reviews(std::vector<Provider*>& reviews) {
+  while (!reviews.empty()) {
+    Provider& provider = *reviews.back();
+    reviews.pop_back();
+    provider.awaits_review = false;
+    provider.review();
+  }
+}
+
+// Nothing is settled in between, as what follows in another section could not count yet either.
+void Agenda::decide(Stage stage) {
+  Business& business = deferred_[static_cast<std::size_t>(stage)];
+  if (stage == Stage::parts) hold_reviews(business.reviews);  // they may bring parts
+  act_on_notes(business.notes);
+  hold_reviews(business.reviews);
+  while (stage == Stage::parts && !turns_.empty()) {
+    std::ranges::pop_heap(turns_, comes_later);
+    Intake& intake = *turns_.back().intake;
+    turns_.pop_back();
+    intake.serve();
+  }
+  stages_asked_for_ &= static_cast<std::uint8_t>(~bit_of(stage));
+  if (!business.notes.empty() || !business.reviews.empty()) ask_for(stage);
+}
+
+Switch Agenda::turn() {
+  settle_after([] {});
+  while (is_secluded_ && stages_asked_for_ != 0) {
+    if (const Process* next = nextev(); next != nullptr && next->evtime() == time()) return hold(0);
+    settle_after([this] { decide(static_cast<Stage>(std::countr_zero(stages_asked_for_))); });
+  }
+  return passivate();
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,109 @@
+// What a section has still to do in this instant.
+//
+// Handing a part over frees a machine, which takes a part, which frees the machine before it, and so on. So
+// that no piece is re-entered and the stack stays flat, such things go on the agenda.
+//
+// Some of them decide who gets a part, a pallet, stock or a worker. Those wait until the instant is otherwise
+// over in the whole plant, and are then done in the order of the stations' rows. So no result depends on the
+// cut.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <simwarp/toolkit.hpp>
+#include <vector>
+
+#include "models/line/floor/machine.hpp"
+#include "models/line/floor/provider.hpp"
+
+namespace simwarp::line {
+
+class Intake;
+class Section;
+
+/// Of the stations that want a part, the one whose machine has been free longest comes first.
+struct Turn {
+  Micros free_since;
+  std::uint32_t row;
+  Intake* intake;
+
+  bool operator<(const Turn& other) const {
+    return free_since != other.free_since ? free_since < other.free_since : row < other.row;
+  }
+};
+
+/// Tells a section that an instant is over as far as one stage.
+struct EndOfInstant {
+  Stage stage;
+};
+
+class Agenda : public MethodProcess {
+ public:
+  /// The order of the notes of one stage, before that of the rows.
+  enum class Group : std::uint8_t { returning, arriving, calling };
+
+  Agenda(Section& section, bool is_secluded) : section_(section), is_secluded_(is_secluded) {}
+
+  void set_free(Machine& machine) {
+    freed_.push(machine);
+    see_to_it();
+  }
+  void add(const Note& note) {
+    notes_.push(note);
+    see_to_it();
+  }
+  /// For an intake whose parts cannot depend on the order of events.
+  void add(Intake& intake) {
+    intakes_.push(&intake);
+    see_to_it();
+  }
+
+  // For the end of the instant. `place` orders the notes of one row.
+  void defer(Stage stage, Group group, std::uint32_t row, const Note& note, std::uint32_t place = 0);
+  void defer(const Turn& turn);
+  void defer_review(Provider& provider);
+
+  /// Does `first` and then all that is not deferred, so that the agenda need not take a turn of its own.
+  template <class Action>
+  [[gnu::always_inline]] void settle_after(const Action& first) {
+    is_settling_ = true;
+    first();
+    settle();
+  }
+  void decide(Stage stage);
+
+ private:
+  struct Deferred {
+    std::uint64_t order;
+    Note note;
+  };
+  struct Business {
+    std::vector<Deferred> notes;
+    std::vector<Provider*> reviews;
+  };
+
+  void see_to_it() {
+    if (!is_settling_) [[unlikely]]
+      schedule(this);
+  }
+  void ask_for(Stage stage);
+  void settle();
+  void act_on_notes(std::vector<Deferred>& notes);
+  void hold_reviews(std::vector<Provider*>& reviews);
+  Switch turn() override;
+  std::string name() const override { return "agenda"; }
+
+  Section& section_;
+  MachineLine freed_;
+  bool is_settling_ = false;
+  const bool is_secluded_;
+  std::uint8_t stages_asked_for_ = 0;  // a bit for each
+  Fifo<Note> notes_;
+  Fifo<Intake*> intakes_;
+  std::vector<Turn> turns_;  // a heap
+  std::array<Business, 3> deferred_;
+  std::vector<Deferred> in_hand_;
+};
+
+}  // namespace simwarp::line

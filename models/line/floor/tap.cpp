@@ -1,0 +1,35 @@
+#include "models/line/floor/tap.hpp"
+
+#include <set>
+
+#include "models/line/floor/section.hpp"
+
+namespace simwarp::line {
+
+Tap::Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only) : bay_(&bay), only_(only) {
+  sorting.by_setup = sorting.by_setup || only != nullptr;
+  shelf_ = bay.join(taker, sorting);
+}
+
+void Tap::wait_in_turn(const Turn* next) {
+  if (!bay_->is_shared()) return;
+  if (enlisted_.intake != nullptr) {
+    bay_->delist(enlisted_);
+    bay_->offer_to_next_after(enlisted_);
+  }
+  enlisted_ = next != nullptr ? *next : Turn{};
+  if (next != nullptr) bay_->enlist(enlisted_);
+}
+
+Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need need,
+                  const Sorting& sorting) {
+  Taps taps;
+  std::set<const Bay*> tapped;
+  for (const std::uint32_t supply : section.layout.flow.choices(need)) {
+    if (Bay& bay = bays.of(section, supply); tapped.insert(&bay).second)
+      taps.emplace_back(taker, bay, sorting, section.layout.flow.products_taken(need, supply));
+  }
+  return taps;
+}
+
+}  // namespace simwarp::line

@@ -1,0 +1,46 @@
+// A station's access to one bay.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+
+#include "models/line/floor/bay.hpp"
+
+namespace simwarp::line {
+
+class Tap {
+ public:
+  /// `only` may be null.
+  Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only);
+
+  Bay& bay() const { return *bay_; }
+  /// Null if its parts stand in one line.
+  Shelf* shelf() const { return shelf_ != nullptr ? shelf_ : bay_->plain_shelf(); }
+  bool offers(Part part) const { return only_ == nullptr || (*only_)[part.product]; }
+
+  /// Calls `visit(first part, lot or null)` in the taker's order, until that returns false.
+  template <class Visit>
+  void for_each_offer(Visit visit) const {
+    if (bay_->size() == 0) return;
+    if (shelf() == nullptr) return void(visit(bay_->first_in_line().waiting, nullptr));
+    shelf()->for_each_lot(
+        [&](Lot& lot) { return !offers(lot.first().waiting.part) || visit(lot.first().waiting, &lot); });
+  }
+  Waiting take(Lot* lot) const { return bay_->take(shelf(), lot); }
+
+  /// Where the bay is shared: its taker has had its turn, and waits with `next` unless that is null.
+  void wait_in_turn(const Turn* next);
+
+ private:
+  Bay* bay_;
+  Shelf* shelf_;
+  const ProductSet* only_;
+  Turn enlisted_{};
+};
+
+using Taps = boost::container::small_vector<Tap, 1>;
+
+/// One for each bay that can meet the need.
+Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need need, const Sorting& sorting);
+
+}  // namespace simwarp::line
