@@ -59,8 +59,8 @@ void place_notice(Process* process, const Clause& clause, bool move) {
 void stay_behind_running(Process* process) {
   Process* const running = context.running;
   detail::SequencingSet& notices = context.lp->scheduler->notices;
-  if (notices.first().process != process || process == running || running == nullptr || running->idle())
-    return;
+  if (notices.first().process != process || process == running || running == nullptr) return;
+  if (detail::SequencingSet::time_of(*running) != context.lp->now()) return;  // it has held or passivated
   notices.remove(*process);
   notices.insert_beside(*process, *running, true);
 }

@@ -24,6 +24,13 @@ constexpr std::uint32_t depth_of_next_round(std::uint32_t depth, unsigned stage)
 
 }  // namespace detail
 
+/// Whether a process of this LP has a notice for the present time. An LP whose messages all take time can
+/// tell by this when its instant is over.
+inline bool has_notice_now() {
+  const detail::Lp& lp = detail::running_lp();
+  return lp.next_notice() == lp.now();
+}
+
 /// Sends `message` to this LP, for the present time. It comes after all notices of the instant and all
 /// messages with no delay, in every LP, and after all that was sent like this at a lower `stage`, 0 to 2.
 template <detail::Transferable Message>

@@ -63,6 +63,26 @@ TEST(MethodProcess, TakesATurnWheneverItGetsControlAndAfterEachProcedure) {
             "0 turn 1\n1 turn 2\n1 main\n3 turn 3\n4 turn 4\n10\n10 turn 5\n");
 }
 
+TEST(MethodProcess, WhatItSchedulesAfterItsHoldIsNotPutOff) {
+  struct Starter : MethodProcess {
+    Switch turn() override {
+      const Switch rest = hold(5);
+      if (time() == 0) spawn(tell());
+      return rest;
+    }
+    static Task tell() {
+      print("at ", time());
+      co_return;
+    }
+  };
+  struct Host : LogicalProcess {
+    Host() { schedule(starter); }
+    Starter starter;
+  };
+  const Model model{.lps = 1, .make = [](LpId) { return std::make_unique<Host>(); }, .end = 9};
+  EXPECT_EQ(observe(model).output, "at 0\n");
+}
+
 TEST(MethodProcess, FailsWithItsProcedure) {
   const std::string error = expect_same_everywhere(pulsing(2)).error;
   EXPECT_NE(error.find("Pulser, at time 3: it broke"), std::string::npos) << error;

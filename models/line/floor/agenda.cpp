@@ -11,19 +11,7 @@ namespace {
 
 constexpr auto comes_later = [](const Turn& one, const Turn& other) { return other < one; };
 
-std::uint8_t bit_of(Stage stage) { return static_cast<std::uint8_t>(1U << static_cast<unsigned>(stage)); }
-
 }  // namespace
-
-void Agenda::ask_for(Stage stage) {
-  if ((stages_asked_for_ & bit_of(stage)) != 0) return;
-  stages_asked_for_ |= bit_of(stage);
-  if (!is_secluded_) {
-    send_at_end_of_instant(EndOfInstant{stage}, static_cast<unsigned>(stage));
-  } else if (idle()) {
-    schedule(this);
-  }
-}
 
 void Agenda::defer(Stage stage, Group group, std::uint32_t row, const Note& note, std::uint32_t place) {
   const std::uint64_t order =
@@ -58,13 +46,20 @@ void Agenda::settle() {
   is_settling_ = false;
 }
 
-void Agenda::act_on_notes(std::vector<Deferred>& notes) {
-  if (notes.empty()) return;
-  in_hand_.swap(notes);
-  if (!std::ranges::is_sorted(in_hand_, {}, &Deferred::order))
-    std::ranges::stable_sort(in_hand_, {}, &Deferred::order);
-  for (const Deferred& each : in_hand_) section_.act_on(each.note);
-  in_hand_.clear();
+// Those that are added meanwhile are for the next time.
+void Agenda::act_on_notes(DeferredNotes& notes) {
+  const std::size_t count = notes.size();
+  if (count == 0) return;
+  if (count > 1 && !std::ranges::is_sorted(notes, {}, &Deferred::order)) sort(notes);
+  for (std::size_t place = 0; place < count; ++place) section_.act_on(Note(notes[place].note));
+  count == notes.size()
+      ? notes.clear()
+      : void(notes.erase(notes.begin(), notes.begin() + static_cast<std::ptrdiff_t>(count)));
+}
+
+void Agenda::sort(DeferredNotes& notes) {
+  if (notes.size() == 2) return std::swap(notes[0], notes[1]);  // which needs no spare memory
+  std::ranges::stable_sort(notes, {}, &Deferred::order);
 }
 
 void Agenda::hold_reviews(std::vector<Provider*>& reviews) {
@@ -88,17 +83,22 @@ void Agenda::decide(Stage stage) {
     turns_.pop_back();
     intake.serve();
   }
-  stages_asked_for_ &= static_cast<std::uint8_t>(~bit_of(stage));
+  stages_asked_for_ &= ~(1U << static_cast<unsigned>(stage));
   if (!business.notes.empty() || !business.reviews.empty()) ask_for(stage);
+}
+
+void Agenda::decide_if_over() {
+  while (stages_asked_for_ != 0) {
+    if (has_notice_now()) return schedule(this);
+    settle_after([this] { decide(static_cast<Stage>(std::countr_zero(stages_asked_for_))); });
+  }
 }
 
 Switch Agenda::turn() {
   settle_after([] {});
-  while (is_secluded_ && stages_asked_for_ != 0) {
-    if (const Process* next = nextev(); next != nullptr && next->evtime() == time()) return hold(0);
-    settle_after([this] { decide(static_cast<Stage>(std::countr_zero(stages_asked_for_))); });
-  }
-  return passivate();
+  const Switch rest = passivate();
+  end_turn();
+  return rest;
 }
 
 }  // namespace simwarp::line

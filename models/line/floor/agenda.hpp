@@ -9,6 +9,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <compare>
 #include <cstdint>
 #include <simwarp/toolkit.hpp>
@@ -71,6 +72,15 @@ class Agenda : public MethodProcess {
     first();
     settle();
   }
+  /// The last thing in the turn of a process that has settled, once it has held or passivated.
+  void end_turn() {
+    if (is_secluded_ && stages_asked_for_ != 0) [[unlikely]]
+      decide_if_over();
+  }
+  /// The same for the constructor of the section, when the first instant is still to come.
+  void begin() {
+    if (is_secluded_ && stages_asked_for_ != 0) schedule(this);
+  }
   void decide(Stage stage);
 
  private:
@@ -78,8 +88,9 @@ class Agenda : public MethodProcess {
     std::uint64_t order;
     Note note;
   };
+  using DeferredNotes = boost::container::small_vector<Deferred, 2>;
   struct Business {
-    std::vector<Deferred> notes;
+    DeferredNotes notes;
     std::vector<Provider*> reviews;
   };
 
@@ -87,9 +98,16 @@ class Agenda : public MethodProcess {
     if (!is_settling_) [[unlikely]]
       schedule(this);
   }
-  void ask_for(Stage stage);
+  void ask_for(Stage stage) {
+    const unsigned bit = 1U << static_cast<unsigned>(stage);
+    if ((stages_asked_for_ & bit) != 0) return;
+    stages_asked_for_ |= bit;
+    is_secluded_ ? see_to_it() : send_at_end_of_instant(EndOfInstant{stage}, static_cast<unsigned>(stage));
+  }
   void settle();
-  void act_on_notes(std::vector<Deferred>& notes);
+  void decide_if_over();
+  void act_on_notes(DeferredNotes& notes);
+  static void sort(DeferredNotes& notes);
   void hold_reviews(std::vector<Provider*>& reviews);
   Switch turn() override;
   std::string name() const override { return "agenda"; }
@@ -98,12 +116,11 @@ class Agenda : public MethodProcess {
   MachineLine freed_;
   bool is_settling_ = false;
   const bool is_secluded_;
-  std::uint8_t stages_asked_for_ = 0;  // a bit for each
+  unsigned stages_asked_for_ = 0;  // a bit for each
   Fifo<Note> notes_;
   Fifo<Intake*> intakes_;
-  std::vector<Turn> turns_;  // a heap
+  boost::container::small_vector<Turn, 2> turns_;  // a heap
   std::array<Business, 3> deferred_;
-  std::vector<Deferred> in_hand_;
 };
 
 }  // namespace simwarp::line

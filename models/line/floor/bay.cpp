@@ -14,20 +14,28 @@ Shelf& Bay::shelf_for(const Sorting& sorting) {
                                  : *shelves_.emplace_back(std::make_unique<Shelf>(layout_, sorting));
 }
 
-Shelf* Bay::join(Intake& taker, const Sorting& sorting) {
+Shelf* Bay::join(Intake& taker, const Sorting& sorting, bool looks_up) {
+  shelves_lone_part_ = shelves_lone_part_ || looks_up;
   if (first_taker_ == nullptr) first_taker_ = &taker;
   is_shared_ = is_shared_ || first_taker_ != &taker;
   has_plain_taker_ = has_plain_taker_ || sorting.is_plain();
   Shelf* shelf = sorting.is_plain() ? nullptr : &shelf_for(sorting);
   if (has_plain_taker_ && !shelves_.empty()) plain_shelf_ = &shelf_for({});
-  if (shelves_.empty()) line_.reserve(2);  // beside the rest of the station
+  line_.reserve(2);  // beside the rest of the station
   return shelf;
 }
 
-void Bay::put(const Item& item) {
-  ++size_;
-  if (shelves_.empty()) line_.push(item);
+void Bay::shelve(const Item& item) {
   for (const auto& shelf : shelves_) shelf->put(item);
+}
+
+void Bay::put(const Item& item) {
+  if (++size_ == 1 ? !shelves_lone_part_ : shelves_.empty()) {
+    line_.push(item);
+  } else {
+    if (!line_.empty()) shelve(line_.pop());
+    shelve(item);
+  }
   if (!is_shared_) return first_taker_->wake();
   if (!waiting_.empty()) waiting_.begin()->intake->wake();
 }
@@ -36,7 +44,7 @@ Waiting Bay::take(Shelf* shelf, Lot* lot) {
   --size_;
   const Item item = lot != nullptr ? shelf->take_first(*lot) : line_.pop();
   for (const auto& other : shelves_) {
-    if (other.get() != shelf) other->remove(item);
+    if (lot != nullptr && other.get() != shelf) other->remove(item);
   }
   if (item.buffer != nullptr) item.buffer->take();
   return item.waiting;

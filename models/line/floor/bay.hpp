@@ -18,7 +18,7 @@ class Bay {
   explicit Bay(const Layout& layout) : layout_(layout) {}
 
   /// Before any part comes. Takers that sort alike share a shelf. It is null for those that do not sort.
-  Shelf* join(Intake& taker, const Sorting& sorting);
+  Shelf* join(Intake& taker, const Sorting& sorting, bool looks_up);
   /// Theirs, if others do sort. Otherwise the parts just stand in one line.
   Shelf* plain_shelf() const { return plain_shelf_; }
 
@@ -27,6 +27,8 @@ class Bay {
   /// The first of a lot, or without one the first in line.
   Waiting take(Shelf* shelf, Lot* lot);
   std::size_t size() const { return size_; }
+  /// Whether its parts stand in the line, and not on shelves.
+  bool is_in_line() const { return !line_.empty(); }
 
   // Where several take from it, a part is offered to those that wait, one after another.
   bool is_shared() const { return is_shared_; }
@@ -45,6 +47,7 @@ class Bay {
   }
 
  private:
+  void shelve(const Item& item);
   Shelf& shelf_for(const Sorting& sorting);
 
   std::size_t size_ = 0;
@@ -52,6 +55,7 @@ class Bay {
   Intake* first_taker_ = nullptr;
   bool is_shared_ = false;
   bool has_plain_taker_ = false;
+  bool shelves_lone_part_ = false;  // as a taker may have to look it up
   bool is_reported_ = false;
   std::vector<std::unique_ptr<Shelf>> shelves_;
   Shelf* plain_shelf_ = nullptr;

@@ -25,9 +25,7 @@ Cell::Cell(Section& home, std::uint32_t its_position, const Station& station)
   // Machines that differ, by their setups or their wear, must get their parts in a set order. Plain ones with
   // a continuous cycle time are never free in the same instant, unless they were blocked and so have an
   // order.
-  const Law* cycle = station.cycle.law();
-  const bool may_tie =
-      !is_plain || (station.mtbf && (cycle->kind == Distribution::Kind::fixed || cycle->values));
+  const bool may_tie = !is_plain || (station.mtbf && can_repeat(station.cycle.law()));
   const bool needs_intake = !flow.has_plain_input(position) || (station.machines > 1 && may_tie);
   if (!is_plain || needs_intake || is_detailed) tooling = std::make_unique<Tooling>(*this, station);
   if (needs_intake) tooling->intake = std::make_unique<Intake>(*this, station);
@@ -35,6 +33,7 @@ Cell::Cell(Section& home, std::uint32_t its_position, const Station& station)
 
 void Cell::connect(SharedBays& bays) {
   buffer_ = section.buffer(position);
+  if (tooling) tooling->connect(section);
   if (intake() != nullptr) return intake()->connect(bays);
   plain_input = section.buffer(section.layout.flow.inputs(position).front());
   plain_input->serve_only(*this);

@@ -57,6 +57,7 @@ class Cell {
   bool ages = false;         // it fails by the working clock
   bool fails_on_calendar = false;
   Buffer* plain_input = nullptr;
+  std::unique_ptr<Tooling> tooling;  // null for a plain station with a plain input
 
  private:
   void offer_elsewhere(Part part);
@@ -64,15 +65,14 @@ class Cell {
   void tell_paced_line();
 
   std::array<Micros, 4> usual_time_in_{};  // down, blocked, starved and busy
-  Buffer* buffer_ = nullptr;               // if it is in this section
-  std::int64_t room_;  // free places in the buffer; below 0, the machines that are blocked
   std::uint64_t operations_ = 0;
+  Buffer* buffer_ = nullptr;  // if it is in this section
+  std::int64_t room_;         // free places in the buffer; below 0, the machines that are blocked
   MachineLine starved_;
   MachineLine blocked_;
   BatchedVariates cycle_;
 
  public:
-  std::unique_ptr<Tooling> tooling;  // null for a plain station with a plain input
   Wear wear;
 };
 

@@ -1,5 +1,6 @@
 #include "models/line/floor/crew_call.hpp"
 
+#include "models/line/floor/routine.hpp"
 #include "models/line/floor/section.hpp"
 
 namespace simwarp::line {
@@ -14,7 +15,7 @@ void CrewCall::call_from(std::uint32_t station, bool is_for_repair) {
   request_.is_for_repair = is_for_repair ? 1 : 0;
 }
 
-Switch CrewCall::summon(std::uint32_t wanted) {
+void CrewCall::call(std::uint32_t wanted, Caller caller) {
   if (!is_called()) {
     team_ = wanted;
     if (std::exchange(last_team_, wanted) != wanted) {
@@ -26,7 +27,11 @@ Switch CrewCall::summon(std::uint32_t wanted) {
     tag_ = tag_of_call(tag_ >> 4U, tag_ + 1);
     section_.post(provider_, Note::Kind::request, request_, tag_);
   }
-  caller_ = Caller::waits;
+  caller_ = caller;
+}
+
+Switch CrewCall::summon(std::uint32_t wanted) {
+  call(wanted, Caller::waits);
   return passivate();
 }
 
@@ -43,6 +48,10 @@ void CrewCall::answer(const Note& note) {
   if (caller_ == Caller::waits && is_here()) {
     caller_ = Caller::elsewhere;
     schedule(process_);
+  }
+  if (caller_ == Caller::cuts_short && is_here()) {
+    caller_ = Caller::elsewhere;
+    static_cast<Machine&>(process_).routine()->start_cycle();
   }
   if (caller_ == Caller::is_down && !is_here()) dismiss(false);
   if (caller_ == Caller::works && !is_here()) reschedule(process_);

@@ -13,7 +13,7 @@ class Section;
 class CrewCall final : public Claimant {
  public:
   /// What the process does meanwhile. While its machine is down, people who go home are not replaced.
-  enum class Caller : std::uint8_t { elsewhere, waits, works, is_down };
+  enum class Caller : std::uint8_t { elsewhere, waits, cuts_short, works, is_down };
 
   CrewCall(Section& section, Process& caller);
   CrewCall(const CrewCall&) = delete;
@@ -23,6 +23,7 @@ class CrewCall final : public Claimant {
   void call_from(std::uint32_t station, bool is_for_repair);
   void call_for_job(std::uint32_t job) { tag_ = tag_of_call(job, tag_); }
 
+  void call(std::uint32_t team, Caller caller);
   /// Calls the team, unless it is called already, and passivates until it comes. It may go again at once.
   Switch summon(std::uint32_t team);
   void dismiss(bool is_work_done);

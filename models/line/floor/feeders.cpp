@@ -11,8 +11,9 @@ Feeders::Feeders(Intake& taker, Cell& cell, SharedBays& bays, bool must_match)
     const bool is_of_main_term = needs_.empty() && flow.node(cell.position).from_first_need;
     const std::uint32_t count = need.count - (is_of_main_term ? 1 : 0);
     needs_.push_back(
-        {count > 0 ? tap_supplies(taker, cell.section, bays, need, {.by_setup = must_match}) : Taps(), count,
-         0, is_of_main_term});
+        {count > 0 ? tap_supplies(taker, cell.section, bays, need, {.by_setup = must_match}, must_match)
+                   : Taps(),
+         count, 0, is_of_main_term});
   }
 }
 

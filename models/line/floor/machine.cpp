@@ -12,6 +12,7 @@ Machine::Machine(Cell& cell, const Station& station, std::uint32_t its_number)
   if (station.mtbf) life = cell.wear.draw_life();
   if (cell.fails_on_calendar) cell.section.lend_breakdown().follow(*this, life);
   if (!cell.is_plain) routine_ = std::make_unique<Routine>(*this, station);
+  if (routine_) ahead_ = {};
   if (cell.intake() != nullptr) cell.intake()->add_machine(*this);
 }
 
@@ -22,9 +23,16 @@ std::string Machine::name() const { return std::string(cell_.name()); }
 void Machine::connect() { surroundings_ = cell_.surroundings(*this); }
 
 void Machine::prefetch() const noexcept {
-  if (routine_) return routine_->prefetch(cell_);
   constexpr std::size_t buffer_with_parts = sizeof(Buffer) + 128;
   const auto* const here = reinterpret_cast<const std::byte*>(this);
+  if (routine_) {
+    prefetch_bytes(routine_.get(), sizeof(Routine));
+    prefetch_bytes(&cell_, ahead_.recipe != nullptr ? bytes_of_routed_station - 2 * sizeof(Routine)
+                                                    : sizeof(Cell) + sizeof(Tooling));
+    if (ahead_.recipe != nullptr) prefetch_bytes(ahead_.recipe, sizeof(Recipe) + 64);  // and the next
+    if (ahead_.next != nullptr) prefetch_bytes(ahead_.next, bytes_of_routed_station);
+    return;
+  }
   prefetch_bytes(&cell_, sizeof(Cell) - sizeof(Wear));
   prefetch_bytes(here + surroundings_.output, buffer_with_parts);
   prefetch_bytes(here + surroundings_.input, buffer_with_parts);
@@ -32,29 +40,36 @@ void Machine::prefetch() const noexcept {
 }
 
 Switch Machine::turn() {
-  if (job_ != Job::plain) [[unlikely]] {
-    if (job_ == Job::failing) {
-      cell_.section.lend_breakdown().repair(*this);
-      job_ = work_ > 0 ? Job::drawn : Job::plain;
-    }
-    if (job_ == Job::drawn) return work_to_failure();
-    if (job_ == Job::routine) {
-      job_ = Job::running;
-      return perform(routine_->run());
-    }
-    if (job_ == Job::running) {
-      job_ = Job::nothing;
-      cell_.section.agenda.settle_after([this] { routine_->hand_on(); });
-      return job_ == Job::nothing ? passivate() : hold(0);
-    }
+  Agenda& agenda = cell_.section.agenda;
+  if (job_ == Job::failing) [[unlikely]] {
+    cell_.section.lend_breakdown().repair(*this);
+    job_ = work_ > 0 ? Job::drawn : Job::plain;
   }
-  job_ = Job::nothing;
-  cell_.count_operation();
-  if (cell_.is_detailed) [[unlikely]]
-    log_operation();
-  cell_.section.agenda.settle_after(
-      [this] { cell_.unload(*this, part_); });  // which may load this machine again
-  return job_ == Job::nothing ? passivate() : hold(until_next_turn());
+  if (job_ == Job::plain && !routine_) [[likely]] {
+    job_ = Job::nothing;
+    cell_.count_operation();
+    if (cell_.is_detailed) [[unlikely]]
+      log_operation();
+    agenda.settle_after([this] { cell_.unload(*this, part_); });  // which may load this machine again
+  } else if (job_ == Job::drawn) {
+    return work_to_failure();
+  } else if (job_ == Job::routine) {
+    job_ = Job::running;
+    return perform(routine_->run());
+  } else {
+    const Job done = std::exchange(job_, Job::nothing);
+    agenda.settle_after([&] { done == Job::plain ? routine_->end_cycle() : routine_->hand_on(); });
+  }
+  const Switch next = job_ == Job::nothing || job_ == Job::calling ? passivate() : hold(until_next_turn());
+  agenda.end_turn();
+  return next;
+}
+
+void Machine::work_for(Micros span) {
+  if (cell_.ages) life -= span;
+  work_ = span;
+  enter(State::busy);
+  start(Job::plain);
 }
 
 void Machine::load_routine(Part part) {

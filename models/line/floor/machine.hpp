@@ -13,15 +13,24 @@ namespace simwarp::line {
 class Cell;
 class Routine;
 
-/// Where an operation's data lies beyond its own cell, so that all of it can be fetched at once. They are
-/// distances from the machine, in bytes.
+/// Where a plain operation's data lies beyond its own cell, so that all of it can be fetched at once. They
+/// are distances from the machine, in bytes.
 struct Surroundings {
   std::int32_t input = 0, output = 0, room_upstream = 0;
 };
 
-/// Its operations follow its Routine. There is one short cut: a plain operation needs nothing but its time.
-/// Whoever loads the machine then starts it, so the process takes one turn, at the end, and more only for a
-/// failure.
+/// The same on the routes. Either may be null.
+struct Ahead {
+  const Recipe* recipe;
+  const Cell* next;
+};
+
+/// The pieces of such a station lie together, and those that an operation needs take about this much.
+inline constexpr std::size_t bytes_of_routed_station = 2500;
+
+/// Its operations follow its Routine. There is one short cut: a cycle that nothing disturbs is started by
+/// whoever brings the last thing that it needs, so the process takes one turn, at the end. A plain station
+/// needs nothing but a part, and has no Routine.
 class Machine : public MethodProcess {
  public:
   Machine(Cell& cell, const Station& station, std::uint32_t its_number);
@@ -38,8 +47,13 @@ class Machine : public MethodProcess {
   /// It is free, and looks for parts.
   inline void collect();
   inline void load(Part part);
-  /// Its Routine has been given a job.
+
+  // For its Routine.
   void start_routine() { start(Job::routine); }
+  void await_workers() { job_ = Job::calling; }
+  void expect(Ahead ahead) { ahead_ = ahead; }
+  /// The short cut.
+  void work_for(Micros span);
   /// Its Routine has more finished parts.
   void hand_on_next();
   bool has_job() const { return job_ != Job::nothing; }
@@ -69,6 +83,7 @@ class Machine : public MethodProcess {
     plain,    // under way
     drawn,    // would be plain, but for a failure; `work_` is left to do
     failing,  // such a one, under way until the failure
+    calling,  // would be plain, but its workers have yet to come
     routine,  // not begun
     running,  // such a one, under way or handing on its parts
   };
@@ -89,7 +104,10 @@ class Machine : public MethodProcess {
 
   Cell& cell_;
   std::unique_ptr<Routine> routine_;
-  Part part_{};
+  union {
+    Part part_{};  // without a Routine
+    Ahead ahead_;
+  };
   Micros accounted_to_ = 0;
   Micros entered_state_ = 0;
   Micros work_ = 0;

@@ -14,6 +14,8 @@ class Picker::Search {
 
   void look_through(const Tap& tap) {
     tap_ = &tap;
+    if (tap.bay().size() == 0) return;
+    if (tap.bay().is_in_line()) return void(consider(tap.bay().first_in_line().waiting, nullptr));
     if (picker_.has_batch_steps_ && wish_.batch != nullptr) {
       if (Lot* lot = tap.shelf()->find(wish_.batch->setup_state, wish_.batch->step))
         consider(lot->first().waiting, lot);
@@ -59,7 +61,7 @@ class Picker::Search {
   /// Returns whether a later lot could still be better.
   bool consider(const Waiting& first, Lot* lot) {
     if (wish_.feeders != nullptr && !wish_.feeders->are_ready(*wish_.batch, &first.part)) return true;
-    const Rank own = lot != nullptr ? lot->rank() : Rank{0, 0, 0, 0, static_cast<double>(first.ticket)};
+    const Rank own = lot != nullptr ? lot->rank() : tap_->rank_of(first);
     const std::size_t place = std::min<std::size_t>(picker_.place_of_setup_, own.size());
     const bool is_unwanted =
         place < own.size() && must_change_over(first.part) != picker_.avoids_same_product_;
@@ -104,8 +106,7 @@ Picker::Picker(Intake& intake, Cell& cell, const Station& station) : cell_(cell)
   if (own == nullptr) {
     look_at_steps();
     queue_ = std::make_unique<Queue>(cell.section, cell.position, station.details->buffer_before);
-    taps_.emplace_back(intake, queue_->bay, sorting_, nullptr);
-    is_first_come_first_served_ = sorting_.is_plain();
+    taps_.emplace_back(intake, queue_->bay, sorting_, nullptr, has_batch_steps_);
     return;
   }
   const auto goes_by_times = [](Pick pick) {
@@ -136,11 +137,11 @@ void Picker::look_at_steps() {
 void Picker::connect(Intake& intake, SharedBays& bays) {
   const WholeFlow& flow = cell_.section.layout.flow;
   if (!flow.node(cell_.position).from_first_need) return;
-  taps_ = tap_supplies(intake, cell_.section, bays, flow.needs(cell_.position).front(), sorting_);
+  taps_ = tap_supplies(intake, cell_.section, bays, flow.needs(cell_.position).front(), sorting_, false);
 }
 
 Picker::Choice Picker::choose(const Wish& wish) const {
-  if (is_first_come_first_served_) return {queue_->bay.size() > 0 ? taps_.data() : nullptr};
+  if (taps_.size() == 1 && wish.feeders == nullptr && taps_[0].bay().is_in_line()) return {taps_.data()};
   Search search(*this, wish);
   for (const Tap& tap : taps_) search.look_through(tap);
   return search.choice;

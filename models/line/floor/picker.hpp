@@ -53,7 +53,6 @@ class Picker {
 
   Taps taps_;
   std::unique_ptr<Queue> queue_;
-  bool is_first_come_first_served_ = false;
   bool has_batch_steps_ = false;
   bool avoids_same_product_ = false;
   bool has_free_changes_ = false;        // in a matrix

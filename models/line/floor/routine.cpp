@@ -6,24 +6,44 @@
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/paced_line.hpp"
+#include "models/line/layout/route_links.hpp"
 
 namespace simwarp::line {
 namespace {
 
+template <class Test>
+bool any_recipe_at(const Cell& cell, Test test) {
+  const Layout& layout = cell.section.layout;
+  if (cell.tooling->recipe) return test(*cell.tooling->recipe);
+  return std::ranges::any_of(layout.flow.steps_at(cell.position),
+                             [&](std::uint32_t step) { return test(layout.recipes.of_step(step)); });
+}
+
 /// Whether it could matter which of two machines hears first that its call is granted. The news may come by
 /// different ways, and a machine with several parts could hand on all of them before the other has heard.
 bool order_of_grants_matters(const Cell& cell) {
-  const Layout& layout = cell.section.layout;
-  const auto has_several_parts = [](const Recipe& recipe) {
-    return recipe.batch.most > 1 || recipe.makes > 1;
-  };
-  if (cell.tooling->recipe) return has_several_parts(*cell.tooling->recipe);
-  const auto steps = layout.flow.steps_at(cell.position);
-  return std::ranges::any_of(steps, [&](std::uint32_t step) {
-    const Recipe& recipe = layout.recipes.of_step(step);
-    return has_several_parts(recipe) || !recipe.stock_needs.empty() ||
-           recipe.workers != layout.recipes.of_step(steps.front()).workers;
+  const Recipe* first = nullptr;
+  return any_recipe_at(cell, [&](const Recipe& recipe) {
+    if (first == nullptr) first = &recipe;
+    return recipe.batch.most > 1 || recipe.makes > 1 || recipe.workers != first->workers ||
+           (recipe.step != none && !recipe.stock_needs.empty());
   });
+}
+
+/// Some operations of a station take the short cut and some do not. The order of its machines must not depend
+/// on that: they must never finish together, nor get their workers together in different ways.
+bool allows_short_cuts(const Cell& cell, const Station& station) {
+  const auto has_ties = [](const ProductCycle& own) { return can_repeat(own.cycle.law()); };
+  const bool has_tying_cycle =
+      can_repeat(station.cycle.law()) || std::ranges::any_of(station.details->product_cycles, has_ties);
+  const bool may_pause = cell.tooling->shift != nullptr || cell.fails_on_calendar;
+  return cell.tooling->carriers_taken == 0 && !any_recipe_at(cell, [&](const Recipe& recipe) {
+           const bool may_tie = (recipe.cycle != nullptr ? can_repeat(recipe.cycle) : has_tying_cycle) ||
+                                (recipe.workers != none && may_pause);
+           return (station.machines > 1 && may_tie) || !recipe.stock_needs.empty() ||
+                  recipe.attend != nullptr || (recipe.setup != nullptr && !always_takes_time(recipe.setup)) ||
+                  (recipe.workers != none && cell.section.layout.flow.teams().may_go_home(recipe.workers));
+         });
 }
 
 }  // namespace
@@ -34,8 +54,10 @@ Routine::Routine(Machine& machine, const Station& station)
   if (!station.details->services.empty()) upkeep_ = std::make_unique<Upkeep>(machine, station);
   if (tooling_.carriers_taken != 0 || !cell_.section.layout.flow.stock_needs(cell_.position).empty())
     claims_ = std::make_unique<Claims>(cell_.section, cell_.position);
-  if (machine.number == 0)
+  if (machine.number == 0) {
     tooling_.is_answered_in_turn = station.machines > 1 && order_of_grants_matters(cell_);
+    tooling_.has_short_cuts = allows_short_cuts(cell_, station);
+  }
   if (!tooling_.is_answered_in_turn) return;
   workers_.answered_in_turn_at = cell_.position;
   if (claims_) claims_->answered_in_turn_at = cell_.position;
@@ -45,10 +67,63 @@ void Routine::begin(std::span<const Waiting> parts, const Recipe* recipe, bool i
   for (const Waiting& each : parts) load_.push_back(each);
   recipe_ = recipe;
   is_rework_ = is_rework;
+  is_set_up_ = false;
   loaded_at_ = time();
   job_ = ++tooling_.jobs;
   workers_.call_for_job(job_);
+  if (recipe != nullptr && recipe->step != none)
+    machine_.expect({recipe, tooling_.steps[recipe->place].next});
+  if (!can_cut_short()) return machine_.start_routine();
+  is_operating_ = true;
+  if (recipe->workers == none) return start_cycle();
+  call_workers();
+  machine_.await_workers();
+  workers_.call(recipe->workers, CrewCall::Caller::cuts_short);
+}
+
+bool Routine::can_cut_short() const {
+  return tooling_.has_short_cuts && recipe_ != nullptr && !(upkeep_ && upkeep_->holds_up()) &&
+         is_up_and_on_shift() && !must_set_up();
+}
+
+bool Routine::must_set_up() const {
+  return recipe_->has_extras && (recipe_->setup != nullptr || recipe_->matrix != none) &&
+         must_change_over(*recipe_, load_.front().part);
+}
+
+void Routine::note_setup() {
+  if (const std::uint32_t state = recipe_->setup_for(load_.front().part.product); state != none)
+    set_up_for_ = state;
+  is_set_up_ = true;
+}
+
+void Routine::start_cycle() {
+  if (!is_up_and_on_shift()) {
+    workers_.dismiss(false);
+    return machine_.start_routine();
+  }
+  note_setup();
+  began_at_ = time();
+  const Micros cycle = draw_cycle();
+  const bool is_disturbed =
+      (cell_.fails_on_calendar ? time() + cycle : cycle) >= machine_.life ||
+      (tooling_.shift != nullptr && time() + cycle > tooling_.shift->next_break(time()));
+  if (!is_disturbed) return machine_.work_for(cycle);
+  cycle_ = cycle;
   machine_.start_routine();
+}
+
+void Routine::end_cycle() {
+  sort_out();
+  if (!load_.empty()) return machine_.start_routine();
+  conclude();
+  hand_on();
+}
+
+void Routine::conclude() {
+  release_workers();
+  is_operating_ = false;
+  look_for_service();
 }
 
 Task Routine::run() {
@@ -58,12 +133,10 @@ Task Routine::run() {
     if (tooling_.carriers_taken != 0) co_await take_carriers();
   }
   if (recipe_ == nullptr) co_return;
-  if (upkeep_ && upkeep_->holds_up()) co_await upkeep_->is_over();
+  if (upkeep_ && !is_operating_ && upkeep_->holds_up()) co_await upkeep_->is_over();
 
   is_operating_ = true;
-  const Part first = load_.front().part;
-  bool changes_over = recipe_->has_extras && (recipe_->setup != nullptr || recipe_->matrix != none) &&
-                      must_change_over(*recipe_, first);
+  bool changes_over = !is_set_up_ && must_set_up();
   do {
     const Micros attended = draw_attended();
     if (recipe_->workers != none && (changes_over || attended > 0) && !workers_.is_here()) {
@@ -71,9 +144,9 @@ Task Routine::run() {
       while (!can_begin_work()) co_await wait_for_workers();
     }
     if (std::exchange(changes_over, false)) co_await work(State::setup, draw_setup());
-    if (const std::uint32_t state = recipe_->setup_for(first.product); state != none) set_up_for_ = state;
+    if (!is_set_up_) note_setup();
     began_at_ = time();
-    const Micros cycle = draw_cycle();
+    const Micros cycle = cycle_ != never ? std::exchange(cycle_, never) : draw_cycle();
     if (attended > 0) co_await work(State::busy, std::min(attended, cycle));
     if (attended < cycle || attended == 0) {
       release_workers();
@@ -81,9 +154,7 @@ Task Routine::run() {
     }
     sort_out();
   } while (!load_.empty());
-  release_workers();
-  is_operating_ = false;
-  look_for_service();
+  conclude();
 }
 
 void Routine::hand_on() {
@@ -133,9 +204,8 @@ void Routine::call_workers() {
   machine_.enter(State::no_worker);
 }
 
-bool Routine::can_begin_work() const {
-  return workers_.is_here() && !machine_.is_down() &&
-         (tooling_.shift == nullptr || tooling_.shift->next_on(time()) == time());
+bool Routine::is_up_and_on_shift() const {
+  return !machine_.is_down() && (tooling_.shift == nullptr || tooling_.shift->next_on(time()) == time());
 }
 
 // Workers are called only to a machine that can run. If it no longer can when they come, they go on to the
@@ -296,11 +366,6 @@ Awaited Routine::awaited() const {
     return {Awaited::Kind::station, departure_.blocked_by};
   return claims_ && machine_.state() == State::starved && machine_.has_job() ? claims_->last_awaited()
                                                                              : Awaited();
-}
-
-void Routine::prefetch(const Cell& cell) const noexcept {
-  prefetch_bytes(this, sizeof(Routine));
-  prefetch_bytes(&cell, sizeof(Cell) - sizeof(Wear));
 }
 
 std::uint64_t Routine::report(Standing& standing) const {

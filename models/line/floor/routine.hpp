@@ -23,6 +23,9 @@ class Routine {
   /// With no recipe, the part only passes through. One that comes back needs no stock.
   void begin(std::span<const Waiting> parts, const Recipe* recipe, bool is_rework);
   Task run();
+  // On the short cut: the workers have come, and the cycle is over.
+  void start_cycle();
+  void end_cycle();
   /// When run() is over: offers the next finished part.
   void hand_on();
   /// The one that it has offered has a place. Returns whether that was the last.
@@ -40,16 +43,20 @@ class Routine {
   bool awaits_carrier() const { return claims_ && claims_->awaited_carrier() != none; }
   const Part* part_in_hand() const;
   Awaited awaited() const;
-  void prefetch(const Cell& cell) const noexcept;
 
   /// Adds the machine to `standing`, and returns how many parts it holds.
   std::uint64_t report(Standing& standing) const;
 
  private:
+  bool can_cut_short() const;
+  bool must_set_up() const;
+  void note_setup();
+  void conclude();
   void claim_stock();
   Task take_carriers();
 
-  bool can_begin_work() const;
+  bool is_up_and_on_shift() const;
+  bool can_begin_work() const { return workers_.is_here() && is_up_and_on_shift(); }
   Switch wait_for_workers();
   void call_workers();
   void release_workers();
@@ -70,15 +77,17 @@ class Routine {
   const Recipe* recipe_ = nullptr;
   boost::container::small_vector<Waiting, 1> load_;
   Micros loaded_at_ = 0;
-  Micros began_at_ = 0;  // the cycle
+  Micros began_at_ = 0;   // the cycle
+  Micros cycle_ = never;  // if it was drawn for a short cut that could not be taken
   std::uint32_t job_ = 0;
   std::uint32_t set_up_for_ = none;
+  bool is_set_up_ = false;
   bool is_rework_ = false;
   bool is_operating_ = false;
   bool needs_workers_ = false;  // work goes on only while they are there
+  std::unique_ptr<Upkeep> upkeep_;
   CrewCall workers_;
   Departure departure_;
-  std::unique_ptr<Upkeep> upkeep_;
   std::unique_ptr<Claims> claims_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "models/line/floor/arrivals.hpp"
 #include "models/line/floor/breakdown.hpp"
+#include "models/line/floor/courier.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/intake.hpp"
 #include "models/line/floor/inventory.hpp"
@@ -22,7 +23,7 @@ Section::Section(const Layout& plant_layout, const StationSource& stations, cons
       census(*this, warmup, wanted.bin_width),
       observation(wanted),
       index_(index) {
-  on<Announced>([this](const Announced& coming) { spawn(take_later(coming.note), delay(1)); });
+  on<Announced>([this](const Announced& coming) { take_after(1, coming.note); });
   on<EndOfInstant>([this](EndOfInstant end) { agenda.settle_after([&] { agenda.decide(end.stage); }); });
   on<Note>([this](const Note& note) { agenda.settle_after([&] { take(note); }); });
   agenda.settle_after([&] {
@@ -30,6 +31,7 @@ Section::Section(const Layout& plant_layout, const StationSource& stations, cons
     connect(stations);
   });
   for (const auto& machine : machines_) agenda.settle_after([&] { agenda.set_free(*machine); });
+  agenda.begin();
 }
 
 Section::~Section() = default;
@@ -39,6 +41,8 @@ void Section::build(const StationSource& stations) {
   const auto positions = layout.cells.in(index_);
   const auto supplies = layout.buffers.in(index_);
   cells_.reserve(positions.size());
+  for (const std::uint32_t provider : layout.providers.in(index_))
+    providers_.push_back(make_provider(provider));
   machines_.reserve(positions.size());
   buffers_.reserve(supplies.size());
   for (const std::uint32_t position : positions) descriptions.keep_name(stations.at(position).name);
@@ -51,8 +55,6 @@ void Section::build(const StationSource& stations) {
     }
     if (slot < supplies.size()) buffers_.push_back(std::make_unique<Buffer>(*this, supplies[slot], stations));
   }
-  for (const std::uint32_t provider : layout.providers.in(index_))
-    providers_.push_back(make_provider(provider));
   for (const std::uint32_t source : layout.sources.in(index_))
     sources_.push_back(std::make_unique<Arrivals>(*this, source));
   if (layout.ledger.section == index_) ledger_ = std::make_unique<OrderLedger>(layout);
@@ -87,16 +89,20 @@ void Section::post(std::uint32_t section, const Note& note) {
 
 void Section::post_after(Micros span, std::uint32_t section, const Note& note) {
   if (section == index_) {
-    spawn(take_later(note), delay(span));
+    take_after(span, note);
   } else {
     send(section, delay(span - 1), Announced{note});
   }
 }
 
-Task Section::take_later(Note note) {
-  take(note);
-  co_return;
+void Section::take_after(Micros span, const Note& note) {
+  if (idle_couriers_ == nullptr)
+    idle_couriers_ = couriers_.emplace_back(std::make_unique<Courier>(*this)).get();
+  Courier& courier = *std::exchange(idle_couriers_, idle_couriers_->next_idle);
+  courier.bring(note, span, note.kind == Note::Kind::arrive ? cells_[note.slot].get() : nullptr);
 }
+
+void Section::take_back(Courier& courier) { courier.next_idle = std::exchange(idle_couriers_, &courier); }
 
 /// Leaves a note for the end of the instant if its order among the others could matter.
 void Section::take(const Note& note) {

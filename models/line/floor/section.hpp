@@ -18,6 +18,7 @@ class Arrivals;
 class Breakdown;
 class Buffer;
 class Cell;
+class Courier;
 class OrderLedger;
 class PacedLine;
 
@@ -62,7 +63,8 @@ class Section : public LogicalProcess {
   void post(std::uint32_t section, const Note& note);
   /// `span` must be above 0.
   void post_after(Micros span, std::uint32_t section, const Note& note);
-  /// For the agenda.
+  /// Puts a note for this section on the agenda, which later has it acted on.
+  void take(const Note& note);
   void act_on(const Note& note);
 
   // The pieces in this section. They are null for those that are elsewhere.
@@ -77,6 +79,8 @@ class Section : public LogicalProcess {
   /// Machines that fail only while they work share their Breakdown processes, as few are down at once.
   Breakdown& lend_breakdown();
   void take_back(Breakdown& breakdown) { idle_breakdowns_.push_back(&breakdown); }
+
+  void take_back(Courier& courier);
 
   /// Numbers events in the order that they happen, for first come, first served.
   std::uint64_t next_ticket() { return tickets_++; }
@@ -106,14 +110,15 @@ class Section : public LogicalProcess {
   void build(const StationSource& stations);
   void connect(const StationSource& stations);
   std::unique_ptr<Provider> make_provider(std::uint32_t index);
-  void take(const Note& note);
-  Task take_later(Note note);
+  void take_after(Micros span, const Note& note);
 
   std::uint32_t index_;
   std::uint64_t tickets_ = 0;
   Pieces<Cell> cells_;
   Pieces<Provider> providers_;
   std::vector<Claimant*> claimants_;
+  Courier* idle_couriers_ = nullptr;
+  Pieces<Courier> couriers_;
   Pieces<Machine> machines_;
   Pieces<Buffer> buffers_;
   Pieces<Arrivals> sources_;

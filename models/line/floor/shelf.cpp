@@ -70,13 +70,15 @@ void Shelf::unlist(Lot& lot) {
 void Shelf::put(const Item& item) {
   const Recipe* recipe = recipe_of(item.waiting.part);
   Lot& lot = lots_[key_of(item.waiting.part, recipe)];
-  unlist(lot);
+  const Rank rank = rank_of(item.waiting, recipe);
+  const bool keeps_place = lot.size() > 0 && !lot.is_short() && lot.rank_ < rank;
+  if (!keeps_place) unlist(lot);
   if (sorting.by_step) {
     lot.recipe_ = recipe;
     lot.time_out_ = std::min(lot.time_out_, item.waiting.since + recipe->batch_wait);
   }
-  lot.entries_.insert(lot.entries_.end(), {rank_of(item.waiting, recipe), item});
-  list(lot);
+  lot.entries_.insert(lot.entries_.end(), {rank, item});
+  if (!keeps_place) list(lot);
 }
 
 void Shelf::erase(Lot& lot, std::set<Lot::Entry>::const_iterator entry) {

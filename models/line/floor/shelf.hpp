@@ -72,6 +72,7 @@ class Shelf {
   void put(const Item& item);
   Item take_first(Lot& lot);
   void remove(const Item& item);
+  Rank rank_of(const Waiting& waiting) const { return rank_of(waiting, recipe_of(waiting.part)); }
 
   /// That of the parts for a setup, which off the routes is a product, and for a step. Null if it is empty.
   Lot* find(std::uint32_t setup, std::uint32_t step = 0);

@@ -6,9 +6,10 @@
 
 namespace simwarp::line {
 
-Tap::Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only) : bay_(&bay), only_(only) {
+Tap::Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only, bool looks_up)
+    : bay_(&bay), only_(only) {
   sorting.by_setup = sorting.by_setup || only != nullptr;
-  shelf_ = bay.join(taker, sorting);
+  shelf_ = bay.join(taker, sorting, looks_up || only != nullptr);
 }
 
 void Tap::wait_in_turn(const Turn* next) {
@@ -21,13 +22,13 @@ void Tap::wait_in_turn(const Turn* next) {
   if (next != nullptr) bay_->enlist(enlisted_);
 }
 
-Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need need,
-                  const Sorting& sorting) {
+Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need need, const Sorting& sorting,
+                  bool looks_up) {
   Taps taps;
   std::set<const Bay*> tapped;
   for (const std::uint32_t supply : section.layout.flow.choices(need)) {
     if (Bay& bay = bays.of(section, supply); tapped.insert(&bay).second)
-      taps.emplace_back(taker, bay, sorting, section.layout.flow.products_taken(need, supply));
+      taps.emplace_back(taker, bay, sorting, section.layout.flow.products_taken(need, supply), looks_up);
   }
   return taps;
 }

@@ -10,11 +10,10 @@ namespace simwarp::line {
 
 class Tap {
  public:
-  /// `only` may be null.
-  Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only);
+  /// `only` may be null. `looks_up` says that the taker asks the shelf for certain lots.
+  Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only, bool looks_up);
 
   Bay& bay() const { return *bay_; }
-  /// Null if its parts stand in one line.
   Shelf* shelf() const { return shelf_ != nullptr ? shelf_ : bay_->plain_shelf(); }
   bool offers(Part part) const { return only_ == nullptr || (*only_)[part.product]; }
 
@@ -22,9 +21,13 @@ class Tap {
   template <class Visit>
   void for_each_offer(Visit visit) const {
     if (bay_->size() == 0) return;
-    if (shelf() == nullptr) return void(visit(bay_->first_in_line().waiting, nullptr));
+    if (bay_->is_in_line()) return void(visit(bay_->first_in_line().waiting, nullptr));
     shelf()->for_each_lot(
         [&](Lot& lot) { return !offers(lot.first().waiting.part) || visit(lot.first().waiting, &lot); });
+  }
+  Rank rank_of(const Waiting& waiting) const {
+    return shelf_ != nullptr ? shelf_->rank_of(waiting)
+                             : Rank{0, 0, 0, 0, static_cast<double>(waiting.ticket)};
   }
   Waiting take(Lot* lot) const { return bay_->take(shelf(), lot); }
 
@@ -41,6 +44,7 @@ class Tap {
 using Taps = boost::container::small_vector<Tap, 1>;
 
 /// One for each bay that can meet the need.
-Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need need, const Sorting& sorting);
+Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need need, const Sorting& sorting,
+                  bool looks_up);
 
 }  // namespace simwarp::line

@@ -27,7 +27,8 @@ Tooling::Tooling(Cell& cell, const Station& station)
       return fmt::format("{}.{}.{}", time, layout.plant.products[product].name,
                          own.step - layout.flow.first_step(product));
     };
-    steps.push_back({Variates(own.cycle, station.name, purpose("cycle")),
+    steps.push_back({nullptr,
+                     Variates(own.cycle, station.name, purpose("cycle")),
                      {own.step},
                      Variates(own.travel, station.name, purpose("travel"))});
   }
@@ -46,6 +47,16 @@ Tooling::Tooling(Cell& cell, const Station& station)
 }
 
 Tooling::~Tooling() = default;
+
+void Tooling::connect(const Section& section) {
+  const Layout& layout = section.layout;
+  for (OfStep& each : steps) {
+    const std::uint32_t next = each.account.step + 1;
+    if (next < layout.flow.first_step(layout.flow.product_of_step(next - 1) + 1) &&
+        layout.recipes.of_step(next - 1).travel == nullptr)
+      each.next = section.cell(layout.recipes.of_step(next).home);
+  }
+}
 
 void Tooling::report(CellRecord& figures) const {
   figures.time_in = time_in;

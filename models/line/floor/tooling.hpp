@@ -17,6 +17,7 @@ class PacedLine;
 
 struct Tooling {
   struct OfStep {
+    const Cell* next;  // of the step after it, if that is in this section
     Variates cycle;
     StepRecord account;
     Variates travel;
@@ -25,6 +26,8 @@ struct Tooling {
   Tooling(Cell& cell, const Station& station);
   ~Tooling();
 
+  void connect(const Section& section);
+
   /// Adds its counts to the station's.
   void report(CellRecord& figures) const;
 
@@ -32,6 +35,7 @@ struct Tooling {
   const Shift* shift = nullptr;
   PacedLine* line = nullptr;
   std::uint32_t place_in_line = 0;
+  bool has_short_cuts = false;
   bool is_answered_in_turn = false;           // see Claimant
   std::uint32_t jobs = 0;                     // that its machines have been given
   std::unique_ptr<const Recipe> recipe;       // off the routes

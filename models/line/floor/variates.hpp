@@ -18,6 +18,11 @@ Random stream_for(std::string_view owner, std::string_view purpose);
 /// `replayed` counts the draws from a law that replays measured times.
 Micros draw_from(const Law& law, Random& random, std::uint32_t& replayed);
 
+/// Whether two draws may well be equal. The law may be null.
+inline bool can_repeat(const Law* law) {
+  return law != nullptr && (law->kind == Distribution::Kind::fixed || law->values);
+}
+
 class Variates {
  public:
   /// The law must outlive the run. If it is null, every draw is 0.

@@ -1,6 +1,7 @@
 // Whom the stations call, with the names resolved.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -39,6 +40,10 @@ class Teams {
   std::span<const std::uint32_t> crews_on(std::uint32_t roster) const { return members_[roster]; }
   const std::vector<Staffing>& staffing(std::uint32_t crew) const { return staffing_[crew]; }
   bool goes_by_shift(std::uint32_t crew) const { return !staffing_[crew].empty(); }
+  bool may_go_home(std::uint32_t team) const {
+    return std::ranges::any_of(teams_[team].crews,
+                               [this](std::uint32_t crew) { return goes_by_shift(crew); });
+  }
   std::uint32_t size_at(std::uint32_t crew, Micros time) const;
   std::uint32_t largest_size(std::uint32_t crew) const { return largest_[crew]; }
   /// Whether enough of one of its crews are ever there while the shift is on.
