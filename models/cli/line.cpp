@@ -64,7 +64,8 @@ int compare_main(int argc, char** argv) {
 }
 
 int sweep_main(int argc, char** argv) {
-  PlantCommand command("Simulate every combination of the given values, on the same random numbers.");
+  PlantCommand command(
+      "Simulate every combination of the given values, or each row of a design, on the same random numbers.");
   command.add_sweep();
   return command.run(
       argc, argv, [&](line::ScenarioRunner& runner) { return line::sweep_plant(runner, command.sweep()); });

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <set>
 
+#include "models/line/input/design_table.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/loading/load.hpp"
 #include "models/line/reports/report.hpp"
@@ -151,7 +152,10 @@ PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::mov
 
 void PlantCommand::add_sweep() {
   flags().add("--vary", varied_, "FIELD=VALUES, such as weld.buffer_after=0..10 or press.machines=1,2");
-  require("--vary");
+  flags().add(
+      "--design", "FILE", [this](std::string_view path) { design_file_ = path; },
+      "A table whose header names fields; each row is a scenario");
+  sweeps_ = true;
 }
 
 void PlantCommand::add_effort() {
@@ -172,16 +176,33 @@ int PlantCommand::run(int argc, char** argv,
 void PlantCommand::check_flags(const Session& session) const {
   if (!required_.empty() && !session.given(required_))
     throw InputError(required_ + " is required; see --help");
+  if (sweeps_ && varied_.empty() && !design_file_)
+    throw InputError("--vary is required, or --design; see --help");
   if (files_ == Files::several && request_.files.size() < 2)
     throw InputError(
         "it takes at least two files to compare; --vary on simwarp sweep compares variants of one");
   if (gantt_ && !html_file_) throw InputError("--gantt needs --html FILE, which holds the chart");
 }
 
+void PlantCommand::load_design(Session& session) {
+  const auto& [design, notes] = session.cluster().load_shared([this] {
+    line::Files files;
+    Sweep::Design read = line::at_place([&] { return line::printable(*design_file_); },
+                                        [&] { return line::read_design(*design_file_, files); });
+    return std::pair(std::move(read), line::NotesOnInput{files.paths(), files.warnings()});
+  });
+  request_.sweep.add_design(design);
+  for (const std::string& path : notes.files) session.depends_on(path);
+  for (const std::string& warning : notes.warnings) warn(session, warning);
+  if (line::names_sheet(design.file))
+    session.plan().input += design.file.substr(design.file.rfind('#')) + '\n';
+}
+
 // The study fills in what the flags leave open, in the plan too.
 const line::Layout& PlantCommand::load(Session& session) {
   check_flags(session);
   request_.sweep = Sweep::parse(varied_);
+  if (design_file_) load_design(session);
   request_.assigned = parse_assignments(set_);
   request_.has_seed = session.given("--seed");
   request_.has_replications = session.given("--replications");

@@ -28,7 +28,7 @@ class PlantCommand {
   /// For a command that draws no conclusion, and so runs once unless it is asked for more.
   void only_describe() { is_question_ = false; }
 
-  /// Adds --vary.
+  /// Adds --vary and --design.
   void add_sweep();
   const Sweep& sweep() const { return request_.sweep; }
 
@@ -46,6 +46,7 @@ class PlantCommand {
 
  private:
   const line::Layout& load(Session& session);
+  void load_design(Session& session);
   void check_flags(const Session& session) const;
   line::WindowRequest window_request(const line::Plant& plant) const;
   void plan_replications(Session& session, const PlantInput& input);
@@ -65,7 +66,9 @@ class PlantCommand {
   std::optional<std::string> parts_file_;
   std::optional<std::string> html_file_;
   std::optional<std::string> xlsx_file_;
+  bool sweeps_ = false;
   std::vector<std::string> varied_;
+  std::optional<std::string> design_file_;
   double effort_ = 1;
 };
 

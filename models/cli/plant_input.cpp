@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/line/input/wildcards.hpp"
 #include "models/line/layout/checks.hpp"
 #include "models/line/plant/plant_times.hpp"
 #include "models/line/questions/questions.hpp"
@@ -97,8 +98,16 @@ std::string text_of_changes(const PlantRequest& request) {
   for (const auto& [field, value] : request.assigned) text += fmt::format("{}={}\n", field, value);
   for (const Axis& axis : request.sweep.axes())
     text += fmt::format("{}={}\n", axis.name, fmt::join(axis.values, ","));
+  if (const Sweep::Design* design = request.sweep.design())
+    text += fmt::format("{}\n", fmt::join(design->settings, "\n"));
   for (const std::string& station : request.stations_to_change) text += station + '\n';
   return text;
+}
+
+/// A name with a `*` may stand for any station, so none can be folded.
+bool may_change_any_station(const PlantRequest& request) {
+  return std::ranges::any_of(request.assigned, line::has_wildcard, &Assignment::name) ||
+         std::ranges::any_of(request.sweep.settings(), line::has_wildcard);
 }
 
 std::vector<LoadedPlant> load_plants(const PlantRequest& request, std::span<const line::Survey> surveys) {
@@ -143,7 +152,7 @@ PlantInput::PlantInput(const PlantRequest& request, std::span<const line::Survey
     model_bytes = std::max(model_bytes, line::bytes_of_model(each.plant));
     is_random = is_random || line::is_random(each.plant);
   }
-  if (request.sweep.axes().empty()) return;
+  if (!request.sweep.varies()) return;
   try {
     on_sweep = line::check_sweep(layout.plant, request.sweep);
     is_random = on_sweep.is_random;
@@ -155,7 +164,8 @@ PlantInput::PlantInput(const PlantRequest& request, std::span<const line::Survey
 
 const PlantInput& load_input(const Cluster& cluster, const PlantRequest& request,
                              std::vector<line::Survey>& surveys) {
-  surveys.resize(request.files.size() <= most_files ? request.files.size() : 0);
+  surveys.resize(request.files.size() <= most_files && !may_change_any_station(request) ? request.files.size()
+                                                                                        : 0);
   const std::string changes = text_of_changes(request);
   for (std::size_t file = 0; file < surveys.size(); ++file)
     surveys[file].make(cluster, request.files[file], changes);

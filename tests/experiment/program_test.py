@@ -214,6 +214,19 @@ class Breakdowns(Case):
         self.assertIn("stay", page)
         self.assertNotRegex(page, r"(src|href)=\"http")
 
+    def test_a_design_runs_its_rows_as_a_sweep_would_and_refuses_a_bad_cell_with_its_row(self):
+        design = self.folder / "design.csv"
+        design.write_text('\ufeffservice,name,lps\r\n1,"slow, ""old""",2\r\n\r\n2,,2\r\n')
+        found = self.run_to_json(2, "--design", design)["scenarios"]
+        swept = self.run_to_json(1, "--vary", "service=1,2", "--vary", "lps=2")["scenarios"]
+        self.assertEqual([each.pop("name") for each in found], ['slow, "old"', "point 2"])
+        self.assertEqual(found, [{key: each[key] for key in each if key != "name"} for each in swept])
+        for text, words in [("service\n1\nfast\n", "row 3: --service 'fast'"), ("service,lps\n1\n", "row 2 has 1"),
+                            ("speed\n1\n", "--design 'speed'"), ('service\n"1\n', "never closed")]:
+            design.write_text(text)
+            self.run_to_json(2, "--design", design, status=2)
+            self.assertIn(words, self.errors)
+
     def test_a_sweep_that_is_stopped_at_once_leaves_out_what_never_ran(self):
         found = self.run_to_json(1, "--vary", "lps=1..316", "--vary", "service=1..316", "--wall-limit", "0.01",
                                  status=4)

@@ -165,25 +165,63 @@ Sweep Sweep::parse(const std::vector<std::string>& texts) {
   return sweep;
 }
 
+void Sweep::Design::complete() {
+  if (settings.empty()) throw InputError("its header names nothing to change");
+  if (points.empty()) throw InputError("it has no row under its header");
+  if (points.size() > most_scenarios)
+    throw InputError(fmt::format("a sweep has at most {} scenarios", most_scenarios));
+  std::set<std::string_view> seen;
+  for (const std::string& setting : settings) {
+    if (!seen.insert(setting).second) throw InputError(fmt::format("its header has '{}' twice", setting));
+  }
+  seen.clear();
+  for (Point& point : points) {
+    if (point.name.empty()) point.name = fmt::format("point {}", seen.size() + 1);
+    if (!seen.insert(point.name).second)
+      throw InputError(fmt::format("row {}: an earlier row is called '{}' too", point.row, point.name));
+  }
+}
+
+void Sweep::add_design(const Design& design) {
+  for (const Axis& axis : axes_) {
+    if (std::ranges::find(design.settings, axis.name) != design.settings.end())
+      throw InputError(fmt::format("--vary and --design both name '{}'", axis.name));
+  }
+  design_ = &design;
+  size_ *= design.points.size();
+  if (size_ > most_scenarios)
+    throw InputError(fmt::format("--vary with --design: a sweep has at most {} scenarios", most_scenarios));
+}
+
+const Sweep::Design::Point* Sweep::point(std::size_t scenario) const {
+  return design_ != nullptr ? &design_->points[scenario / (size_ / design_->points.size())] : nullptr;
+}
+
 std::vector<std::string> Sweep::settings() const {
-  std::vector<std::string> names(axes_.size());
-  std::transform(axes_.begin(), axes_.end(), names.begin(), [](const Axis& axis) { return axis.name; });
+  std::vector<std::string> names;
+  if (design_ != nullptr) names = design_->settings;
+  for (const Axis& axis : axes_) names.push_back(axis.name);
   return names;
 }
 
 std::vector<std::string> Sweep::values(std::size_t scenario) const {
-  std::vector<std::string> values(axes_.size());
+  std::vector<std::string> values;
+  if (design_ != nullptr) values = point(scenario)->values;
+  const std::size_t first = values.size();
+  values.resize(first + axes_.size());
   for (std::size_t axis = axes_.size(); axis-- > 0; scenario /= axes_[axis].values.size()) {
-    values[axis] = axes_[axis].values[scenario % axes_[axis].values.size()];
+    values[first + axis] = axes_[axis].values[scenario % axes_[axis].values.size()];
   }
   return values;
 }
 
 std::string Sweep::name(std::size_t scenario) const {
+  std::string name = design_ != nullptr ? point(scenario)->name : "";
+  if (axes_.empty()) return name;
   const std::vector<std::string> chosen = values(scenario);
-  std::string name;
+  const std::size_t first = chosen.size() - axes_.size();
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-    name += fmt::format("{}{}={}", axis == 0 ? "" : ", ", axes_[axis].name, chosen[axis]);
+    name += fmt::format("{}{}={}", name.empty() ? "" : ", ", axes_[axis].name, chosen[first + axis]);
   }
   return name;
 }

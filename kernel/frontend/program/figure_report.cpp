@@ -95,14 +95,14 @@ void write_results(JsonWriter& json, const Breakdown& scenario) {
 }
 
 void write_sweep(JsonWriter& json, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
+  const std::vector<std::string> settings = sweep.settings();
   json.begin_array();
   for (std::size_t place = 0; place < scenarios.size(); ++place) {
     if (!scenarios[place].has_run()) continue;
     const Estimates& scenario = scenarios[place].whole;
     const std::vector<std::string> values = sweep.values(place);
     json.begin_object().member("name", sweep.name(place)).key("settings").begin_object();
-    for (std::size_t axis = 0; axis < values.size(); ++axis)
-      json.key(sweep.axes()[axis].name).setting(values[axis]);
+    for (std::size_t axis = 0; axis < values.size(); ++axis) json.key(settings[axis]).setting(values[axis]);
     json.end_object().member("replications", scenario.replications);
     if (!scenario.deadlock.empty()) json.member("deadlock", scenario.deadlock);
     write_results(json, scenarios[place]);
@@ -166,14 +166,14 @@ void write_tidy_rows(std::ostream& out, const Sweep& sweep, const std::vector<Br
 }  // namespace
 
 void write_figures(std::ostream& text, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
-  sweep.axes().empty() ? write_estimates(text, scenarios[0].whole) : write_sweep(text, sweep, scenarios);
+  sweep.varies() ? write_sweep(text, sweep, scenarios) : write_estimates(text, scenarios[0].whole);
 }
 
 void write_figures(Session& session, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
   write_figures(session.text(), sweep, scenarios);
   if (JsonWriter* json = session.json()) {
     write_results(*json, scenarios[0]);
-    if (!sweep.axes().empty()) write_sweep(json->key("scenarios"), sweep, scenarios);
+    if (sweep.varies()) write_sweep(json->key("scenarios"), sweep, scenarios);
   }
   if (std::ostream* csv = session.csv())
     write_tidy_rows(*csv, sweep, scenarios, session.experiment().ledger().stopped_at.has_value());

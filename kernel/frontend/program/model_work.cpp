@@ -2,10 +2,12 @@
 
 #include <simwarp/detail/kernel/frontend/experiment/window_pilot.hpp>
 #include <simwarp/detail/kernel/frontend/program/command_line.hpp>
+#include <simwarp/detail/kernel/frontend/program/design_file.hpp>
 #include <simwarp/detail/kernel/frontend/program/figure_report.hpp>
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <ostream>
 #include <simwarp/detail/kernel/frontend/program/figure_page.hpp>
 
@@ -45,26 +47,60 @@ void ModelWork::add_flags(Flags& flags) {
             "Also keep the statistics for each window of this much model time");
   flags.add("--by-lp", by_lp_, "Also keep the statistics of each LP");
   flags.add("--html", "FILE", take_page, "Write a page that plots the statistics");
-  if (!own_flags_.empty())
-    flags.add("--vary", varied_, "Compare values of a flag above: NAME=1,2,5 or NAME=0..10:2");
+  if (own_flags_.empty()) return;
+  flags.add("--vary", varied_, "Compare values of a flag above: NAME=1,2,5 or NAME=0..10:2");
+  flags.add(
+      "--design", "FILE", [this](std::string_view path) { design_path_ = path; },
+      "Compare the rows of a CSV file, whose header names flags above");
 }
 
-const Flag& ModelWork::varied_flag(const Axis& axis) const {
+const Flag& ModelWork::varied_flag(const std::string& setting) const {
   std::string known;
   for (const Flag& flag : own_flags_) {
     const std::string name = flag.name.substr(flag.name.find_first_not_of('-'));
     if (flag.repeats) continue;
-    if (axis.name == name || axis.name == flag.name) return flag;
+    if (setting == name || setting == flag.name) return flag;
     known += (known.empty() ? "" : ", ") + name;
   }
-  if (axis.name == "end" || axis.name == end_flag_.name) return end_flag_;
-  throw InputError(fmt::format("--vary '{}': the name must be one of {}, end", axis.name, known));
+  if (setting == "end" || setting == end_flag_.name) return end_flag_;
+  throw InputError(fmt::format("{} '{}': the name must be one of {}, end",
+                               std::ranges::count(design_.settings, setting) > 0 ? "--design" : "--vary",
+                               setting, known));
+}
+
+// Every value is tried here, before hours of runs.
+void ModelWork::plan_sweep(Session& session) {
+  sweep_ = Sweep::parse(varied_);
+  for (const Axis& axis : sweep_.axes()) {
+    for (const std::string& value : axis.values) give(varied_flag(axis.name), value);
+  }
+  const auto in_design = [&](const std::string& place, const auto& action) {
+    try {
+      action();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}{}: {}", design_path_, place, error.what()));
+    }
+  };
+  if (!design_path_.empty()) {
+    session.cluster().together([&] {
+      if (session.cluster().rank() == 0) in_design("", [&] { design_ = read_design_file(design_path_); });
+    });
+    session.cluster().broadcast(design_);
+    session.depends_on(design_path_);
+    sweep_.add_design(design_);
+  }
+  for (const std::string& setting : sweep_.settings()) varied_flags_.push_back(&varied_flag(setting));
+  for (const Sweep::Design::Point& point : design_.points) {
+    in_design(fmt::format(": row {}", point.row), [&] {
+      for (std::size_t column = 0; column < point.values.size(); ++column)
+        give(*varied_flags_[column], point.values[column]);
+    });
+  }
 }
 
 Trial ModelWork::prepare(std::size_t scenario) const {
   const std::vector<std::string> values = sweep_.values(scenario);
-  for (std::size_t axis = 0; axis < values.size(); ++axis)
-    give(varied_flag(sweep_.axes()[axis]), values[axis]);
+  for (std::size_t axis = 0; axis < values.size(); ++axis) give(*varied_flags_[axis], values[axis]);
   Trial trial = program_.model();
   Model& model = trial.model;
   if (end_) model.end = *end_ / model.time_scale;
@@ -111,10 +147,7 @@ void ModelWork::choose_warmup(Session& session) {
 }
 
 void ModelWork::carry_out(Session& session) {
-  sweep_ = Sweep::parse(varied_);
-  for (const Axis& axis : sweep_.axes()) {
-    for (const std::string& value : axis.values) give(varied_flag(axis), value);  // before hours of runs
-  }
+  plan_sweep(session);
   if ((series_interval_ || by_lp_) && page_path_.empty() && !session.given("--csv") &&
       !session.given("--json"))
     throw InputError("--series and --by-lp need --csv, --json or --html");

@@ -18,7 +18,8 @@ class ModelWork {
   void carry_out(Session& session);
 
  private:
-  const Flag& varied_flag(const Axis& axis) const;
+  const Flag& varied_flag(const std::string& setting) const;
+  void plan_sweep(Session& session);
   Trial prepare(std::size_t scenario) const;
   Trial prepare_with_parts(std::size_t scenario) const;
   void choose_warmup(Session& session);
@@ -33,7 +34,10 @@ class ModelWork {
   std::string page_path_;
   bool automatic_warmup_ = false;
   std::vector<std::string> varied_;
+  std::string design_path_;
+  Sweep::Design design_;
   Sweep sweep_;
+  std::vector<const Flag*> varied_flags_;  // for each setting of the sweep
 };
 
 }  // namespace simwarp::detail

@@ -4,6 +4,7 @@
 
 #include "models/line/input/shift_keys.hpp"
 #include "models/line/input/study_keys.hpp"
+#include "models/line/input/wildcards.hpp"
 #include "models/tables/error.hpp"
 #include "models/tables/text.hpp"
 
@@ -19,7 +20,11 @@ Named* find_named(std::vector<Named>& all, std::string_view name) {
 class FieldFinder {
  public:
   FieldFinder(Plant& plant, std::string_view value, Files& files)
-      : plant_(plant), files_(files), value_(value), setter_(plant, files) {}
+      : plant_(plant),
+        files_(files),
+        value_(value),
+        setter_(plant, files),
+        station_times_(plant.station_file, files) {}
 
   void set(std::string_view field) {
     const std::string_view bare = lower(field).starts_with("line.") ? field.substr(5) : field;
@@ -30,6 +35,12 @@ class FieldFinder {
     // Names may hold dots, so try each one as the divide.
     for (std::size_t dot = field.find('.'); dot != std::string_view::npos; dot = field.find('.', dot + 1)) {
       if (set_owned(trim(field.substr(0, dot)), field.substr(dot + 1))) return;
+    }
+    if (has_wildcard(field)) {
+      if (set_all_fitting(field)) return;
+      if (keys_.empty() || looks_like_field(field))
+        refuse("nothing in {} fits this name; a * stands for any text, as in {}*.cycle", plant_.file,
+               plant_.stations.empty() ? "weld" : printable(plant_.stations[0].name));
     }
     if (!keys_.empty())
       refuse("there is no such field; there are {}{}", list_of(keys_),
@@ -52,7 +63,8 @@ class FieldFinder {
   /// Which of `known` it is. If none, they are kept for the message.
   std::string_view key_among(std::string_view typed, std::span<const std::string_view> known) {
     const std::string_view key = known_key(typed, known);
-    if (key.empty()) keys_.insert(keys_.end(), known.begin(), known.end());
+    if (key.empty() && std::ranges::search(keys_, known).empty())
+      keys_.insert(keys_.end(), known.begin(), known.end());
     return key;
   }
 
@@ -63,9 +75,34 @@ class FieldFinder {
     return !key.empty();
   }
 
+  bool set_all_fitting(std::string_view field) {
+    is_pattern_ = true;
+    bool has_set = false;
+    for (std::size_t dot = field.find('.'); dot != std::string_view::npos && !has_set;
+         dot = field.find('.', dot + 1)) {
+      const std::string_view pattern = trim(field.substr(0, dot));
+      const std::string_view key = field.substr(dot + 1);
+      const std::vector<Station*> stations = stations_fitting(plant_, pattern, key);
+      for (const std::string& each : keys_fitting(plant_, {}, key)) {
+        for (Station* station : stations) {
+          has_set |=
+              at_place([&] { return printable(station->name); }, [&] { return set_station(station, each); });
+        }
+      }
+      for (const std::string& owner : owners_fitting(plant_, pattern)) {
+        for (const std::string& each : keys_fitting(plant_, owner, key)) has_set |= set_in_study(owner, each);
+      }
+    }
+    return has_set;
+  }
+
   bool set_owned(std::string_view owner, std::string_view key) {
-    return set_station(find_named(plant_.stations, owner), key) ||
-           set_key(find_named(plant_.stocks, owner), key, stock_keys) ||
+    if (keys_fitting(plant_, owner, key) != std::vector{std::string(key)}) return false;
+    return set_station(find_named(plant_.stations, owner), key) || set_in_study(owner, key);
+  }
+
+  bool set_in_study(std::string_view owner, std::string_view key) {
+    return set_key(find_named(plant_.stocks, owner), key, stock_keys) ||
            set_crew(find_named(plant_.crews, owner), key) ||
            set_source(find_named(plant_.sources, owner), key) ||
            set_key(find_named(plant_.paces, owner), key, pace_keys) ||
@@ -81,8 +118,7 @@ class FieldFinder {
       keys_.assign(station_keys().begin() + 1, station_keys().end());
       return false;
     }
-    TimeReader times(plant_.station_file, files_);
-    column->set(*station, value_, times);
+    column->set(*station, value_, station_times_);
     return true;
   }
 
@@ -122,11 +158,16 @@ class FieldFinder {
     std::vector<Step>& route = product->route;
     std::array<std::vector<Step*>, 3> found;
     for (std::size_t index = 0; index < route.size(); ++index) {
-      if (route[index].name == wanted) found[0].push_back(&route[index]);
-      if (std::to_string(index + 1) == wanted) found[1].push_back(&route[index]);
-      if (route[index].station == wanted) found[2].push_back(&route[index]);
+      const auto fits = [&](const std::string& name) {
+        return is_pattern_ ? fits_pattern(name, wanted) : name == wanted;
+      };
+      const bool fits_any = is_pattern_ && has_wildcard(wanted) && fits(route[index].station);
+      if (fits_any || fits(route[index].name)) found[0].push_back(&route[index]);
+      if (fits(std::to_string(index + 1))) found[1].push_back(&route[index]);
+      if (fits(route[index].station)) found[2].push_back(&route[index]);
     }
     const auto steps = std::ranges::find_if(found, [](const auto& each) { return !each.empty(); });
+    if (steps == found.end() && (is_pattern_ || has_wildcard(wanted))) return false;
     if (steps == found.end())
       refuse("{} has no step {}; write a step's name, its number or its station", quote(product->name),
              quote(wanted));
@@ -139,6 +180,8 @@ class FieldFinder {
   Files& files_;
   std::string value_;
   StudySetter setter_;
+  TimeReader station_times_;
+  bool is_pattern_ = false;
   toml::table holder_;
   std::vector<std::string_view> keys_;
 };
@@ -147,6 +190,19 @@ class FieldFinder {
 
 void set_named_field(Plant& plant, std::string_view field, std::string_view value, Files& files) {
   FieldFinder(plant, value, files).set(field);
+}
+
+bool looks_like_field(std::string_view text) {
+  using Keys = std::span<const std::string_view>;
+  if (!known_key(text, std::span(line_keys).first<4>()).empty()) return true;
+  const std::vector<std::string_view> parts = split(text, '.');
+  return std::any_of(parts.begin() + (parts.empty() ? 0 : 1), parts.end(), [](std::string_view part) {
+    const auto has_part = [&](Keys keys) { return !known_key(part, keys).empty(); };
+    return std::ranges::any_of(
+        std::initializer_list<Keys>{line_keys, station_keys(), step_keys(), stock_keys, crew_keys,
+                                    source_keys, pace_keys, carrier_keys, shift_keys, product_keys},
+        has_part);
+  });
 }
 
 }  // namespace simwarp::line

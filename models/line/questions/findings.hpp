@@ -68,13 +68,13 @@ struct SearchRecord {
 struct Findings {
   const Alternative& subject() const { return alternatives.front(); }
   PlantEstimates figures() const { return subject().figures(); }
-  bool has_scenarios() const { return !sweep.axes().empty(); }
+  bool has_scenarios() const { return sweep.varies(); }
 
   std::shared_ptr<const Plant> plant;     // that of the first alternative, which "results" describes
   std::vector<Alternative> alternatives;  // the differences of the others are from the first
   std::vector<std::string> conclusions;   // the answer, in sentences
 
-  Sweep sweep;                       // if it has axes, the alternatives are its scenarios
+  Sweep sweep;                       // if it varies anything, the alternatives are its scenarios
   bool compares_files = false;       // the sweep's one axis is then the file
   std::vector<Assignment> assigned;  // by --set
   std::optional<std::vector<StationGain>> ranking;

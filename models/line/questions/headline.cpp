@@ -27,9 +27,11 @@ std::optional<std::size_t> costed_stock(const Findings& findings) {
   std::optional<std::size_t> costed;
   for (std::size_t index = findings.plant->stocks.size(); index-- > 0;) {
     const Stock& stock = findings.plant->stocks[index];
-    for (const Axis& axis : findings.sweep.axes()) {
-      if (axis.name.starts_with(stock.name + '.')) return index;
-    }
+    const auto is_its_own = [&](const std::string& field) { return field.starts_with(stock.name + '.'); };
+    const Sweep::Design* design = findings.sweep.design();
+    if (std::ranges::any_of(findings.sweep.axes(), is_its_own, &Axis::name) ||
+        (design != nullptr && std::ranges::any_of(design->settings, is_its_own)))
+      return index;
     if (stock.holding_cost + stock.backlog_cost + stock.order_cost > 0) costed = index;
   }
   return costed;

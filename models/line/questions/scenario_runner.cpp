@@ -18,23 +18,24 @@ struct LaidOutPlant {
   Layout layout;
 };
 
+Trial narrowed_to(std::vector<std::size_t> places, Trial whole) {
+  whole.measure_table = nullptr;
+  whole.measure = [places = std::move(places), measure = std::move(whole.measure)](const Results& results,
+                                                                                   Measurements& figures) {
+    measure(results, figures);
+    std::vector<double> kept;
+    kept.reserve(places.size());
+    for (const std::size_t place : places) kept.push_back(figures.values.at(place));
+    figures = {std::move(kept), {}};
+  };
+  return whole;
+}
+
 Scenario narrowed_to(std::vector<std::size_t> places, Scenario scenario) {
   scenario.counterparts = places;
   scenario.upgrade = nullptr;
-  scenario.prepare = [places = std::move(places),
-                      prepare = std::move(scenario.prepare)](std::uint64_t replication) {
-    Trial whole = prepare(replication);
-    whole.measure_table = nullptr;
-    whole.measure = [places, measure = std::move(whole.measure)](const Results& results,
-                                                                 Measurements& figures) {
-      measure(results, figures);
-      std::vector<double> kept;
-      kept.reserve(places.size());
-      for (const std::size_t place : places) kept.push_back(figures.values.at(place));
-      figures = {std::move(kept), {}};
-    };
-    return whole;
-  };
+  scenario.prepare = [places = std::move(places), prepare = std::move(scenario.prepare)](
+                         std::uint64_t replication) { return narrowed_to(places, prepare(replication)); };
   return scenario;
 }
 
@@ -121,6 +122,19 @@ Scenario ScenarioRunner::scenario_of_key_figures(std::string name, Change change
   Scenario narrowed = scenario(std::move(name), std::move(change), std::move(places));
   for (const KeyFigure figure : kept_figures) narrowed.kept.push_back(static_cast<std::size_t>(figure));
   return narrowed;
+}
+
+Scenario ScenarioRunner::scenario_of_part(std::string name, Change change,
+                                          std::shared_ptr<const Plant> part) const {
+  auto prepare = [this, change = std::move(change), part = std::move(part)](std::uint64_t) {
+    const std::shared_ptr<const Plant> plant = changed(change);
+    RunSettings settings = plain_settings();
+    settings.layout = change.layout;
+    Trial whole = trial_of(plant, settings, {});
+    std::vector<std::size_t> places = FigurePairing(*plant).counterparts_of(*part);
+    return places.empty() ? whole : narrowed_to(std::move(places), std::move(whole));
+  };
+  return {.name = std::move(name), .prepare = std::move(prepare), .may_deadlock = true};
 }
 
 Scenario ScenarioRunner::subject(std::string name, Change change) {

@@ -67,6 +67,9 @@ class ScenarioRunner {
   /// The same with `key_figures` only, for a change that leaves the plant's list of figures as it is.
   Scenario scenario_of_key_figures(std::string name, Change change) const;
 
+  /// The same with the figures that `part` has too, in its order. Each must be one of the changed plant's.
+  Scenario scenario_of_part(std::string name, Change change, std::shared_ptr<const Plant> part) const;
+
   /// The scenario that the report describes. It must come first in compare().
   Scenario subject(std::string name, Change change);
 

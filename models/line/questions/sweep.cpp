@@ -8,6 +8,7 @@
 #include "models/line/plant/plant_times.hpp"
 #include "models/line/questions/differences.hpp"
 #include "models/line/questions/headline.hpp"
+#include "models/line/questions/plateau.hpp"
 #include "models/line/questions/questions.hpp"
 #include "models/line/questions/yardstick.hpp"
 #include "models/line/results/estimates.hpp"
@@ -42,6 +43,9 @@ std::vector<std::string> sweep_conclusions(const Findings& findings) {
     if (throughput(each) > (highest != nullptr ? throughput(*highest) : -1)) highest = &each;
   }
   if (highest != nullptr && alternatives.size() > 1 && !findings.goes_by_orders) {
+    if (const auto plateau = plateau_in(findings, static_cast<std::size_t>(highest - alternatives.data()));
+        plateau && !findings.compares_files)
+      sentences.push_back(*plateau);
     sentences.push_back(
         name_winners("Throughput", "highest", throughput(*highest), alternatives, throughput));
     std::vector<std::string> rivals;
@@ -110,12 +114,22 @@ void conclude_on_cost(Findings& findings) {
                                               "least", least, findings.alternatives, cost));
 }
 
+/// An empty cell of a design leaves its field as the plant has it.
+NotesOnInput set_scenario(Plant& plant, const Sweep& sweep, std::size_t scenario) {
+  const std::vector<std::string> fields = sweep.settings();
+  const std::vector<std::string> values = sweep.values(scenario);
+  NotesOnInput notes;
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    if (values[field].empty()) continue;
+    NotesOnInput read = set_field(plant, fields[field], values[field]);
+    std::ranges::move(read.files, std::back_inserter(notes.files));
+    std::ranges::move(read.warnings, std::back_inserter(notes.warnings));
+  }
+  return notes;
+}
+
 ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
-  return [&sweep, scenario](Plant& plant) {
-    const std::vector<std::string> values = sweep.values(scenario);
-    for (std::size_t axis = 0; axis < values.size(); ++axis)
-      set_field(plant, sweep.axes()[axis].name, values[axis]);
-  };
+  return [&sweep, scenario](Plant& plant) { set_scenario(plant, sweep, scenario); };
 }
 
 constexpr std::size_t most_figures = 20'000'000;  // each is held with its difference, on every rank
@@ -133,6 +147,22 @@ std::size_t figures_held(const Plant& plant) {
          figures_for_a_step * rows_of(plant, Topic::steps);
 }
 
+/// A large design would drown its totals in gigabytes of figures for single stations.
+bool keeps_totals_only(const Plant& plant, const Sweep& sweep) {
+  constexpr std::size_t most_in_detail = 2'000'000;
+  return sweep.design() != nullptr && sweep.size() > 1 && sweep.size() * figures_held(plant) > most_in_detail;
+}
+
+/// A plant without stations or products. It names the figures that such a design keeps of a scenario.
+std::shared_ptr<const Plant> plant_of_totals(const Plant& first) {
+  auto bare = std::make_shared<Plant>();
+  bare->file = first.file;
+  bare->stocks = first.stocks;
+  bare->crews = first.crews;
+  for (Crew& crew : bare->crews) crew.by_shift.clear();
+  return bare;
+}
+
 /// Runs the variants, which `sweep` describes, and concludes from them.
 Findings compare_variants(ScenarioRunner& runner, std::vector<Variant> variants, Sweep sweep,
                           bool are_files) {
@@ -145,15 +175,21 @@ Findings compare_variants(ScenarioRunner& runner, std::vector<Variant> variants,
   scenarios[0].may_deadlock = true;
   scenarios[0].kept = places_to_keep(*findings.plant);
   std::vector<std::shared_ptr<const Plant>> plants{findings.plant};
+  const std::shared_ptr<const Plant> bare =
+      keeps_totals_only(runner.plant(), sweep) ? plant_of_totals(*findings.plant) : nullptr;
   for (const Variant& variant : std::span(variants).subspan(1)) {
-    const std::shared_ptr<const Plant> plant = runner.changed(variant.change);
-    Scenario& scenario = scenarios.emplace_back(runner.scenario(variant.name, variant.change));
+    const std::shared_ptr<const Plant> plant = bare ? bare : runner.changed(variant.change);
+    Scenario& scenario =
+        scenarios.emplace_back(bare ? runner.scenario_of_part(variant.name, variant.change, bare)
+                                    : runner.scenario(variant.name, variant.change));
     scenario.counterparts = pairing.counterparts_of(*plant);
     scenario.kept = places_to_keep(*plant);
     if (are_files) scenario.counterpart_of_row = pair_stations(findings.plant, plant);
     plants.push_back(plant);
   }
-  const bool all_have_orders = std::ranges::all_of(plants, &Plant::has_orders);
+  const bool all_have_orders = std::ranges::all_of(plants, [&](const std::shared_ptr<const Plant>& plant) {
+    return plant == bare || plant->has_orders();
+  });
   findings.alternatives =
       runner.compare(scenarios, std::move(plants), [&](const std::vector<Estimates>& all) {
         return Yardstick(*findings.plant, all[0]).leaves_doubt(all);
@@ -173,6 +209,11 @@ Findings compare_variants(ScenarioRunner& runner, std::vector<Variant> variants,
   findings.conclusions = sweep_conclusions(findings);
   conclude_on_service(findings);
   conclude_on_cost(findings);
+  if (bare) {
+    findings.conclusions.emplace_back(
+        "The design is large, so only its first scenario keeps the figures of single stations, products and "
+        "orders. For those of other rows, run them as a smaller design.");
+  }
   return findings;
 }
 
@@ -208,9 +249,14 @@ std::vector<Variant> variants_in(const Sweep& sweep) {
 }
 
 NotesOnSweep check_sweep(const Plant& plant, const Sweep& sweep) {
+  const std::shared_ptr<const Plant> bare =
+      keeps_totals_only(plant, sweep) ? plant_of_totals(plant) : nullptr;
   const auto check_size = [&](const Plant& scenario) {
-    if (const std::size_t most = most_figures / figures_held(scenario); sweep.size() > most)
-      refuse("--vary gives {} scenarios; with a plant of this size the limit is {}", sweep.size(), most);
+    const std::size_t held = figures_held(bare ? *bare : scenario);
+    if (const std::size_t most = most_figures / held; sweep.size() > most) {
+      refuse("{} gives {} scenarios; with a plant of this size the limit is {}",
+             sweep.design() != nullptr ? "--design" : "--vary", sweep.size(), most);
+    }
   };
   check_size(plant);
   Plant changed = plant;
@@ -232,12 +278,24 @@ NotesOnSweep check_sweep(const Plant& plant, const Sweep& sweep) {
       warn_once("--vary", read.warnings);
     }
   }
+  std::set<std::string> files(notes.files.begin(), notes.files.end());
   for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
     changed = plant;  // a mix may have added products
-    at_place([] { return "--vary"; }, [&] { change_in_sweep(sweep, scenario).apply(changed); });
+    const Sweep::Design::Point* point = sweep.point(scenario);
+    const std::string origin =
+        point != nullptr ? fmt::format("{}: row {}", printable(sweep.design()->file), point->row) : "--vary";
+    const NotesOnInput read =
+        at_place([&] { return origin; }, [&] { return set_scenario(changed, sweep, scenario); });
+    for (const std::string& file : read.files) {
+      if (files.insert(file).second) notes.files.push_back(file);
+    }
+    warn_once(origin, read.warnings);
     check_size(changed);
     notes.is_random = notes.is_random || is_random(changed);
-    const auto place = [&] { return "with " + printable(sweep.name(scenario)); };
+    const auto place = [&] {
+      if (sweep.axes().empty()) return origin;
+      return (point != nullptr ? origin + ", " : "") + "with " + printable(sweep.name(scenario));
+    };
     warn_once(place(), at_place(place, [&] { return check_plant(changed); }));
   }
   return notes;

@@ -21,9 +21,11 @@ void write_alternative(JsonWriter& json, const Findings& findings, std::size_t p
     write_chosen(json, alternative.chosen);
   } else {
     const std::vector<std::string> values = findings.sweep.values(place);
+    const std::vector<std::string> fields = findings.sweep.settings();
     json.begin_object();
-    for (std::size_t axis = 0; axis < values.size(); ++axis)
-      json.key(findings.sweep.axes()[axis].name).setting(values[axis]);
+    for (std::size_t field = 0; field < values.size(); ++field) {
+      if (!values[field].empty()) json.key(fields[field]).setting(values[field]);
+    }
     json.end_object();
   }
   json.member("replications", estimates.replications);

@@ -1,7 +1,7 @@
 simwarp_gtest(search_tests simwarp_line_questions)
 
 if(SIMWARP_PROGRAM)
-  foreach(subject commands compare defaults kept_runs large levers page routed stored)
+  foreach(subject commands compare defaults designs kept_runs large levers page routed stored)
     simwarp_add_test(experiment_${subject}
       ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${subject}_test.py $<TARGET_FILE:simwarp_program>)
   endforeach()

@@ -121,7 +121,7 @@ void write_answer(JsonWriter& json, const Findings& findings) {
     write_trade_off(json.key("curves"), findings);
   } else if (findings.compares_files) {
     write_other_flows(json.key("other_flows"), findings);
-  } else {
+  } else if (findings.sweep.design() == nullptr) {
     write_sweep_curves(json.key("curves"), findings);
   }
   if (!findings.search && findings.alternatives.size() > 1 && findings.subject().estimates.replications > 0)
