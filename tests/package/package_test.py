@@ -73,6 +73,12 @@ class Installed(Outside):
                                prefix / "share/simwarp/plants/five-stations.csv")
         self.assertGreater(line["results"]["completed"]["mean"], 0)
 
+        if Path("/usr/lib/python3/dist-packages/pandas").exists():
+            code = "import simwarp, sys; print(simwarp.job.find_program(), simwarp.line(sys.argv[1]).stations.index[0])"
+            said = self.call("env", "-u", "SIMWARP", f"PYTHONPATH={prefix}/lib/python3/dist-packages",
+                             "/usr/bin/python3", "-c", code, prefix / "share/simwarp/plants/five-stations.csv")
+            self.assertEqual(said, f"{prefix.resolve()}/bin/simwarp press\n")
+
         hidden = ["CLI11", "nlohmann_json", "tomlplusplus", "EXPAT", "GTest"]
         self.build_and_run_starter(prefix / "share/simwarp/starter", f"-DCMAKE_PREFIX_PATH={prefix}",
                                    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in hidden),

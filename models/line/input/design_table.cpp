@@ -7,6 +7,7 @@
 #include "models/tables/error.hpp"
 #include "models/tables/headers.hpp"
 #include "models/tables/keyed_table.hpp"
+#include "models/tables/measured_times.hpp"
 #include "models/tables/text.hpp"
 #include "models/tables/times.hpp"
 #include "models/tables/unit_words.hpp"
@@ -107,7 +108,8 @@ class DesignReader {
     const Table::Row header = table_[place_.row];
     for (std::size_t index = first_row_; index < table_.size(); ++index) {
       const Table::Row row = table_[index];
-      const bool is_comment = row[0].starts_with('#') && !(row[0].size() > 1 && is_digit(row[0][1]));
+      const bool is_comment = row[0].starts_with("```") ||
+                              (row[0].starts_with('#') && !(row[0].size() > 1 && is_digit(row[0][1])));
       if (is_comment || (row[0] == header[0] && row.filled_cells() == header.filled_cells())) continue;
       at_place([&] { return fmt::format("row {}", row.number()); }, [&] { read_point(row); });
     }
@@ -184,6 +186,13 @@ class DesignReader {
 
 }  // namespace
 
-Sweep::Design read_design(const std::string& file, Files& files) { return DesignReader(file, files).read(); }
+Sweep::Design read_design(const std::string& file, Files& files) {
+  Sweep::Design design = DesignReader(file, files).read();
+  if (const Sweep::Design::Point& last = design.points.back(); is_summary_label(last.name)) {
+    files.warn(fmt::format("{}: row {}: {} is run as a scenario; take it out if it sums up the others",
+                           printable(file), last.row, quote(last.name)));
+  }
+  return design;
+}
 
 }  // namespace simwarp::line

@@ -78,9 +78,14 @@ class Designs(Case):
             self.write("d.csv", text)
             self.assertEqual(self.completed("sweep body.csv --design d.csv"), [120, 48], text)
 
+    def test_a_row_that_may_be_a_sum_gets_a_warning(self):
+        self.write("d.csv", "```\nname,body_*.cycle\na,10\nb,20\nTotal,30\n```\n")
+        self.assertEqual(self.completed("sweep body.csv --design d.csv"), [360, 180, 120])
+        self.assertIn("row 5: 'Total' is run as a scenario", self.errors)
+
     def test_a_bad_cell_is_refused_with_its_row_before_any_run(self):
         rows = "".join(f"p{row},{1 + row % 3}\n" for row in range(9_999))
-        for text, words in [("name,pack.machines\n" + rows + "last,many\n", ["d.csv: row 10001", "pack.machines", "many"]),
+        for text, words in [(f"name,pack.machines\n{rows}z,many\n", ["d.csv: row 10001", "pack.machines", "many"]),
                             ("name,pack.mtbf\na,1h\n", ["d.csv: row 2", "mttr is empty"]),
                             ("name,pack.cycle\na,1\na,2\n", ["row 3", "'a'"]),
                             ("name,pack.cycle,pack.cycle\na,1,2\n", ["twice"]),
