@@ -17,6 +17,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(cmake/compile_options.cmake)
 include(cmake/library.cmake)
+include(kernel/frontend/program/page/embed.cmake)
 
 if(SIMWARP_PROGRAM OR SIMWARP_TESTS)
   add_subdirectory(models)

@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <simwarp/page.hpp>
 #include <sstream>
 
 #include "models/tables/text.hpp"
 
 namespace simwarp::balancing {
+
+extern const std::string_view page_script;  // the build makes it from page.js
+
 namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
@@ -187,6 +191,26 @@ void write_json(JsonWriter& json, const Answer& answer) {
     json.end_object();
   }
   json.end_array();
+}
+
+void write_page(std::ostream& out, const Answer& answer, std::string_view file, bool partial) {
+  std::stringstream sentences;
+  write_rate(sentences << verdict_of(answer) << '\n', answer);
+  const PageCode code{
+      page_script, "#loads td:last-child, #loads th:last-child { text-align: left; white-space: normal; }"};
+  write_html_page(out, fmt::format("{} - simwarp balance", file), code, [&](JsonWriter& json) {
+    write_json(json.member("file", file).member("partial", partial), answer);
+    json.key("conclusions").begin_array();
+    for (std::string sentence; std::getline(sentences, sentence);) json.value(sentence);
+    json.end_array().key("task_times").begin_array();
+    const Problem problem = answer.list.problem();
+    for (std::size_t task = 0; task < problem.times.size(); ++task)
+      json.begin_array()
+          .value(answer.list.tasks[task].name)
+          .value(seconds_of(problem.times[task]))
+          .end_array();
+    json.end_array();
+  });
 }
 
 void write_figures_csv(std::ostream& out, const Answer& answer) {

@@ -26,6 +26,9 @@ void write_text(std::ostream& out, const Answer& answer);
 /// As members of an object that is open.
 void write_json(JsonWriter& json, const Answer& answer);
 
+/// `file` is that of the tasks.
+void write_page(std::ostream& out, const Answer& answer, std::string_view file, bool partial);
+
 /// The simulated figures of each candidate.
 void write_figures_csv(std::ostream& out, const Answer& answer);
 

@@ -45,6 +45,7 @@ class BalanceCommand {
   std::string plant_file_;
   std::string assignment_file_;
   std::string xlsx_file_;
+  std::string html_file_;
   balancing::Coupling coupling_;
   std::size_t candidates_ = 5;
   std::optional<line::Micros> warmup_;
@@ -90,6 +91,7 @@ void BalanceCommand::add_flags(Flags& flags) {
   };
   add("--out", "FILE", plant_file_, plant_name, "Write the plant: a study (.toml) or a station table (.csv)");
   add("--assignment", "FILE", assignment_file_, some_text, "Write a row for each task, as CSV");
+  add("--html", "FILE", html_file_, some_text, "Write a report with charts, which works offline");
   const auto workbook_name = [some_text](std::string_view text) {
     line::require_workbook_writer();
     return some_text(text);
@@ -139,6 +141,7 @@ void BalanceCommand::work(Session& session) const {
   std::ostream* plant = plant_file_.empty() ? nullptr : session.result_file(plant_file_);
   std::ostream* assignment = assignment_file_.empty() ? nullptr : session.result_file(assignment_file_);
   std::ostream* xlsx = xlsx_file_.empty() ? nullptr : session.result_file(xlsx_file_);
+  std::ostream* html = html_file_.empty() ? nullptr : session.result_file(html_file_);
 
   // One rank searches, as the clock would end each rank's search at another point.
   cluster.together([&] {
@@ -167,6 +170,8 @@ void BalanceCommand::work(Session& session) const {
   if (JsonWriter* json = session.json()) balancing::write_json(*json, answer);
   if (std::ostream* csv = session.csv()) balancing::write_figures_csv(*csv, answer);
   if (assignment != nullptr) balancing::write_assignment_csv(*assignment, answer);
+  if (html != nullptr)
+    balancing::write_page(*html, answer, file_, session.experiment().ledger().stopped_at.has_value());
   if (xlsx != nullptr) {
     line::write_workbook(*xlsx, [&](JsonWriter& json) {
       if (session.experiment().ledger().stopped_at) json.member("partial", true);

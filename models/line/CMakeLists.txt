@@ -14,17 +14,14 @@ foreach(layer questions reports)
   target_compile_options(simwarp_line_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
-find_file(SIMWARP_CHART_JS NAMES chart.min.js chart.umd.js chart.umd.min.js
-  PATHS /usr/share/javascript/chart.js /usr/share/nodejs/chart.js/dist DOC "Chart.js 3 or 4, for --html" REQUIRED)
-file(GLOB page_parts CONFIGURE_DEPENDS reports/page/*.html reports/page/*.css reports/page/*.js)
-set(page_text ${CMAKE_CURRENT_BINARY_DIR}/page_text.cpp)
-add_custom_command(OUTPUT ${page_text}
-  COMMAND ${CMAKE_COMMAND} -DCHART_JS=${SIMWARP_CHART_JS} -DOUTPUT=${page_text}
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/reports/page/embed.cmake
-  DEPENDS ${page_parts} reports/page/embed.cmake ${SIMWARP_CHART_JS} VERBATIM)
-set_source_files_properties(${page_text} PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
-target_sources(simwarp_line_reports PRIVATE ${page_text})
+find_file(SIMWARP_LEAFLET_JS NAMES leaflet.min.js leaflet.js
+  PATHS /usr/share/javascript/leaflet /usr/share/nodejs/leaflet/dist DOC "Leaflet 1.7 or later, for --html" REQUIRED)
+cmake_path(REPLACE_FILENAME SIMWARP_LEAFLET_JS leaflet.css OUTPUT_VARIABLE leaflet_css)
+set(scripts states times plant_charts flow strip ring map_painter map gantt topics answers page)
+list(TRANSFORM scripts REPLACE ".+" "reports/page/\\0.js")
+simwarp_embed(simwarp_line_reports simwarp::line plant_page_script
+  reports/page/leaflet_credit.js ${SIMWARP_LEAFLET_JS} ${scripts})
+simwarp_embed(simwarp_line_reports simwarp::line plant_page_style ${leaflet_css} reports/page/plant.css)
 
 find_path(XLSXWRITER_INCLUDE_DIR xlsxwriter.h)
 find_library(XLSXWRITER_LIBRARY xlsxwriter)

@@ -210,8 +210,10 @@ class Breakdowns(Case):
     def test_the_page_plots_each_statistic_and_needs_no_other_file(self):
         self.run_to_json(1, "--html", "out.html", "--vary", "service=1,2", "--replications", 3)
         page = (self.folder / "out.html").read_text()
-        self.assertIn("<svg", page)
-        self.assertIn("stay", page)
+        data = json.loads(re.search(r'<script id="data".*?>(.*?)</script>', page, re.DOTALL)[1])
+        [stay] = [figure for figure in data["series"]["figures"] if figure["name"] == "stay.mean"]
+        self.assertEqual([len(curve["points"]) > 50 for curve in stay["curves"]], [True, True])
+        self.assertIn("Chart.js v", page)
         self.assertNotRegex(page, r"(src|href)=\"http")
 
     def test_a_design_runs_its_rows_as_a_sweep_would_and_refuses_a_bad_cell_with_its_row(self):

@@ -1,88 +1,147 @@
 #include <simwarp/detail/kernel/frontend/program/figure_page.hpp>
 
-#include <simwarp/detail/kernel/frontend/program/chart.hpp>
+#include <simwarp/detail/kernel/frontend/program/figure_report.hpp>
+#include <simwarp/detail/kernel/frontend/program/html_page.hpp>
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
-#include <ostream>
-#include <simwarp/detail/kernel/frontend/program/figure_report.hpp>
+#include <set>
 #include <span>
 #include <sstream>
 
 namespace simwarp::detail {
+
+extern const std::string_view model_page_script;  // the build makes it from page/model.js
+
 namespace {
 
-constexpr std::size_t most_curves = 6;
+constexpr std::size_t most_curves = 8;
 constexpr std::size_t most_charts = 100;
 
-constexpr std::string_view page_style = R"(
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; max-width: 1100px; margin: auto; padding: 16px }
-pre { overflow-x: auto; background: #f4f6f8; padding: 12px; font-size: 13px }
-section { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr)); gap: 16px }
-figure { margin: 0 }
-figcaption { font-weight: 600; overflow-wrap: anywhere }
-.warning { border-left: 4px solid #d55e00; padding-left: 12px }
-text { font-size: 13px; fill: #4a5565 }
-text:not([text-anchor]) { text-anchor: middle }
-path { stroke: #dde2e8 }
-polygon { fill: currentColor; opacity: .15 }
-polyline { fill: none; stroke: currentColor; stroke-width: 2; stroke-linecap: round; stroke-linejoin: round }
-.c0 { color: #0072b2 } .c1 { color: #d55e00 } .c2 { color: #007a59 }
-.c3 { color: #a8457f } .c4 { color: #8a6d00 } .c5 { color: #1c2430 }
-)";
+struct Sample {
+  double place;  // the end of a window, an LP or a scenario
+  Estimate value;
+};
+using Samples = std::vector<Sample>;
 
-void write_charts(std::ostream& out, std::string_view heading, std::string_view x_label, const Sweep& sweep,
-                  std::span<const Breakdown> scenarios, Breakdown::Parts Breakdown::*parts) {
-  std::map<std::string, std::vector<Curve>> charts;
-  bool has_more = false;
-  for (std::size_t row = 0; row < scenarios.size(); ++row) {
-    for (const auto& [x, part] : scenarios[row].*parts) {
-      for (std::size_t place = 0; place < part.names.size(); ++place) {
-        const Estimate& value = part.values[place];
-        if (!is_headline(part, place) || !std::isfinite(value.mean())) continue;
-        const std::string name = dotted_name(part.names[place]);
-        if (charts.size() == most_charts && !charts.contains(name)) {
-          has_more = true;
-          continue;
-        }
-        Curve& curve = charts.try_emplace(name, scenarios.size()).first->second[row];
-        if (curve.points.empty()) curve.name = sweep.name(row);
-        curve.points.push_back({x, value.mean(), value.ci95()});
+/// The first few headline figures, each with a list of samples for every curve.
+class FigureSamples {
+ public:
+  explicit FigureSamples(std::size_t curves) : curves_(curves) {}
+
+  void add(std::size_t curve, double place, const Estimates& part) {
+    for (std::size_t figure = 0; figure < part.names.size(); ++figure) {
+      if (!is_headline(part, figure) || !std::isfinite(part.values[figure].mean())) continue;
+      std::string name = dotted_name(part.names[figure]);
+      if (kept_.size() == most_charts && !kept_.contains(name)) {
+        left_out_.insert(std::move(name));
+      } else {
+        kept_.try_emplace(std::move(name), curves_)
+            .first->second[curve]
+            .push_back({place, part.values[figure]});
       }
     }
   }
-  if (charts.empty()) return;
-  out << "<h2>" << heading << "</h2>\n<p>";
-  for (std::size_t row = 0; row < scenarios.size() && !sweep.axes().empty(); ++row)
-    out << fmt::format("<b class='c{}'>&#9644; {}</b> ", row, html_text(sweep.name(row)));
-  if (sweep.size() > most_curves || has_more) out << "Only the first are drawn; --csv and --json have all. ";
-  out << "A band shows the 95% interval, and the range of points that are drawn as one.</p>\n<section>\n";
-  for (const auto& [name, curves] : charts) write_chart(out, name, x_label, curves);
-  out << "</section>\n";
+
+  /// `write_curve` adds the members of one curve.
+  template <class WriteCurve>
+  void write(JsonWriter& json, const WriteCurve& write_curve) {
+    json.begin_object().member("count", kept_.size() + left_out_.size()).key("figures").begin_array();
+    for (auto& [name, curves] : kept_) {
+      json.begin_object().member("name", name).key("curves").begin_array();
+      for (Samples& samples : curves) {
+        write_curve(json.begin_object().member("count", samples.size()), samples);
+        json.end_object();
+      }
+      json.end_array().end_object();
+    }
+    json.end_array().end_object();
+  }
+
+ private:
+  std::size_t curves_;
+  std::map<std::string, std::vector<Samples>> kept_;
+  std::set<std::string> left_out_;
+};
+
+/// Each is [x, y, low, high]. Many samples are drawn as their mean and range.
+void write_points(JsonWriter& json, std::span<const Sample> samples) {
+  constexpr std::size_t most_points = 400;
+  const std::size_t together = samples.size() / most_points + 1;
+  json.key("points").begin_array();
+  for (std::size_t first = 0; first < samples.size(); first += together) {
+    Estimate x;
+    Estimate y;
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (const auto& [place, value] : samples.subspan(first, std::min(together, samples.size() - first))) {
+      x.add(place);
+      y.add(value.mean());
+      low = std::min(low, value.mean() - std::fmax(value.ci95(), 0));
+      high = std::max(high, value.mean() + std::fmax(value.ci95(), 0));
+    }
+    json.begin_array().value(x.mean()).value(y.mean()).value(low).value(high).end_array();
+  }
+  json.end_array();
+}
+
+/// From the highest to the lowest; of many, those at both ends.
+template <class NameOf>
+void write_ends(JsonWriter& json, Samples& samples, const NameOf& name_of) {
+  constexpr std::size_t at_each_end = 8;
+  std::ranges::stable_sort(samples, std::greater(), [](const Sample& each) { return each.value.mean(); });
+  json.key("ends").begin_array();
+  for (std::size_t rank = 0; rank < samples.size(); ++rank) {
+    if (rank >= at_each_end && rank + at_each_end < samples.size()) continue;
+    json.begin_object().member("name", name_of(static_cast<std::size_t>(samples[rank].place)));
+    json.member("value", samples[rank].value).end_object();
+  }
+  json.end_array();
+}
+
+FigureSamples samples_in(std::span<const Breakdown> scenarios, Breakdown::Parts Breakdown::*parts) {
+  FigureSamples samples(scenarios.size());
+  for (std::size_t curve = 0; curve < scenarios.size(); ++curve) {
+    for (const auto& [place, part] : scenarios[curve].*parts) samples.add(curve, place, part);
+  }
+  return samples;
+}
+
+void write_charts(JsonWriter& json, const Sweep& sweep, const std::vector<Breakdown>& scenarios) {
+  const auto drawn = std::span(scenarios).first(std::min(scenarios.size(), most_curves));
+  json.member("scenario_count", sweep.size()).key("scenarios").begin_array();
+  for (std::size_t scenario = 0; scenario < drawn.size(); ++scenario) json.value(sweep.name(scenario));
+  json.end_array();
+
+  FigureSamples totals(1);
+  for (std::size_t scenario = 0; scenario < scenarios.size(); ++scenario)
+    totals.add(0, static_cast<double>(scenario), scenarios[scenario].whole);
+  totals.write(json.key("totals"), [&](JsonWriter& curve, Samples& samples) {
+    write_ends(curve, samples, [&](std::size_t scenario) { return sweep.name(scenario); });
+  });
+  samples_in(drawn, &Breakdown::windows).write(json.key("series"), write_points);
+  samples_in(drawn, &Breakdown::lps).write(json.key("by_lp"), [](JsonWriter& curve, Samples& samples) {
+    write_points(curve, samples);
+    write_ends(curve, samples, [](std::size_t lp) { return fmt::format("LP {}", lp); });
+  });
 }
 
 }  // namespace
 
-void write_page(std::ostream& out, std::string_view title, const Sweep& sweep,
+void write_page(std::ostream& out, std::string_view program, std::string_view summary, const Sweep& sweep,
                 const std::vector<Breakdown>& scenarios, const RunLedger& ledger) {
-  out << fmt::format(
-      "<!DOCTYPE html>\n<html lang='en'><meta charset='utf-8'>"
-      "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
-      "<title>{0}</title><style>{1}</style>\n<h1>{0}</h1>\n",
-      html_text(title), page_style);
-  if (ledger.stopped_at)
-    out << "<p class='warning'>The run was stopped early, so these results are partial.</p>\n";
-  for (const std::string& warning : ledger.warnings)
-    out << "<p class='warning'>Warning: " << html_text(warning) << "</p>\n";
-  const auto drawn = std::span(scenarios).first(std::min(scenarios.size(), most_curves));
-  write_charts(out, "Over time", "end of the window", sweep, drawn, &Breakdown::windows);
-  write_charts(out, "By LP", "LP", sweep, drawn, &Breakdown::lps);
   std::ostringstream report;
   write_figures(report, sweep, scenarios);
-  out << fmt::format(
-      "<h2>The whole run</h2>\n<pre>{}</pre>\n<p>Runs: {}. LPs: {}. Digest: {:016x}.</p>\n</html>\n",
-      html_text(report.view()), ledger.runs, ledger.lps, ledger.digest);
+  report << fmt::format("Runs: {}. LPs: {}. Digest: {:016x}.\n", ledger.runs, ledger.lps, ledger.digest);
+  write_html_page(out, program, {model_page_script}, [&](JsonWriter& json) {
+    json.member("program", program).member("summary", summary).member("report", report.view());
+    json.member("partial", ledger.stopped_at.has_value()).member("lps", ledger.lps);
+    json.key("warnings").begin_array();
+    for (const std::string& warning : ledger.warnings) json.value(warning);
+    write_charts(json.end_array(), sweep, scenarios);
+  });
 }
 
 }  // namespace simwarp::detail

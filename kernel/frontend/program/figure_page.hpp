@@ -1,4 +1,4 @@
-// What --html writes for any model: one page with no script, which works offline.
+// What --html writes for any model: the data that page/model.js lays out.
 #pragma once
 
 #include <simwarp/detail/kernel/frontend/experiment/sweep.hpp>
@@ -8,7 +8,7 @@
 
 namespace simwarp::detail {
 
-void write_page(std::ostream& out, std::string_view title, const Sweep& sweep,
+void write_page(std::ostream& out, std::string_view program, std::string_view summary, const Sweep& sweep,
                 const std::vector<Breakdown>& scenarios, const RunLedger& ledger);
 
 }  // namespace simwarp::detail

@@ -146,7 +146,7 @@ void ModelWork::choose_warmup(Session& session) {
   }
 }
 
-void ModelWork::carry_out(Session& session) {
+void ModelWork::carry_out(Session& session, std::string_view program_name) {
   plan_sweep(session);
   if ((series_interval_ || by_lp_) && page_path_.empty() && !session.given("--csv") &&
       !session.given("--json"))
@@ -171,8 +171,7 @@ void ModelWork::carry_out(Session& session) {
   for (Estimates& scenario : estimates) results.emplace_back(std::move(scenario));
   write_figures(session, sweep_, results);
   if (page != nullptr)
-    write_page(*page, program_.summary.empty() ? "Results" : program_.summary, sweep_, results,
-               session.experiment().ledger());
+    write_page(*page, program_name, program_.summary, sweep_, results, session.experiment().ledger());
 }
 
 }  // namespace simwarp::detail

@@ -15,7 +15,7 @@ class ModelWork {
   ModelWork(const Program& program, const std::vector<Flag>& own_flags);
 
   void add_flags(Flags& flags);
-  void carry_out(Session& session);
+  void carry_out(Session& session, std::string_view program_name);
 
  private:
   const Flag& varied_flag(const std::string& setting) const;

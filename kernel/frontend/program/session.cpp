@@ -212,7 +212,7 @@ int Session::carry_out(int argc, const char* const* argv) {
     const Arena::Scope working(Arena::Phase::work);
     program.work(*this);
   } else {
-    model_work.carry_out(*this);
+    model_work.carry_out(*this, name);
   }
 
   cluster().together([] {});  // nothing is published if the work failed on any rank

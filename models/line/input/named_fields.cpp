@@ -192,6 +192,12 @@ void set_named_field(Plant& plant, std::string_view field, std::string_view valu
   FieldFinder(plant, value, files).set(field);
 }
 
+bool is_field_of(const Stock& stock, std::string_view field) {
+  const std::size_t dot = field.rfind('.');
+  return fits_pattern(stock.name, trim(field.substr(0, dot))) &&
+         !known_key(field.substr(dot + 1), stock_keys).empty();
+}
+
 bool looks_like_field(std::string_view text) {
   using Keys = std::span<const std::string_view>;
   if (!known_key(text, std::span(line_keys).first<4>()).empty()) return true;

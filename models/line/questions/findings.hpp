@@ -62,6 +62,7 @@ struct SearchRecord {
   std::size_t runs = 0;
   std::size_t candidates = 0;
   bool separated = true;
+  std::vector<std::int64_t> given;   // the plant's own value for each chosen one, if it has them
   std::optional<std::size_t> stock;  // whose level is on the trade-off's axis; otherwise wip is
 };
 

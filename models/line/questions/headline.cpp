@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/line/input/named_fields.hpp"
+
 namespace simwarp::line {
 
 Headline::Headline(const Findings& findings, const Alternative& alternative) {
@@ -12,29 +14,44 @@ Headline::Headline(const Findings& findings, const Alternative& alternative) {
   if (findings.search && findings.search->stock)
     stock = estimates.at(estimates.stock(*findings.search->stock), "on_hand");
 
-  const auto costed = costed_stock(findings);
-  if (!costed) return;
   const std::vector<Stock>& stocks = alternative.plant->stocks;
-  const auto own = std::ranges::find(stocks, findings.plant->stocks[*costed].name, &Stock::name);
-  if (own == stocks.end()) return;
   const bool compares = findings.search || findings.alternatives.size() > 1;
-  cost = estimates.at(estimates.stock(static_cast<std::size_t>(own - stocks.begin())),
-                      compares ? "long_run_cost" : "cost_per_hour");
+  const std::vector<std::size_t> costed = costed_stocks(findings);
+  double sum = 0;
+  for (const std::size_t index : costed) {
+    const std::string& name = findings.plant->stocks[index].name;
+    std::size_t own = index;
+    if (own >= stocks.size() || stocks[own].name != name)
+      own = static_cast<std::size_t>(std::ranges::find(stocks, name, &Stock::name) - stocks.begin());
+    cost = own < stocks.size()
+               ? estimates.at(estimates.stock(own), compares ? "long_run_cost" : "cost_per_hour")
+               : Estimate();
+    sum += cost.mean();
+  }
+  if (costed.size() > 1) cost = Estimate({&sum, 1});
 }
 
-std::optional<std::size_t> costed_stock(const Findings& findings) {
-  if (findings.search && findings.search->stock) return findings.search->stock;
-  std::optional<std::size_t> costed;
-  for (std::size_t index = findings.plant->stocks.size(); index-- > 0;) {
+std::vector<std::size_t> costed_stocks(const Findings& findings) {
+  if (findings.search && findings.search->stock) return {*findings.search->stock};
+  std::vector<std::size_t> changed;
+  std::vector<std::size_t> costly;
+  const Sweep::Design* design = findings.sweep.design();
+  for (std::size_t index = 0; index < findings.plant->stocks.size(); ++index) {
     const Stock& stock = findings.plant->stocks[index];
-    const auto is_its_own = [&](const std::string& field) { return field.starts_with(stock.name + '.'); };
-    const Sweep::Design* design = findings.sweep.design();
+    const auto is_its_own = [&](std::string_view field) { return is_field_of(stock, field); };
     if (std::ranges::any_of(findings.sweep.axes(), is_its_own, &Axis::name) ||
         (design != nullptr && std::ranges::any_of(design->settings, is_its_own)))
-      return index;
-    if (stock.holding_cost + stock.backlog_cost + stock.order_cost > 0) costed = index;
+      changed.push_back(index);
+    if (stock.holding_cost + stock.backlog_cost + stock.order_cost > 0) costly.push_back(index);
   }
-  return costed;
+  return changed.empty() ? costly : changed;
+}
+
+std::optional<std::string> name_of_costed(const Findings& findings) {
+  const std::vector<std::size_t> costed = costed_stocks(findings);
+  if (costed.empty()) return {};
+  return costed.size() == 1 ? findings.plant->stocks[costed[0]].name
+                            : std::to_string(costed.size()) + " stocks";
 }
 
 }  // namespace simwarp::line

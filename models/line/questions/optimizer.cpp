@@ -154,6 +154,8 @@ Findings Optimizer::confirm(const Verdict& verdict, const std::vector<Comparison
       alternative.chosen[field].value = compared[place].choice[field];
   }
   findings.search = record_;
+  if (const auto given = std::ranges::find(others, "as given", &Comparison::name); given != others.end())
+    findings.search->given = given->choice;
   findings.search->separated = verdict.separated;
   findings.conclusions.push_back(fmt::format(
       fmt::runtime(

@@ -101,7 +101,7 @@ void conclude_on_service(Findings& findings) {
 }
 
 void conclude_on_cost(Findings& findings) {
-  const auto stock = costed_stock(findings);
+  const auto stock = name_of_costed(findings);
   const auto cost = [&](const Alternative& each) { return Headline(findings, each).cost.mean(); };
   double least = never;
   std::size_t costed = 0;
@@ -110,8 +110,8 @@ void conclude_on_cost(Findings& findings) {
     costed += std::isnan(cost(each)) ? 0 : 1;
   }
   if (!stock || costed < (findings.compares_files ? 2 : 1) || findings.alternatives.size() < 2) return;
-  findings.conclusions.push_back(name_winners("The long-run cost of " + findings.plant->stocks[*stock].name,
-                                              "least", least, findings.alternatives, cost));
+  findings.conclusions.push_back(
+      name_winners("The long-run cost of " + *stock, "least", least, findings.alternatives, cost));
 }
 
 /// An empty cell of a design leaves its field as the plant has it.

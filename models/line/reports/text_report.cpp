@@ -89,16 +89,16 @@ std::vector<const Alternative*> trade_off(const Findings& findings) {
 }
 
 TextTable comparison_table(const Findings& findings) {
-  const auto costed = costed_stock(findings);
+  const auto costed = name_of_costed(findings);
   const bool by_cost = findings.search && findings.search->stock;
   const FigurePlaces places(*findings.plant);
-  const std::size_t compared = by_cost ? places.stock(*costed).place_of("long_run_cost") : 0;
+  const std::size_t compared = by_cost ? places.stock(*findings.search->stock).place_of("long_run_cost") : 0;
   const bool has_difference = findings.search && (by_cost || !findings.goes_by_orders);
   const std::vector<KeyColumn> columns = columns_for(findings);
   TextTable rows{{"Scenario"}};
   for (const KeyColumn& column : columns) rows[0].push_back(column.heading);
   if (by_cost) rows[0].emplace_back("on hand");
-  if (costed) rows[0].push_back("long-run cost of " + findings.plant->stocks[*costed].name);
+  if (costed) rows[0].push_back("long-run cost of " + *costed);
   const std::ptrdiff_t difference_column = by_cost ? std::ssize(rows[0]) : 2;
   if (has_difference) rows[0].insert(rows[0].begin() + difference_column, "less the best  ");
 

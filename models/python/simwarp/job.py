@@ -118,7 +118,9 @@ class Job:
 
     def run(self, scenario_names: Sequence[object] = ()) -> Result:
         line = ProgressLine()
-        show: Callable[[str], None] = self._progress if callable(self._progress) else line
+        show: Callable[[str], None] = line
+        if not isinstance(self._progress, bool):
+            show = self._progress
         try:
             ending = run_to_end([*self._launcher, self._program, *self._words, *self._flag_words()],
                                 self._folder / "report.txt", show)

@@ -1,51 +1,30 @@
 """The --html report in Chromium, with no network.  Usage: page_test.py SIMWARP"""
-import html
-import json
-import os
 import re
-import shutil
 import subprocess
-import sys
-import unittest
 
-from plant_case import PlantCase
+from browser_case import PHONE, BrowserCase, main
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-
-LISTEN = """<script>
-const faults = [];
-addEventListener("error", (event) => faults.push(event.message));
-addEventListener("securitypolicyviolation", (event) => faults.push(event.blockedURI));
-</script>"""
-
-LOOK = """<script>
-addEventListener("load", () => {
-  const charts = {};
-  for (const chart of Object.values(Chart.instances)) {
-    const { data } = chart.ctx.getImageData(0, 0, chart.canvas.width, chart.canvas.height);
-    let coloured = 0;
-    for (let at = 0; at < data.length; at += 4) coloured += Math.abs(data[at] - data[at + 2]) > 60;
-    const values = chart.data.datasets.map((dataset) => dataset.data.slice(0, 100).map((point) => point?.x ?? point));
-    charts[chart.canvas.closest("[id]").id] = { coloured, values, labels: chart.data.labels,
-      width: chart.chartArea.width };
-  }
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const texts = (selector) => all(selector).map((node) => node.textContent);
-  const cells = (id) => all(`#${id} tr`).map((row) => [...row.children].map((cell) => cell.textContent));
-  const seen = { faults, charts, hit: window.hit ?? 0, images: document.images.length, nodes: all("*").length,
-    headline: texts("#headline b"), answer: texts(".answer"), warnings: texts(".warning"),
-    boxes: texts("#flow .station title"), other_boxes: texts("#flow-2 .station title"),
-    links: texts("#flow .link title"), spots: all("#flow .station").map((box) => box.getAttribute("transform")),
-    marked: texts("#flow .marked title"), listed: texts("#stations td:first-child"),
-    tables: Object.fromEntries(all("section").map(({ id }) => [id, cells(id)])),
-    overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth };
-  const search = document.querySelector("#stations input");
-  search.value = "S4999";
-  search.dispatchEvent(new Event("input"));
-  seen.found = texts("#stations td:first-child");
-  seen.gantt = useGantt();
-  parent.document.querySelector("output").textContent = JSON.stringify(seen);
-});
+LOOK = """
+const charts = {};
+for (const chart of Object.values(Chart.instances)) {
+  const { data } = chart.ctx.getImageData(0, 0, chart.canvas.width, chart.canvas.height);
+  let coloured = 0;
+  for (let at = 0; at < data.length; at += 4) coloured += Math.abs(data[at] - data[at + 2]) > 60;
+  const values = chart.data.datasets.map((dataset) => dataset.data.slice(0, 100).map((point) => point?.x ?? point));
+  charts[chart.canvas.closest("[id]").id] ??= { coloured, values, labels: chart.data.labels,
+    width: chart.chartArea.width };
+}
+const seen = { charts, nodes: all("*").length, title: [document.title, ...texts("h1")], notes: texts(".note"),
+  headline: texts("#headline b"), tiles: texts("#headline span"), answer: texts(".answer"), warnings: texts(".warning"),
+  extremes: texts(".extremes"), tables: Object.fromEntries(all("section").map(({ id }) => [id, cells(id)])) };
+if (typeof MAPS === "undefined") return seen;
+const { flow, marked } = MAPS.get("flow");
+Object.assign(seen, { boxes: flow.stations.map(({ name }) => name), marked: marked.name,
+  other_boxes: MAPS.get("flow-2")?.flow.stations.map(({ name }) => name), listed: texts("#stations td:first-child"),
+  links: flow.links.map(({ from, to }) => `${from.name} to ${to.name}`),
+  spots: flow.stations.map(({ x, y }) => `${x} ${y}`) });
+type("#stations input", "S4999");
+return { ...seen, found: texts("#stations td:first-child"), gantt: useGantt() };
 
 // The stretch in view after each action, and what lies in the middle of the first row.
 function useGantt() {
@@ -80,32 +59,18 @@ function useGantt() {
   note("typed");
   return views;
 }
-</script>"""
+"""
 
 PLANT_CHARTS = {"states", "histogram", "timeline", "gantt"}
 DIFFERENCES = {"difference-throughput", "difference-lead_time", "difference-wip"}
 LEVERS = {"ranking", "lever-throughput", "lever-lead_time"}
 CURVES = {"curve-throughput", "curve-lead_time", "curve-wip"}
-PHONE = 360
 
 
-class Page(PlantCase):
-    def look_at(self, command, charts, width=1280):
-        """The page is in a frame, as no window is as narrow as a phone."""
-        self.document = self.simwarp(command + " --html out.html")
-        page = self.folder / "out.html"
-        watched = page.read_text().replace("<body>", "<body>" + LISTEN, 1) + LOOK
-        page.write_text('<meta charset="utf-8"><output></output>'
-                        f'<iframe width="{width}" height="800" srcdoc="{html.escape(watched)}"></iframe>')
-        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-                 "--disable-background-networking", "--disable-component-update", "--window-size=1400,900",
-                 "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={self.folder / 'profile'}"]
-        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-        done = subprocess.run([BROWSER, *flags, "--dump-dom", page.as_uri()], capture_output=True, text=True,
-                              timeout=120, check=True)
-        seen = json.loads(html.unescape(re.search("<output>(.*?)</output>", done.stdout)[1]))
-        self.assertEqual((seen["faults"], seen["hit"], seen["images"], seen["overflow"]), ([], 0, 0, 0))
-        self.assertEqual(set(seen["charts"]), PLANT_CHARTS | charts)
+class Page(BrowserCase):
+    def look_at(self, command, charts, width=1280, usual=PLANT_CHARTS):
+        seen = self.evaluate(command, LOOK, width)
+        self.assertEqual(set(seen["charts"]), usual | charts)
         for name, chart in seen["charts"].items():
             self.assertGreater(chart["coloured"], 100, name)
             self.assertGreater(chart["width"], 120, name)
@@ -115,7 +80,7 @@ class Page(PlantCase):
         seen = self.look_at("bottleneck names.csv --replications 5", LEVERS, PHONE)
         names = [station["name"] for station in self.document["results"]["stations"]]
         self.assertCountEqual(seen["listed"], names)
-        self.assertEqual([box.split("\n")[0] for box in seen["boxes"]], names)
+        self.assertEqual(seen["boxes"], names)
         self.assertEqual(seen["answer"], self.document["conclusions"][:1])
         self.assertIn(names[1] + ".cycle", [row[0] for row in seen["tables"]["levers"]])
         shown = [float(number) for number in seen["headline"][0].split("±")]
@@ -134,7 +99,7 @@ class Page(PlantCase):
             self.assertEqual(seen["charts"][chart]["labels"], ["longer.csv", "names.csv"])
             self.assertEqual(seen["charts"][chart]["values"], [[each["difference"][key]["mean"] for each in others]])
         self.assertEqual([row[0] for row in seen["tables"]["differences"][1:]], ["longer.csv", "names.csv"])
-        self.assertEqual([box.split("\n")[0] for box in seen["other_boxes"]], ["wash", "a", "b", "c"])
+        self.assertEqual(seen["other_boxes"], ["wash", "a", "b", "c"])
         self.assertIn("Against line.csv, longer.csv makes", seen["answer"][0])
 
     def test_levers_come_best_first_and_the_flow_marks_the_best(self):
@@ -144,7 +109,7 @@ class Page(PlantCase):
         self.assertEqual(seen["charts"]["lever-throughput"]["labels"], names)
         self.assertEqual([row[0] for row in seen["tables"]["levers"][1:]], names)
         self.assertEqual(seen["tables"]["levers"][1][:3], ["reflow.buffer_after", "one more place", "+15"])
-        self.assertEqual([box.split("\n")[0] for box in seen["marked"]], ["reflow"])
+        self.assertEqual(seen["marked"], "reflow")
 
     def test_orders_stand_against_their_due_dates_in_each_compared_plant(self):
         self.write("book.csv", (self.folder / "book.csv").read_text().replace("WO-2", "<img src=x>"))
@@ -159,9 +124,9 @@ class Page(PlantCase):
 
     def test_a_job_shop_is_drawn_with_the_moves_of_its_routes(self):
         seen = self.look_at("line shop.toml --length 40h", {"products", "steps"})
-        self.assertEqual([box.split("\n")[0] for box in seen["boxes"]], ["saw", "drill", "mill", "grind"])
+        self.assertEqual(seen["boxes"], ["saw", "drill", "mill", "grind"])
         self.assertEqual(len(set(seen["spots"])), 4)
-        self.assertCountEqual([link.split(":")[0] for link in seen["links"]],
+        self.assertCountEqual(seen["links"],
                               ["saw to mill", "mill to drill", "drill to grind", "saw to drill", "drill to mill",
                                "mill to saw", "grind to mill"])
         waiting = [step["waiting"]["mean"] / 60 for step in self.document["results"]["steps"]]
@@ -205,9 +170,75 @@ class Page(PlantCase):
         self.assertTrue(100 < seen["gantt"]["All"]["stretch"][1] < 4000)
         self.assertIn("a: ", seen["gantt"]["Later"]["pointed"])
 
-    def test_an_optimum_has_its_trade_off(self):
-        self.look_at("optimize stock stock.toml --replications 3 --effort 0.1",
-                     {"curve-throughput", "curve-lead_time", "curve-cost"})
+    def test_an_optimum_has_its_trade_off_and_todays_values_beside_the_chosen(self):
+        seen = self.look_at("optimize stock stock.toml --replications 3 --effort 0.1",
+                            {"curve-throughput", "curve-lead_time", "curve-cost", "stock-0"})
+        chosen = [str(value) for value in self.document["best"].values()]
+        self.assertEqual(seen["tables"]["choices"][1:],
+                         [["bolts.reorder_at", "200", chosen[0]], ["bolts.order_up_to", "210", chosen[1]]])
+
+    def test_the_lead_time_chart_has_the_lever_that_the_conclusion_names(self):
+        rows = "".join(f"s{row},60,,,raw\n" for row in range(40))
+        self.write("cool.csv", f"name,cycle,buffer_after,travel,from\n{rows}cool,1,99,1h,orders\npack,1,,,\n")
+        self.write("cool.toml", '[line]\nstations = "cool.csv"\n[sources.orders]\nevery = 60\n')
+        seen = self.look_at("bottleneck cool.toml --warmup 2h --length 2h", LEVERS)
+        self.assertIn("cool.travel", " ".join(self.document["conclusions"]))
+        self.assertGreater([lever["name"] for lever in self.document["levers"]].index("cool.travel"), 36)
+        self.assertIn("cool.travel", seen["charts"]["lever-lead_time"]["labels"])
+        self.assertIn(f"Each chart has 15 of {len(self.document['levers'])}", " ".join(seen["notes"]))
+
+    def test_every_stock_is_shown_and_the_headline_has_the_cost_of_all(self):
+        stocks = "".join(f"[stocks.k{n}]\ninitial = 1000\nholding_cost = {n + 1}\n" for n in range(10))
+        self.write("ten.toml", '[[station]]\nname = "fit"\ncycle = 60\nfrom = "raw + '
+                               + " + ".join(f"k{n}" for n in range(10)) + f'"\n{stocks}')
+        seen = self.look_at("line ten.toml --length 10h", {f"stock-{n}" for n in range(10)})
+        self.assertEqual([row[0] for row in seen["tables"]["stocks"][1:]], [f"k{n}" for n in range(10)])
+        self.assertEqual(seen["tiles"][-1], "Cost of 10 stocks, an hour")
+        self.assertAlmostEqual(float(seen["headline"][-1].replace(",", "")), 55 * 699.5, delta=1)
+
+    def test_a_balance_shows_each_stations_tasks_against_the_takt(self):
+        self.write("tasks.csv", "task,time,after\n<img src=x>,30,\nb,40,<img src=x>\nc,20,b\n")
+        seen = self.look_at("balance tasks.csv --takt 60s", {"loads"}, PHONE, usual=set())
+        self.assertEqual(seen["answer"], ["2 stations for a takt of 60 s: proven best."])
+        self.assertEqual(seen["charts"]["loads"]["values"], [[30, 40], [None, 20]])
+        self.assertEqual([row[-1] for row in seen["tables"]["loads"]], ["tasks", "<img src=x>", "b, c"])
+
+    def test_any_model_has_a_title_and_names_its_highest_and_lowest_lp(self):
+        seen = self.look_at("example network --end 60 --warmup 0 --by-lp", {"lps-0", "series-0"}, PHONE, usual=set())
+        self.assertEqual(seen["title"], ["simwarp example network"] * 2)
+        means = {each["lp"]: each["results"]["statistics"][0]["mean"]["mean"] for each in self.document["by_lp"]}
+        ranked = sorted((lp for lp in means if means[lp] is not None), key=means.get, reverse=True)
+        self.assertEqual(seen["charts"]["lps-0"]["labels"], [f"LP {lp}" for lp in ranked[:8] + ranked[-8:]])
+        self.assertRegex(seen["extremes"][0], f"^Highest is LP {ranked[0]}, .* Lowest is LP {ranked[-1]}, ")
+
+    def test_on_a_phone_a_rows_name_stays_beside_its_figures(self):
+        name, edge, scrolled = self.evaluate("line line.csv --length 1h", """
+            const list = document.querySelector("#stations .scroll");
+            list.scrollLeft = 1000;
+            const leftOf = (node) => node.getBoundingClientRect().left;
+            return [leftOf(list.querySelector("td")), leftOf(list), list.scrollLeft];
+            """, 390)
+        self.assertGreater(scrolled, 100)
+        self.assertEqual(name, edge)
+
+    def test_on_paper_nothing_is_cut_off_and_legends_keep_their_colours(self):
+        beyond = self.evaluate("line shop.toml --length 8h", """
+            dispatchEvent(new Event("beforeprint"));
+            return all("canvas, table").filter((node) => node.getBoundingClientRect().right > 700).length;""")
+        self.assertEqual(beyond, 0)
+        self.browse(f"--print-to-pdf={self.folder / 'out.pdf'}", (self.folder / "out.html").as_uri())
+
+        def converted(*command):
+            return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=True).stdout
+        text = converted("pdftotext", "-layout", "out.pdf", "-")
+        self.assertRegex(text, r"Station +machines .* places\n")
+        self.assertRegex(text, r"80 +90 +100\n +% of the time")
+        # The first `busy` is in the map's legend, behind its square.
+        words = converted("pdftotext", "-bbox", "-l", "1", "out.pdf", "-")
+        left, top, bottom = map(float, re.search(r'xMin="(.*?)" yMin="(.*?)".* yMax="(.*?)">busy<', words).groups())
+        converted(*f"pdftoppm -singlefile -r 144 -x {2 * left - 16:.0f} -y {top + bottom:.0f} -W 1 -H 1".split(),
+                  "out.pdf", "dot")
+        self.assertEqual((self.folder / "dot.ppm").read_bytes()[-3:], bytes([0x00, 0x9e, 0x73]))
 
     def write_long_line(self, name, stations, slow):
         rows = "".join(f"s{row},{300 if row == slow else 50},2,1\n" for row in range(stations))
@@ -217,10 +248,10 @@ class Page(PlantCase):
         self.write_long_line("today.csv", 5000, slow=4990)
         self.write_long_line("proposal.csv", 5001, slow=70)
         seen = self.look_at("compare today.csv proposal.csv --length 30min", DIFFERENCES, PHONE)
-        self.assertIn("s70", [box.split("\n")[0] for box in seen["other_boxes"]])
+        self.assertIn("s70", seen["other_boxes"])
         self.assertLess(seen["nodes"], 4000)
         seen = self.look_at("bottleneck today.csv --warmup 30min --length 2h --candidates 3", LEVERS)
-        self.assertEqual([box.split("\n")[0] for box in seen["marked"]], ["s4990"])
+        self.assertEqual(seen["marked"], "s4990")
         self.assertLess(seen["nodes"], 4000)
 
     def test_ten_thousand_stations_show_the_worst_first_and_can_be_searched(self):
@@ -235,7 +266,4 @@ class Page(PlantCase):
 
 
 if __name__ == "__main__":
-    if BROWSER is None:
-        print("skipped: there is no Chromium on the PATH")
-        sys.exit(77)
-    unittest.main()
+    main()

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <unordered_set>
 
 namespace simwarp::line {
 namespace {
@@ -64,9 +65,9 @@ std::vector<double> FlowView::places_on_routes() const {
 
 std::vector<std::uint32_t> FlowView::stations_around(const std::vector<std::size_t>& worst) const {
   std::vector<std::uint32_t> found;
-  const auto is_found = [&](std::size_t station) { return std::ranges::find(found, station) != found.end(); };
+  std::unordered_set<std::size_t> seen;
   const auto add = [&](std::size_t supply) {
-    if (supply < flow_.stations() && found.size() < most_drawn && !is_found(supply))
+    if (supply < flow_.stations() && found.size() < most_mapped && seen.insert(supply).second)
       found.push_back(static_cast<std::uint32_t>(supply));
   };
   std::size_t next = 0;
@@ -123,15 +124,15 @@ void FlowView::write_list(JsonWriter& json, const std::vector<std::size_t>& stat
   json.end_array();
 }
 
-void FlowView::write_origins(JsonWriter& json, std::uint32_t station,
-                             const std::vector<std::uint32_t>& drawn) const {
+void FlowView::write_origins(JsonWriter& json, std::uint32_t station, const Places& drawn) const {
   json.key("from").begin_array();
   if (flow_.node(station).from_raw) json.value("raw");
   for (const std::uint32_t supply : flow_.inputs(station)) {
-    if (const auto place = std::ranges::find(drawn, supply); place != drawn.end()) {
-      json.value(place - drawn.begin());
+    if (const auto place = drawn.find(supply); place != drawn.end()) {
+      json.value(place->second);
     } else {
-      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name : name_of(supply));
+      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name
+                                         : stations_[supply].name);
     }
   }
   for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
@@ -142,22 +143,21 @@ void FlowView::write_origins(JsonWriter& json, std::uint32_t station,
   for (const Flow::StockNeed need : flow_.stock_needs(station)) json.value(plant_.stocks[need.stock].name);
   json.end_array().key("moves").begin_array();
   for (const auto& [origin, parts] : moves_of(station, true)) {
-    if (const auto place = std::ranges::find(drawn, origin); place != drawn.end())
-      json.begin_object()
-          .member("from", place - drawn.begin())
-          .member("parts", rounded_for_page(parts))
-          .end_object();
+    if (const auto place = drawn.find(origin); place != drawn.end())
+      json.begin_object().member("from", place->second).member("parts", rounded_for_page(parts)).end_object();
   }
   json.end_array();
 }
 
 void FlowView::write(JsonWriter& json, const std::vector<std::uint32_t>& drawn) const {
+  Places places;
+  for (const std::uint32_t station : drawn) places.emplace(station, places.size());
   json.begin_array();
   for (const std::uint32_t station : drawn) {
-    write_facts(json.begin_object(), station);
+    json.begin_object().member("row", station);
     const std::uint32_t pace = flow_.node(station).pace;
     if (pace != none) json.member("pace", plant_.paces[pace].name);
-    write_origins(json.member("delivers", flow_.delivers(station)), station, drawn);
+    write_origins(json.member("delivers", flow_.delivers(station)), station, places);
     json.end_object();
   }
   json.end_array();

@@ -1,9 +1,10 @@
-// The data of the page's flow diagram: a few stations, and how parts move between them.
+// The data of the page's map: its stations, and how parts move between them.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <simwarp/experiments.hpp>
+#include <unordered_map>
 #include <vector>
 
 #include "models/line/input/all_stations.hpp"
@@ -12,7 +13,7 @@
 
 namespace simwarp::line {
 
-inline constexpr std::size_t most_drawn = 36;
+inline constexpr std::size_t most_mapped = 10'000;
 
 /// A page needs no more digits, and is half the size without them.
 double rounded_for_page(double value);
@@ -32,17 +33,17 @@ class FlowView {
   /// The facts of each, as a list.
   void write_list(JsonWriter& json, const std::vector<std::size_t>& stations);
 
-  const std::string& name_of(std::size_t station) const { return stations_[station].name; }
-
  private:
   /// The parts that routes move between a station and each other one.
   using Moves = std::map<std::uint32_t, double>;
+
+  using Places = std::unordered_map<std::uint32_t, std::size_t>;  // of stations in a list
 
   void write_facts(JsonWriter& json, std::size_t station) const;
   double parts_at(std::uint32_t step) const;
   Moves moves_of(std::uint32_t station, bool inward) const;
   std::vector<double> places_on_routes() const;  // by index
-  void write_origins(JsonWriter& json, std::uint32_t station, const std::vector<std::uint32_t>& drawn) const;
+  void write_origins(JsonWriter& json, std::uint32_t station, const Places& drawn) const;
 
   const Plant& plant_;
   const PlantEstimates& estimates_;

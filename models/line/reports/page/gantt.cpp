@@ -76,6 +76,7 @@ Gantt plan_gantt(const Plant& plant, const ScenarioRunner& runner, const std::ve
   Gantt gantt;
   std::ranges::copy_if(stations, std::back_inserter(gantt.stations),
                        [&](std::uint32_t station) { return described[station].machines <= most_machines; });
+  gantt.stations.resize(std::min<std::size_t>(gantt.stations.size(), 36));
   const Micros between_operations = time_between_operations(plant, runner, gantt.stations);
   gantt.stretch = wanted ? *wanted : usual_stretch(plant, runner, between_operations);
   gantt.stretch.to = std::min(gantt.stretch.to, plant.warmup + length_of_first_run(plant, runner));

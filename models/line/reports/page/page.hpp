@@ -1,4 +1,4 @@
-// Findings as one HTML file that needs no network: page.html with its style, scripts and data put in.
+// Findings as one HTML file that needs no network: the data that the scripts in this folder lay out.
 #pragma once
 
 #include <simwarp/simwarp.hpp>
@@ -22,9 +22,5 @@ Gantt gantt_for_page(const Findings& findings, const ScenarioRunner& runner, std
 /// On the first rank.
 void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
                 std::string_view command, const Gantt& gantt);
-
-/// The page before and after its data. The build makes them from the files in this folder.
-extern const std::string_view page_before_data;
-extern const std::string_view page_after_data;
 
 }  // namespace simwarp::line

@@ -8,8 +8,8 @@
 
 namespace simwarp::line {
 
-/// Those of the flow diagram, by position.
-std::vector<std::uint32_t> stations_drawn(const Findings& findings);
+/// Those on the map, by position.
+std::vector<std::uint32_t> stations_mapped(const Findings& findings);
 
 /// Adds the members "stations", "flow", "histogram", "timeline" and "gantt", and those of the topics.
 void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,

@@ -1,15 +1,13 @@
-// The sections that only some plants have: orders, lead times by product and step, paces, people and the calendar.
-
-const cell = (estimate, per = 1) => estimateTexts(estimate, per).join("");
+// The sections that only some plants have: orders, lead times by product and step, paces, people, stocks and the calendar.
 
 const shareCell = (estimate) => percent(estimate.mean);
 
 // `columns` maps each heading to a function of a row. `which` says what the rows of a long list are.
 function appendList(parent, { rows, count }, columns, which = "busiest") {
   const cells = rows.map((row) => Object.values(columns).map((textOf) => textOf(row)));
-  parent.append(html("div", { class: "scroll" }, table([Object.keys(columns), ...cells])));
+  appendTable(parent, [Object.keys(columns), ...cells]);
   if (rows.length < count) {
-    parent.append(html("p", { class: "note" }, `These are the ${rows.length} ${which} of ${fixed(count, 0)}; --csv has all.`));
+    parent.append(remark(`These are the ${rows.length} ${which} of ${fixed(count, 0)}; --csv has all.`));
   }
 }
 
@@ -18,6 +16,9 @@ function worstRows(rows, weightOf) {
   const kept = new Set([...rows].sort((a, b) => weightOf(b) - weightOf(a)).slice(0, MOST_BARS));
   return rows.filter((row) => kept.has(row));
 }
+
+const appendBarCount = (parent, drawn, count, which) =>
+  drawn.length < count && parent.append(remark(`The chart has the ${drawn.length} ${which} of ${fixed(count, 0)}.`));
 
 const ORDER_FATES = {
   onTime: { name: "on time", colour: "#0072b2" },
@@ -31,7 +32,7 @@ function fateOf({ on_time: { mean: chance } }) {
   return chance === 1 ? ORDER_FATES.onTime : chance === 0 ? ORDER_FATES.late : ORDER_FATES.atRisk;
 }
 
-function ordersChart(parent, orders, end) {
+function ordersChart(parent, orders, start, end) {
   const finishOf = (order) => Math.max(order.finished.mean ?? end, order.release);
   const times = orders.flatMap((order) => [order.release, finishOf(order), order.due ?? order.release]);
   const unit = timeUnit(Math.max(...times));
@@ -45,7 +46,7 @@ function ordersChart(parent, orders, end) {
   addChart(parent, Math.max(heightOfRows(names.length), 110), {
     type: "bar", plugins: [{ afterDatasetsDraw: markDueDates }],
     data: { labels: names, datasets: [{ data, backgroundColor: orders.map((order) => fateOf(order).colour), maxBarThickness: 14, minBarLength: 2 }] },
-    options: { indexAxis: "y", scales: { x: axis(`time (${unit.name})`, { ...range, beginAtZero: false }), y: nameAxis(names) } },
+    options: { indexAxis: "y", scales: { x: timeAxis(start, unit, { ...range, beginAtZero: false }), y: nameAxis(names) } },
   });
 }
 
@@ -55,11 +56,11 @@ function showOrders(id, title, { orders, start, end }) {
   const drawn = worstRows(orders.rows, lateness);
   const part = drawn.length < orders.count ? `The ${drawn.length} latest of ${fixed(orders.count, 0)}. ` : "";
   const parent = section(id, title, `${part}A bar runs from the release to the mean finish, or else to the end of the run. The stroke is the due date.`);
-  ordersChart(parent, drawn, end);
+  ordersChart(parent, drawn, start, end);
   parent.append(legend(Object.values(ORDER_FATES).filter((fate) => drawn.some((order) => fateOf(order) === fate))));
   const moment = (time) => {
     if (time === null) return "–";
-    return start === undefined ? timeText(time) : new Date(1000 * (start + time)).toISOString().slice(0, 16).replace("T", " ");
+    return start === undefined ? timeText(time) : dateText(start, time).slice(0, 16);
   };
   const unit = timeUnit(Math.max(...orders.rows.map((order) => Math.abs(order.lateness.mean))));
   appendList(parent, orders, {
@@ -75,6 +76,7 @@ function showProducts({ products }) {
   const parent = section("products", "Lead time by product");
   const drawn = worstRows(products.rows, (product) => product.completed.mean);
   estimateBars(parent, drawn, { key: "mean", title: `mean (${unit.name})`, per: unit.seconds }, () => COLOURS[0]);
+  appendBarCount(parent, drawn, products.count, "commonest");
   const times = ["mean", "p50", "p95", "max"].map((key) => [`${key} (${unit.name})`, (product) => cell(product[key], unit.seconds)]);
   appendList(parent, products, { Product: (product) => product.name, completed: (product) => cell(product.completed), ...Object.fromEntries(times) }, "commonest");
 }
@@ -101,6 +103,7 @@ function showPaces({ paces, stops }) {
   const stood = stops.rows.some((station) => station.stopped.mean > 0);
   const parent = section("paces", "Paced lines", stood ? "The bars show which station kept its line standing beyond the takt." : "No station kept its line standing.");
   if (stood) estimateBars(parent, stops.rows, { key: "stopped", title: "% of the time", per: 0.01 }, () => COLOURS[1]);
+  if (stood) appendBarCount(parent, stops.rows, stops.count, "worst");
   appendList(parent, paces, {
     Pace: (pace) => pace.name, takt: (pace) => timeText(pace.takt), moves: (pace) => cell(pace.moves), "empty places": (pace) => cell(pace.empty_places),
     "stood beyond takt": (pace) => shareCell(pace.stopped), "of that, no room": (pace) => shareCell(pace.blocked),
@@ -113,6 +116,7 @@ function showCrews({ crews, crew_shifts: inShifts }) {
   const staffed = inShifts.rows.filter((row) => row.present.mean > 0);
   const drawn = worstRows(staffed.length > 0 ? staffed : crews.rows, (row) => row.busy.mean);
   estimateBars(parent, drawn, { key: "busy", title: "% busy", per: 0.01 }, () => COLOURS[0]);
+  appendBarCount(parent, drawn, staffed.length > 0 ? staffed.length : crews.count, "busiest");
   appendList(parent, crews, {
     Crew: (crew) => crew.name, size: (crew) => (crew.size > 0 ? fixed(crew.size, 0) : "by shift"),
     busy: (crew) => shareCell(crew.busy), "requests waiting": (crew) => cell(crew.waiting),
@@ -126,6 +130,20 @@ function showCarriers({ carriers }) {
   appendList(section("carriers", "Carriers"), carriers, {
     Carriers: (row) => row.name, count: (row) => fixed(row.count, 0), "in use": (row) => shareCell(row.busy), "requests waiting": (row) => cell(row.waiting),
   });
+}
+
+function showStocks(data) {
+  const { stocks, timeline } = data;
+  if (stocks.count === 0) return;
+  const levels = timeline?.stocks ?? [];
+  const part = levels.length < stocks.count ? `the ${levels.length} of ${fixed(stocks.count, 0)} stocks with the most backlog` : "each stock";
+  const parent = section("stocks", "Stocks", levels.length > 0 ? `The charts show ${part} in the first replication.` : "");
+  appendList(parent, stocks, {
+    Stock: (stock) => stock.name, "on hand": (stock) => cell(stock.on_hand), backlog: (stock) => cell(stock.backlog),
+    orders: (stock) => cell(stock.orders), "cost an hour": (stock) => cell(stock.cost_per_hour),
+  }, "with the most backlog");
+  const frames = panels(parent, levels.map(({ name }, place) => [`stock-${place}`, name]));
+  levels.forEach(({ values }, place) => levelChart(frames[place], data, values, "on hand", levels.length > 3 ? 150 : 220));
 }
 
 function showCalendar({ days, shifts, per_day: perDay }) {
@@ -143,5 +161,5 @@ function showCalendar({ days, shifts, per_day: perDay }) {
 }
 
 function showTopics(data) {
-  for (const show of [showPaces, showProducts, showSteps, showCalendar, showCrews, showCarriers]) show(data);
+  for (const show of [showPaces, showProducts, showSteps, showCalendar, showCrews, showCarriers, showStocks]) show(data);
 }

@@ -8,22 +8,11 @@
 namespace simwarp::line {
 namespace {
 
-using RowWeight = std::function<double(std::size_t)>;
-
 /// The rows of greatest weight, as a list. `write_row` adds a row's members.
 void write_list_view(JsonWriter& json, std::size_t count, std::size_t most, const RowWeight& weight,
                      const std::function<void(std::size_t)>& write_row) {
-  std::vector<std::size_t> rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
-  if (count > most) {
-    std::vector<double> weights(count);
-    for (const std::size_t row : rows) weights[row] = std::fmax(weight(row), -never);
-    std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return weights[row]; });
-    rows.resize(most);
-    std::ranges::sort(rows);
-  }
   json.begin_object().member("count", count).key("rows").begin_array();
-  for (const std::size_t row : rows) {
+  for (const std::size_t row : heaviest_rows(count, most, weight)) {
     json.begin_object();
     write_row(row);
     json.end_object();
@@ -78,6 +67,18 @@ void write_stops(JsonWriter& json, const Plant& plant, const PlantEstimates& est
 
 }  // namespace
 
+std::vector<std::size_t> heaviest_rows(std::size_t count, std::size_t most, const RowWeight& weight) {
+  std::vector<std::size_t> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  if (count <= most) return rows;
+  std::vector<double> weights(count);
+  for (const std::size_t row : rows) weights[row] = std::fmax(weight(row), -never);
+  std::ranges::stable_sort(rows, std::greater(), [&](std::size_t row) { return weights[row]; });
+  rows.resize(most);
+  std::ranges::sort(rows);
+  return rows;
+}
+
 void write_orders_view(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
   if (plant.start) json.member("start", *plant.start / second);
   const Micros measured = estimates.at(estimates.totals(), "measured_seconds").mean() * second;
@@ -98,6 +99,12 @@ void write_topics_view(JsonWriter& json, const Plant& plant, const PlantEstimate
       [&](std::size_t row) {
         write_group_view(json.member("name", plant.products[row].name), estimates, estimates.product(row));
         write_group_view(json, estimates, estimates.product_lead_time(row));
+      });
+  write_list_view(
+      json.key("stocks"), plant.stocks.size(), most_listed_rows,
+      [&](std::size_t row) { return estimates.at(estimates.stock(row), "backlog").mean(); },
+      [&](std::size_t row) {
+        write_group_view(json.member("name", plant.stocks[row].name), estimates, estimates.stock(row));
       });
   write_list_view(
       json.key("crews"), plant.crews.size(), most_listed_rows,

@@ -1,0 +1,1 @@
+// Chart.js, copyright Chart.js Contributors, under the MIT licence: chartjs.org

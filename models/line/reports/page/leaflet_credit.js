@@ -1,0 +1,1 @@
+// Leaflet, copyright Volodymyr Agafonkin and CloudMade, under the BSD 2-Clause licence: leafletjs.com
