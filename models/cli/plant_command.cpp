@@ -10,7 +10,7 @@
 #include "models/line/input/design_table.hpp"
 #include "models/line/layout/layout.hpp"
 #include "models/line/loading/load.hpp"
-#include "models/line/reports/report.hpp"
+#include "models/line/reports/logs.hpp"
 #include "models/line/reports/reports.hpp"
 #include "models/line/reports/workbook/workbook.hpp"
 #include "models/tables/text.hpp"
@@ -139,7 +139,7 @@ PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::mov
       "Write a report with charts, which works offline");
   flags().add_for_report(
       "--gantt", "FROM..TO", [this](std::string_view text) { gantt_ = parse_stretch(text); },
-      "The stretch in the page's Gantt chart, from time 0, such as 8h..10h [a short one]");
+      "The stretch that the page replays, from time 0, such as 8h..10h [as much as it holds]");
   const auto take_xlsx = [this](std::string_view path) {
     line::require_workbook_writer();
     xlsx_file_ = path;
@@ -148,6 +148,9 @@ PlantCommand::PlantCommand(std::string summary, Files files) : program_{std::mov
   flags().add(
       "--parts", "FILE", [this](std::string_view path) { parts_file_ = path; },
       "Write a row for each finished product of the first run, as CSV");
+  flags().add(
+      "--steps", "FILE", [this](std::string_view path) { steps_file_ = path; },
+      "Write a row for each operation of the first run, as CSV");
 }
 
 void PlantCommand::add_sweep() {
@@ -204,6 +207,7 @@ const line::Layout& PlantCommand::load(Session& session) {
   request_.sweep = Sweep::parse(varied_);
   if (design_file_) load_design(session);
   request_.assigned = parse_assignments(set_);
+  request_.logs_steps = steps_file_.has_value();
   request_.has_seed = session.given("--seed");
   request_.has_replications = session.given("--replications");
   const PlantInput& input = load_input(session.cluster(), request_, surveys_);
@@ -254,13 +258,15 @@ void PlantCommand::work(Session& session, std::string_view name,
                         const std::function<line::Findings(line::ScenarioRunner&)>& question) {
   const line::Layout& layout = load(session);
   line::RunSettings watching{.stations_per_lp = request_.stations_per_lp, .layout = &layout};
-  if (parts_file_) {
-    // All ranks allocate alike, or their LPs could not move. Only the first is given products.
-    std::ostream* parts = session.result_file(*parts_file_);
-    if (parts != nullptr) line::write_parts_header(*parts);
-    watching.on_product = [parts, &layout](const line::FinishedProduct& part) {
-      line::write_part(*parts, layout.plant, part);
-    };
+  if (parts_file_ || steps_file_) {
+    // They are of the first scenario, whose orders and products may not be the file's.
+    const line::Plant& logged = !sweep().varies() ? layout.plant : session.cluster().load_shared([&] {
+      line::Plant first = layout.plant;
+      line::set_scenario(first, sweep(), 0);
+      return first;
+    });
+    if (parts_file_) line::log_parts(session.result_file(*parts_file_), logged, watching);
+    if (steps_file_) line::log_steps(session.result_file(*steps_file_), logged, watching);
   }
   std::ostream* html = html_file_ ? session.result_file(*html_file_) : nullptr;
   std::ostream* xlsx = xlsx_file_ ? session.result_file(*xlsx_file_) : nullptr;
@@ -281,7 +287,8 @@ void PlantCommand::work(Session& session, std::string_view name,
                  line::format_duration(end));
   }
   line::Findings findings = question(runner);
-  const line::Gantt gantt = html_file_ ? line::gantt_for_page(findings, runner, gantt_) : line::Gantt();
+  const line::Recording recording =
+      html_file_ ? line::record_for_page(findings, runner, gantt_) : line::Recording();
   if (session.cluster().rank() != 0) return;
   findings.assigned = request_.assigned;
 
@@ -295,7 +302,7 @@ void PlantCommand::work(Session& session, std::string_view name,
   if (JsonWriter* json = session.json()) line::write_findings(*json, findings);
   if (std::ostream* csv = session.csv())
     line::write_tidy_findings(*csv, findings, session.experiment().ledger().stopped_at.has_value());
-  if (html != nullptr) line::write_page(*html, findings, runner, name, gantt);
+  if (html != nullptr) line::write_page(*html, findings, runner, name, recording);
   if (xlsx != nullptr) {
     line::write_workbook(*xlsx, findings, session.plan().options.seed,
                          session.experiment().ledger().stopped_at.has_value());

@@ -64,6 +64,7 @@ class PlantCommand {
   line::Chance chance_;
   std::optional<line::Stretch> gantt_;
   std::optional<std::string> parts_file_;
+  std::optional<std::string> steps_file_;
   std::optional<std::string> html_file_;
   std::optional<std::string> xlsx_file_;
   bool sweeps_ = false;

@@ -104,9 +104,9 @@ std::string text_of_changes(const PlantRequest& request) {
   return text;
 }
 
-/// A name with a `*` may stand for any station, so none can be folded.
-bool may_change_any_station(const PlantRequest& request) {
-  return std::ranges::any_of(request.assigned, line::has_wildcard, &Assignment::name) ||
+/// A name with a `*` may stand for any station, and a log of steps names them all. None can then be folded.
+bool needs_every_station(const PlantRequest& request) {
+  return request.logs_steps || std::ranges::any_of(request.assigned, line::has_wildcard, &Assignment::name) ||
          std::ranges::any_of(request.sweep.settings(), line::has_wildcard);
 }
 
@@ -164,8 +164,8 @@ PlantInput::PlantInput(const PlantRequest& request, std::span<const line::Survey
 
 const PlantInput& load_input(const Cluster& cluster, const PlantRequest& request,
                              std::vector<line::Survey>& surveys) {
-  surveys.resize(request.files.size() <= most_files && !may_change_any_station(request) ? request.files.size()
-                                                                                        : 0);
+  surveys.resize(request.files.size() <= most_files && !needs_every_station(request) ? request.files.size()
+                                                                                     : 0);
   const std::string changes = text_of_changes(request);
   for (std::size_t file = 0; file < surveys.size(); ++file)
     surveys[file].make(cluster, request.files[file], changes);

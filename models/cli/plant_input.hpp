@@ -22,6 +22,7 @@ struct PlantRequest {
   std::vector<std::string> stations_to_change;  // besides those that these two name
   std::optional<line::Micros> warmup;
   std::optional<line::Micros> length;
+  bool logs_steps = false;
   bool finds_warmup = false;  // --warmup auto
   bool has_seed = false;      // by a flag, like the next
   bool has_replications = false;

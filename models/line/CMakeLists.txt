@@ -17,7 +17,7 @@ endforeach()
 find_file(SIMWARP_LEAFLET_JS NAMES leaflet.min.js leaflet.js
   PATHS /usr/share/javascript/leaflet /usr/share/nodejs/leaflet/dist DOC "Leaflet 1.7 or later, for --html" REQUIRED)
 cmake_path(REPLACE_FILENAME SIMWARP_LEAFLET_JS leaflet.css OUTPUT_VARIABLE leaflet_css)
-set(scripts states times plant_charts flow strip ring map_painter map gantt topics answers page)
+set(scripts states times plant_charts flow strip ring map_painter map recording causes replay gantt topics answers page)
 list(TRANSFORM scripts REPLACE ".+" "reports/page/\\0.js")
 simwarp_embed(simwarp_line_reports simwarp::line plant_page_script
   reports/page/leaflet_credit.js ${SIMWARP_LEAFLET_JS} ${scripts})

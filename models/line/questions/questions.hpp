@@ -20,6 +20,9 @@ struct Variant {
 
 Findings replicate_plant(ScenarioRunner& runner);
 
+/// Sets the fields of one scenario. An empty cell of a design leaves its field as the plant has it.
+NotesOnInput set_scenario(Plant& plant, const Sweep& sweep, std::size_t scenario);
+
 /// The sweep must outlive them.
 std::vector<Variant> variants_in(const Sweep& sweep);
 

@@ -144,7 +144,7 @@ Scenario ScenarioRunner::subject(std::string name, Change change) {
   };
   return {.name = std::move(name),
           .prepare = std::move(prepare),
-          .watched = watching_.on_product || watching_.timeline_bins > 0,
+          .watched = watching_.on_product || watching_.on_operation || watching_.timeline_bins > 0,
           .upgrade = upgrade_for(std::move(change))};
 }
 

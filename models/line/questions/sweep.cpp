@@ -114,20 +114,6 @@ void conclude_on_cost(Findings& findings) {
       name_winners("The long-run cost of " + *stock, "least", least, findings.alternatives, cost));
 }
 
-/// An empty cell of a design leaves its field as the plant has it.
-NotesOnInput set_scenario(Plant& plant, const Sweep& sweep, std::size_t scenario) {
-  const std::vector<std::string> fields = sweep.settings();
-  const std::vector<std::string> values = sweep.values(scenario);
-  NotesOnInput notes;
-  for (std::size_t field = 0; field < fields.size(); ++field) {
-    if (values[field].empty()) continue;
-    NotesOnInput read = set_field(plant, fields[field], values[field]);
-    std::ranges::move(read.files, std::back_inserter(notes.files));
-    std::ranges::move(read.warnings, std::back_inserter(notes.warnings));
-  }
-  return notes;
-}
-
 ScenarioRunner::Change change_in_sweep(const Sweep& sweep, std::size_t scenario) {
   return [&sweep, scenario](Plant& plant) { set_scenario(plant, sweep, scenario); };
 }
@@ -238,6 +224,19 @@ Findings replicate_plant(ScenarioRunner& runner) {
   return {.plant = runner.changed({}),
           .alternatives = runner.compare({runner.subject("", {})}),
           .is_random = runner.is_random()};
+}
+
+NotesOnInput set_scenario(Plant& plant, const Sweep& sweep, std::size_t scenario) {
+  const std::vector<std::string> fields = sweep.settings();
+  const std::vector<std::string> values = sweep.values(scenario);
+  NotesOnInput notes;
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    if (values[field].empty()) continue;
+    NotesOnInput read = set_field(plant, fields[field], values[field]);
+    std::ranges::move(read.files, std::back_inserter(notes.files));
+    std::ranges::move(read.warnings, std::back_inserter(notes.warnings));
+  }
+  return notes;
 }
 
 std::vector<Variant> variants_in(const Sweep& sweep) {

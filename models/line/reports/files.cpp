@@ -1,8 +1,4 @@
-// The reports for programs: JSON and the list of finished products.
-#include <fmt/format.h>
-
-#include <ostream>
-
+// A plant's figures as JSON.
 #include "models/line/input/all_stations.hpp"
 #include "models/line/reports/report.hpp"
 
@@ -75,15 +71,6 @@ void write_topic(JsonWriter& json, const Plant& plant, const PlantEstimates& est
   json.end_array();
 }
 
-/// Exact, and never with an exponent.
-std::string exact_seconds(Micros time) {
-  const auto micros = static_cast<std::int64_t>(time);
-  std::string text = fmt::format("{}.{:06}", micros / 1'000'000, micros % 1'000'000);
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.ends_with('.')) text.pop_back();
-  return text;
-}
-
 }  // namespace
 
 void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates, Values values) {
@@ -121,14 +108,6 @@ void write_times_read(JsonWriter& json, const Plant& plant) {
     json.member("count", read.count).member("mean_seconds", read.mean / second).end_object();
   }
   json.end_array();
-}
-
-void write_parts_header(std::ostream& out) { out << "part,product,entered,left\n"; }
-
-void write_part(std::ostream& out, const Plant& plant, const FinishedProduct& part) {
-  const std::string product = plant.products.empty() ? "" : csv_cell(plant.products[part.product].name);
-  out << fmt::format("{},{},{},{}\n", part.number, product, exact_seconds(part.entered),
-                     exact_seconds(part.left));
 }
 
 }  // namespace simwarp::line

@@ -35,8 +35,4 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
 /// The value of "times".
 void write_times_read(JsonWriter& json, const Plant& plant);
 
-/// The file of --parts.
-void write_parts_header(std::ostream& out);
-void write_part(std::ostream& out, const Plant& plant, const FinishedProduct& part);
-
 }  // namespace simwarp::line

@@ -15,7 +15,6 @@ namespace simwarp::line {
 namespace {
 
 constexpr double least_growth = 5;  // in parts
-constexpr std::size_t most_intervals = 200'000;
 
 template <class Sum>
 Sum& grown_to(std::vector<Sum>& sums, std::size_t bin) {
@@ -77,7 +76,7 @@ void Gatherer::take(const ProductLeft& record) {
 }
 
 void Gatherer::take(const StateInterval& record) {
-  if (figures_.gantt.size() < most_intervals) figures_.gantt.push_back(record);
+  if (figures_.gantt.size() < most_charted) figures_.gantt.push_back(record);
 }
 
 void Gatherer::take(const LevelChange& record) {
@@ -86,7 +85,7 @@ void Gatherer::take(const LevelChange& record) {
       opening_levels_.try_emplace({record.station, record.is_queue}, figures_.levels.size());
   if (is_before && !is_new) {
     figures_.levels[known->second] = record;
-  } else if (is_new || figures_.levels.size() < most_intervals) {
+  } else if (is_new || figures_.levels.size() < most_charted) {
     figures_.levels.push_back(record);
   }
 }

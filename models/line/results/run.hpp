@@ -29,6 +29,9 @@ struct FinishedOperation {
   Micros start, end;
 };
 
+/// A run keeps this many spans of machines at most, and as many changes of levels.
+inline constexpr std::size_t most_charted = 600'000;
+
 /// What is not asked for costs nothing, and what is asked for changes no other figure.
 struct RunSettings {
   std::uint32_t stations_per_lp = 0;  // 0 leaves it to the plant

@@ -13,7 +13,7 @@ _DURATION = re.compile(
     r"(difference\.)?(lead_time|delivery_time|product_loads)(\..*)?|"
     r"(difference\.)?(measured_seconds|last_finish|release|due|finished|lateness|takt|load|longest_load|sd|work)"
     r"(\.ci95)?")
-_LOG_TIMES = ("entered", "left", "arrived", "start", "end")
+_LOG_DURATIONS = ("entered", "left", "start (s)", "end (s)")
 
 
 def cells_of(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -44,10 +44,12 @@ def read_log(path: Path) -> pd.DataFrame:
     """Names such as 007 and NA stay text, and lose the apostrophe that guards them in a spreadsheet."""
     frame = pd.read_csv(path, dtype=str, keep_default_na=False)
     for column in frame.columns:
-        if column in _LOG_TIMES:
+        if column in _LOG_DURATIONS:
             frame[column] = as_durations(frame[column])
+        elif column in ("start", "end"):
+            frame[column] = frame[column].to_numpy().astype("datetime64[us]")
         elif column in ("part", "machine"):
             frame[column] = frame[column].astype("uint64")
         else:
             frame[column] = frame[column].str.replace(r"^'(?=[-=+@\t\r])", "", regex=True)
-    return frame
+    return frame.rename(columns={"start (s)": "start", "end (s)": "end"})

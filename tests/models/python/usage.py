@@ -72,7 +72,10 @@ class Plants(Case):
             orders=pd.DataFrame({"order": ["007", "NA"], "product": ["A", "B"], "quantity": [60, 30],
                                  "release": start, "due": start + pd.to_timedelta(["2h", "85min"])}),
             tables={"times.csv": pd.Series(pd.to_timedelta([30, 90], unit="s"))})
-        result = simwarp.line(plant)
+        result = simwarp.line(plant, parts=True, steps=True)
+        self.assertEqual(result.parts.groupby("order")["left"].max().to_dict(),
+                         {"007": timedelta(hours=1), "NA": timedelta(minutes=90)})
+        self.assertEqual(result.operations["end"].max(), start + timedelta(minutes=90))
         self.assertEqual(result.orders["lateness"].to_dict(),
                          {"007": timedelta(hours=-1), "NA": timedelta(minutes=5)})
         self.assertEqual(result.steps["waiting"].dtype.kind, "m")

@@ -63,8 +63,10 @@ function shortenedInside(text, most) {
 
 const clamped = (value, least, most) => Math.min(Math.max(value, least), most);
 
+const numberFormats = [];  // making one costs far more than using it
+
 const fixed = (value, decimals) =>
-  value.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  (numberFormats[decimals] ??= new Intl.NumberFormat("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals })).format(value);
 
 const percent = (share) => (share === null ? "–" : fixed(100 * share, 1) + "%");
 

@@ -4,11 +4,12 @@ class Flow {
   // `mapped` are in the order of the flow, and `facts` has each of them under its row.
   constructor(mapped, facts) {
     const byRow = new Map(facts.map((station) => [station.row, station]));
-    this.stations = mapped.map((station, place) => ({ ...byRow.get(station.row), moves: [], ...station, place, inward: [], outward: [] }));
+    this.stations = mapped.map((station, place) => ({ ...byRow.get(station.row), ...station, place, outside: [...new Set([...station.sources, ...station.stocks])],
+      inward: [], outward: [] }));
     this.byRow = new Map(this.stations.map((station) => [station.row, station]));
     // A station's first link inward brings its main part. The links of routes have a number of `parts`.
     this.links = this.stations.flatMap((to) => [
-      ...[...new Set(to.from.filter(Number.isInteger))].map((from) => ({ from: this.stations[from], to })),
+      ...[...new Set(to.from)].map((from) => ({ from: this.stations[from], to })),
       ...[...to.moves].sort((a, b) => b.parts - a.parts).map(({ from, parts }) => ({ from: this.stations[from], to, parts })),
     ]);
     for (const link of this.links) {

@@ -125,21 +125,25 @@ void FlowView::write_list(JsonWriter& json, const std::vector<std::size_t>& stat
 }
 
 void FlowView::write_origins(JsonWriter& json, std::uint32_t station, const Places& drawn) const {
+  std::vector<std::string> sources;  // and stations that are not drawn
   json.key("from").begin_array();
-  if (flow_.node(station).from_raw) json.value("raw");
+  if (flow_.node(station).from_raw) sources.emplace_back("raw");
   for (const std::uint32_t supply : flow_.inputs(station)) {
     if (const auto place = drawn.find(supply); place != drawn.end()) {
       json.value(place->second);
     } else {
-      json.value(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name
-                                         : stations_[supply].name);
+      sources.push_back(flow_.is_source(supply) ? plant_.sources[supply - flow_.stations()].name
+                                                : stations_[supply].name);
     }
   }
   for (std::uint32_t product = 0; product < plant_.products.size(); ++product) {
     if (!plant_.products[product].route.empty() &&
         flow_.station_of_step(held_.first_step(product)) == station)
-      json.value(plant_.products[product].name);
+      sources.push_back(plant_.products[product].name);
   }
+  json.end_array().key("sources").begin_array();
+  for (const std::string& source : sources) json.value(source);
+  json.end_array().key("stocks").begin_array();
   for (const Flow::StockNeed need : flow_.stock_needs(station)) json.value(plant_.stocks[need.stock].name);
   json.end_array().key("moves").begin_array();
   for (const auto& [origin, parts] : moves_of(station, true)) {
@@ -156,7 +160,10 @@ void FlowView::write(JsonWriter& json, const std::vector<std::uint32_t>& drawn) 
   for (const std::uint32_t station : drawn) {
     json.begin_object().member("row", station);
     const std::uint32_t pace = flow_.node(station).pace;
-    if (pace != none) json.member("pace", plant_.paces[pace].name);
+    if (pace != none)
+      json.member("pace", plant_.paces[pace].name).member("takt", plant_.paces[pace].takt / second);
+    if (const Micros travel = stations_[station].details->travel; travel > 0)
+      json.member("travel", travel / second);
     write_origins(json.member("delivers", flow_.delivers(station)), station, places);
     json.end_object();
   }

@@ -27,7 +27,8 @@ class FlowView {
   /// worst. They come in the order of the flow.
   std::vector<std::uint32_t> stations_around(const std::vector<std::size_t>& worst) const;
 
-  /// Each station says whom it takes from: by place in the list if that is drawn, and otherwise by name.
+  /// Each station says whom it takes from: by place in the list if that is drawn, and otherwise by name
+  /// among its "sources" and "stocks".
   void write(JsonWriter& json, const std::vector<std::uint32_t>& drawn) const;
 
   /// The facts of each, as a list.

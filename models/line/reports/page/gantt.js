@@ -1,39 +1,38 @@
 // The Gantt chart, and the controls that pick its stretch. Chart.js draws the axes; the spans, which may be
-// 200,000, are painted here.
+// 500,000, are painted here.
 
-// A row's spans are triples of state, start and end, in the order of time.
-function firstSpanAfter(spans, time) {
-  let [low, high] = [0, spans.length / 3];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[3 * middle + 2] <= time) low = middle + 1;
-    else high = middle;
-  }
-  return 3 * low;
-}
-
-function paintSpans({ ctx, chartArea, scales }, rows, view) {
-  const colours = new Map(STATES.map((state) => [state.index, state.colour]));
-  const xOf = (time) => chartArea.left + (chartArea.width * (time - view.from)) / (view.to - view.from);
-  const height = (0.72 * chartArea.height) / rows.length;
-  rows.forEach(({ spans }, row) => {
+function paintSpans({ ctx, chartArea, scales }, tracks, view, now) {
+  const xOf = (time) => chartArea.left + (chartArea.width * (clamped(time, view.from, view.to) - view.from)) / (view.to - view.from);
+  const height = (0.72 * chartArea.height) / tracks.length;
+  tracks.forEach((track, row) => {
     const top = scales.y.getPixelForValue(row) - height / 2;
-    for (let at = firstSpanAfter(spans, view.from); at < spans.length && spans[at + 1] < view.to; at += 3) {
-      const [left, right] = [xOf(Math.max(spans[at + 1], view.from)), xOf(Math.min(spans[at + 2], view.to))];
-      ctx.fillStyle = colours.get(spans[at]);
-      ctx.fillRect(left, top, right - left, height);
+    const first = track.placeAt(view.from);
+    const last = track.placeAt(view.to);
+    // Like spans are one rectangle, as the edges of narrow ones would pale it.
+    for (let [start, place] = [first, first]; place <= last; ++place) {
+      if (place < last && track.stateOf(place + 1) === track.stateOf(start)) continue;
+      ctx.fillStyle = track.stateOf(start).colour;
+      ctx.fillRect(xOf(track.times[start]), top, xOf(track.times[place + 1]) - xOf(track.times[start]), height);
+      start = place + 1;
+    }
+    for (let place = first; place <= last; ++place) {
+      const [left, right] = [xOf(track.times[place]), xOf(track.times[place + 1])];
+      if (right - left < 8 || track.stateOf(place) !== BUSY) continue;
+      if (place < last && track.stateOf(place + 1) === BUSY) ctx.clearRect(Math.round(right) - 1, top, 1, height);
+      if (right - left > 44) paintPartName(ctx, track.span(place).label, left, right, top + height / 2);
     }
   });
+  if (now !== null && now >= view.from && now <= view.to) strokeLine({ ctx }, INK, [xOf(now), chartArea.top], [xOf(now), chartArea.bottom]);
 }
 
-function spanText(row, time) {
-  const at = row ? firstSpanAfter(row.spans, time) : 0;
-  if (!row || at >= row.spans.length) return "";
-  const [state, start, end] = row.spans.slice(at, at + 3);
-  return `${row.name}: ${STATES.find(({ index }) => index === state).name} for ${timeText(end - start)}, from ${timeText(start)}`;
+function paintPartName(ctx, { product = "", order = "" }, left, right, y) {
+  ctx.save();
+  Object.assign(ctx, { fillStyle: "#fff", font: "10px system-ui, sans-serif", textAlign: "left", textBaseline: "middle" });
+  ctx.fillText(shortened(`${order} ${product}`.trim(), Math.floor((right - left) / 6.5)), left + 3, y, right - left - 6);
+  ctx.restore();
 }
 
-// Dragging across the chart zooms to that stretch, and pointing names a span.
+// Dragging across the chart zooms to that stretch. `point` hears of the row and time under the pointer, and whether it clicks.
 function followPointer(chart, view, show, point) {
   const { canvas } = chart;
   const band = canvas.parentNode.appendChild(html("div", { class: "band", hidden: "" }));
@@ -41,8 +40,8 @@ function followPointer(chart, view, show, point) {
   const timeAt = (x) => view.from + ((view.to - view.from) * (x - chart.chartArea.left)) / chart.chartArea.width;
   let start = null;
   const endDrag = () => ([start, band.hidden] = [null, true]);
-  const pointAt = (event) =>
-    point(chart.scales.y.getValueForPixel(event.clientY - canvas.getBoundingClientRect().top), timeAt(xOf(event)));
+  const pointAt = (event, clicks = false) =>
+    point(chart.scales.y.getValueForPixel(event.clientY - canvas.getBoundingClientRect().top), timeAt(xOf(event)), clicks);
   canvas.addEventListener("pointerdown", (event) => {
     start = xOf(event);
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
@@ -58,24 +57,52 @@ function followPointer(chart, view, show, point) {
     const leastDrag = 6;
     const ends = [start, xOf(event)].sort((a, b) => a - b);
     if (start !== null && ends[1] - ends[0] >= leastDrag) show(...ends.map(timeAt));
+    else if (start !== null) pointAt(event, true);
     endDrag();
   });
   canvas.addEventListener("pointercancel", endDrag);
 }
 
-function ganttChart(parent, { from, to, view_to: viewTo, rows }) {
+// The fields for the two ends of the view hold dates, or else times in `unit`.
+function timeFields(start, unit) {
+  const hasDates = start !== undefined;
+  return ["from", "to"].map((name) => {
+    const input = html("input", { type: hasDates ? "datetime-local" : "number", step: hasDates ? 1 : "any", name });
+    return {
+      input,
+      read: () => (hasDates ? input.valueAsNumber / 1000 - start : input.valueAsNumber * unit.seconds),
+      write(time, width) {
+        const decimals = clamped(3 - Math.floor(Math.log10(width / unit.seconds)), 0, 12);
+        input.value = hasDates ? momentText(start, time).replace(" ", "T") : Number((time / unit.seconds).toFixed(decimals));
+      },
+    };
+  });
+}
+
+// It has the machines around the station that was last picked on the map. Returns a function that brings a span into view.
+function ganttChart(parent, replay) {
+  const [mostStations, mostOfEach] = [36, 3];
+  const { recording, map } = replay;
+  const { from, to } = recording;
   const unit = timeUnit(to);
-  const names = rows.map((row) => row.name);
-  const view = { from, to: viewTo };
-  const fields = ["from", "to"].map((name) => html("input", { type: "number", step: "any", name }));
+  const view = { from, to };
+  const [tracks, names] = [[], []];
+  const listAround = (centre) => {
+    const stations = map.flow.stations.length <= mostStations ? map.flow.stations : map.flow.around(centre, mostStations);
+    const fallback = stations.some((station) => recording.tracksOf(station).length > 0) ? [] : [recording.tracks.values().next().value[0]];
+    tracks.splice(0, Infinity, ...stations.flatMap((station) => recording.tracksOf(station).slice(0, mostOfEach)), ...fallback);
+    names.splice(0, Infinity, ...tracks.map(({ name }) => name));
+  };
+  listAround(map.marked);
+  const fields = timeFields(recording.start, unit);
   const controls = parent.appendChild(html("div", { class: "controls" }));
   const chart = addChart(parent, heightOfRows(names.length), {
     type: "bar", data: { labels: names, datasets: [] },
-    plugins: [{ afterDatasetsDraw: (drawn) => paintSpans(drawn, rows, view) }],
+    plugins: [{ afterDatasetsDraw: (drawn) => paintSpans(drawn, tracks, view, replay.time) }],
     options: {
       indexAxis: "y", events: [],
       scales: {
-        x: axis(`time (${unit.name})`, { ticks: { includeBounds: false, maxRotation: 0 } }),
+        x: timeAxis(recording.start, unit, { ticks: { includeBounds: false, maxRotation: 0 } }),
         y: { ...nameAxis(names), offset: true },
       },
     },
@@ -87,23 +114,58 @@ function ganttChart(parent, { from, to, view_to: viewTo, rows }) {
     view.from = clamped(start, from, to - width);
     view.to = view.from + width;
     Object.assign(chart.options.scales.x, { min: view.from / unit.seconds, max: view.to / unit.seconds });
-    const decimals = clamped(3 - Math.floor(Math.log10(width / unit.seconds)), 0, 12);
-    [view.from, view.to].forEach((time, place) => (fields[place].value = Number((time / unit.seconds).toFixed(decimals))));
+    [view.from, view.to].forEach((time, place) => fields[place].write(time, width));
     chart.update();
   };
   const move = (left, right) => () => show(view.from + left * (view.to - view.from), view.to + right * (view.to - view.from));
-  for (const field of fields) {
-    field.addEventListener("change", () => {
-      const typed = field.valueAsNumber * unit.seconds;
+  for (const { input, read } of fields) {
+    // A date is typed piece by piece, and makes sense only once it is whole.
+    input.addEventListener(input.type === "number" ? "change" : "blur", () => {
+      const typed = read();
       if (Number.isNaN(typed)) show(view.from, view.to);
-      else if (field.name === "from") show(typed, typed < view.to ? view.to : typed + view.to - view.from);
+      else if (input.name === "from") show(typed, typed < view.to ? view.to : typed + view.to - view.from);
       else show(typed > view.from ? view.from : typed - view.to + view.from, Math.min(typed, to));
     });
   }
-  controls.append(html("label", {}, "from ", fields[0]), html("label", {}, "to ", fields[1], ` ${unit.name}`),
+  controls.append(html("label", {}, "from ", fields[0].input), html("label", {}, "to ", fields[1].input, recording.start === undefined ? ` ${unit.name}` : ""),
     button("Earlier", move(-0.5, -0.5)), button("Later", move(0.5, 0.5)),
     button("Zoom in", move(0.25, -0.25)), button("Zoom out", move(-0.5, 0.5)), button("All", () => show(from, to)));
   const pointed = parent.appendChild(html("p", { class: "note pointed" }));
-  followPointer(chart, view, show, (row, time) => (pointed.textContent = spanText(rows[row], time)));
-  show(from, viewTo);
+  let follows = true;
+  followPointer(chart, view, show, (row, time, clicks) => {
+    const span = tracks[row]?.span(tracks[row].placeAt(time));
+    pointed.textContent = span ? recording.describe(span) : "";
+    if (!span || !clicks) return;
+    follows = false;
+    replay.goTo(span, time);
+    follows = true;
+  });
+  map.listeners.push((station) => {
+    if (!follows || map.flow.stations.length <= mostStations) return;
+    listAround(station);
+    chart.canvas.parentNode.style.height = `${heightOfRows(names.length)}px`;
+    chart.resize();
+    chart.update();
+  });
+  replay.listeners.push((now) => {
+    const width = view.to - view.from;
+    if (now !== null && (now < view.from || now > view.to)) show(now - width / 10, now + 0.9 * width);
+    else chart.draw();
+  });
+  show(recording.view_from, recording.view_to);
+  return ({ start, end }) => show(start - (end - start), end + (end - start));
+}
+
+function showGantt(replay, states) {
+  const { recording, map: { flow } } = replay;
+  const which = flow.stations.length > MOST_BARS ? `the ${MOST_BARS} stations around the one that is picked on the map` : "each station";
+  const stretch = recording.is_whole ? "The whole run is recorded."
+    : `The recording is from ${recording.moment(recording.from)} to ${recording.moment(recording.to)}; --gantt FROM..TO records another stretch.`;
+  const missing = flow.stations.length - recording.tracks.size;
+  const parent = section("gantt", "Gantt chart", `The first replication, for up to three machines of ${which}. Drag across it to zoom in, and click a wait to see its cause. ` +
+    stretch + (missing > 0 ? ` Stations that have too many machines to be recorded: ${fixed(missing, 0)}.` : ""));
+  if (recording.cut_short) parent.append(html("p", { class: "warning" }, "The stretch that was asked for holds too many changes of state, so it was cut short."));
+  const bringIntoView = ganttChart(parent, replay);
+  parent.append(legend(states), replay.chainPanel());
+  return bringIntoView;
 }

@@ -137,7 +137,7 @@ function pickedPanel(map) {
   const neighbour = (station, parts) => html("span", {}, stationButton(map, station), parts === undefined ? "" : ` (${fixed(parts, 0)} parts)`);
   map.listeners.push((station) => panel.replaceChildren(
     html("p", {}, html("b", {}, station.name), ": ", statesIn([station]).map(({ name, index }) => `${name} ${percent(station.shares[index])}`).join(", ")),
-    ...listed("Takes from", [...station.inward.map(({ from, parts }) => neighbour(from, parts)), ...station.from.filter((from) => !Number.isInteger(from))]),
+    ...listed("Takes from", [...station.inward.map(({ from, parts }) => neighbour(from, parts)), ...station.outside]),
     ...listed("Feeds", station.outward.map(({ to, parts }) => neighbour(to, parts)))));
   return panel;
 }

@@ -4,10 +4,10 @@ const [INK, SOFT, ARROW, MARK] = ["#1d2733", "#5b6775", "#8a96a3", "#d55e00"];
 
 const LEGIBLE = 0.55;
 
-function bufferText({ routed, pace, delivers, from, places }, held, decimals) {
+function bufferText({ routed, pace, delivers, from, outside, places }, held, decimals) {
   if (pace !== undefined && !held) return `paced: ${pace}`;
   if (routed) return `queue ${fixed(held ?? 0, decimals)}` + (places === "inf" ? "" : ` of ${places}`);
-  if (delivers) return from.length === 0 ? "" : "delivers";
+  if (delivers) return from.length + outside.length === 0 ? "" : "delivers";
   return `buffer ${fixed(held ?? 0, decimals)} of ${places}`;
 }
 
@@ -117,7 +117,7 @@ class MapPainter {
       this.write(name + (machines > 1 ? ` ×${machines}` : ""), x + 8, y + 16, BOX.width - 14, { weight: 600 });
       this.write(bufferText(station, held, isMean ? 1 : 0), x + 8, y + 30, BOX.width - 14, { size: 10.5, colour: SOFT });
       this.shares(shares, x + 8, y + 35, BOX.width - 16, 12);
-      const outside = [...new Set(station.from.filter((from) => !Number.isInteger(from)))].join(", ");
+      const outside = station.outside.join(", ");
       const [above, arrow] = station.notesBelow ? [-BOX.height - 13, "↑ "] : [4, "↓ "];
       if (outside !== "") this.write(arrow + outside, x + 4, y - above, BOX.width, { size: 10.5, colour: SOFT });
     } else if (scale >= 0.3) {

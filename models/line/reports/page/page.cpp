@@ -169,7 +169,7 @@ void write_answer(JsonWriter& json, const Findings& findings) {
 }
 
 void write_page_data(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
-                     std::string_view command, const Gantt& gantt) {
+                     std::string_view command, const Recording& recording) {
   const Plant& plant = *findings.plant;
   const Alternative& subject = findings.subject();
   std::ostringstream assumptions;
@@ -188,7 +188,7 @@ void write_page_data(JsonWriter& json, const Findings& findings, const ScenarioR
     json.member("per_scheduled_hour", estimates.at(estimates.last_totals(), "throughput_per_scheduled_hour"));
     json.member("p95", estimates.at(estimates.lead_time(), "p95"));
     json.member("delivery_time", estimates.at(estimates.delivery_time(), "mean"));
-    write_plant_view(json, findings, runner, gantt);
+    write_plant_view(json, findings, runner, recording);
   }
 }
 
@@ -199,21 +199,22 @@ void watch_for_page(RunSettings& settings) {
   settings.timeline_bins = 400;
 }
 
-Gantt gantt_for_page(const Findings& findings, const ScenarioRunner& runner, std::optional<Stretch> wanted) {
-  Gantt gantt = runner.ask_first_rank([&] {
-    const bool has_chart = findings.subject().estimates.replications > 0 && runner.has_details() &&
-                           !runner.experiment().ledger().stopped_at;
-    return has_chart ? plan_gantt(*findings.plant, runner, stations_mapped(findings), wanted) : Gantt();
+Recording record_for_page(const Findings& findings, const ScenarioRunner& runner,
+                          std::optional<Stretch> wanted) {
+  Recording recording = runner.ask_first_rank([&] {
+    const bool has_run = findings.subject().estimates.replications > 0 && runner.has_details() &&
+                         !runner.experiment().ledger().stopped_at;
+    return has_run ? plan_recording(*findings.plant, runner, stations_mapped(findings), wanted) : Recording();
   });
-  record_gantt(gantt, *findings.plant, runner);
-  return gantt;
+  record_first_run(recording, *findings.plant, runner);
+  return recording;
 }
 
 void write_page(std::ostream& out, const Findings& findings, const ScenarioRunner& runner,
-                std::string_view command, const Gantt& gantt) {
+                std::string_view command, const Recording& recording) {
   write_html_page(out, fmt::format("{} - simwarp {}", findings.plant->file, command),
                   {plant_page_script, plant_page_style},
-                  [&](JsonWriter& json) { write_page_data(json, findings, runner, command, gantt); });
+                  [&](JsonWriter& json) { write_page_data(json, findings, runner, command, recording); });
 }
 
 }  // namespace simwarp::line

@@ -16,12 +16,12 @@ function showHeadline(data) {
   showTiles(tiles);
 }
 
-function showGantt({ gantt }, states) {
-  const parent = section("gantt", "Gantt chart", "The first replication, for up to three machines of each station in the diagram. " +
-    `Drag across it to zoom in. It holds ${timeText(gantt.from)} to ${timeText(gantt.to)}; --gantt FROM..TO records another stretch.`);
-  if (gantt.cut_short) parent.append(html("p", { class: "warning" }, "The stretch that was asked for holds too many changes of state, so it was cut short."));
-  ganttChart(parent, gantt);
-  parent.append(legend(states));
+// The replay on a map, the causes of waits and the Gantt chart.
+function showRecording(data, map) {
+  if (!(data.recording?.machines.length > 0)) return;
+  const replay = new Replay(map, new Recording(data.recording, map.flow, data.start));
+  const bringIntoView = showGantt(replay, statesIn(map.flow.stations));
+  showStops(replay, bringIntoView);
 }
 
 function showStationTable(data, states) {
@@ -57,10 +57,8 @@ function showEffectiveness(stations, states, part) {
 function showPlant(data) {
   const states = statesIn(data.stations);
   const whole = data.station_count <= MOST_BARS;
-  if (!data.other_flows) {
-    showMap("flow", "Map", data);
-    showOrders("orders", "Orders", data);
-  }
+  showRecording(data, MAPS.get("flow") ?? showMap("flow", "Map", data));
+  if (!data.other_flows) showOrders("orders", "Orders", data);
 
   const bars = whole ? [...data.stations].sort((a, b) => a.row - b.row) : data.stations.slice(0, MOST_BARS);
   const part = whole ? "" : `These are the ${MOST_BARS} of ${fixed(data.station_count, 0)} stations that are least starved and blocked.`;
@@ -79,7 +77,6 @@ function showPlant(data) {
     const shaded = data.timeline.warmup > 0 ? " The warm-up is shaded." : "";
     levelChart(section("timeline", "Products in the line", "In the first replication." + shaded, false), data, data.timeline.wip, "wip");
   }
-  if (data.gantt?.rows.length > 0) showGantt(data, states);
   showStationTable(data, states);
 }
 

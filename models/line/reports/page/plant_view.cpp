@@ -5,6 +5,7 @@
 
 #include "models/line/questions/differences.hpp"
 #include "models/line/reports/page/flow_view.hpp"
+#include "models/line/reports/page/recording_view.hpp"
 #include "models/line/reports/page/topics_view.hpp"
 
 namespace simwarp::line {
@@ -86,7 +87,7 @@ std::vector<std::uint32_t> stations_mapped(const Findings& findings) {
 }
 
 void write_plant_view(JsonWriter& json, const Findings& findings, const ScenarioRunner& runner,
-                      const Gantt& gantt) {
+                      const Recording& recording) {
   const Plant& plant = *findings.plant;
   const PlantEstimates estimates = findings.figures();
   write_stations(json, plant, estimates, most_listed, bottleneck_in(findings));
@@ -101,7 +102,7 @@ void write_plant_view(JsonWriter& json, const Findings& findings, const Scenario
   write_series(json.key("counts"), details.histogram.counts);
   json.end_object();
   write_timeline(json.key("timeline"), plant, estimates, details.timeline);
-  if (gantt.stretch.to > 0) write_gantt(json.key("gantt"), plant, gantt);
+  if (recording.stretch.to > 0) write_recording(json.key("recording"), plant, recording);
 }
 
 }  // namespace simwarp::line

@@ -1,0 +1,132 @@
+"""The page's replay, chains of causes and Gantt spans.  Usage: replay_test.py SIMWARP"""
+from browser_case import PHONE, BrowserCase, main
+
+BUSY, DOWN, BLOCKED, STARVED = [0x00, 0x9e, 0x73], [0xd5, 0x5e, 0x00], [0xf0, 0xc0, 0x40], [0xa8, 0xd4, 0xf0]
+
+USE = """
+const goTo = (seconds) => type("#flow .replay input", seconds);
+const chain = () => [texts("#flow .chain b")[0], ...texts("#flow .chain li")];
+const why = (name, seconds) => (goTo(seconds), type("#flow .find", name), chain());
+function pointAt(row, time, ...kinds) {
+  const chart = Chart.getChart(document.querySelector("#gantt canvas"));
+  const { left, top } = chart.canvas.getBoundingClientRect();
+  const where = { clientX: left + chart.scales.x.getPixelForValue(time),
+    clientY: top + chart.scales.y.getPixelForValue(row) };
+  for (const kind of ["pointermove", ...kinds]) chart.canvas.dispatchEvent(new PointerEvent(kind, where));
+  return texts(".pointed")[0];
+}
+"""
+
+# The press works for an hour, and is then down from 61 to 81 min.
+PRESS = ("name,cycle,buffer_after,travel,mtbf,mttr\ncut,1min,2,,,\npress,1min,9,5min,fixed(1h),fixed(20min)\n"
+         "weld,1min,1,,,\npack,30s,,,,\n")
+
+
+class Replay(BrowserCase):
+    def use(self, command, script, width=1280):
+        return self.evaluate(command, USE + script, width)
+
+    def test_the_map_shows_states_and_buffer_levels_at_any_time_and_plays(self):
+        self.write("press.csv", PRESS)
+        before, during, played, means = self.use("line press.csv --length 2h", """
+            const map = MAPS.get("flow");
+            const look = () => map.flow.stations.map((each) => [spotOf(each.name).colour, map.look(each).held]);
+            const seen = [600 + 10, 75 * 60].map((time) => (goTo(time), look()));
+            const frames = [];
+            window.requestAnimationFrame = (action) => frames.push(action);
+            type("#flow .replay select", 300);
+            press("#flow", "Play");
+            frames.pop()(performance.now() + 1000);
+            seen.push(texts(".clock")[0]);
+            press("#flow", "Means");
+            return [...seen, map.look(map.flow.stations[0]).shares];""")
+        self.assertEqual(before, [[BUSY, 0], [BUSY, 5], [BUSY, 0], [BUSY, 0]])
+        self.assertEqual(during, [[BLOCKED, 2], [DOWN, 0], [STARVED, 0], [STARVED, 0]])
+        self.assertIn("at 76.25 min", played)
+        self.assertAlmostEqual(means[6], self.document["results"]["stations"][0]["busy"]["mean"], 5)
+
+    def test_a_wait_goes_back_to_the_failure_that_began_it_and_that_is_the_longest_stop(self):
+        self.write("press.csv", PRESS)
+        starved, blocked, clicked, stops, shown = self.use("line press.csv --length 2h", """
+            const seen = [why("pack", 85 * 60), why("cut", 75 * 60)];
+            press("#gantt", "All");
+            pointAt(2, 85, "pointerdown", "pointerup");
+            seen.push(chain(), cells("stops"));
+            press("#flow", "Means");
+            press("#stops", "a failure at press");
+            return [...seen, chain()];""", PHONE)
+        failure = "press: down for 20 min, from 61 min"
+        verdict = "This wait goes back to a failure at press."
+        self.assertEqual(starved, [verdict, "pack: starved for 20.5 min, from 67.5 min",
+                                   "weld: starved for 20 min, from 67 min", failure])
+        self.assertEqual(blocked, [verdict, "cut: blocked for 18 min, from 64 min", failure])
+        self.assertEqual(clicked, [verdict, *starved[2:]])
+        self.assertEqual(stops[1], ["a failure at press", "1", "3", "20.5 min", "58.5 min"])
+        self.assertIn(["a failure at press", "61 min", "20 min", "3", "20.5 min", "58.5 min"], stops)
+        self.assertEqual(shown, starved)
+
+    def test_an_assembly_blames_the_feeder_that_was_late_and_that_its_stock(self):
+        self.write("kit.csv", "name,cycle,buffer_after,from\nbody,1min,2,raw\nseat,30s,2,raw + foam\n"
+                              "fit,1min,,body + seat\n")
+        self.write("kit.toml", '[line]\nstations = "kit.csv"\n[stocks.foam]\ninitial = 10\ndeliver_every = "1h"\n'
+                               "quantity = 10\n")
+        found = self.use("line kit.toml --length 3h", 'return why("body", 100 * 60);')
+        self.assertEqual(found[0], "This wait goes back to a lack of foam.")
+        self.assertEqual([step.split(" for ")[0] for step in found[1:]],
+                         ["body: blocked", "fit: starved", "seat: starved"])
+
+    def test_a_paced_line_stands_for_an_overrun_and_otherwise_waits_for_the_takt(self):
+        self.write("paced.csv", "name,cycle,cycle.B,pace\nload,30,,final\nfit,40,,final\ntest,50,200,final\n")
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\nmix = "5*A + B"\n[paces.final]\ntakt = 60\n')
+        late, usual, stops = self.use("line paced.toml --length 1h",
+                                      'return [why("load", 550), why("load", 230), cells("stops")];')
+        self.assertEqual(late, ["This wait goes back to an overrun at test.",
+                                "load: blocked for 170 s, from 7.5 min",
+                                "test: busy for 200 s, from 7 min (product B)"])
+        self.assertEqual(usual[0], "This wait goes back to the takt.")
+        self.assertEqual({row[0] for row in stops}, {"Cause", "an overrun at test"})
+
+    def test_a_wait_behind_a_paced_line_goes_back_to_the_bin_that_stopped_it(self):
+        self.write("paced.csv", "name,cycle,pace,from,buffer_after\nload,30,final,raw + bolts,\nfit,40,final,,1\n"
+                                "pack,10,,,\n")
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\n[paces.final]\ntakt = 60\n'
+                                 '[stocks.bolts]\ninitial = 0\ndeliver_every = "30min"\nquantity = 20\n')
+        found = self.use("line paced.toml --length 1h", 'return why("pack", 27 * 60);')
+        self.assertEqual(found[0], "This wait goes back to a lack of bolts.")
+
+    def test_a_wait_that_began_before_the_recording_blames_nobody_in_it(self):
+        self.write("press.csv", PRESS)
+        found = self.use("line press.csv --length 2h --gantt 83min..91min", 'return why("pack", 85 * 60);')
+        self.assertEqual(found[0], "This wait goes back to something before the recorded stretch.")
+
+    def test_a_span_at_either_edge_of_the_recording_has_its_true_start_and_length(self):
+        self.write("turns.csv", "name,cycle,mtbf,mttr\npress,1h,fixed(2h),fixed(5h)\n")
+        self.assertEqual(self.use("line turns.csv --length 40h --gantt 4h..9.5h",
+                                  "return [pointAt(0, 4.1), pointAt(0, 9.4)];"),
+                         ["press: down for 5 h, from 120 min", "press: down for 5 h, from 9 h"])
+        self.assertEqual(self.use("line turns.csv --length 5h", 'press("#gantt", "All"); return pointAt(0, 4);'),
+                         "press: down for at least 3 h, from 120 min")
+
+    def test_a_small_plant_is_recorded_whole_with_dates_products_and_orders(self):
+        self.write("book.csv", (self.folder / "book.csv").read_text().replace("WO-2", "<img src=x>"))
+        pointed, ends, ticks, typed = self.use("line orders.toml --set start=2026-03-02T06:00:00", """
+            const ends = () => all("#gantt input").map(({ value }) => value);
+            const { scales } = Chart.getChart(document.querySelector("#gantt canvas"));
+            press("#gantt", "All");
+            const seen = [pointAt(0, 1.01), ends(), scales.x.ticks.map(({ label }) => label.join(" "))];
+            type("#gantt input[name=from]", "2026-03-02T08:00:00", "blur");
+            return [...seen, scales.x.min];""")
+        self.assertEqual(pointed, "saw: busy for 60 s, from 2026-03-02 07:00:00 (product B, order <img src=x>)")
+        self.assertEqual((ends, typed), (["2026-03-02T06:00", "2026-03-02T10:00"], 2))
+        self.assertEqual(ticks[:2], ["06:00 2026-03-02", "06:30 2026-03-02"])
+
+    def test_the_gantt_chart_of_a_large_plant_follows_the_station_that_is_picked(self):
+        self.write("long.csv", "name,cycle,buffer_after,start_with\n" + "".join(f"s{n},50,1,1\n" for n in range(300)))
+        names = self.use("line long.csv --length 5min", """
+            type("#flow .find", "s200");
+            return Chart.getChart(document.querySelector("#gantt canvas")).data.labels;""")
+        self.assertEqual(names, [f"s{n}" for n in range(182, 218)])
+
+
+if __name__ == "__main__":
+    main()
