@@ -281,7 +281,7 @@ NotesOnSweep check_sweep(const Plant& plant, const Sweep& sweep) {
   for (std::size_t scenario = 0; scenario < sweep.size(); ++scenario) {
     changed = plant;  // a mix may have added products
     const Sweep::Design::Point* point = sweep.point(scenario);
-    const std::string origin =
+    std::string origin =
         point != nullptr ? fmt::format("{}: row {}", printable(sweep.design()->file), point->row) : "--vary";
     const NotesOnInput read =
         at_place([&] { return origin; }, [&] { return set_scenario(changed, sweep, scenario); });

@@ -24,7 +24,7 @@ def line(plant: AnyPlant, **options: Any) -> Result:
     page       whether the result has its page [in a notebook]
     html       also writes that page to a file
     program    the path of the simwarp program
-    scratch    where files pass to and from it [TMPDIR, or with a launcher the working folder]
+    scratch    where files pass to and from it [TMPDIR, or for several ranks the working folder]
 
     Any other is a flag of the program: `replications=20`, `length="8h"`, `set={"weld.machines": 2}`.
     `parts=True` and `steps=True` give the tables `parts` and `operations`.

@@ -79,7 +79,8 @@ class Job:
         self._design: pd.DataFrame | None = None
         self._numbers = itertools.count(1)
         # A launcher may use other machines, which see the working folder but have their own /tmp.
-        self._scratch = tempfile.TemporaryDirectory(prefix=".simwarp-", dir=scratch or ("." if launcher else None))
+        shared = "." if self._launcher and os.access(".", os.W_OK) else None
+        self._scratch = tempfile.TemporaryDirectory(prefix=".simwarp-", dir=scratch or shared)
         self._folder = Path(self._scratch.name).absolute()
 
     def __enter__(self) -> "Job":
