@@ -108,7 +108,7 @@ class Designs(Case):
         fresh = self.simwarp(f"sweep line.csv --design d.csv {WINDOW} --replications 2")
         self.assertEqual(resumed["scenarios"], fresh["scenarios"])
         self.write("d.csv", "b.buffer_after\n7\n")
-        self.assertIn("d.csv", self.refusal(f"{command} 2"))
+        self.assertIn("journal of other input", self.refusal(f"{command} 2"))
 
     def test_a_chain_of_jobs_finishes_a_design(self):
         self.write("d.csv", "b.buffer_after\n1\n2\n")

@@ -160,7 +160,7 @@ class Page(BrowserCase):
             for shown, wanted in zip(views[action]["stretch"], stretch):
                 self.assertAlmostEqual(shown, wanted, delta=0.01, msg=action)
         self.assertEqual((views["start"]["pointed"], views["start"]["colour"]),
-                         ("press: busy for 60 s, from 12.25 h", [0x00, 0x9e, 0x73]))
+                         ("press: busy for 30 min, from 12 h", [0x00, 0x9e, 0x73]))
         self.assertEqual((views["typed"]["pointed"], views["typed"]["colour"]),
                          ("press: down for 30 min, from 10.5 h", [0xd5, 0x5e, 0x00]))
 

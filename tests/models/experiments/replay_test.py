@@ -107,6 +107,21 @@ class Replay(BrowserCase):
         self.assertEqual(self.use("line turns.csv --length 5h", 'press("#gantt", "All"); return pointAt(0, 4);'),
                          "press: down for at least 3 h, from 120 min")
 
+    def test_operations_in_a_row_are_one_stretch_however_the_machine_accounted_them(self):
+        script = 'return [[pointAt(0, 12.26), ...texts(".operation")], pointAt(0, 12.7)];'
+        # The first machine runs its cycles without a routine, and the second needs one for its worker.
+        for crew in ("", 'crew = "staff"\n[crews.staff]\nsize = 1\n'):
+            self.write("turns.toml", '[[station]]\nname = "press"\ncycle = 60\nmtbf = "fixed(30min)"\n'
+                                     f'mttr = "fixed(30min)"\n{crew}')
+            self.assertEqual(self.use("line turns.toml --length 20h --gantt 8h..16h", script),
+                             [["press: busy for 30 min, from 12 h", "This operation: 60 s, from 12.25 h"],
+                              "press: down for 30 min, from 12.5 h"])
+
+    def test_a_stretch_of_work_that_outlasts_the_recording_claims_no_start_or_length(self):
+        self.write("steady.csv", "name,cycle\npress,1h\n")
+        self.assertEqual(self.use("line steady.csv --length 40h --gantt 8h..16h", "return pointAt(0, 12.5);"),
+                         "press: busy for at least 10 h, from 7 h or earlier")
+
     def test_a_small_plant_is_recorded_whole_with_dates_products_and_orders(self):
         self.write("book.csv", (self.folder / "book.csv").read_text().replace("WO-2", "<img src=x>"))
         pointed, ends, ticks, typed = self.use("line orders.toml --set start=2026-03-02T06:00:00", """
@@ -116,7 +131,7 @@ class Replay(BrowserCase):
             const seen = [pointAt(0, 1.01), ends(), scales.x.ticks.map(({ label }) => label.join(" "))];
             type("#gantt input[name=from]", "2026-03-02T08:00:00", "blur");
             return [...seen, scales.x.min];""")
-        self.assertEqual(pointed, "saw: busy for 60 s, from 2026-03-02 07:00:00 (product B, order <img src=x>)")
+        self.assertEqual(pointed, "saw: busy for 30 min, from 2026-03-02 07:00:00 (product B, order <img src=x>)")
         self.assertEqual((ends, typed), (["2026-03-02T06:00", "2026-03-02T10:00"], 2))
         self.assertEqual(ticks[:2], ["06:00 2026-03-02", "06:30 2026-03-02"])
 

@@ -130,11 +130,12 @@ function ganttChart(parent, replay) {
   controls.append(html("label", {}, "from ", fields[0].input), html("label", {}, "to ", fields[1].input, recording.start === undefined ? ` ${unit.name}` : ""),
     button("Earlier", move(-0.5, -0.5)), button("Later", move(0.5, 0.5)),
     button("Zoom in", move(0.25, -0.25)), button("Zoom out", move(-0.5, 0.5)), button("All", () => show(from, to)));
-  const pointed = parent.appendChild(html("p", { class: "note pointed" }));
+  const [pointed, operation] = [html("span", { class: "pointed" }), html("span", { class: "operation" })];
+  parent.append(html("p", { class: "note under-pointer" }, pointed, operation));
   let follows = true;
   followPointer(chart, view, show, (row, time, clicks) => {
     const span = tracks[row]?.span(tracks[row].placeAt(time));
-    pointed.textContent = span ? recording.describe(span) : "";
+    [pointed.textContent, operation.textContent] = span ? recording.describeWithLike(span) : ["", ""];
     if (!span || !clicks) return;
     follows = false;
     replay.goTo(span, time);

@@ -50,7 +50,8 @@ Stretch with_margins(const Recording& recording) {
   return {std::max(0.0, from - margin), std::min(recording.end_of_run, to + margin)};
 }
 
-/// Back-to-back operations may be one span of work. This gives each its own, with its part.
+/// A machine may account back-to-back operations as one span of work, under the last one's part. This gives
+/// each its own span and part.
 std::vector<StateInterval> split_by_operation(const std::vector<StateInterval>& spans,
                                               std::vector<FinishedOperation> operations) {
   const auto end_of = [](const FinishedOperation& each) {
@@ -156,7 +157,8 @@ void record_first_run(Recording& recording, Plant plant, const ScenarioRunner& r
   std::vector<FinishedOperation> operations;
   Micros last_operation = never;
   const std::unordered_set<std::uint32_t> recorded(recording.stations.begin(), recording.stations.end());
-  if (plant.station_count() <= most_to_name_work) {
+  const bool names_work = plant.station_count() <= most_to_name_work;
+  if (names_work) {
     settings.on_operation = [&](const FinishedOperation& done) {
       if (done.end <= settings.gantt_from || done.start >= settings.gantt_to ||
           !recorded.contains(done.station))
@@ -188,6 +190,9 @@ void record_first_run(Recording& recording, Plant plant, const ScenarioRunner& r
       Figures figures =
           run_plant(plant, settings, options, plant.tabulates_stations ? cluster : Cluster()).figures;
       recording.spans = split_by_operation(figures.gantt, std::exchange(operations, {}));
+      for (StateInterval& span : recording.spans) {
+        if (!names_work && span.state == State::busy) span.part = {};
+      }
       recording.levels = std::move(figures.levels);
     }
     if (attempt == most_attempts) return;

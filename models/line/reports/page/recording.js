@@ -44,6 +44,15 @@ class MachineTrack {
     return (this.spans[place] ??= { track: this, place, state: this.stateOf(place), start: this.times[place], end: this.times[place + 1], label });
   }
 
+  // The first and last of the spans in a row that have the same state and label as this one.
+  likeSpans(place) {
+    const isLike = (other) => this.packed[2 + 2 * other] === this.packed[2 + 2 * place];
+    let [first, last] = [place, place];
+    while (first > 0 && isLike(first - 1)) --first;
+    while (last + 1 < this.count && isLike(last + 1)) ++last;
+    return [this.span(first), this.span(last)];
+  }
+
   between(from, to) {
     const spans = [];
     for (let place = this.placeAt(from); place < this.count && this.times[place] < to; ++place) {
@@ -101,9 +110,20 @@ class Recording {
     return (end >= this.followed_to - this.tick ? "at least " : "") + timeText(end - start);
   }
 
-  describe(span) {
+  describe(span, length = this.lengthOf(span), start = this.moment(span.start)) {
     const { product, order, stock, carrier } = span.label;
     const part = [product && `product ${product}`, order && `order ${order}`, (stock ?? carrier) && `waiting for ${stock ?? carrier}`].filter(Boolean).join(", ");
-    return `${span.track.name}: ${span.state.name} for ${this.lengthOf(span)}, from ${this.moment(span.start)}${part && ` (${part})`}`;
+    return `${span.track.name}: ${span.state.name} for ${length}, from ${start}${part && ` (${part})`}`;
+  }
+
+  // Operations in a row on one product and order read as one stretch of work. Returns that, and the single operation.
+  describeWithLike(span) {
+    const [first, last] = span.track.likeSpans(span.place);
+    if (first === last) return [this.describe(span), ""];
+    // What came before the machine's first recorded span, or after its last, is not known.
+    const [opensEarlier, closesLater] = [first.place === 0 && first.start > 0, last.place === span.track.count - 1];
+    const length = (opensEarlier || closesLater ? "at least " : "") + timeText(last.end - first.start);
+    return [this.describe(span, length, this.moment(first.start) + (opensEarlier ? " or earlier" : "")),
+      `This ${span.state === BUSY ? "operation" : "part of it"}: ${this.lengthOf(span)}, from ${this.moment(span.start)}`];
   }
 }
