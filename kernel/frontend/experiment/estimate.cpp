@@ -10,12 +10,17 @@ namespace {
 
 constexpr double not_estimated = std::numeric_limits<double>::quiet_NaN();
 
+// Before main, Boost tries its functions on numbers that overflow under Valgrind, whose long double is short.
+using Student = boost::math::students_t_distribution<
+    double, boost::math::policies::policy<
+                boost::math::policies::overflow_error<boost::math::policies::ignore_error>>>;
+
 // A report asks for the same quantile once for each of its figures, which may be millions.
 double student_975(std::uint64_t freedom) {
   thread_local std::uint64_t known_freedom = 0;
   thread_local double known = 0;
   if (freedom != known_freedom) {
-    known = quantile(boost::math::students_t(static_cast<double>(freedom)), 0.975);
+    known = quantile(Student(static_cast<double>(freedom)), 0.975);
     known_freedom = freedom;
   }
   return known;
