@@ -42,7 +42,7 @@ simwarp_layer(gvt FOLDERS gvt)
 simwarp_layer(substrate FOLDERS kernel/substrate ABOVE statistics gvt)
 simwarp_layer(population FOLDERS kernel/population ABOVE substrate)
 simwarp_layer(checkpoint FOLDERS kernel/checkpoint ABOVE population)
-simwarp_layer(sequential FOLDERS kernel/sequential ABOVE checkpoint)
+simwarp_layer(sequential FOLDERS kernel/sequential ABOVE checkpoint waiting)
 simwarp_layer(time_warp FOLDERS kernel/time_warp ABOVE checkpoint)
 simwarp_layer(experiment FOLDERS kernel/frontend/simulate kernel/frontend/experiment
   ABOVE sequential time_warp USES nlohmann_json::nlohmann_json)

@@ -6,13 +6,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <iostream>
 
 namespace simwarp::detail {
+namespace {
 
-Checkpoints::Checkpoints(CheckpointPlace place, const Cluster& cluster)
-    : place_(std::move(place)), log_(Path(place_.folder) / "output") {
+// These can follow from the end, as a warm-up that pilot runs have chosen does.
+std::uint64_t fingerprint_of(const Model& model) {
+  std::uint64_t hash = scramble(static_cast<std::uint64_t>(model.lps));
+  for (const Time time : {model.warmup, model.series_interval, model.lookahead})
+    hash = scramble(fold(hash, std::bit_cast<std::uint64_t>(time)));
+  return hash;
+}
+
+}  // namespace
+
+Checkpoints::Checkpoints(CheckpointPlace place, const Model& model, const Cluster& cluster)
+    : place_(std::move(place)),
+      model_(model),
+      fingerprint_of_model_(fingerprint_of(model)),
+      log_(Path(place_.folder) / "output") {
   const bool is_first = cluster.rank() == 0;
   std::vector<std::uint64_t> numbers = is_first ? numbers_on_disk() : std::vector<std::uint64_t>();
   cluster.broadcast(numbers);
@@ -40,6 +55,26 @@ Checkpoints::Checkpoints(CheckpointPlace place, const Cluster& cluster)
     warn(fmt::format("A checkpoint is not whole ({}), so the run {}.", damage,
                      last_ ? "goes on from the one before" : "starts from time 0"));
   }
+  if (last_) check_against_model(is_first);
+}
+
+void Checkpoints::check_against_model(bool is_first) {
+  if (last_.value().model != fingerprint_of_model_) {
+    last_.reset();
+    if (is_first) warn("The warm-up or the series has changed with the end, so the run starts from time 0.");
+  } else if (const Time time = last_.value().time; time > model_.end) {
+    throw InputError(
+        fmt::format("the checkpoint in '{}' is at time {:.15g}, which is after the end ({:.15g}). Give a "
+                    "later end, or give "
+                    "--checkpoint another folder",
+                    place_.folder, time * model_.time_scale, model_.end * model_.time_scale));
+  }
+}
+
+// Of many runs, one that ends before its first checkpoint is soon made again.
+bool Checkpoints::is_due_at(const RunEnd& end) const {
+  return place_.may_be_extended && (place_.is_only_run || last_) && end.is_as_planned() &&
+         model_.end < forever;
 }
 
 Path Checkpoints::path_of_part(std::uint64_t number, std::size_t part) const {

@@ -6,6 +6,7 @@
 
 #include <simwarp/detail/kernel/checkpoint/output_log.hpp>
 #include <simwarp/detail/kernel/population/handover.hpp>
+#include <simwarp/detail/kernel/population/run_end.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/cluster.hpp>
 #include <simwarp/detail/kernel/substrate/system/zones.hpp>
 
@@ -18,14 +19,19 @@ namespace simwarp::detail {
 struct CheckpointPlace {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& folder& input& interval;
+    archive& folder& input& interval& may_be_extended;
   }
 
   std::string folder;  // empty for no checkpoints
   std::uint64_t input = 0;
   double interval = forever;         // wall seconds
   bool is_for_this_process = false;  // as in the tests, so that any pointer stays right
+  bool may_be_extended = false;      // a later job may have a later end
+  bool is_only_run = false;
 };
+
+/// An empty file of this name marks the folder of a run that is kept after it has reached its end.
+inline constexpr std::string_view mark_of_kept_run = "kept";
 
 /// What a rank tells the first when it has written its part, or has failed to.
 struct PartReport {
@@ -45,8 +51,9 @@ struct PartReport {
 
 class Checkpoints {
  public:
-  /// Collective. Finds the last one that is whole, and reads all of it to be sure.
-  Checkpoints(CheckpointPlace place, const Cluster& cluster);
+  /// Collective. Finds the last one that is whole, and reads all of it to be sure. Throws InputError if it
+  /// lies beyond the model's end.
+  Checkpoints(CheckpointPlace place, const Model& model, const Cluster& cluster);
 
   const std::optional<Manifest>& last() const { return last_; }
 
@@ -59,6 +66,9 @@ class Checkpoints {
 
   /// `elapsed` is in seconds since the run began in this job.
   bool is_due(double elapsed) const { return elapsed > written_at_ + place_.interval; }
+
+  /// Whether one is to be written when the run has reached `end`, so that a later job can go further.
+  bool is_due_at(const RunEnd& end) const;
 
   // A new one takes these three steps, at a time that all ranks have reached, with no message in flight.
   // A failure is reported, and the run goes on.
@@ -82,12 +92,16 @@ class Checkpoints {
   std::vector<std::uint64_t> numbers_on_disk() const;
   void verify_share(const Manifest& manifest, int rank, int ranks) const;
   void require_same_memory() const;
+  void check_against_model(bool is_first);
   void write_lps(Population& population, const Path& path, PartReport& report) const;
   Manifest join(const std::vector<PartReport>& reports) const;
+  void keep_only(const Manifest& manifest);
   void remove_all_but_last(std::uint64_t below) const;
   void warn(std::string text);
 
   CheckpointPlace place_;
+  const Model& model_;
+  std::uint64_t fingerprint_of_model_;
   OutputLog log_;
   std::optional<Manifest> last_;
   std::optional<Time> restarted_at_;

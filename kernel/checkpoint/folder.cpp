@@ -31,6 +31,25 @@ std::vector<std::string> lines_of_input(const std::string& text) {
   return lines;
 }
 
+std::string without_flags(const std::string& input, const std::vector<std::string>& flags) {
+  std::string rest;
+  for (const std::string& line : lines_of_input(input)) {
+    if (std::ranges::none_of(flags, [&](const std::string& flag) { return line.starts_with(flag + ' '); }))
+      rest += line + '\n';
+  }
+  return rest;
+}
+
+bool is_kept(const Path& run) {
+  std::error_code error;
+  return std::filesystem::exists(run / mark_of_kept_run, error);
+}
+
+void remove_unless_kept(const Path& run) {
+  std::error_code error;
+  if (!is_kept(run)) std::filesystem::remove_all(run, error);
+}
+
 std::string difference_between(const std::string& before, const std::string& now,
                                const std::vector<std::string>& files) {
   std::vector<std::string> gone = lines_of_input(before);
@@ -57,24 +76,30 @@ std::string difference_between(const std::string& before, const std::string& now
 }  // namespace
 
 CheckpointFolder::CheckpointFolder(const std::string& path, const std::string& input,
-                                   const std::vector<std::string>& files) {
+                                   const std::vector<std::string>& files,
+                                   const std::vector<std::string>& end_flags)
+    : may_be_extended_(!end_flags.empty()) {
   const std::uint64_t build =
       scramble(fold(code_fingerprint(), ByteHash::of(read_whole_file("/proc/self/exe"))));
   own_ = std::filesystem::absolute(path) / fmt::format("build-{:016x}", build);
-  input_ = fold_text(build, input);
+  input_ = fold_text(build, without_flags(input, end_flags));
   const std::string about = fmt::format("simwarp checkpoints {}\n{}\n", checkpoint_format, input);
   try {
     lock(path);
     const std::string found = read_whole_file(own_ / "input");
     if (found.empty()) {
       write_whole_file(own_ / "input", about);
-    } else if (found != about) {
+    } else if (const std::string before = without_flags(found, end_flags),
+               now = without_flags(about, end_flags);
+               before != now) {
       throw InputError(
           fmt::format("the checkpoints in '{}' are of another run: {}. Give --checkpoint another folder",
-                      path, difference_between(found, about, files)));
+                      path, difference_between(before, now, files)));
+    } else if (found != about) {
+      journal_name_ += fmt::format("-{:016x}", fold_text(0, about));
     }
     const auto has_runs = [](const Path& build_folder) {
-      return !entries_named(build_folder, "run-").empty();
+      return !std::ranges::all_of(entries_named(build_folder, "run-"), is_kept);
     };
     if (found.empty() && std::ranges::any_of(entries_named(path, "build-"), has_runs)) {
       note_ = fmt::format(
@@ -123,13 +148,11 @@ bool CheckpointFolder::has_run(const std::string& scenario, std::uint64_t replic
 }
 
 void CheckpointFolder::remove_run(const std::string& scenario, std::uint64_t replication) const {
-  std::error_code error;
-  std::filesystem::remove_all(place_of_run(place(0), scenario, replication).folder, error);
+  remove_unless_kept(place_of_run(place(0), scenario, replication).folder);
 }
 
 void CheckpointFolder::remove_all_runs() const {
-  std::error_code error;
-  for (const Path& run : entries_named(own_, "run-")) std::filesystem::remove_all(run, error);
+  for (const Path& run : entries_named(own_, "run-")) remove_unless_kept(run);
 }
 
 CheckpointPlace place_of_run(CheckpointPlace of_all, const std::string& scenario, std::uint64_t replication) {

@@ -13,12 +13,16 @@ namespace simwarp::detail {
 class CheckpointFolder {
  public:
   /// `input` has a line for each thing that the results depend on. `files` names its lines that begin with
-  /// "file". Throws InputError if the folder cannot be used, or was begun with other input.
-  CheckpointFolder(const std::string& path, const std::string& input, const std::vector<std::string>& files);
+  /// "file", and the lines that begin with one of `end_flags` may differ between jobs. Throws InputError if
+  /// the folder cannot be used, or was begun with other input.
+  CheckpointFolder(const std::string& path, const std::string& input, const std::vector<std::string>& files,
+                   const std::vector<std::string>& end_flags);
 
   /// For place_of_run().
-  CheckpointPlace place(double interval) const { return {own_, input_, interval}; }
-  std::string journal() const { return own_ / "journal"; }
+  CheckpointPlace place(double interval) const { return {own_, input_, interval, false, may_be_extended_}; }
+
+  /// Each end has its own.
+  std::string journal() const { return own_ / journal_name_; }
 
   /// The newest first.
   std::vector<std::string> journals_of_other_builds() const;
@@ -28,7 +32,7 @@ class CheckpointFolder {
 
   bool has_run(const std::string& scenario, std::uint64_t replication) const;
 
-  /// Both are for runs whose results are safe.
+  /// Both are for runs whose results are safe. They spare a run that is kept for a later end.
   void remove_run(const std::string& scenario, std::uint64_t replication) const;
   void remove_all_runs() const;
 
@@ -37,6 +41,8 @@ class CheckpointFolder {
 
   Path own_;
   std::uint64_t input_ = 0;
+  bool may_be_extended_;
+  std::string journal_name_ = "journal";
   File lock_{nullptr, std::fclose};
   std::string note_;
 };

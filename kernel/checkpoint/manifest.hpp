@@ -43,7 +43,8 @@ struct Manifest {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive& input& number& time& reported_until& steps& top& output& parts& needs& builders_of_statics;
+    archive& input& number& time& reported_until& steps& top& output& parts& needs& builders_of_statics&
+        model;
   }
 
   std::uint64_t input = 0;  // stands for the build, the flags, the files and the run
@@ -56,6 +57,7 @@ struct Manifest {
   std::vector<Part> parts;
   std::vector<Need> needs;
   std::vector<std::uint32_t> builders_of_statics;  // LPs, in the order in which their constructors did so
+  std::uint64_t model = 0;                         // stands for what the kernel knows of it, but for its end
 };
 
 }  // namespace simwarp::detail

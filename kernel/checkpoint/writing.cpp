@@ -112,13 +112,21 @@ std::optional<Manifest> Checkpoints::commit(const std::vector<PartReport>& repor
     manifest.time = time;
     manifest.reported_until = reported_until;
     manifest.output = log_.secure();
+    manifest.model = fingerprint_of_model_;
     manifest.write(folder_of(next_number_) / "manifest");
+    if (place_.may_be_extended && time == model_.end) keep_only(manifest);
     return manifest;
   } catch (const Error& error) {
     remove_all_but_last(next_number_ + 1);
     warn(fmt::format("A checkpoint was not written: {}.", error.what()));
     return std::nullopt;
   }
+}
+
+void Checkpoints::keep_only(const Manifest& manifest) {
+  write_whole_file(Path(place_.folder) / mark_of_kept_run, {});
+  last_ = manifest;
+  remove_all_but_last(manifest.number);
 }
 
 void Checkpoints::conclude(std::optional<Manifest> made, double elapsed) {

@@ -2,7 +2,6 @@
 
 #include <simwarp/detail/kernel/substrate/model/record_takers.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
-#include <simwarp/detail/lp/process/trace.hpp>
 #include <simwarp/detail/lp/statistics/statistic.hpp>
 
 #include <fmt/format.h>
@@ -25,14 +24,22 @@ void Collector::take(const Effect& effect) {
     case Effect::Kind::line: outlet_->pass(static_cast<Outlet::Channel>(effect.type), effect.bytes); break;
     case Effect::Kind::record: take_record(effect); break;
     case Effect::Kind::trace:
-      begin_trace();
-      if (traces_) outlet_->pass(Outlet::Channel::trace, effect.bytes);
+      if (traces_ && effect.type == TraceScope::file) outlet_->pass(Outlet::Channel::trace, effect.bytes);
       break;
     case Effect::Kind::error: refuse(effect.bytes);
     case Effect::Kind::warning: take_warning(effect); break;
+    case Effect::Kind::census: outlet_->pass_census(model_, decode<CensusFigures>(effect.bytes)); break;
+    case Effect::Kind::broadcast:
     case Effect::Kind::stop: break;
   }
   if (copy_) copy_(effect);
+}
+
+// As an effect it is in a checkpoint's log, from which a later job brings the functions up to date.
+CensusOrders Collector::hold_census(const CensusFigures& figures) {
+  if (!outlet_->censuses().has(figures.time))
+    take({{figures.time, 0}, 0, Effect::Kind::census, 0, encode(figures)});
+  return outlet_->censuses().orders_at(figures.time);
 }
 
 void Collector::take_record(const Effect& effect) {
@@ -64,6 +71,7 @@ void Collector::take_warning(const Effect& effect) {
 }
 
 void Collector::refuse(const std::string& fault) {
+  outlet_->begin_trace();
   flush();
   throw ModelError(fault);
 }
@@ -86,13 +94,8 @@ void Collector::pool_statistics(const Effect& effect) {
   }
 }
 
-// Not in the constructor, as ranks that write nothing may have a collector too.
-void Collector::begin_trace() {
-  if (traces_ && !std::exchange(trace_has_begun_, true)) outlet_->pass(Outlet::Channel::trace, trace_heading);
-}
-
 Results Collector::conclude(Ending ending, Time end_time, std::vector<RankTotals> totals) {
-  begin_trace();
+  outlet_->begin_trace();
   flush();
   results_.ending = ending;
   results_.end_time = end_time;

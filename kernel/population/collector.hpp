@@ -37,6 +37,9 @@ class Collector {
   /// Effects must come in the order of the run. Throws ModelError for an error.
   void take(const Effect& effect);
 
+  /// After all effects up to its instant.
+  CensusOrders hold_census(const CensusFigures& figures);
+
   /// From now on `copy` gets every effect that is taken.
   void copy_effects_to(std::function<void(const Effect&)> copy) { copy_ = std::move(copy); }
 
@@ -50,14 +53,12 @@ class Collector {
   void take_record(const Effect& effect);
   void pool_statistics(const Effect& effect);
   void take_warning(const Effect& effect);
-  void begin_trace();
   [[noreturn]] void refuse(const std::string& fault);
 
   const Model& model_;
   std::unique_ptr<Outlet> own_outlet_;
   Outlet* outlet_;
   bool traces_;
-  bool trace_has_begun_ = false;
   std::function<void(const Effect&)> copy_;
   bool is_checked_;
   Warnings warnings_;

@@ -6,6 +6,8 @@
 #include <array>
 #include <csignal>
 #include <memory>
+#include <string>
+#include <string_view>
 
 namespace simwarp::detail {
 
@@ -16,8 +18,13 @@ class CrashReport {
   CrashReport(const CrashReport&) = delete;
   CrashReport& operator=(const CrashReport&) = delete;
 
-  /// "a committed step" or "a speculative step ...".
+  static constexpr const char* certain_step = "a step that was not speculative";
+
+  /// That, or "a speculative step ...".
   static const char* nature_of_step(const Pulse& pulse, Time time);
+
+  /// The sentence for a crash of the running LP.
+  static std::string describe_step(std::string_view cause, std::string_view nature);
 
  private:
   static constexpr std::array signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};

@@ -5,6 +5,7 @@
 //   - any other is left undone if the run is watched, which voids the run.
 #include <simwarp/detail/kernel/population/library_calls.hpp>
 
+#include <simwarp/detail/kernel/population/last_words.hpp>
 #include <simwarp/detail/kernel/population/step_guard.hpp>
 #include <simwarp/detail/kernel/population/step_text.hpp>
 #include <simwarp/detail/lp/base/own_variables.hpp>
@@ -150,11 +151,17 @@ bool is_drawing_forbidden() { return is_forbidden("uses the C library's random g
 int void_drawing() { return static_cast<int>(scramble(++void_drawings) >> 33); }
 
 /// Returns only if the program is indeed to end.
-void before_ending() {
+void before_abort() {
   if (context.lp == nullptr) return;
-  StepGuard::consider_ending();
-  pass_on<int>("fflush", stdout);
-  show_held_text();
+  StepGuard::consider_abort();
+  show_last_lines();
+}
+
+void before_exit(int status) {
+  if (context.lp == nullptr) return;
+  StepGuard::consider_exit();
+  say_last_words(
+      [status] { return context.lp->whereabouts() + ": it called exit(" + std::to_string(status) + ")"; });
 }
 
 }  // namespace
@@ -362,12 +369,12 @@ SIMWARP_REPLACES(srand48, void, (long seed)) {
 }
 
 SIMWARP_REPLACES(abort, void, ()) {
-  before_ending();
+  before_abort();
   pass_on<void>("abort");
 }
 
 SIMWARP_REPLACES(exit, void, (int status)) {
-  before_ending();
+  before_exit(status);
   context.lp = nullptr;  // what runs at exit is no part of the step
   context.heap = nullptr;
   pass_on<void>("exit", status);
@@ -375,7 +382,15 @@ SIMWARP_REPLACES(exit, void, (int status)) {
 
 SIMWARP_REPLACES(__assert_fail, void,
                  (const char* condition, const char* file, unsigned line, const char* function)) {
-  before_ending();
+  if (is_code_of_lp()) {
+    // The text must stay with the step, which may be undone, or committed as an error.
+    std::array<char, 1024> text{};
+    std::snprintf(text.data(), text.size(), "%s:%u: %s: Assertion `%s' failed.\n", file, line, function,
+                  condition);
+    hold_text(Outlet::Channel::errors, text.data());
+    simwarp_abort();
+  }
+  before_abort();
   pass_on<void>("__assert_fail", condition, file, line, function);
 }
 

@@ -3,6 +3,7 @@
 #include <simwarp/detail/kernel/population/isolation/isolation_guard.hpp>
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/memory/run_arena.hpp>
+#include <simwarp/detail/lp/process/trace_row.hpp>
 
 #include <cstring>
 #include <iostream>
@@ -16,8 +17,10 @@ constinit thread_local Outlet* outlet_in_use = nullptr;
 
 }  // namespace
 
-Outlet::Outlet(const Options& options)
-    : output_(options.output != nullptr ? *options.output : std::cout), trace_(options.trace) {}
+Outlet::Outlet(const Options& options, bool is_seen)
+    : output_(options.output != nullptr ? *options.output : std::cout),
+      trace_(options.trace),
+      is_seen_(is_seen) {}
 
 Outlet::Use::Use(Outlet& outlet) : before_(std::exchange(outlet_in_use, &outlet)) {}
 
@@ -50,7 +53,7 @@ void Outlet::keep(Channel channel, std::string_view bytes, const RecordTakers::T
 }
 
 void Outlet::deliver(const Item& item, std::string_view bytes) {
-  ++delivered_;
+  if (item.channel != Channel::trace || !bytes.empty()) ++delivered_;
   const auto size = static_cast<std::streamsize>(bytes.size());
   switch (item.channel) {
     case Channel::printed:
@@ -61,10 +64,16 @@ void Outlet::deliver(const Item& item, std::string_view bytes) {
     case Channel::errors: std::cerr.write(bytes.data(), size); break;
     case Channel::trace:
       trace_is_unflushed_ = true;
+      if (!std::exchange(trace_has_begun_, true))
+        trace_->write(trace_heading.data(), std::ssize(trace_heading));
       trace_->write(bytes.data(), size);
       break;
     case Channel::record: (*item.taker)(bytes); break;
   }
+}
+
+void Outlet::begin_trace() {
+  if (trace_ != nullptr) keep(Channel::trace, {});
 }
 
 void Outlet::flush() {
@@ -72,11 +81,38 @@ void Outlet::flush() {
   const IsolationGuard::Pause pause;
   IsolationGuard::require_intact();
   const RunArena::Use for_model(false);
+  deliver_waiting();
+  flush_streams();
+}
+
+void Outlet::pass_census(const Model& model, const CensusFigures& figures) {
+  const IsolationGuard::Pause pause;
+  IsolationGuard::require_intact();
+  const RunArena::Use for_model(false);
+  deliver_waiting();
+  output_is_unflushed_ = true;
+  censuses_.call_functions(model, figures, output_);
+}
+
+void Outlet::pass_last(Channel channel, std::string_view bytes) {
+  deliver_waiting();
+  if (channel != Channel::trace || trace_ != nullptr) deliver({nullptr, bytes.size(), channel}, bytes);
+}
+
+void Outlet::flush_last() {
+  deliver_waiting();
+  flush_streams();
+}
+
+void Outlet::deliver_waiting() {
   for (std::string_view rest(room_.data(), std::exchange(waiting_, 0)); !rest.empty();) {
     const auto item = decode<Item>(rest);
     deliver(item, rest.substr(sizeof item, item.size));
     rest.remove_prefix(sizeof item + item.size);
   }
+}
+
+void Outlet::flush_streams() {
   if (std::exchange(trace_is_unflushed_, false) && !trace_->flush())
     throw Error("the trace could not be written");
   if (std::exchange(output_is_unflushed_, false) && !output_.flush())

@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/kernel/population/library_calls.hpp>
 #include <simwarp/detail/lp/memory/wipe_stack.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
 
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -11,6 +12,9 @@
 
 namespace simwarp::detail {
 namespace {
+
+// Reports show times to 15 digits, and a time that was copied from one must find its instant.
+constexpr double rounding_of_shown_times = 6e-15;
 
 [[noreturn]] void refuse_size(std::size_t limit) {
   throw Error(
@@ -24,7 +28,23 @@ void examine_if_suspect(const Lp& lp) {
   if (IsolationGuard::has_suspects()) IsolationGuard::examine(lp);
 }
 
+TraceScope scope_of_trace(const Model& model, const Options& options) {
+  const Options::TraceFilter& filter = options.trace_filter;
+  TraceScope scope{options.trace != nullptr, filter.lps, earliest_shown_as(filter.from, model),
+                   latest_shown_as(filter.until, model)};
+  std::ranges::sort(scope.lps);
+  return scope;
+}
+
 }  // namespace
+
+Time earliest_shown_as(Time shown, const Model& model) {
+  return shown / model.time_scale * (1 - rounding_of_shown_times);
+}
+
+Time latest_shown_as(Time shown, const Model& model) {
+  return shown / model.time_scale * (1 + rounding_of_shown_times);
+}
 
 Population::Population(const Model& model, const Options& options, Placement where)
     : placement(std::move(where)), wakes(placement.size()), model_(model) {
@@ -42,7 +62,7 @@ Population::Population(const Model& model, const Options& options, Placement whe
   run_.seed = options.seed;
   run_.replication = options.replication;
   run_.system_allocator = options.system_allocator;
-  run_.trace = options.trace != nullptr;
+  run_.trace_within(scope_of_trace(model, options));
   // A named locale builds its tables at their first use, which must not be in an LP's heap.
   std::ostringstream() << 0.5;
   find_library_calls();
@@ -58,7 +78,7 @@ Population::~Population() {
   if (!IsolationGuard::run_is_void()) {
     const IsolationGuard::LifeCycle destructors;
     for (Lp* lp : lps_) {
-      if (lp != nullptr && lp != forsaken_) destroy(*lp);
+      if (lp != nullptr && std::ranges::count(forsaken_, lp) == 0) destroy(*lp);
     }
   }
   if (IsolationGuard::has_forgiven()) Region::keep_for_good();
@@ -194,22 +214,31 @@ void Population::finish_lp(std::uint32_t slot, Time end_time) {
 }
 
 void Population::watched_step(Lp& lp, const Event* message) {
-  if (!check_ && IsolationGuard::has_suspects()) {
-    message != nullptr ? lp.deliver(*message) : lp.wake();
-    examine_if_suspect(lp);
-    return;
-  }
-  if (!check_) {
+  if (!watches_steps()) {
     // Processes may have made a model large that began small.
     if (!prefetcher_.is_on()) begin_prefetching();
     steps_until_watched_ = prefetcher_.sample(lp, message);
     return;
   }
-  check_->run(lp, [&] {
+  const auto step = [&] {
+    if (message != nullptr && run_.trace) trace_receipt(lp, *message);
     message != nullptr ? lp.deliver(*message) : lp.wake();
-    outside_pointers_.require_no_owner(lps_);
-  });
+    if (check_) outside_pointers_.require_no_owner(lps_);
+  };
+  if (observer_ != nullptr) observer_->before_step(lp, message);
+  check_ ? check_->run(lp, step) : step();
   examine_if_suspect(lp);
+  if (observer_ != nullptr) observer_->after_step(lp);
+}
+
+void Population::queue_for_all(const Event& broadcast) {
+  for (std::uint32_t slot = 0; slot < placement.size(); ++slot) {
+    Event copy = broadcast;
+    copy.key.target = placement.lp_in(slot);
+    copy.set_payload(broadcast.payload());
+    queue.push(copy);
+  }
+  broadcast.free_payload();
 }
 
 std::size_t Population::bytes_of_books() const {
@@ -226,7 +255,7 @@ void Population::require_fit(std::size_t limit, std::size_t leeway) {
   if (bytes() > limit && bytes() - limit > leeway) refuse_size(limit);
 }
 
-void Population::give_up(StepGuard::Abandoned step, std::size_t limit) {
+void Population::give_up(const StepGuard::Abandoned& step, std::size_t limit) {
   forsake(step.lp);
   if (step.why == Mishap::memory) refuse_size(limit);
   give_up_instant(step.lp->now());
@@ -267,6 +296,7 @@ RankTotals Population::totals(RankProfile profile) {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   profile.lps = lps_.size();
+  profile.keep_worst_senders();
   profile.peak_memory_bytes = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
   totals.profile = std::move(profile);
   return totals;

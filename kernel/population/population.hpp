@@ -5,6 +5,7 @@
 #include <simwarp/detail/kernel/population/isolation/isolation_guard.hpp>
 #include <simwarp/detail/kernel/population/prefetcher.hpp>
 #include <simwarp/detail/kernel/population/rollback_check.hpp>
+#include <simwarp/detail/kernel/population/step_observer.hpp>
 #include <simwarp/detail/kernel/substrate/model/model.hpp>
 #include <simwarp/detail/kernel/substrate/placement/placement.hpp>
 #include <simwarp/detail/kernel/substrate/queue/event_queue.hpp>
@@ -19,6 +20,10 @@
 #include <vector>
 
 namespace simwarp::detail {
+
+/// A time of the options, as the earliest and the latest model time that reports would show so.
+Time earliest_shown_as(Time shown, const Model& model);
+Time latest_shown_as(Time shown, const Model& model);
 
 class Population {
  public:
@@ -57,7 +62,9 @@ class Population {
   }
 
   const Model& model() const { return model_; }
+  Run& run() { return run_; }
   Outbox& outbox() { return run_.outbox; }
+  std::size_t lps_made() const { return lps_.size(); }
   Lp& lp_in(std::uint32_t slot) const { return *lps_[slot]; }
 
   /// Whether the next step is an LP's notices, and not `message`, the first in the queue.
@@ -87,7 +94,15 @@ class Population {
   }
 
   /// If so, every step must be taken through deliver() or wake().
-  bool watches_steps() const { return check_ || IsolationGuard::has_suspects(); }
+  bool watches_steps() const {
+    return check_ || run_.trace || observer_ != nullptr || IsolationGuard::has_suspects();
+  }
+
+  /// Before the first step.
+  void report_steps_to(StepObserver& observer) { observer_ = &observer; }
+
+  /// Queues a broadcast for each of this rank's LPs, and frees its payload.
+  void queue_for_all(const Event& broadcast);
 
   void note_restored(const Lp& lp) {
     if (check_) check_->forget(lp);
@@ -107,10 +122,10 @@ class Population {
   void set_ceiling(std::size_t bytes) { run_.heaps.ceiling = bytes; }
 
   /// The LP of an abandoned step, if it cannot be rolled back. None of its code will run again.
-  void forsake(const Lp* lp) { forsaken_ = lp; }
+  void forsake(const Lp* lp) { forsaken_.push_back(lp); }
 
   /// Throws the Error that ends a run for want of memory, or in an instant that does not end.
-  [[noreturn]] void give_up(StepGuard::Abandoned step, std::size_t limit);
+  [[noreturn]] void give_up(const StepGuard::Abandoned& step, std::size_t limit);
   [[noreturn]] static void give_up_instant(Time time);
 
   /// Before anything is undone: throws Error if a static owns memory of an LP.
@@ -137,7 +152,7 @@ class Population {
   WakeQueue wakes;
 
  private:
-  /// By the rollback check or the isolation guard, or else for the prefetcher.
+  /// By the trace, an observer, the rollback check or the isolation guard, or else for the prefetcher.
   void watched_step(Lp& lp, const Event* message);
   std::size_t bytes_of_books() const;
   void destroy(Lp& lp);
@@ -151,7 +166,8 @@ class Population {
   std::size_t around_chunk_ = 48;  // its preface, and the rest of its last cache line
   std::unique_ptr<RollbackCheck> check_;
   OutsidePointers outside_pointers_;
-  const Lp* forsaken_ = nullptr;
+  std::vector<const Lp*> forsaken_;
+  StepObserver* observer_ = nullptr;
   std::uint64_t steps_found_isolated_ = UINT64_MAX;
   std::int64_t steps_until_watched_ = 0;
   Run run_;

@@ -46,12 +46,12 @@ std::optional<StepGuard::Abandoned> StepGuard::run(void (*steps)(void*), void* a
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGURG}) sigaddset(&handled, signal);
   pthread_sigmask(SIG_UNBLOCK, &handled, nullptr);
   exceptions_in_flight() = exceptions;
-  context.run->outbox.abandon();
-  return abandoned_;
+  abandoned_.effects = context.run->outbox.abandon();
+  return std::move(abandoned_);
 }
 
-void StepGuard::consider_signal(Mishap why, const void* machine) {
-  if (armed_guard != nullptr && holds_no_lock(machine, why == Mishap::fault)) consider(why, 0);
+void StepGuard::consider_signal(Mishap why, const void* machine, const char* cause) {
+  if (armed_guard != nullptr && holds_no_lock(machine, why == Mishap::fault)) consider(why, 0, cause);
 }
 
 // What no limit could allow stays a std::bad_alloc, which the model may catch.
@@ -59,15 +59,17 @@ void StepGuard::consider_memory(std::size_t bytes) {
   if (Region::could_give(bytes)) consider(Mishap::memory, bytes);
 }
 
-void StepGuard::consider_ending() { consider(Mishap::fault, 0); }
+void StepGuard::consider_abort() { consider(Mishap::fault, 0, "abort"); }
+
+void StepGuard::consider_exit() { consider(Mishap::exit, 0); }
 
 // Whatever changes the kernel's memory in a step does so with no heap in the context.
-void StepGuard::consider(Mishap why, std::size_t bytes) {
+void StepGuard::consider(Mishap why, std::size_t bytes, const char* cause) {
   StepGuard* const guard = armed_guard;
   if (guard == nullptr || context.heap == nullptr) return;
   // In a void run even a certain step may go wrong, where it would not from a clean start.
   if (!guard->judge_(why, bytes) && (why == Mishap::memory || !IsolationGuard::run_is_void())) return;
-  guard->abandoned_ = {why, context.lp};
+  guard->abandoned_ = {why, context.lp, context.running, cause};
   context.heaps->constructing.reset();
   context = {.run = context.run, .heaps = context.heaps};
   siglongjmp(guard->landing_, 1);

@@ -11,11 +11,13 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <vector>
 
 namespace simwarp::detail {
 
 enum class Mishap : std::uint8_t {
-  fault,
+  fault,  // or an abort
+  exit,
   overdue,
   memory,
   stop,  // the run is to end, and the instant does not
@@ -30,6 +32,9 @@ class StepGuard {
   struct Abandoned {
     Mishap why;
     Lp* lp;
+    Process* process;             // that was running
+    const char* cause;            // of a fault
+    std::vector<Effect> effects;  // so far
   };
 
   /// For steps that are certain.
@@ -44,13 +49,14 @@ class StepGuard {
   }
 
   /// These return only if the step goes on. `machine` is the context that a signal handler is given.
-  static void consider_signal(Mishap why, const void* machine);
+  static void consider_signal(Mishap why, const void* machine, const char* cause = "");
   static void consider_memory(std::size_t bytes);
-  static void consider_ending();  // the step has called abort or exit, or has failed an assert
+  static void consider_abort();  // or a failed assert
+  static void consider_exit();
 
  private:
   std::optional<Abandoned> run(void (*steps)(void*), void* argument);
-  static void consider(Mishap why, std::size_t bytes);
+  static void consider(Mishap why, std::size_t bytes, const char* cause = "");
 
   Judge judge_;
   Abandoned abandoned_{};

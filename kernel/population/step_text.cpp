@@ -3,8 +3,6 @@
 #include <simwarp/detail/lp/memory/routing.hpp>
 #include <simwarp/detail/lp/process/lp.hpp>
 
-#include <sys/syscall.h>
-#include <unistd.h>
 #include <ext/stdio_sync_filebuf.h>
 
 #include <iostream>
@@ -33,15 +31,6 @@ void hold_text(Outlet::Channel channel, std::string_view text) {
     effects.back().bytes += text;
   } else if (!text.empty()) {
     context.lp->emit(Effect::Kind::line, text, type);
-  }
-}
-
-void show_held_text() {
-  for (Effect& effect : context.run->outbox.effects) {
-    if (effect.kind != Effect::Kind::line) continue;
-    const bool is_output = static_cast<Outlet::Channel>(effect.type) != Outlet::Channel::errors;
-    syscall(SYS_write, is_output ? STDOUT_FILENO : STDERR_FILENO, effect.bytes.data(), effect.bytes.size());
-    effect.bytes.clear();
   }
 }
 

@@ -16,10 +16,6 @@ bool is_code_of_lp();
 /// Only for such code.
 void hold_text(Outlet::Channel channel, std::string_view text);
 
-/// The program is about to end in the running step, whose last words may say why. A signal handler may call
-/// it.
-void show_held_text();
-
 /// std::cout, cerr and clog usually write through the C library, where library_calls.cpp holds an LP's text.
 /// While one of these exists, the same goes for those that do not.
 class HeldStreams {

@@ -31,6 +31,7 @@ template <class Engine>
 [[gnu::always_inline]] inline void take_steps(Population& population, Burst& burst, Engine& engine) {
   Outbox& outbox = population.outbox();
   WakeQueue& wakes = population.wakes;
+  population.run().message_of_step = &burst.message;
   const auto deliver = [&](const Event& message) __attribute__((always_inline)) {
     const std::uint32_t slot = engine.slot_of(message);
     Lp& lp = population.lp_in(slot);

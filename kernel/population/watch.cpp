@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/population/watch.hpp>
 
 #include <simwarp/detail/kernel/population/crash_report.hpp>
+#include <simwarp/detail/kernel/population/last_words.hpp>
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 #include <simwarp/detail/lp/base/own_variables.hpp>
 #include <simwarp/detail/lp/memory/region.hpp>
@@ -45,11 +46,35 @@ T glimpse(const T& value) {
 std::atomic<const Pulse*> watched_pulse = nullptr;
 Watchdog* watchdog = nullptr;  // never destroyed
 
-const OwnVariables variables_of_watches([](OwnVariables::List& list) { list.add(watched_pulse, watchdog); });
+/// How the watchdog has a step that stands still write its output, before it ends the program.
+struct Stall {
+  std::atomic<const std::string*> message = nullptr;
+  std::atomic<bool> is_being_told = false;
+  std::atomic<bool> is_told = false;
+} stall;
+
+const OwnVariables variables_of_watches([](OwnVariables::List& list) {
+  list.add(watched_pulse, watchdog, stall);
+});
 
 void handle_overdue(int /*signal*/, siginfo_t* /*info*/, void* machine) {
+  // With a heap in the context, the step is not changing its outbox.
+  if (stall.message != nullptr && context.heap != nullptr) {
+    stall.is_being_told = true;
+    say_last_words([] { return *stall.message.load(); });
+    for (stall.is_told = true;;) pause();
+  }
   if (const Pulse* pulse = watched_pulse)
     StepGuard::consider_signal(pulse->must_quit ? Mishap::stop : Mishap::overdue, machine);
+}
+
+void await_last_words(pthread_t thread, const std::string& message) {
+  constexpr int most_tries = 1000;
+  stall.message = &message;
+  for (int tries = 0; !stall.is_told && (stall.is_being_told || tries < most_tries); ++tries) {
+    pthread_kill(thread, SIGURG);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
 }
 
 }  // namespace
@@ -58,13 +83,13 @@ struct Watch::State {
   State(Pulse& engine, const Model& model, const Options& options, int rank)
       : pulse(engine),
         time_scale(model.time_scale),
-        stall_limit(options.stall_limit),
+        stall_limit(options.inspection.break_at ? forever : options.stall_limit),
         wall_limit(options.wall_limit),
         is_first_rank(rank == 0),
         is_second_rank(rank == 1),
         gvt_limit((stall_limit + 0.5) * (2 + std::min(rank, 2))),
         profiling(options.profile),
-        on_stall(options.on_stall ? options.on_stall : end_program),
+        on_stall(options.on_stall),
         crash_report(engine, model.time_scale) {
     watched_pulse = &pulse;
     struct sigaction action {};
@@ -138,8 +163,11 @@ struct Watch::State {
     slices.back().*shares_of_time[share] += elapsed;
   }
 
-  void report_stall(const std::string& message) {
-    if (!std::exchange(has_reported_stall, true)) on_stall(message);
+  void report_stall(const std::string& message, bool is_in_step) {
+    if (std::exchange(has_reported_stall, true)) return;
+    if (on_stall) return on_stall(message);
+    if (is_in_step) await_last_words(thread, message);
+    end_program(message);
   }
 
   void look_for_stall(const Lp* lp, double elapsed) {
@@ -156,9 +184,10 @@ struct Watch::State {
         sightings = 0;
         has_reported_stall = false;
       } else if (++sightings > 2 && step_stalled > stall_limit) {
-        report_stall(fmt::format("time has not advanced for {:g} s: LP {} is still at time {:.15g}, in {}",
-                                 stall_limit, id, time * time_scale,
-                                 CrashReport::nature_of_step(pulse, time)));
+        report_stall(
+            fmt::format("time has not advanced for {:g} s: LP {} is still at time {:.15g}, in {}",
+                        stall_limit, id, time * time_scale, CrashReport::nature_of_step(pulse, time)),
+            true);
       }
     }
   }
@@ -179,7 +208,8 @@ struct Watch::State {
     }
     if (gvt_stalled > gvt_limit) {
       report_stall(fmt::format("GVT has stood still for {:.0f} s at time {:.15g}, held by LP {}", gvt_stalled,
-                               gvt * time_scale, holder));
+                               gvt * time_scale, holder),
+                   false);
     }
   }
 

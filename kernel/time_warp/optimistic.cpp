@@ -39,6 +39,12 @@ OptimisticEngine::OptimisticEngine(const Model& model, const Options& options, T
   }
 }
 
+void OptimisticEngine::take_broadcast(int rank, const Event& event) {
+  if (wants_events() && rank == rank_.transport.rank()) return rank_.population->queue_for_all(event);
+  if (wants_events()) rank_.aggregator.relay_broadcast(rank, event);
+  event.free_payload();
+}
+
 bool OptimisticEngine::turn() {
   if (rank_.population) rank_.population->make_current();
   try {
@@ -67,7 +73,7 @@ void OptimisticEngine::take_turn() {
   const double seconds = time_.end_turn(steps);
   if (is_speculating()) {
     if (speculator_->is_short_of_memory()) rank_.seen.memory_seconds += seconds;
-    if (steps == 0 && next_time_ <= rank_.end.time) rank_.throttle.note_held_back(seconds);
+    if (steps == 0 && next_time_ <= last_time()) rank_.throttle.note_held_back(seconds);
   }
   if (steps > 0) rank_.pulse.set(Activity::gvt);
   advance_gvt();  // and then commit, and collect fossils
@@ -93,7 +99,7 @@ std::uint32_t OptimisticEngine::process_events() {
       Population::give_up_instant(rank_.bounds.gvt.time);
     if (rank_.checkpoints != nullptr) wipe_stack<depth_of_mail>();
     if (state_ != State::pausing)
-      steps = speculator_->take_burst(state_ == State::approaching ? cut_time_ : forever);
+      steps = speculator_->take_burst(state_ == State::approaching ? cut_time_ : last_time());
     next_time_ = speculator_->undoer.next_step().time;
   }
   steps_since_round_ += steps;
@@ -112,7 +118,7 @@ void OptimisticEngine::send_mail(bool is_voting) {
   announced_ = announcement;
   const bool saves = rank_.strategy.tactics().saves;
   if (saves) aggregator.open_to_partners(announcement.clock - rank_.throttle.silence());
-  const bool may_hold = state_ == State::running && next_time_ <= rank_.end.time && (saves || !is_voting);
+  const bool may_hold = state_ == State::running && next_time_ <= last_time() && (saves || !is_voting);
   may_hold ? aggregator.flush_due(announcement, rank_.throttle.transit()) : aggregator.flush(announcement);
 }
 
@@ -258,7 +264,9 @@ void OptimisticEngine::advance_state(const Vote& sum) {
 void OptimisticEngine::commit(const Vote& sum) {
   Bounds& bounds = rank_.bounds;
   RunEnd& end = rank_.end;
-  bounds.gvt = std::max(bounds.gvt, stamp_of(sum.share.minimum()));
+  // The next census is like a pending step, as it may broadcast.
+  const Stamp census = rank_.census.next_stamp();
+  bounds.gvt = std::max(bounds.gvt, std::min(stamp_of(sum.share.minimum()), census));
   if (stamp_of(sum.first_stop) < bounds.gvt)
     end.bring_forward(std::max(sum.first_stop.time, 0.0) + rank_.model.lookahead, Ending::stopped);
   if (state_ == State::pausing && task_ == nullptr) {
@@ -269,12 +277,14 @@ void OptimisticEngine::commit(const Vote& sum) {
   }
   const bool at_end = bounds.gvt.time > end.time;
   const bool model_failed = stamp_of(sum.first_error) < bounds.gvt && sum.first_error.time <= end.time;
-  if (model_failed || at_end) state_ = model_failed ? State::reporting : State::settling;
+  if (model_failed) state_ = State::reporting;
+  if (at_end && !model_failed) reach_end();
   if (failed_) return;
   if (is_speculating()) steer(sum);
+  if (bounds.gvt == census && (state_ == State::running || state_ == State::approaching)) begin_census();
 
   // What a pending step sends comes after it, and by the lookahead at least.
-  const gvt::Point pending = sum.share.pending;
+  const Stamp pending = std::min(stamp_of(sum.share.pending), census);
   const Stamp after_pending{pending.time, pending.depth + 1};
   const Stamp after_lookahead =
       std::max(after_pending, {pending.time + rank_.strategy.tactics().lookahead, 0});
@@ -345,6 +355,23 @@ void OptimisticEngine::begin_cut(CutTask& task) {
   state_ = task.keeps_lps() ? State::pausing : State::draining;
 }
 
+void OptimisticEngine::begin_census() {
+  task_after_census_ = state_ == State::approaching ? task_ : nullptr;
+  task_ = &census_taking_;
+  state_ = State::draining;
+}
+
+// No rank has passed the end, so the cut for a last checkpoint needs no approach.
+void OptimisticEngine::reach_end() {
+  state_ = State::settling;
+  if (rank_.checkpoints == nullptr || !rank_.checkpoints->is_due_at(rank_.end) ||
+      std::exchange(has_saved_end_, true))
+    return;
+  task_ = &checkpointing_;
+  cut_time_ = rank_.end.time;
+  state_ = State::draining;
+}
+
 void OptimisticEngine::advance_cut(const Vote& sum) {
   const CutTask::Cut cut{cut_time_, sum};
   switch (state_) {
@@ -372,11 +399,19 @@ void OptimisticEngine::advance_cut(const Vote& sum) {
       rank_.pulse.set(Activity::saving);
       task_->receive(cut);
       return begin_speculating();
-    default:
-      // LPs that are built again send messages, and so had to wait until now.
-      state_ = failed_ || task_->keeps_lps() || restore_point_.has_lps() ? State::running : State::building;
-      if (!failed_) task_->conclude(cut);
+    default: return resume(cut);
   }
+}
+
+void OptimisticEngine::resume(const CutTask::Cut& cut) {
+  // LPs that are built again send messages, and so had to wait until now.
+  state_ = failed_ || task_->keeps_lps() || restore_point_.has_lps() ? State::running : State::building;
+  CutTask& done = *task_;
+  if (task_after_census_ != nullptr) {
+    task_ = std::exchange(task_after_census_, nullptr);
+    state_ = State::approaching;
+  }
+  if (!failed_) done.conclude(cut);
 }
 
 void OptimisticEngine::go_back(const Vote& sum) {

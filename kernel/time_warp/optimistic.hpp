@@ -3,6 +3,7 @@
 
 #include <simwarp/detail/kernel/time_warp/commit/closing_output.hpp>
 #include <simwarp/detail/kernel/time_warp/commit/output_merger.hpp>
+#include <simwarp/detail/kernel/time_warp/cuts/census_taking.hpp>
 #include <simwarp/detail/kernel/time_warp/cuts/checkpointing.hpp>
 #include <simwarp/detail/kernel/time_warp/cuts/move.hpp>
 #include <simwarp/detail/kernel/time_warp/rank/timekeeper.hpp>
@@ -48,6 +49,7 @@ class OptimisticEngine {
   void send_mail(bool is_voting);
   void take_announcement(int sender, Announcement announcement, bool is_null);
   void take_event(const Event& event);
+  void take_broadcast(int rank, const Event& event);
   void take_parcel(int sender, Parcel kind, std::string_view bytes);
 
   void advance_gvt();
@@ -59,12 +61,18 @@ class OptimisticEngine {
   void commit(const Vote& sum);
   void steer(const Vote& sum);
   void begin_cut(CutTask& task);
+  void begin_census();
+  void reach_end();
   void advance_cut(const Vote& sum);
+  void resume(const CutTask::Cut& cut);
   void go_back(const Vote& sum);
   void begin_speculating();
   void finish_lps(const Vote& sum);
   void report(Parcel kind, std::string_view bytes);
   void fail();
+
+  /// Of the steps that may be taken for now.
+  Time last_time() const { return std::min(rank_.end.time, rank_.census.next_time()); }
 
   bool is_speculating() const;
   bool wants_events() const;
@@ -82,15 +90,18 @@ class OptimisticEngine {
   GoingBack going_back_{restore_point_};
   Checkpointing checkpointing_{rank_, restore_point_};
   Move move_{rank_, balancer_};
+  CensusTaking census_taking_{rank_, [this](const CensusFigures& all) { return merger_->hold_census(all); }};
   GivingUp giving_up_;
 
   State state_ = State::building;
-  CutTask* task_ = nullptr;  // null while the ranks pause for an interrupt
+  CutTask* task_ = nullptr;               // null while the ranks pause for an interrupt
+  CutTask* task_after_census_ = nullptr;  // whose cut lies at the same instant
   Time cut_time_ = 0;
   bool failed_ = false;  // this rank then takes no more steps, but votes until all have heard of it
   bool interrupted_ = false;
   bool is_idle_ = false;
   bool has_noted_memory_ = false;
+  bool has_saved_end_ = false;
   std::uint64_t steps_given_up_ = 0;
 
   Time next_time_ = 0;

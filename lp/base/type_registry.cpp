@@ -29,6 +29,18 @@ bool has_comparable_bytes(std::uint16_t id) { return registered_types().at(id).c
 
 std::string type_name(std::uint16_t id) { return type_name(*registered_types().at(id).info); }
 
+std::string message_name(std::uint16_t id) {
+  std::string name = type_name(id);
+  const auto replace = [&name](std::string_view noise, std::string_view plain) {
+    for (std::size_t found = 0; (found = name.find(noise)) != std::string::npos;)
+      name.replace(found, noise.size(), plain);
+  };
+  replace(type_name(typeid(std::string)), "std::string");
+  replace("simwarp::detail::", "");
+  replace("simwarp::", "");
+  return name;
+}
+
 std::string lasting_type_name(std::uint16_t id) {
   const std::vector<RegisteredType>& types = registered_types();
   const std::string_view name = types.at(id).info->name();

@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/process/logical_process.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
 
 #include <fmt/format.h>
 
@@ -203,6 +204,8 @@ void ComponentStepper::begin_step(Time now) {
 void ComponentStepper::enter(Sequence& sequence, std::uint32_t element) {
   sequence.current_ = element;
   Sequence::Definition& entered = sequence.elements_[element];
+  if (detail::context.run->trace) [[unlikely]]
+    detail::trace_element(sequence.path(), entered.name);
   if (!entered.is_lasting) {
     instant_.push_back(&sequence);
     return;

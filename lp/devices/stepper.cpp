@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/process/logical_process.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
 
 #include <fmt/format.h>
 
@@ -177,6 +178,8 @@ void DeviceStepper::enter(Device& device, devices::Element element, Time now) {
   device.began_ = device.last_run_ = now;
   device.locked_ = false;
   const Device::Definition& definition = device.definition();
+  if (detail::context.run->trace) [[unlikely]]
+    detail::trace_element(device.path(), definition.name);
   if (definition.kind == Device::Kind::distributed) distributed_.insert(device.number_);
   if (definition.timer) {
     unlocked_.push_back(device.number_);

@@ -39,6 +39,9 @@ struct Key {
   std::uint32_t count;  // of the sender's earlier sends at `sent_at`
   Time sent_at;
 
+  /// The target of a broadcast, until an engine has made a message of it for each LP.
+  static constexpr std::uint32_t all_lps = UINT32_MAX;
+
   /// An LP's own notices run before every message of their instant.
   static constexpr Key of_notices(Time time, std::uint32_t lp) { return {time, 0, lp, 0, 0, -1}; }
 
@@ -117,7 +120,16 @@ static_assert(sizeof(Event) == 64);
 
 /// Something that the outside world may see only once its step is committed.
 struct Effect {
-  enum class Kind : std::uint8_t { line, record, stop, error, trace, warning };
+  enum class Kind : std::uint8_t {
+    line,
+    record,
+    stop,
+    error,
+    trace,
+    warning,
+    broadcast,  // is among the step's events. An engine thus need not look at the events of other steps.
+    census,
+  };
 
   Stamp stamp;
   std::uint32_t lp = 0;

@@ -3,6 +3,8 @@
 #include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/heap_map.hpp>
 
+#include <iterator>
+
 namespace simwarp::detail {
 
 Outbox::~Outbox() {
@@ -16,9 +18,19 @@ void Outbox::discard() {
   effects.clear();
 }
 
-void Outbox::abandon() {
+std::vector<Effect> Outbox::abandon() {
   top_ -= std::min<std::size_t>(size(), 4);
+  std::vector<Effect> so_far = std::move(effects);
   discard();
+  return so_far;
+}
+
+std::vector<Event> Outbox::take_broadcasts() {
+  const auto is_broadcast = [](const Event& event) { return event.key.target == Key::all_lps; };
+  std::vector<Event> broadcasts;
+  std::copy_if(step_, top_, std::back_inserter(broadcasts), is_broadcast);
+  top_ = std::remove_if(step_, top_, is_broadcast);
+  return broadcasts;
 }
 
 std::size_t Outbox::bytes_of_step() {

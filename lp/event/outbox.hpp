@@ -35,7 +35,11 @@ class Outbox {
   void discard();
 
   /// The same for a step that was cut off anywhere. Its last events may be half written, and may leak.
-  void abandon();
+  /// Returns its effects.
+  std::vector<Effect> abandon();
+
+  /// Takes the broadcasts out of its events, with their payloads.
+  std::vector<Event> take_broadcasts();
 
   /// The memory that the step's events and effects hold.
   std::size_t bytes_of_step();
@@ -59,6 +63,8 @@ class Outbox {
 
   /// The kept events must be queued before a step at this time or later.
   Time due() const { return due_; }
+
+  std::span<const Event> kept() const { return {events_.data(), step_}; }
 
   /// Hands over the kept events with their payloads. They stay in place until the next step.
   std::span<Event> take_kept() {

@@ -3,6 +3,7 @@
 
 #include <simwarp/detail/lp/event/outbox.hpp>
 #include <simwarp/detail/lp/event/stream_counts.hpp>
+#include <simwarp/detail/lp/event/trace_scope.hpp>
 #include <simwarp/detail/lp/memory/context.hpp>
 #include <simwarp/detail/lp/memory/heap_map.hpp>
 
@@ -25,7 +26,14 @@ struct SharedName {
 
 /// What all the LPs of one engine share.
 struct Run {
+  void trace_within(TraceScope scope) {
+    trace_scope = std::move(scope);
+    trace = !trace_scope.is_empty();
+    untraced_lps = trace ? 0 : lps;
+  }
+
   LpId lps = 0;
+  LpId untraced_lps = 0;  // a send to any other takes the slow way, so one check serves for errors and traces
   Time end = forever;
   Time warmup = 0;
   Time series_interval = 0;
@@ -44,6 +52,10 @@ struct Run {
   ConstructorStreams streams_of_constructors;
   HeapAccount heaps;
   Outbox outbox;
+
+  TraceScope trace_scope;
+  std::unordered_map<const void*, std::string> function_names;
+  const Event* const* message_of_step = nullptr;  // for the report of a crash
 };
 
 }  // namespace simwarp::detail

@@ -5,6 +5,7 @@
 #include <simwarp/detail/lp/message/body_probe.hpp>
 #include <simwarp/detail/lp/message/boost_fallback.hpp>
 #include <simwarp/detail/lp/message/bytes.hpp>
+#include <simwarp/detail/lp/message/local_types.hpp>
 #include <simwarp/detail/lp/message/standard_types.hpp>
 
 #include <boost/serialization/array_wrapper.hpp>
@@ -75,6 +76,8 @@ class LightArchive {
     T& value = const_cast<T&>(constant);
     if constexpr (is_probe<Root>) {
       static_cast<void>(Witness<Root>());
+    } else if constexpr (LocalToLp<T>) {
+      refuse_local<T>();
     } else if constexpr (InstanceOf<T, boost::serialization::nvp>) {
       carry(value.value());
     } else if constexpr (InstanceOf<T, boost::serialization::array_wrapper>) {
@@ -95,6 +98,8 @@ class LightArchive {
       }
     } else if constexpr (BoostPrimitive<T>) {
       carry_bytes(std::addressof(value), sizeof value);
+    } else if constexpr (LacksSerialize<T>) {
+      refuse_without_serialize<T>();
     } else {
       carry_class(value);
     }

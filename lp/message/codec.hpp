@@ -38,7 +38,9 @@ concept Transferable = !std::is_pointer_v<T> && !std::is_array_v<T> && !std::is_
 /// The bytes are for this program only, and must not be stored.
 template <class T>
 void encode_into(ByteSink& sink, const T& value) {
-  if (Encoding<T>::boost_save != nullptr) {
+  if constexpr (LocalToLp<T>) {
+    refuse_local<T>();
+  } else if (Encoding<T>::boost_save != nullptr) {
     Encoding<T>::boost_save(sink, value);
   } else {
     LightArchive<T, true>(sink).carry(value);
@@ -66,6 +68,9 @@ T decode(std::string_view bytes) {
     std::array<char, sizeof(T)> raw{};
     if constexpr (!std::is_empty_v<T>) std::memcpy(raw.data(), bytes.data(), sizeof(T));
     return std::bit_cast<T>(raw);
+  } else if constexpr (LocalToLp<T>) {
+    refuse_local<T>();
+    __builtin_unreachable();
   } else {
     T value{};
     if (Encoding<T>::boost_load != nullptr) {

@@ -47,6 +47,12 @@ template <class T>
 concept HoldsPointer = std::is_trivially_copyable_v<T> &&
                        (PointerLike<T> || (std::is_aggregate_v<T> && has_pointer_member<T>()));
 
+template <class T>
+constexpr void refuse_pointers() {
+  static_assert(!HoldsPointer<T>,
+                "this holds a pointer, span or view, which means nothing on another rank: pass the values");
+}
+
 }  // namespace simwarp::detail
 
 #define SIMWARP_WARN_OF_POINTER \

@@ -15,7 +15,13 @@
 namespace simwarp {
 namespace detail {
 
+/// Empty if a message may go to another LP for that time.
+std::string fault_of_time(Time time, Time now, Time lookahead);
+
 [[noreturn]] void throw_bad_send(LpId target, Time time);
+
+/// For a message that is traced, or else wrong.
+[[gnu::cold]] void examine_send(LpId target, Time time, std::uint16_t type);
 
 /// Checks the address and adds an event, with no payload yet, to the outbox.
 inline Event& post(LpId target, Moment moment, std::uint16_t type) {
@@ -23,9 +29,9 @@ inline Event& post(LpId target, Moment moment, std::uint16_t type) {
   Run& run = *context.run;
   const Time now = lp.now();
   const Time time = moment.resolve(now);
-  if (static_cast<std::uint64_t>(target) >= static_cast<std::uint64_t>(run.lps) || !(time < forever))
+  if (static_cast<std::uint64_t>(target) >= static_cast<std::uint64_t>(run.untraced_lps) || !(time < forever))
       [[unlikely]] {
-    throw_bad_send(target, time);
+    examine_send(target, time, type);
   }
   std::uint32_t depth = 0;
   if (time <= now + run.lookahead) [[unlikely]] {
@@ -121,6 +127,16 @@ template <detail::Transferable Message>
 SIMWARP_WARN_OF_POINTER void send(LpId target, const Message& message) {
   if (target != detail::running_lp().id()) detail::note_leaving_pointers(message);
   detail::send_copy(target, delay(0), message);
+}
+
+/// Only to say what is wrong: without it, a compiler lists every send that does not fit.
+template <std::derived_from<Link> Local>
+void send(LpId /*target*/, Local* /*message*/) {
+  detail::refuse_local<Local>();
+}
+template <std::derived_from<Link> Local>
+void send(LpId target, Moment /*moment*/, Local* message) {
+  send(target, message);
 }
 
 /// Makes `handler(message)` or `handler(message, sender)` take this LP's messages of one type from now on.

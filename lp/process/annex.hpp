@@ -1,4 +1,5 @@
-// What only the processes need that are interrupted or run coroutines. It is made on first use.
+// What only the processes need that are interrupted, run coroutines or are given a name. It is made on
+// first use.
 #pragma once
 
 #include <simwarp/detail/lp/process/tie.hpp>
@@ -31,6 +32,7 @@ class Annex final : public Tie {
 
   std::list<Pending> interrupts;
   std::unique_ptr<Components> components;
+  std::unique_ptr<std::string> name;
 };
 
 }  // namespace simwarp::detail

@@ -3,12 +3,25 @@
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/base/type_registry.hpp>
 #include <simwarp/detail/lp/process/logical_process.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
 
 #include <fmt/format.h>
 
 #include <new>
 
 namespace simwarp::detail {
+namespace {
+
+/// Its text names the message already.
+struct NoReceiver : SchedulingError {
+  using SchedulingError::SchedulingError;
+};
+
+std::string show_sender(std::uint32_t sender) {
+  return sender < context.run->lps ? fmt::format("LP {}", sender) : "Model::every";
+}
+
+}  // namespace
 
 void throw_outside_lp() {
   throw SchedulingError("this needs a running LP: call it from an LP's constructor, handlers or processes");
@@ -16,10 +29,16 @@ void throw_outside_lp() {
 
 std::string show_time(Time time) { return fmt::format("{:.15g}", time * context.run->time_scale); }
 
+std::string show_message(const Event& message) {
+  return fmt::format("{} that {} sent at time {}", message_name(message.type),
+                     show_sender(message.key.sender), show_time(message.key.sent_at));
+}
+
 Receiver::Receiver(std::uint16_t type) : type_(type), next_(running_lp().receivers_) {
   for (const Receiver* other = next_; other != nullptr; other = other->next_) {
     if (other->type_ == type) {
-      throw SchedulingError(fmt::format("this LP already has an inbox or a handler for {}", type_name(type)));
+      throw SchedulingError(
+          fmt::format("this LP already has an inbox or a handler for {}", message_name(type)));
     }
   }
   context.lp->receivers_ = this;
@@ -83,6 +102,22 @@ std::uint64_t Lp::wake_until(Time last_time, std::uint64_t most) noexcept {
   return steps;
 }
 
+void Lp::look(Time time, const std::function<void()>& read) {
+  struct Visit {
+    ~Visit() {
+      lp.last_step.time = time_before;
+      context = context_before;
+    }
+    Lp& lp;
+    Time time_before;
+    Context context_before;
+  } const visit{*this, std::exchange(last_step.time, time), context};
+  context.lp = this;
+  context.heap = nullptr;
+  OutsideHeap::fence();
+  read();
+}
+
 void Lp::finish(Time end_time) noexcept {
   last_step = Key::of_notices(end_time, id());
   enter();
@@ -115,12 +150,16 @@ void Lp::destroy() noexcept {
   leave();
 }
 
-void Lp::emit(Effect::Kind kind, std::string_view bytes, std::uint16_t type) const {
+void Lp::require_room_for_effect() {
   Outbox& outbox = context.run->outbox;
   if (outbox.effects.size() >= 64 && std::has_single_bit(outbox.effects.size()))
     context.heaps->require_room(outbox.bytes_of_step());
+}
+
+void Lp::emit(Effect::Kind kind, std::string_view bytes, std::uint16_t type) const {
+  require_room_for_effect();
   const OutsideHeap outside;
-  outbox.effects.push_back({last_step.stamp(), id(), kind, type, std::string(bytes)});
+  context.run->outbox.effects.push_back({last_step.stamp(), id(), kind, type, std::string(bytes)});
 }
 
 void Lp::warn(Trap trap, std::string_view details) const {
@@ -135,14 +174,17 @@ std::string Lp::whereabouts() const {
 }
 
 void Lp::throw_no_receiver(std::uint16_t type) const {
-  throw SchedulingError(
-      fmt::format("no inbox or handler takes the {} that LP {} sent", type_name(type), last_step.sender));
+  throw NoReceiver(fmt::format("no inbox or handler takes the {} that {} sent", message_name(type),
+                               show_sender(last_step.sender)));
 }
 
-void Lp::fail_with_current_exception() noexcept {
+void Lp::fail_with_current_exception(const Event* message) noexcept {
   const char* cause = "an exception that is no std::exception";
   try {
     throw;
+  } catch (const NoReceiver& error) {
+    cause = error.what();
+    message = nullptr;
   } catch (const std::bad_alloc&) {
     cause = "the model does not fit in memory";
   } catch (const std::exception& error) {
@@ -150,7 +192,10 @@ void Lp::fail_with_current_exception() noexcept {
   } catch (...) {  // keeps the general text
   }
   const OutsideHeap outside;
-  emit(Effect::Kind::error, whereabouts() + ": " + cause);
+  std::string text = whereabouts() + ": " + cause;
+  if (message != nullptr) text += " (the step took the " + show_message(*message) + ")";
+  if (context.run->trace) trace_failure(text);
+  emit(Effect::Kind::error, text);
   context.running = nullptr;
   ended = true;
 }

@@ -30,6 +30,12 @@ class Receiver {
 
   virtual void take(const Event& event) = 0;
 
+  /// The messages that it holds for processes to take.
+  virtual std::size_t unread() const { return 0; }
+
+  std::uint16_t type() const { return type_; }
+  const Receiver* next() const { return next_; }
+
  protected:
   bool owned_by_lp_ = false;
 
@@ -77,7 +83,7 @@ class Lp {
       }
       heap.end_step();
     } catch (...) {
-      fail_with_current_exception();
+      fail_with_current_exception(&event);
     }
     leave();
   }
@@ -98,6 +104,9 @@ class Lp {
   /// `most`.
   std::uint64_t wake_until(Time last_time, std::uint64_t most) noexcept;
 
+  /// Between steps: runs `read` as code of this LP at `time`. It must change nothing, and allocates outside.
+  void look(Time time, const std::function<void()>& read);
+
   void finish(Time end_time) noexcept;
   void destroy() noexcept;
 
@@ -110,6 +119,14 @@ class Lp {
   Scheduler& ensure_scheduler() { return scheduler != nullptr ? *scheduler : make_scheduler(); }
 
   template <class T>
+  T* find_local() const {
+    for (LpLocal* item = locals_; item != nullptr; item = item->next_) {
+      if (item->type_ == &typeid(T)) return static_cast<T*>(item);
+    }
+    return nullptr;
+  }
+
+  template <class T>
   T& local() {
     for (LpLocal* item = locals_; item != nullptr; item = item->next_) {
       if (item->type_ == &typeid(T)) return static_cast<T&>(*item);
@@ -120,6 +137,7 @@ class Lp {
   }
 
   void emit(Effect::Kind kind, std::string_view bytes, std::uint16_t type = 0) const;
+  static void require_room_for_effect();
 
   /// The run's results will tell of it, if the step is committed.
   void warn(Trap trap, std::string_view details) const;
@@ -168,7 +186,7 @@ class Lp {
   }
 
   [[noreturn]] void throw_no_receiver(std::uint16_t type) const;
-  void fail_with_current_exception() noexcept;
+  void fail_with_current_exception(const Event* message = nullptr) noexcept;
   Scheduler& make_scheduler();
   void add_local(LpLocal& item, const std::type_info& type);
 
@@ -187,5 +205,8 @@ inline Lp& running_lp() {
 
 /// A model time as reports show it.
 std::string show_time(Time time);
+
+/// "Order that LP 3 sent at time 2".
+std::string show_message(const Event& message);
 
 }  // namespace simwarp::detail

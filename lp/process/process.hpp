@@ -23,6 +23,7 @@ class Components;
 class MethodProcess;
 class Roster;
 class SequencingSet;
+class Spawned;
 class SpawnedTask;
 class Tie;
 class Wait;
@@ -67,6 +68,7 @@ class Process : public Link {
   friend class detail::Roster;
   friend class detail::Scheduler;
   friend class detail::SequencingSet;
+  friend class detail::Spawned;
   friend class detail::SpawnedTask;
   friend class detail::Tie;
   friend class detail::Wait;

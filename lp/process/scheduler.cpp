@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/lp/process/lp.hpp>
 #include <simwarp/detail/lp/process/method_process.hpp>
+#include <simwarp/detail/lp/process/spawn.hpp>
 #include <simwarp/detail/lp/process/tie.hpp>
 #include <simwarp/detail/lp/process/trace.hpp>
 #include <simwarp/detail/lp/process/wait.hpp>
@@ -60,7 +61,9 @@ void Scheduler::end_main() {
 }
 
 bool Scheduler::has_spawned_task_under_way() const {
-  const auto is_spawned = [](const Process* process) { return process->name() == "spawned"; };
+  const auto is_spawned = [](const Process* process) {
+    return dynamic_cast<const Spawned*>(process) != nullptr;
+  };
   for (const Process* process = notices.first().process; process != nullptr;
        process = notices.successor(*process)) {
     if (is_spawned(process)) return true;

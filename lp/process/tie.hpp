@@ -58,6 +58,14 @@ class Tie {
     return tie != nullptr && tie->kind_ == Kind::claim;
   }
 
+  template <class Visit>
+  static void for_each_claim(const Process& process, Visit visit) {
+    for (const Tie* tie = process.first_tie_; tie != nullptr;) {
+      if (tie->kind_ == Kind::claim) visit(*tie);
+      tie = tie->next_ != process.first_tie_ ? tie->next_ : nullptr;
+    }
+  }
+
   /// The process has terminated.
   static void cut_all(Process& process) noexcept;
 

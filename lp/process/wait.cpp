@@ -71,10 +71,10 @@ void Wait::sleep() {
   Scheduler& scheduler = *context.lp->scheduler;
   if (const Time time = pins > 0 ? forever : alarm(); time < forever) {
     scheduler.notices.postpone(*process_, time);
-    trace("hold", *process_);
+    trace("hold", *process_, this);
   } else {
     scheduler.make_idle(*process_);
-    trace("passivate", *process_);
+    trace("passivate", *process_, this);
   }
 }
 

@@ -9,6 +9,7 @@
 #include <simwarp/detail/lp/process/process.hpp>
 
 #include <exception>
+#include <string>
 
 namespace simwarp {
 
@@ -37,6 +38,9 @@ class Wait {
 
   /// Where the process will go on.
   void* frame() const { return resume_point_; }
+
+  /// What it is for, as in "1 of Resource crane".
+  virtual std::string describe() const = 0;
 
   bool is_over() noexcept;
   void stir() noexcept;

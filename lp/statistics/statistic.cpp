@@ -2,6 +2,7 @@
 
 #include <simwarp/detail/lp/base/errors.hpp>
 #include <simwarp/detail/lp/message/codec.hpp>
+#include <simwarp/detail/lp/statistics/statistics.hpp>
 
 #include <fmt/format.h>
 
@@ -94,6 +95,32 @@ class LpStatistics : public LpLocal {
     unlink_all(for_report);
   }
 
+  // It merges in the order of report(), so that a reading at the end rounds as the results do.
+  std::vector<Reading> read() const {
+    std::vector<Reading> all;
+    const auto add_to = [](Reading& reading, const Statistic& live) {
+      reading.summary.merge(live.summary());
+      if (const auto* const level = dynamic_cast<const Level*>(&live)) reading.level += level->value();
+    };
+    if (groups_) {
+      all.resize(groups_->size());
+      for (const auto& [name, group] : *groups_) {
+        Reading& reading = all[group.order];
+        reading.summary = group.retired ? *group.retired : Statistic::blank(name, group.kind, {});
+        for (const Statistic* live = group.newest; live != nullptr; live = live->previous_)
+          add_to(reading, *live);
+      }
+    }
+    std::map<std::string_view, std::size_t> places;
+    for (const Statistic* live = oldest(); live != nullptr; live = live->next_) {
+      if (places.try_emplace(live->name(), all.size()).second)
+        all.push_back({Statistic::blank(live->name(), kind_of(*live), {})});
+    }
+    for (const Statistic* live = newest; live != nullptr; live = live->previous_)
+      add_to(all[places.at(live->name())], *live);
+    return all;
+  }
+
   Statistic* newest = nullptr;  // of those that are in no group
   bool has_lost_data = false;
 
@@ -143,14 +170,19 @@ class LpStatistics : public LpLocal {
     return *groups_;
   }
 
+  Statistic* oldest() const {
+    Statistic* live = newest;
+    while (live != nullptr && live->previous_ != nullptr) live = live->previous_;
+    return live;
+  }
+
   void move_into(Groups& groups) {
-    Statistic* oldest = newest;
-    while (oldest != nullptr && oldest->previous_ != nullptr) oldest = oldest->previous_;
+    Statistic* next = oldest();
     // All that can fail comes first.
-    for (const Statistic* live = oldest; live != nullptr; live = live->next_)
+    for (const Statistic* live = next; live != nullptr; live = live->next_)
       open(groups, live->name(), kind_of(*live));
-    for (newest = nullptr; oldest != nullptr;) {
-      Statistic& live = *std::exchange(oldest, oldest->next_);
+    for (newest = nullptr; next != nullptr;) {
+      Statistic& live = *std::exchange(next, next->next_);
       StatisticGroup& group = groups.find(live.name())->second;
       link(live, reinterpret_cast<std::uintptr_t>(&group), group.newest);
     }
@@ -177,6 +209,11 @@ class LpStatistics : public LpLocal {
 
   std::unique_ptr<Groups> groups_;
 };
+
+std::vector<Reading> read_statistics() {
+  const auto* const statistics = running_lp().find_local<LpStatistics>();
+  return statistics != nullptr ? statistics->read() : std::vector<Reading>();
+}
 
 Statistic::Statistic(std::string_view name, Summary::Kind kind, const std::vector<Summary::Cell>& cells) {
   running_lp();

@@ -29,6 +29,20 @@ struct LpSummaries {
   std::vector<Summary> summaries;
 };
 
+/// What the statistics of one name have seen so far.
+struct Reading {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& summary& level;
+  }
+
+  Summary summary;
+  double level = 0;  // the sum of their present values, if they are Levels
+};
+
+/// Of the running LP, in the order of its report. It changes nothing in the LP.
+std::vector<Reading> read_statistics();
+
 /// A statistic lives inside an LP. One with an empty name is for the model's own use, and is not reported.
 class Statistic {
  public:

@@ -24,8 +24,14 @@ class Bin {
       bin_->move(*semaphore_, request_);
       return {};
     }
+    std::string describe() const {
+      return is_giving() ? "room for " + detail::amount_of(request_, "in", "Bin", true)
+                         : detail::amount_of(request_, "of", "Bin", true);
+    }
 
    private:
+    bool is_giving() const { return semaphore_ == &bin_->room_; }
+
     Bin* bin_;
   };
 

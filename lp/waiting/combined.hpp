@@ -104,6 +104,16 @@ class Combination : public Waitable<Self> {
   }
 
  protected:
+  std::string list_parts() const {
+    constexpr std::size_t most_listed = 8;
+    std::string list;
+    const bool has_more = Parts::any(parts_, [&](const auto& part, std::size_t index) {
+      if (index < most_listed) list += (index > 0 ? "; " : "") + part.describe();
+      return index == most_listed;
+    });
+    return "(" + list + (has_more ? "; ...)" : ")");
+  }
+
   template <class Visit>
   bool any(Visit visit) {
     return Parts::any(parts_, visit);
@@ -135,6 +145,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] FirstOf
   }
 
   Value take() { return this->parts_.take_one(chosen_); }
+  std::string describe() const { return "first of " + this->list_parts(); }
 
   bool narrow(const Request& request) {
     if (!this->any(
@@ -190,6 +201,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] AllOf
   }
 
   Value take() { return this->parts_.take_all(); }
+  std::string describe() const { return "all of " + this->list_parts(); }
 
   bool narrow(const Request& request) {
     return this->any([&](auto& part, std::size_t) { return part.narrow(request); });

@@ -25,6 +25,7 @@ class Condition {
 
     void open(detail::Wait& wait) { line_->enqueue(request_, wait); }
     Value take() const { return {}; }
+    std::string describe() const { return "a signal of " + detail::facility_of(request_.line, "Condition"); }
     void close() noexcept {
       if (request_.line != nullptr) line_->withdraw(request_);
     }
@@ -48,6 +49,9 @@ class Condition {
     Value take() {
       line_->finish(this->request_);
       return {};
+    }
+    std::string describe() const {
+      return "a predicate of " + detail::facility_of(this->request_.line, "Condition");
     }
     void close() noexcept {
       if (this->request_.line != nullptr) line_->withdraw(this->request_);

@@ -28,6 +28,9 @@ class FilterStore {
     Get(FilterStore& store, std::function<bool(detail::Offer&)> accepts)
         : detail::MarketNode<Get>(store.items_, std::move(accepts)), store_(&store) {}
     T take() { return store_->unpack(this->market_->take(this->request_)); }
+    std::string describe() const {
+      return "an item of " + detail::facility_of(this->request_.line, "Store", true);
+    }
 
    private:
     FilterStore* store_;

@@ -26,6 +26,10 @@ class Inbox : private detail::Receiver {
 
     explicit Receive(Inbox& inbox) : detail::SemaphoreNode<Receive>(inbox.semaphore_, 1), inbox_(&inbox) {}
     Message take() { return inbox_->pop(this->request_); }
+    std::string describe() const {
+      return "the next " + detail::message_name(detail::type_id<Message>) + " in " +
+             detail::facility_of(this->request_.line, "Inbox");
+    }
 
    private:
     Inbox* inbox_;
@@ -62,6 +66,8 @@ class Inbox : private detail::Receiver {
     Tally times;
     detail::Fifo<Time> arrivals;
   };
+
+  std::size_t unread() const override { return size(); }
 
   void take(const detail::Event& event) override {
     messages_.push({detail::message_in<Message>(event), event.key.sender});

@@ -1,5 +1,6 @@
 #include <simwarp/detail/lp/waiting/join.hpp>
 
+#include <simwarp/detail/lp/process/process_log.hpp>
 #include <simwarp/detail/lp/process/sequencing.hpp>
 
 namespace simwarp {
@@ -26,6 +27,10 @@ void Join::open(detail::Wait& wait) {
   }
   target_.wait = &wait;
   target_.tie_to(target);  // behind those who began to wait earlier
+}
+
+std::string Join::describe() const {
+  return "the end of " + (ready() ? "a process" : detail::ProcessLog::label_of(*target_.process()));
 }
 
 void Join::close() noexcept {

@@ -19,6 +19,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Join : pu
   Value take() const { return {}; }
   void close() noexcept;
   bool narrow(const detail::Request& /*request*/) const { return false; }
+  std::string describe() const;
 
  private:
   detail::Joiner target_;

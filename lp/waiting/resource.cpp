@@ -149,6 +149,10 @@ std::int64_t Resource::available() const {
   return capacity_ == unbounded ? unbounded : static_cast<std::int64_t>(unpromised());
 }
 
+std::string Resource::describe(const detail::Holding& holding) {
+  return fmt::format("{} of {}", holding.units, detail::facility_of(holding.resource, "Resource"));
+}
+
 void Resource::refuse(std::int64_t units) const {
   throw SchedulingError(fmt::format(
       "a request for {} can never be met: it must be from 1 to the capacity, {}", units, capacity_));

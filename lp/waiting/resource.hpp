@@ -78,6 +78,7 @@ class Resource : private detail::Semaphore {
       SemaphoreNode::close();
     }
     Claim take() { return {*static_cast<Resource*>(semaphore_), request_}; }
+    std::string describe() const { return detail::amount_of(request_, "of", "Resource", false); }
   };
 
   Resource() : Resource("") {}
@@ -102,6 +103,9 @@ class Resource : private detail::Semaphore {
   /// The units that are neither in use nor set aside.
   std::int64_t available() const;
   using Semaphore::waiting;
+
+  /// "2 of Resource crane", for a holding that has units.
+  static std::string describe(const detail::Holding& holding);
 
  private:
   friend class Claim;

@@ -49,6 +49,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Put
     owner_->push(std::move(item_), this->request_);
     return {};
   }
+  std::string describe() const { return "room in " + facility_of(this->request_.line, "Store", true); }
 
  private:
   Owner* owner_;
@@ -69,6 +70,9 @@ class Store {
 
     explicit Get(Store& store) : detail::SemaphoreNode<Get>(store.semaphore_, 1), store_(&store) {}
     T take() { return store_->pop(this->request_); }
+    std::string describe() const {
+      return "an item of " + detail::facility_of(this->request_.line, "Store", true);
+    }
 
    private:
     Store* store_;

@@ -2,6 +2,8 @@
 
 #include <simwarp/detail/lp/statistics/statistics.hpp>
 
+#include <fmt/format.h>
+
 namespace simwarp::detail {
 
 struct WaitLine::Statistics {
@@ -17,6 +19,22 @@ struct WaitLine::Statistics {
 
 std::string statistic_name(std::string_view name, std::string_view part) {
   return name.empty() ? std::string() : std::string(name).append(".").append(part);
+}
+
+std::string facility_of(const WaitLine* line, std::string_view kind, bool is_part) {
+  const std::string_view name = line != nullptr ? line->name() : "";
+  if (name.empty()) return fmt::format("{} {}", kind.starts_with('I') ? "an" : "a", kind);
+  return fmt::format("{} {}", kind, is_part ? name.substr(0, name.rfind('.')) : name);
+}
+
+std::string amount_of(const Request& request, std::string_view relation, std::string_view kind,
+                      bool is_part) {
+  return fmt::format("{} {} {}", request.amount, relation, facility_of(request.line, kind, is_part));
+}
+
+std::string_view WaitLine::name() const {
+  const std::string_view of_queue = statistics_ ? statistics_->queue.name() : "";
+  return of_queue.substr(0, of_queue.rfind('.'));
 }
 
 WaitLine::WaitLine(std::string_view name)

@@ -26,6 +26,13 @@ class Request : public Hook {
   bool may_preempt = false;
 };
 
+/// "Store belt", or "a Store" if the line is gone or has no name. A line that `is_part` of its facility is
+/// named like "belt.get".
+std::string facility_of(const WaitLine* line, std::string_view kind, bool is_part = false);
+
+/// "3 of Bin tank", for the `relation` "of".
+std::string amount_of(const Request& request, std::string_view relation, std::string_view kind, bool is_part);
+
 /// A waitable that is a single request.
 template <class Self, class Place = Request>
 class RequestNode : public Waitable<Self> {
@@ -56,6 +63,7 @@ class WaitLine {
   /// The waits of those still in line fail.
   ~WaitLine();
 
+  std::string_view name() const;
   std::size_t waiting() const { return waiting_; }
 
   void enqueue(Request& request, Wait& wait);

@@ -58,6 +58,10 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Serve
 
   void open(Wait& wait);
   Value take() const { return {}; }
+  std::string describe() const {
+    return request_.bond != nullptr ? "its master"
+                                    : "a master of " + facility_of(request_.line, "WaitQueue", true);
+  }
   void close() noexcept;
 
  private:
@@ -126,6 +130,9 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] WaitQueue
   using detail::MarketNode<Coopt>::MarketNode;
 
   Value take() { return Value(static_cast<detail::Service&>(this->market_->take(this->request_))); }
+  std::string describe() const {
+    return "a servant of " + detail::facility_of(this->request_.line, "WaitQueue", true);
+  }
 };
 
 }  // namespace simwarp

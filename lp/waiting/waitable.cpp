@@ -10,4 +10,10 @@ Time end_of_duration(Time duration) {
   return context.lp->now() + std::max<Time>(duration, 0);
 }
 
+std::string describe_limits(std::string wait, Time deadline, bool is_interruptible) {
+  if (deadline < forever) wait += ", or time " + show_time(deadline);
+  if (is_interruptible) wait += ", or an interrupt";
+  return wait;
+}
+
 }  // namespace simwarp::detail

@@ -7,6 +7,7 @@
 //   take()           does the deed and returns its value; only right after ready() said yes
 //   close()          gives up whatever was not taken; harmless if it was never opened, or is closed
 //   narrow(request)  drops the alternatives to `request`, and returns whether that is a part of it
+//   describe()       what it is for, for the trace
 // A waitable that can tell that it need not queue at all also has can_take_at_once().
 #pragma once
 
@@ -16,6 +17,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -87,6 +89,8 @@ constexpr void check_predicate() {
 /// Now plus a duration, where a negative one counts as 0. Throws SchedulingError for NaN.
 Time end_of_duration(Time duration);
 
+std::string describe_limits(std::string wait, Time deadline, bool is_interruptible);
+
 template <class Node>
 class Awaiter final : private Wait {
  public:
@@ -101,7 +105,7 @@ class Awaiter final : private Wait {
     process_ = context.running;
     has_one_way_out = Node::has_one_way_out;
     node_.open(*this);
-    return is_over();
+    return Node::may_be_ready_at_once && is_over();
   }
 
   void await_suspend(std::coroutine_handle<> /*here*/) { suspend(); }
@@ -120,6 +124,7 @@ class Awaiter final : private Wait {
     Awaiter& awaiter;
   };
 
+  std::string describe() const override { return node_.describe(); }
   bool ready() override { return node_.ready(); }
   Time alarm() const override { return node_.alarm(); }
   void narrow(const Request& request) override { node_.narrow(request); }
@@ -138,6 +143,7 @@ template <class Self>
 class Waitable {
  public:
   static constexpr bool has_one_way_out = true;
+  static constexpr bool may_be_ready_at_once = true;
 
   /// Gives up after `duration`. With 0 it never suspends.
   Limited<Self> within(Time duration) && { return Limited<Self>(std::move(self())).within(duration); }
@@ -159,6 +165,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Limited {
  public:
   using Value = WaitResult<typename Inner::Value>;
   static constexpr bool has_one_way_out = false;
+  static constexpr bool may_be_ready_at_once = true;
 
   explicit Limited(Inner&& inner) : inner_(std::move(inner)) {}
 
@@ -196,6 +203,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Limited {
   }
   void close() noexcept { inner_.close(); }
   bool narrow(const Request& request) { return is_committed_ = inner_.narrow(request); }
+  std::string describe() const { return describe_limits(inner_.describe(), deadline_, is_interruptible_); }
 
  private:
   bool is_interrupted() const { return is_interruptible_ && has_interrupt(*process_); }
@@ -223,6 +231,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Timeout :
   Value take() const { return {}; }
   void close() const noexcept {}
   bool narrow(const Request& /*request*/) const { return false; }
+  std::string describe() const { return "time " + show_time(end_); }
 
  private:
   Time duration_;

@@ -216,6 +216,10 @@ const line::Layout& PlantCommand::load(Session& session) {
   if (plant.seed && !session.given("--seed")) plan.options.seed = *plant.seed;
   plan_replications(session, input);
   tie_journal_to_window(plan, request_, plant);
+  // The page's timeline, pilot runs and the cut of a plant with listed arrivals all follow from the length.
+  const auto is_steady = [](const line::Source& source) { return static_cast<bool>(source.every); };
+  if (!is_question_ && !html_file_ && !request_.finds_warmup && std::ranges::all_of(plant.sources, is_steady))
+    plan.end_flags.emplace_back("--length");
   plan.model_bytes = input.model_bytes;
   plan.precision_place = place_of_figure(plant, plan.precision_of);
   std::uint64_t fingerprint = 0;

@@ -86,7 +86,7 @@ class RealRuns(Benchmarking):
         self.benchmark("--suite", "--contestants", "optimistic,variant", "--length", "0.005", "--repeats", "1")
         runs = self.rows("runs.csv")
         models = {source.stem.replace("_", "-") for source in SCRIPTS.parent.glob("tests/benchmarks/ordinary/*.cpp")}
-        expected = models - {"jobshop-array"} | {
+        expected = models - {"jobshop-array", "services-ask"} | {
             "queues", "skewed", "bulky", "vaults", "phold-a", "phold-b", "phold-c",
             "line", "plant", "line-1000", "line-400"}
         self.assertEqual({run["workload"] for run in runs if run["ranks"] == "2"},

@@ -50,8 +50,35 @@ class GoingOn(Case):
         self.expect_unbroken(results, wanted)
         self.assertEqual(results["run"]["restarted_at"], stopped_at)
         self.assertGreater(rolled_back, 0)
-        self.assertEqual(self.checkpoints(), [])
+        self.assertEqual(len(self.checkpoints()), 1, "only that of the end is kept")
         self.assertEqual(self.saving(1)["run"]["runs_resumed"], 1)
+
+    def test_a_run_goes_on_to_a_later_end_whether_it_was_finished_or_not(self):
+        reached = self.saving(1, "--end", 6000, stop_after=100)["run"]["stopped_at"]
+        rolled_back = 0
+        for ranks, end in ((2, 6200), (1, 6400), (3, 7000)):
+            wanted = self.unbroken("--end", end)
+            results = self.saving(ranks, "--end", end, "--mode", "optimistic")
+            self.expect_unbroken(results, wanted)
+            self.assertEqual(results["run"]["restarted_at"], reached)
+            rolled_back += results["run"]["events_rolled_back"]
+            reached = end
+        self.assertGreater(rolled_back, 0)
+        self.assertEqual(self.saving(1, "--end", 6400)["run"]["runs_resumed"], 1)
+        self.saving(1, "--end", 6500, status=2)
+        self.assertIn("is at time 7000, which is after the end (6500)", self.errors)
+
+    def test_a_later_end_that_changes_the_series_starts_from_time_0(self):
+        self.saving(1, "--end", 500, "--html", "page.html")
+        wanted = self.unbroken("--end", 900, "--html", "page.html")
+        results = self.saving(1, "--end", 900, "--html", "page.html")
+        self.expect_unbroken(results, wanted)
+        self.assertNotIn("restarted_at", results["run"])
+        self.assertIn("starts from time 0", self.errors)
+
+    def test_short_runs_among_many_leave_no_checkpoint(self):
+        self.saving(1, "--end", 200, "--replications", 3)
+        self.assertEqual(self.checkpoints(), [])
 
     def test_the_path_to_the_libraries_may_change(self):
         self.saving(1, stop_after=200)
@@ -72,6 +99,7 @@ class GoingOn(Case):
                 words = ["--points-to", kind, "--end", "1500", "--mode", "optimistic"]
                 wanted = self.unbroken(*words)
                 self.saving(2, *words, stop_after=200)
+                self.assertNotIn("warning", self.errors)
                 results = self.saving(1 if kind == "stack" else 3, *words)
                 self.expect_unbroken(results, wanted)
                 self.assertGreater(results["run"]["restarted_at"], 0)
@@ -173,7 +201,7 @@ class OtherRuns(Case):
     def test_other_flags_or_input_are_refused_by_name(self):
         for words, difference in ((["--rate", "3"], "had '--rate 2' where this job has '--rate 3'"),
                                   ([], "also had '--rate 2'"),
-                                  (["--rate", "2", "--end", "9"], "did not have '--end 9'"),
+                                  (["--rate", "2", "--end", "9"], "after the end (9)"),
                                   (["--rate", "2", "--trace", "t"], "did not have '--trace'"),
                                   (["--rate", "2", "--seed", "5"], "had '--seed 1' where this job has '--seed 5'")):
             self.saving(1, *words, status=2)

@@ -12,6 +12,7 @@ from pathlib import Path
 from jobs import JobCase, without_run
 
 CELLS, SIMWARP, SCRIPTS = (Path(sys.argv.pop(1)).resolve() for _ in range(3))
+PLANTS = SCRIPTS.parent / "models/plants"
 KILLS = 10
 
 
@@ -63,6 +64,30 @@ class Kills(JobCase):
             subprocess.run([sys.executable, SCRIPTS / "make-line", "line", "10000"], stdout=table, check=True)
         self.expect_unbroken_after_kills(SIMWARP, "line", "line.csv", "--length", "8h", "--parts", "parts.csv",
                                          files=["parts.csv"])
+
+
+class LongerPlants(JobCase):
+    def test_a_finished_run_goes_on_to_a_longer_length(self):
+        with open(self.folder / "line.csv", "w") as table:
+            subprocess.run([sys.executable, SCRIPTS / "make-line", "line", "300"], stdout=table, check=True)
+        for plant in ("line.csv", *(PLANTS / name / "study.toml" for name in ("bicycles", "electronics"))):
+            with self.subTest(plant):
+                command = [SIMWARP, "line", plant, "--warmup", "1h", "--replications", "1", "--parts", "parts.csv"]
+                wanted = without_run(self.job(1, *command, "--length", "30h"))
+                parts = (self.folder / "parts.csv").read_bytes()
+                saving = ["--checkpoint", self.saved / Path(plant).parent.name / "run", "--mode", "optimistic"]
+                self.job(1, *command, *saving, "--length", "4h")
+                results = self.job(2, *command, *saving, "--length", "30h")
+                self.assertEqual(without_run(results), wanted)
+                self.assertEqual((self.folder / "parts.csv").read_bytes(), parts)
+                self.assertEqual(results["run"]["restarted_at"], 5 * 3600)
+
+    def test_a_plant_whose_model_depends_on_the_length_is_refused(self):
+        for name, *flags in (["job-shop"], ["bicycles", "--html", "page.html"]):
+            command = [SIMWARP, "line", PLANTS / name / "study.toml", *flags, "--checkpoint", self.saved / name]
+            self.job(1, *command, "--warmup", "0", "--length", "4h")
+            self.job(1, *command, "--warmup", "0", "--length", "8h", status=2)
+            self.assertIn("had '--length 4h' where this job has '--length 8h'", self.errors)
 
 
 unittest.main()

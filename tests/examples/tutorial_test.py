@@ -4,23 +4,22 @@ A fenced block with a file name after its language is saved, an `sh` block is ru
 match what the block before it printed. In a `text` block, `...` stands for anything.
 """
 import os
-import re
 import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from pages import BLOCK, MPIRUN, require_shown
+
 PAGE = Path(__file__).resolve().parents[2] / "docs/tutorial.md"
-BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def follow(home):
     folder = home / "simwarp"
     folder.mkdir()
     (folder / "build").symlink_to(os.environ["SIMWARP_BUILD"])
-    tools = (f'cmake() {{ command {shlex.quote(os.environ["CMAKE"])} "$@"; }}\n'
-             f'mpirun() {{ command {shlex.quote(os.environ["MPIEXEC"])} "$@"; }}\n')
+    tools = f'cmake() {{ command {shlex.quote(os.environ["CMAKE"])} "$@"; }}\n{MPIRUN}'
     environment = {**os.environ, "HOME": str(home), "CXXFLAGS": "-Wall -Wextra -Werror"}
     printed = ""
     compared = 0
@@ -35,9 +34,7 @@ def follow(home):
                 sys.exit(f"{text}failed:\n{printed}")
             folder = Path((home / "folder").read_text().rstrip("\n"))
         elif language == "text":
-            pattern = ".*".join(r"\s+".join(map(re.escape, part.split())) for part in text.split("..."))
-            if not re.search(pattern, printed, re.DOTALL):
-                sys.exit(f"the page shows\n{text}but the program printed\n{printed}")
+            require_shown(text, printed)
             compared += 1
         else:
             sys.exit(f"this block is neither saved nor run:\n{text}")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROGRAM = Path(sys.argv.pop(1)).resolve()
-CULPRIT = r"LP \d+(, process \w+)?, at time [\d.]+: the model "
+CULPRIT = r"LP \d+(, process Node::visit)?, at time [\d.]+: the model "
 BREACHES = {
     "global": "changes the global or static variable `next_id`",
     "in-constructor": "`next_id`",

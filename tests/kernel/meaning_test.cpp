@@ -181,13 +181,16 @@ TEST(Errors, ABadSendNamesTheSenderAndTheTime) {
                ticking([=] { id() == 4 && time() == 7 ? send(target, at(when), 0) : void(); }))
         .error;
   };
-  const std::string sent = "LP 4, at time 7: a message cannot go to LP ";
-  EXPECT_EQ(error_of(6, 8), sent + "6, which does not exist (the LPs are 0 to 5)");
-  EXPECT_EQ(error_of(-1, 8), sent + "-1, which does not exist (the LPs are 0 to 5)");
-  EXPECT_EQ(error_of(LpId{1} << 32, 8), sent + "4294967296, which does not exist (the LPs are 0 to 5)");
-  EXPECT_EQ(error_of(1, 6.5), sent + "1 for time 6.5, which is in the past");
-  EXPECT_EQ(error_of(1, std::nan("")), sent + "1 for a time that is not a number (NaN)");
-  EXPECT_EQ(error_of(1, forever), sent + "1 for an infinite time");
+  const auto sent = [](const std::string& fault) {
+    return "LP 4, at time 7: a message cannot go to LP " + fault +
+           " (the step took the int that LP 4 sent at time 6)";
+  };
+  EXPECT_EQ(error_of(6, 8), sent("6, which does not exist (the LPs are 0 to 5)"));
+  EXPECT_EQ(error_of(-1, 8), sent("-1, which does not exist (the LPs are 0 to 5)"));
+  EXPECT_EQ(error_of(LpId{1} << 32, 8), sent("4294967296, which does not exist (the LPs are 0 to 5)"));
+  EXPECT_EQ(error_of(1, 6.5), sent("1 for time 6.5, which is in the past"));
+  EXPECT_EQ(error_of(1, std::nan("")), sent("1 for a time that is not a number (NaN)"));
+  EXPECT_EQ(error_of(1, forever), sent("1 for an infinite time"));
 }
 
 TEST(Errors, AMessageThatNobodyTakesNamesItsTypeAndSender) {

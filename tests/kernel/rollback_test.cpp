@@ -85,7 +85,9 @@ TEST(Heap, AnLpOf100MegabytesRollsBack) {
 
 TEST(Heap, AnImpossibleAllocationIsAnErrorThatSaysSo) {
   const Model model = scripted(1, [] { chatter([] { print(std::string(std::size_t{1} << 45, 'x')); }); });
-  EXPECT_EQ(observe(model).error, "LP 0, at time 0: the model does not fit in memory");
+  EXPECT_EQ(observe(model).error,
+            "LP 0, at time 0: the model does not fit in memory (the step took the testing::Chatter that LP 0 "
+            "sent at time 0)");
 }
 
 std::string leak_found(const std::function<void()>& at_time_5) {

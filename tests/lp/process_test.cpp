@@ -154,7 +154,7 @@ TEST(Procedure, OneThatTheCompilerHasBrokenIsAnErrorAndNoCrash) {
 
 TEST(Process, AnUncaughtExceptionNamesTheProcessAndAKeptOneSurvivesSuspension) {
   EXPECT_EQ(story([]() -> Task {
-              spawn([]() -> Task {
+              spawn("diver", []() -> Task {
                 std::exception_ptr kept;
                 try {
                   co_await descend(1, 2);
@@ -166,7 +166,7 @@ TEST(Process, AnUncaughtExceptionNamesTheProcessAndAKeptOneSurvivesSuspension) {
               });
               co_await passivate();
             }),
-            "LP 0, process spawned, at time 3: from the bottom");
+            "LP 0, process diver, at time 3: from the bottom");
 }
 
 TEST(Process, BrokenRulesAreErrorsThatChangeNothing) {
@@ -246,9 +246,9 @@ TEST(Process, AWaitIsTracedAsTheStatementsThatItIsMadeOf) {
   std::ostringstream trace;
   observe(model_of<Traced>(1), {.trace = &trace});
   EXPECT_TRUE(
-      trace.str().ends_with("0\t0\t\tactivate\t#1 main\t0\n"
-                            "0\t0\t#1 main\thold\t#1 main\t2\n"
-                            "2\t0\t#1 main\tpassivate\t#1 main\t\n"))
+      trace.str().ends_with("0\t0\t\tactivate\t#1 main\t0\t\t\t\n"
+                            "0\t0\t#1 main\thold\t#1 main\t2\tan item of a Store, or time 2\t\t\n"
+                            "2\t0\t#1 main\tpassivate\t#1 main\t\tan item of a Store\t\t\n"))
       << trace.str();
 }
 

@@ -293,7 +293,8 @@ TEST(RemoteProcess, AnUnknownOrTakenNameIsAnError) {
               co_await passivate();
             }),
             "0:another process is already published as 'crane' "
-            "LP 0, at time 2: LP 0 named a process that this LP has not published; it has 'crane'");
+            "LP 0, at time 2: LP 0 named a process that this LP has not published; it has 'crane' (the step "
+            "took the RemoteProcess::Statement that LP 0 sent at time 0)");
 }
 
 }  // namespace

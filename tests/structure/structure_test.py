@@ -58,7 +58,8 @@ class Structure(unittest.TestCase):
 
     def test_released_paths_work_and_new_names_do_not_clash_with_a_users_own(self):
         paths = [line.split()[0] for line in (ROOT / "cmake/released_headers.txt").read_text().splitlines()[1:]]
-        names = "Fifo Gauge Grid Neighbourhood Percentiles Series Topology TokenPool".split()
+        names = ("Ask Census Fifo Gauge Grid Inspection Neighbourhood Percentiles Point Question Reading Series "
+                 "Topology TokenPool ask broadcast").split()
         code = "".join(f"#include <simwarp/{path}>\n" for path in paths) + "using namespace simwarp;\n"
         code += "".join(f"struct {name} {{}}; {name} a_{name};\n" for name in names)
         self.assertEqual(compile_as("simwarp_phold", code, "-fsyntax-only").stderr, "")

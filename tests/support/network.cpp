@@ -44,6 +44,7 @@ struct Wires {
 struct Contents {
   void take_announcement(int, detail::Announcement, bool) {}
   void take_parcel(int, detail::Parcel, std::string_view) {}
+  void take_broadcast(int, const detail::Event& event) { take_event(event); }
   void take_event(const detail::Event& event) {
     earliest = std::min(earliest, event.key.stamp());
     ++events;
@@ -63,7 +64,7 @@ class SimulatedRank final : public detail::Transport {
       : wires_(wires), rank_(rank) {
     detail::Handover run{{model, options}, 0};
     if (!wires.network.checkpoints.folder.empty())
-      checkpoints_.emplace(wires.network.checkpoints, Cluster()).begin(run, rank);
+      checkpoints_.emplace(wires.network.checkpoints, model, Cluster()).begin(run, rank);
     run.placement.emplace(model, wires.allotment, rank, wires.network.ranks);
     detail::Tuning tuning = wires.network.tuning;
     tuning.addresses = detail::Addresses::shared;

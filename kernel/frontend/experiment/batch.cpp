@@ -59,7 +59,10 @@ BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown,
   options.output = shown != nullptr && !keep ? shown : &forked;
   // The first rank watches the clock for all, but cannot while it is stuck in a step.
   options.wall_limit = deadline_ - started + 1;
-  if (job > 0 || !batch_.opens_report) options.trace = nullptr;
+  if (job > 0 || !batch_.opens_report) {
+    options.trace = nullptr;
+    options.inspection = {};
+  }
 
   mail.result.fault = Fault::of([&] {
     std::unique_ptr<Trial> trial = std::move(first_trial_);
@@ -71,10 +74,11 @@ BatchMail JobRunner::run(std::uint64_t job, std::ostream* shown,
       look_around(time > 0 && time <= end ? time / end : 0);
       if (options_.on_progress) options_.on_progress(time);
     };
-    run_trial(
-        *trial, options, group_,
-        {place_of_run(setting_.checkpoints, run.scenario->name, run.replication), setting_.is_one_of_many},
-        route, mail.result);
+    run_trial(*trial, options, group_,
+              {.checkpoints = place_of_run(setting_.checkpoints, run.scenario->name, run.replication),
+               .is_one_of_many = setting_.is_one_of_many,
+               .is_shown_later = shown == nullptr},
+              route, mail.result);
   });
   mail.result.output = std::move(fork.piece);
   mail.seconds = wall_clock() - started;

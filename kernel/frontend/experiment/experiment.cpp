@@ -8,6 +8,7 @@
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>
@@ -37,6 +38,17 @@ std::vector<std::string> spellings_of_input(const Plan& plan) {
     }
   }
   return spellings;
+}
+
+/// A line for each thing that decides what the trace holds.
+std::string trace_flags(const Options& options) {
+  if (options.trace == nullptr) return {};
+  const Options::TraceFilter& filter = options.trace_filter;
+  std::string lines = "--trace";
+  if (!filter.lps.empty()) lines += fmt::format("\n--trace-lp {}", fmt::join(filter.lps, ","));
+  if (filter.from > 0) lines += fmt::format("\n--trace-from {}", filter.from);
+  if (filter.until < forever) lines += fmt::format("\n--trace-until {}", filter.until);
+  return lines;
 }
 
 }  // namespace
@@ -76,11 +88,12 @@ struct Experiment::State {
       if (const std::string_view reason = detail::why_addresses_vary(); !reason.empty())
         throw InputError("checkpoints need fixed addresses, but " + std::string(reason));
       if (cluster.rank() != 0) return;
-      const std::string input = fmt::format(
-          "{}{}a processor whose maths rounds as {:016x}\n--seed {}{}", plan.input, plan.checkpoint_input,
-          detail::maths_fingerprint(), plan.options.seed, plan.options.trace != nullptr ? "\n--trace" : "");
+      const std::string input =
+          fmt::format("{}{}a processor whose maths rounds as {:016x}\n--seed {}{}", plan.input,
+                      plan.checkpoint_input, detail::maths_fingerprint(), plan.options.seed,
+                      plan.options.trace != nullptr ? '\n' + trace_flags(plan.options) : "");
       const detail::CheckpointFolder& folder =
-          shared.checkpoints.emplace(plan.checkpoint, input, plan.input_files);
+          shared.checkpoints.emplace(plan.checkpoint, input, plan.input_files, plan.end_flags);
       checkpoints = folder.place(plan.checkpoint_every);
       if (!folder.note().empty()) warn(folder.note());
     });
@@ -94,7 +107,7 @@ struct Experiment::State {
       shared.journal.emplace(detail::ResumeJournal::Settings{
           .path = is_in_folder ? shared.checkpoints->journal() : plan.journal,
           .spellings_of_input = spellings_of_input(plan),
-          .reports = plan.checkpoint_input + plan.report_input + (shared.trace != nullptr ? "--trace" : ""),
+          .reports = plan.checkpoint_input + plan.report_input + trace_flags(plan.options),
           .forerunners =
               is_in_folder ? shared.checkpoints->journals_of_other_builds() : std::vector<std::string>(),
           .warn = [this](const std::string& text) { warn(text); }});
@@ -122,6 +135,7 @@ struct Experiment::State {
     Options options = plan.options;
     options.wall_limit = shared.deadline - detail::wall_clock();
     options.trace = shared.trace;
+    if (has_opened_report) options.inspection = {};
     // A run cannot see the ranks of other groups, with which it shares the machine.
     if (arrangement.groups > 1)
       options.memory_limit = detail::memory_limit(options, detail::ranks_on_this_machine(cluster));
@@ -136,6 +150,7 @@ struct Experiment::State {
       work_for_dispatcher(runner, mailbox);
     }
     if (batch.opens_report) shared.trace = nullptr;
+    has_opened_report = has_opened_report || batch.opens_report;
     if (shared.journal && shared.journal->checks_passed() > 0 && !std::exchange(has_noted_checks, true))
       ledger.notes.emplace_back(
           "The journal is of another build. One run of each scenario was repeated, and agreed.");
@@ -191,6 +206,7 @@ struct Experiment::State {
   std::map<int, Cluster> groups;
   detail::CheckpointPlace checkpoints;
   int least_ranks = 1;  // of a run
+  bool has_opened_report = false;
   bool has_noted_checks = false;
   bool has_noted_likeness = false;
   bool is_unfinished = true;  // no batch has been done, or the last has failed
@@ -209,6 +225,11 @@ Experiment::Experiment(Plan plan, Cluster cluster) {
   cluster.together([&] {
     if (plan.replications == 0) throw InputError("an experiment needs at least one replication");
     if (plan.precision < 0 || plan.precision >= 1) throw InputError("the precision must be a share below 1");
+    if (plan.options.inspection.is_wanted() && !(plan.journal.empty() && plan.checkpoint.empty())) {
+      throw InputError(
+          "--why, --dump, --break-at and --parallelism follow a run from time 0, so leave out --resume and "
+          "--checkpoint");
+    }
   });
   detail::require_like_ranks(cluster);
   state_ = std::make_unique<State>(std::move(plan), std::move(cluster));

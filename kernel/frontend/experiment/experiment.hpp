@@ -49,7 +49,8 @@ struct Scenario {
 enum class Progress : std::uint8_t { off, lines, terminal };
 
 struct Plan {
-  /// For every run, but the wall limit is that of the whole experiment, and only the first run is traced.
+  /// For every run, but the wall limit is that of the whole experiment, and only the first run is traced
+  /// and inspected.
   Options options;
 
   std::uint64_t replications = 1;
@@ -92,6 +93,10 @@ struct Plan {
 
   /// The flags that only shape reports. They may decide which records a model takes.
   std::string report_input;
+
+  /// A promise that these flags only move Model::end, and change nothing that an LP does before it. A
+  /// checkpointed run then goes on when they change.
+  std::vector<std::string> end_flags;
 };
 
 /// The replications of one scenario.
@@ -154,6 +159,9 @@ struct RunLedger {
 
   /// Like `waiting_mains`: the LP of each other process that was left waiting.
   std::vector<LpId> waiting_processes;
+
+  /// Of the first run, if the options asked for it.
+  std::optional<Results::Parallelism> parallelism;
 };
 
 /// Every function but ledger() is collective, and gives all ranks the same answer or the same exception.

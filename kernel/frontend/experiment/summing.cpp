@@ -33,6 +33,8 @@ void add_rank_profile(RankProfile& sum, const RankProfile& more) {
     sum.*peak = std::max(sum.*peak, more.*peak);
   }
   add_time_spent(sum.time, more.time);
+  for (const auto& [sender, harm] : more.harm_by_sender) sum.add_harm(sender, harm);
+  sum.keep_worst_senders();
   if (sum.slices.empty()) sum.slices = more.slices;  // those of different runs do not line up
 }
 
@@ -47,6 +49,7 @@ void add_to_ledger(RunLedger& ledger, const JobResult& result, bool opens_report
     ledger.waiting_mains = results.waiting_mains;
     ledger.waiting_processes = results.waiting_processes;
   }
+  if (results.parallelism) ledger.parallelism = results.parallelism;
   ledger.lps = std::max(ledger.lps, results.lps);
   ledger.events_committed += results.events_committed;
   ledger.dropped_messages += results.dropped_messages;

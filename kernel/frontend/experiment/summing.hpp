@@ -21,6 +21,7 @@ void serialize(Archive& archive, RunLedger& ledger, unsigned /*version*/) {
   archive& ledger.anti_messages& ledger.gvt_rounds& ledger.dropped_messages& ledger.ranks& ledger.notes;
   archive& ledger.ending& ledger.end_time& ledger.waiting_mains& ledger.precision_missed;
   archive& ledger.stopped_at& ledger.restarted_at& ledger.warnings& ledger.waiting_processes;
+  archive& ledger.parallelism;
 }
 
 namespace detail {

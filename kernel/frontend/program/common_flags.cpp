@@ -74,7 +74,17 @@ Flags common_flags(CommonSettings& settings) {
       "auto, sequential (whole runs side by side) or optimistic (Time Warp)");
   add("--json", "FILE", settings.json, parse_name, "Write the results as JSON");
   add("--csv", "FILE", settings.csv, parse_name, "Write a row for each scenario and figure");
-  add("--trace", "FILE", settings.trace, parse_name, "Write the committed scheduling of the first run");
+  add("--trace", "FILE", settings.trace, parse_name,
+      "Write the steps and messages of the first run; a .json file is for Perfetto");
+  add("--trace-lp", "LPS", options.trace_filter.lps, parse_lps, "Trace only these LPs, such as 3,10..12");
+  add("--trace-from", "T", options.trace_filter.from, parse_model_time, "Trace from this model time on");
+  add("--trace-until", "T", options.trace_filter.until, parse_model_time, "Trace up to this model time");
+  Options::Inspection& inspection = options.inspection;
+  add("--why", "LP@TIME", inspection.why, parse_point, "Print the steps and messages that led there");
+  add("--dump", "LP@TIME", inspection.dumps, parse_points,
+      "List the LP's processes then; several take commas");
+  add("--break-at", "LP@TIME", inspection.break_at, parse_point, "Stop a debugger at that step");
+  flags.add("--parallelism", inspection.parallelism, "Report how much more ranks could help at best");
   add("--resume", "FILE", plan.journal, parse_name, "Keep finished runs in this journal, and go on from it");
   add("--checkpoint", "DIR", plan.checkpoint, parse_name, "Save runs in this folder, and go on from it");
   add("--checkpoint-every", "D", plan.checkpoint_every, parse_wall_time,
@@ -89,7 +99,7 @@ Flags common_flags(CommonSettings& settings) {
   flags.add("--system-allocator", options.system_allocator,
             "Let sanitizers and Valgrind see into LPs (sequential only)");
   flags.add("--no-balance", settings.keeps_lps_in_place, "Never move LPs between ranks during a run");
-  flags.add("--profile", options.profile, "Report where each rank's time went");
+  flags.add("--profile", options.profile, "Report where each rank's time went, and who caused rollbacks");
   return flags;
 }
 

@@ -36,14 +36,16 @@ JsonWriter& JsonWriter::key(std::string_view name) {
   return *this;
 }
 
-JsonWriter& JsonWriter::value(std::string_view text) {
+std::string detail::json_string(std::string_view text) {
   std::string quoted;
   for (const char letter :
        nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
     letter == '<' ? quoted += "\\u003c" : quoted += letter;
   }
-  return literal(quoted);
+  return quoted;
 }
+
+JsonWriter& JsonWriter::value(std::string_view text) { return literal(detail::json_string(text)); }
 
 JsonWriter& JsonWriter::setting(std::string_view text) {
   const std::optional<double> number = plain_number(text);

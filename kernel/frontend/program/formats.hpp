@@ -10,6 +10,12 @@
 #include <vector>
 
 namespace simwarp {
+namespace detail {
+
+/// With its quotation marks.
+std::string json_string(std::string_view text);
+
+}  // namespace detail
 
 /// It keeps no document, so a report of a million rows costs no memory.
 class JsonWriter {

@@ -4,6 +4,7 @@
 #include <simwarp/detail/kernel/frontend/program/command_line.hpp>
 #include <simwarp/detail/kernel/frontend/program/design_file.hpp>
 #include <simwarp/detail/kernel/frontend/program/figure_report.hpp>
+#include <simwarp/detail/kernel/frontend/program/values.hpp>
 
 #include <fmt/format.h>
 
@@ -12,15 +13,6 @@
 #include <simwarp/detail/kernel/frontend/program/figure_page.hpp>
 
 namespace simwarp::detail {
-namespace {
-
-Time parse_model_time(std::string_view text) {
-  const Time time = parse_number(text);
-  if (time < 0) throw InputError("it must be 0 or more");
-  return time;
-}
-
-}  // namespace
 
 ModelWork::ModelWork(const Program& program, const std::vector<Flag>& own_flags)
     : program_(program),
@@ -153,6 +145,8 @@ void ModelWork::carry_out(Session& session, std::string_view program_name) {
     throw InputError("--series and --by-lp need --csv, --json or --html");
   std::ostream* const page = page_path_.empty() ? nullptr : session.result_file(page_path_);
   if (page != nullptr && !series_interval_) session.plan().input += "--html\n";
+  if (std::ranges::count(own_flags_, end_flag_.name, &Flag::name) == 0)
+    session.plan().end_flags.push_back(end_flag_.name);
   if (automatic_warmup_) choose_warmup(session);
 
   std::vector<Scenario> scenarios(sweep_.size());

@@ -34,7 +34,8 @@ std::string with_links_followed(std::filesystem::path path) {
 
 }  // namespace
 
-ResultFile::ResultFile(std::string path) : path_(std::move(path)), buffer_(std::size_t{1} << 20) {
+ResultFile::ResultFile(std::string path, Kind kind)
+    : path_(std::move(path)), kind_(kind), buffer_(std::size_t{1} << 20) {
   setp(buffer_.data(), buffer_.data() + buffer_.size());
   stream_.exceptions(std::ios::badbit);
 
@@ -64,29 +65,40 @@ ResultFile::~ResultFile() { discard(); }
 bool ResultFile::replaces(const std::string& path) const { return target_ == with_links_followed(path); }
 
 void ResultFile::finish() {
-  write_buffer();
+  write_buffer(pptr());
   if (!target_.empty() && fsync(descriptor_) != 0 && errno != EINVAL) throw Error(complaint());
   if (close(std::exchange(descriptor_, -1)) != 0) throw Error(complaint());
 }
 
 void ResultFile::publish() {
-  if (!target_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) throw Error(complaint());
+  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) throw Error(complaint());
   temporary_.clear();
 }
 
 ResultFile::int_type ResultFile::overflow(int_type letter) {
-  write_buffer();
+  const std::size_t line_end =
+      kind_ == Kind::growing ? std::string_view(pbase(), pptr()).rfind('\n') : std::string_view::npos;
+  write_buffer(line_end != std::string_view::npos ? pbase() + line_end + 1 : pptr());
   return letter == traits_type::eof() ? 0 : sputc(traits_type::to_char_type(letter));
 }
 
-void ResultFile::write_buffer() {
+int ResultFile::sync() {
+  if (kind_ == Kind::growing) write_buffer(pptr());
+  return 0;
+}
+
+void ResultFile::write_buffer(const char* end) {
   if (descriptor_ < 0 && !open_temporary()) throw Error(complaint());
-  for (const char* next = pbase(); next < pptr();) {
-    const ssize_t written = write(descriptor_, next, pptr() - next);
+  if (kind_ == Kind::growing) publish();
+  for (const char* next = pbase(); next < end;) {
+    const ssize_t written = write(descriptor_, next, end - next);
     if (written < 0 && errno != EINTR) throw Error(complaint());
     if (written > 0) next += written;
   }
+  const std::ptrdiff_t rest = pptr() - end;
+  std::memmove(buffer_.data(), end, rest);
   setp(buffer_.data(), buffer_.data() + buffer_.size());
+  pbump(static_cast<int>(rest));
 }
 
 bool ResultFile::open_temporary() {

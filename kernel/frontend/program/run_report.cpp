@@ -102,10 +102,64 @@ void write_profile_table(std::ostream& text, const RunLedger& ledger) {
   if (moves > 0) text << "The ranks stopped " << counted_noun(moves, "time") << " to move LPs.\n";
 }
 
+constexpr std::size_t most_lps_named = 10;
+
+RankProfile harm_on_all_ranks(const RunLedger& ledger) {
+  RankProfile all;
+  for (const RankProfile& rank : ledger.ranks) {
+    for (const auto& [sender, harm] : rank.harm_by_sender) all.add_harm(sender, harm);
+  }
+  return all;
+}
+
+void write_rollback_causes(std::ostream& text, const RunLedger& ledger) {
+  const RankProfile all = harm_on_all_ranks(ledger);
+  if (all.harm_by_sender.empty()) return;
+  std::vector<std::vector<std::string>> rows{{"late messages from", "rollbacks", "events undone"}};
+  for (const LpId lp : all.worst_senders(most_lps_named)) {
+    const RankProfile::Harm harm = all.harm_by_sender.at(lp);
+    rows.push_back(
+        {fmt::format("LP {}", lp), std::to_string(harm.rollbacks), std::to_string(harm.events_rolled_back)});
+  }
+  write_table(text << '\n', rows);
+}
+
+void write_rollback_causes(JsonWriter& json, const RunLedger& ledger) {
+  const RankProfile all = harm_on_all_ranks(ledger);
+  json.key("rollback_causes").begin_array();
+  for (const LpId lp : all.worst_senders(most_lps_named)) {
+    const RankProfile::Harm harm = all.harm_by_sender.at(lp);
+    json.begin_object().member("lp", lp).member("rollbacks", harm.rollbacks);
+    json.member("events_rolled_back", harm.events_rolled_back).end_object();
+  }
+  json.end_array();
+}
+
+void write_parallelism(std::ostream& text, const Results::Parallelism& found) {
+  text << fmt::format("Parallelism {:.1f}: of {}, the longest chain of dependent ones has {}.\n",
+                      found.value(), counted_noun(found.steps, "step"), found.chain_steps);
+  if (found.chain_lps.empty()) return;
+  std::vector<std::string> parts;
+  for (const auto& [lp, steps] :
+       std::span(found.chain_lps).first(std::min(found.chain_lps.size(), most_lps_named)))
+    parts.push_back(fmt::format("LP {} ({})", lp, counted_noun(steps, "step")));
+  const std::size_t more = found.chain_lps.size() - parts.size();
+  text << fmt::format("That chain passes through {}{}.\n", fmt::join(parts, ", "),
+                      more > 0 ? " and " + counted_noun(more, "more LP") : "");
+}
+
+void write_parallelism(JsonWriter& json, const Results::Parallelism& found) {
+  json.member("parallelism", found.value());
+  json.key("longest_chain").begin_object().member("steps", found.chain_steps).key("lps").begin_array();
+  for (const auto& [lp, steps] : found.chain_lps)
+    json.begin_object().member("lp", lp).member("steps", steps).end_object();
+  json.end_array().end_object();
+}
+
 void write_waiting(std::ostream& text, std::string_view who, std::vector<LpId> lps) {
   if (lps.empty()) return;
   lps.erase(std::unique(lps.begin(), lps.end()), lps.end());
-  const auto shown = std::span(lps).first(std::min<std::size_t>(lps.size(), 10));
+  const auto shown = std::span(lps).first(std::min(lps.size(), most_lps_named));
   text << fmt::format(
       "Nothing was left to happen, with {} still waiting in LP {}{}.\n", who, fmt::join(shown, ", "),
       shown.size() < lps.size() ? fmt::format(" and {} more", lps.size() - shown.size()) : "");
@@ -153,6 +207,8 @@ void write_run(JsonWriter& json, const Experiment& experiment, double wall_secon
   json.key("warnings").begin_array();
   for (const std::string& warning : ledger.warnings) json.value(warning);
   json.end_array();
+  if (ledger.parallelism) write_parallelism(json, *ledger.parallelism);
+  if (experiment.plan().options.profile) write_rollback_causes(json, ledger);
   json.key("profile").begin_array();
   for (const RankProfile& rank : ledger.ranks) write_rank(json, rank, experiment.plan().options.profile);
   json.end_array().end_object();
@@ -171,7 +227,9 @@ void write_run(std::ostream& text, const Experiment& experiment, double wall_sec
                         100 * efficiency_of(ledger));
   }
   text << fmt::format("; digest {:016x}.\n", ledger.digest);
+  if (ledger.parallelism) write_parallelism(text, *ledger.parallelism);
   if (options.profile) write_profile_table(text, ledger);
+  write_rollback_causes(text, ledger);
   if (ledger.stopped_at) text << "Partial results: stopped early, " << when_stopped(ledger) << ".\n";
 }
 

@@ -5,6 +5,7 @@
 #include <simwarp/detail/kernel/frontend/program/model_work.hpp>
 #include <simwarp/detail/kernel/frontend/program/result_file.hpp>
 #include <simwarp/detail/kernel/frontend/program/run_report.hpp>
+#include <simwarp/detail/kernel/frontend/program/trace_events.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/agreement.hpp>
 #include <simwarp/detail/kernel/substrate/system/machine.hpp>
 #include <simwarp/detail/lp/base/hash.hpp>
@@ -69,6 +70,7 @@ struct Session::State {
   detail::CommandLine command_line;
   std::vector<std::string> inputs;
   std::list<detail::ResultFile> files;
+  std::optional<detail::TraceEvents> trace_events;
   bool output_is_taken = false;  // by a result
   std::ostringstream text;
   std::optional<JsonWriter> json;
@@ -88,9 +90,41 @@ struct Session::State {
     }
   }
 
+  /// Collective. Null on all ranks but the first.
+  std::ostream* open(const std::string& path, detail::ResultFile::Kind kind) {
+    const Arena::Scope in_kernel(Arena::Phase::kernel);
+    std::ostream* stream = nullptr;
+    cluster.together([&] {
+      if (cluster.rank() != 0) return;
+      refuse_to_replace(path, "taken by another result");
+      detail::ResultFile& file = files.emplace_back(path, kind);
+      if (file.is_standard_output() && path != "/dev/null" && std::exchange(output_is_taken, true)) {
+        throw InputError(fmt::format("a result cannot go to '{}', which is taken by another result", path));
+      }
+      stream = &file.stream();
+      for (const std::string& input : inputs) refuse_to_replace(input, "an input");
+      if (!settings.plan.journal.empty()) refuse_to_replace(settings.plan.journal, "the journal");
+    });
+    return stream;
+  }
+
+  /// Collective.
+  void open_trace() {
+    const Options::TraceFilter& filter = settings.plan.options.trace_filter;
+    if (settings.trace.empty()) {
+      if (!filter.lps.empty() || filter.from > 0 || filter.until < forever)
+        throw InputError("--trace-lp, --trace-from and --trace-until need --trace FILE");
+      return;
+    }
+    std::ostream* file = open(settings.trace, detail::ResultFile::Kind::growing);
+    if (file != nullptr && settings.trace.ends_with(".json")) file = &trace_events.emplace(*file).stream();
+    settings.plan.options.trace = file != nullptr ? file : &text;  // the other ranks never write to it
+  }
+
   /// The files come first: a reader of the text that goes away, like `head`, ends the program.
   void publish() {
     const detail::Fault unsaved = detail::Fault::of([&] {
+      if (trace_events) trace_events->close();
       for (detail::ResultFile& file : files) file.finish();
       for (detail::ResultFile& file : files) file.publish();
     });
@@ -132,20 +166,7 @@ void Session::depends_on(const std::string& path) {
 }
 
 std::ostream* Session::result_file(const std::string& path) {
-  const Arena::Scope in_kernel(Arena::Phase::kernel);
-  std::ostream* stream = nullptr;
-  cluster().together([&] {
-    if (cluster().rank() != 0) return;
-    state_->refuse_to_replace(path, "taken by another result");
-    detail::ResultFile& file = state_->files.emplace_back(path);
-    if (file.is_standard_output() && path != "/dev/null" && std::exchange(state_->output_is_taken, true)) {
-      throw InputError(fmt::format("a result cannot go to '{}', which is taken by another result", path));
-    }
-    stream = &file.stream();
-    for (const std::string& input : state_->inputs) state_->refuse_to_replace(input, "an input");
-    if (!plan().journal.empty()) state_->refuse_to_replace(plan().journal, "the journal");
-  });
-  return stream;
+  return state_->open(path, detail::ResultFile::Kind::whole);
 }
 
 std::ostream& Session::text() { return state_->text; }
@@ -199,10 +220,7 @@ int Session::carry_out(int argc, const char* const* argv) {
   }
   if (!state.settings.csv.empty()) state.csv = result_file(state.settings.csv);
 
-  if (!state.settings.trace.empty()) {
-    std::ostream* file = result_file(state.settings.trace);
-    plan().options.trace = file != nullptr ? file : &state.text;  // the other ranks never write to it
-  }
+  state.open_trace();
 
   if (program.load) {
     const Arena::Scope working(Arena::Phase::work);

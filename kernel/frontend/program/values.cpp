@@ -36,6 +36,17 @@ double in_flag_units(std::string_view text, std::initializer_list<FlagUnit> unit
   return wrong;
 }
 
+std::vector<std::string_view> parts_between_commas(std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (std::size_t comma = 0; (comma = text.find(',')) != std::string_view::npos;
+       text.remove_prefix(comma + 1))
+    parts.push_back(text.substr(0, comma));
+  parts.push_back(text);
+  return parts;
+}
+
+LpId parse_lp(std::string_view text) { return parse_integer(text, 0, 999'999'999); }
+
 }  // namespace
 
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most) {
@@ -94,6 +105,38 @@ double parse_share(std::string_view text) {
   const double share = in_flag_units(text, {{"", 1}, {"%", 0.01}});
   if (share > 0 && share < 1) return share;
   throw InputError("it must be a share between 0 and 100%, such as 1% or 0.01");
+}
+
+Time parse_model_time(std::string_view text) {
+  const Time time = parse_number(text);
+  if (time < 0) throw InputError("it must be 0 or more");
+  return time;
+}
+
+std::vector<LpId> parse_lps(std::string_view text) {
+  constexpr LpId most_listed = 1'000'000;
+  std::vector<LpId> lps;
+  for (const std::string_view part : parts_between_commas(text)) {
+    const std::size_t dots = part.find("..");
+    const LpId first = parse_lp(part.substr(0, dots));
+    const LpId last = dots == std::string_view::npos ? first : parse_lp(part.substr(dots + 2));
+    if (last < first || last - first >= most_listed - std::ssize(lps))
+      throw InputError("a range must rise, as in 10..12, and the list may have up to 1,000,000 LPs");
+    for (LpId lp = first; lp <= last; ++lp) lps.push_back(lp);
+  }
+  return lps;
+}
+
+Options::Point parse_point(std::string_view text) {
+  const std::size_t sign = text.find('@');
+  if (sign == std::string_view::npos) throw InputError("it must be an LP and a time, such as 3@12.5");
+  return {parse_lp(text.substr(0, sign)), parse_model_time(text.substr(sign + 1))};
+}
+
+std::vector<Options::Point> parse_points(std::string_view text) {
+  std::vector<Options::Point> points;
+  for (const std::string_view part : parts_between_commas(text)) points.push_back(parse_point(part));
+  return points;
 }
 
 }  // namespace simwarp::detail

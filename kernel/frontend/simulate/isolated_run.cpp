@@ -94,7 +94,7 @@ Outcome run_again(const IsolatedRun& run, const Options& options, const Breach& 
 
 Outcome IsolatedRun::carry_out() const {
   const HeldStreams held_streams;
-  Outlet outlet(options);
+  Outlet outlet(options, cluster.rank() == 0 && !setting.is_shown_later);
   const Outlet::Use by_all_starts(outlet);
   if (setting.is_unwatched || !can_watch_variables() || (!is_parallel && objection_to_breach(*this).empty()))
     return flushed(attempt(options), outlet);

@@ -16,6 +16,7 @@ struct RunSetting {
   CheckpointPlace checkpoints;
   bool is_one_of_many = false;  // so that other runs could inherit what its steps change
   bool is_unwatched = false;    // for the benchmark of what watching costs
+  bool is_shown_later = false;  // its output waits for that of earlier runs
 };
 
 struct IsolatedRun {

@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/frontend/simulate/simulate.hpp>
 
 #include <simwarp/detail/kernel/frontend/simulate/conduct.hpp>
+#include <simwarp/detail/kernel/sequential/inspection/inspector.hpp>
 #include <simwarp/detail/kernel/sequential/sequential.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/lifetime.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/likeness.hpp>
@@ -18,6 +19,33 @@
 
 namespace simwarp {
 namespace {
+
+void check_what_is_looked_at(const Model& model, const Options& options) {
+  const auto require_lp = [&](std::string_view flag, LpId lp) {
+    if (lp < 0 || lp >= model.lps)
+      throw InputError(fmt::format("{}: there is no LP {}; the LPs are 0 to {}", flag, lp, model.lps - 1));
+  };
+  const auto require_time = [&](std::string_view flag, Time time) {
+    if (!(time >= 0 && time < forever))
+      throw InputError(fmt::format("{}: the time must be finite, and 0 or more", flag));
+    if (detail::earliest_shown_as(time, model) > model.end)
+      throw InputError(
+          fmt::format("{}: time {} is after the end, {:.15g}", flag, time, model.end * model.time_scale));
+  };
+  const auto require_point = [&](std::string_view flag, Options::Point point) {
+    require_lp(flag, point.lp);
+    require_time(flag, point.time);
+  };
+  if (const Options::TraceFilter& filter = options.trace_filter; options.trace != nullptr) {
+    for (const LpId lp : filter.lps) require_lp("--trace-lp", lp);
+    require_time("--trace-from", filter.from);
+    if (!(filter.until >= filter.from)) throw InputError("--trace-until must not be before --trace-from");
+  }
+  const Options::Inspection& inspection = options.inspection;
+  if (inspection.why) require_point("--why", *inspection.why);
+  if (inspection.break_at) require_point("--break-at", *inspection.break_at);
+  for (const Options::Point dump : inspection.dumps) require_point("--dump", dump);
+}
 
 void check_settings(const Model& model, const Options& options, bool optimistic) {
   constexpr LpId most_lps = 1'000'000'000;
@@ -39,6 +67,11 @@ void check_settings(const Model& model, const Options& options, bool optimistic)
           "the model's graph needs one load for each LP");
   require(model.graph.loads.empty() || !model.neighbourhood,
           "give the model a graph or a neighbourhood, not both");
+  for (const detail::CensusFunction& function : detail::CensusFunctions::of(model)) {
+    require(function.period > 0 && std::isfinite(function.period) && function.call,
+            "Model::every needs a finite period above 0, and a function");
+  }
+  check_what_is_looked_at(model, options);
   const bool undoes = optimistic || options.check_rollback;
   require(!(undoes && options.system_allocator),
           "the system allocator cannot roll back: run sequentially, without the rollback check");
@@ -106,6 +139,8 @@ detail::Outcome run_on_many_ranks(const Model& model, const Options& options, co
 
 detail::Outcome run_on_one_rank(const Model& model, const Options& options,
                                 detail::Checkpoints* checkpoints) {
+  if (options.inspection.break_at && !detail::is_being_debugged())
+    throw InputError("--break-at needs a debugger: start the program under `gdb --args`");
   detail::Handover run{{model, options}, detail::wall_clock()};
   detail::Watch watch(model, options);
   if (checkpoints != nullptr) checkpoints->begin(run, 0);
@@ -135,13 +170,15 @@ Results simulate(const Model& model, const Options& options, const Cluster& clus
       given.on_progress(time);
     };
   }
+  if (options.inspection.is_wanted()) options.mode = Mode::sequential;
   const bool optimistic = options.mode == Mode::optimistic ||
                           (options.mode == Mode::automatic && cluster.size() > 1 && model.lps > 1);
   check_settings(model, options, optimistic && cluster.size() > 1);
 
   std::optional<Checkpoints> kept;
-  const CheckpointPlace& place = setting.checkpoints;
-  Checkpoints* const checkpoints = place.folder.empty() ? nullptr : &kept.emplace(place, cluster);
+  CheckpointPlace place = setting.checkpoints;
+  place.is_only_run = !setting.is_one_of_many;
+  Checkpoints* const checkpoints = place.folder.empty() ? nullptr : &kept.emplace(place, model, cluster);
   const bool is_parallel = optimistic && cluster.size() > 1;
   const auto run_alone = [&](const Options& chosen, Checkpoints* saved) -> Outcome {
     try {
@@ -168,6 +205,8 @@ Results simulate(const Model& model, const Options& options, const Cluster& clus
   }
   Outcome outcome = std::as_const(ended);  // out of the run's arena, as a later model may point to it
   if (options.mode == Mode::optimistic && !is_parallel) outcome.results.mode = Mode::optimistic;
+  if (options.inspection.is_wanted() && given.mode != Mode::sequential && cluster.size() > 1)
+    outcome.results.notes.emplace_back("The run that was inspected was made on the sequential engine.");
   cluster.broadcast(outcome);
   return std::move(outcome).results_or_throw();
 }

@@ -1,6 +1,7 @@
 // What to simulate (Model) and how (Options).
 #pragma once
 
+#include <simwarp/detail/kernel/substrate/model/census.hpp>
 #include <simwarp/detail/kernel/substrate/model/graph.hpp>
 #include <simwarp/detail/lp/base/time.hpp>
 #include <simwarp/detail/lp/message/codec.hpp>
@@ -14,13 +15,16 @@
 #include <iosfwd>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace simwarp {
 namespace detail {
+struct CensusFunctions;
 struct RecordTakers;
-}
+}  // namespace detail
 
 class Model {
  public:
@@ -72,10 +76,24 @@ class Model {
     };
   }
 
+  using Census = detail::Census;
+
+  /// Calls `function` at each multiple of `period`, when all LPs have taken their steps of that instant. It
+  /// runs outside the LPs, on the first rank, and once for each instant.
+  void every(Time period, std::function<void(Census&)> function) {
+    census_functions_.push_back({period, std::move(function)});
+  }
+
  private:
+  friend struct detail::CensusFunctions;
   friend struct detail::RecordTakers;
+  std::vector<detail::CensusFunction> census_functions_;
   std::map<std::uint16_t, std::function<void(std::string_view)>> record_takers_;
   bool takes_pointers_ = false;
+};
+
+struct detail::CensusFunctions {
+  static const std::vector<CensusFunction>& of(const Model& model) { return model.census_functions_; }
 };
 
 /// A model of `lps` LPs of one class. Each is built from the model's own copy of the arguments, by const
@@ -119,7 +137,7 @@ struct Options {
   /// Where print() goes, on the first rank. Null stands for standard output.
   std::ostream* output = nullptr;
 
-  /// Where the committed trace of scheduling goes. Set it on every rank or on none; only the first writes.
+  /// Where the committed trace goes. Set it on every rank or on none; only the first writes.
   std::ostream* trace = nullptr;
 
   /// Called on every rank with the committed time, about once a millisecond.
@@ -134,6 +152,30 @@ struct Options {
 
   /// Whether the first rank writes the run's warnings to standard error. They are in the results anyway.
   bool shows_warnings = true;
+
+  /// The times here and in an Inspection are as reports show them: multiplied by Model::time_scale.
+  struct TraceFilter {
+    std::vector<LpId> lps;  // empty for all
+    Time from = 0;
+    Time until = forever;
+  };
+  TraceFilter trace_filter;
+
+  struct Point {
+    LpId lp = 0;
+    Time time = 0;
+  };
+
+  /// Any of these makes the run sequential. What they find goes to `output`, or to Results::parallelism.
+  struct Inspection {
+    bool is_wanted() const { return why || !dumps.empty() || break_at || parallelism; }
+
+    std::optional<Point> why;       // the steps that led to the LP's last step up to then
+    std::vector<Point> dumps;       // the LP's processes when that instant is over
+    std::optional<Point> break_at;  // stops a debugger before the LP's first steps from then on
+    bool parallelism = false;
+  };
+  Inspection inspection;
 };
 
 }  // namespace simwarp

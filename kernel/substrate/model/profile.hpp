@@ -1,7 +1,11 @@
 // What one rank did in a run, and where its time went.
 #pragma once
 
+#include <simwarp/detail/lp/base/time.hpp>
+
+#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace simwarp {
@@ -23,6 +27,20 @@ struct TimeSpent {
 };
 
 struct RankProfile {
+  /// What the late messages and anti-messages of one LP have done to a rank.
+  struct Harm {
+    std::uint64_t rollbacks = 0;
+    std::uint64_t events_rolled_back = 0;
+  };
+
+  void add_harm(LpId sender, Harm more);
+
+  /// The senders that caused the most rollbacks, the worst first.
+  std::vector<LpId> worst_senders(std::size_t most) const;
+
+  /// Forgets all but a few hundred senders, so that a report stays small.
+  void keep_worst_senders();
+
   std::uint64_t lps = 0;
   std::uint64_t events_committed = 0;
   std::uint64_t events_rolled_back = 0;
@@ -43,11 +61,13 @@ struct RankProfile {
   std::uint64_t lps_moved_in = 0;
   std::uint64_t lps_moved_out = 0;
 
+  std::map<LpId, Harm> harm_by_sender;  // with Options::profile
+
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& lps& events_committed& events_rolled_back& events_replayed& rollbacks& states_saved;
     archive& anti_messages& messages_sent& batches_sent& peak_optimism_bytes& peak_memory_bytes& time& slices;
-    archive& moves& lps_moved_in& lps_moved_out;
+    archive& moves& lps_moved_in& lps_moved_out& harm_by_sender;
   }
 };
 

@@ -28,6 +28,32 @@ enum class Ending : std::uint8_t {
   interrupted,   // by interrupt() or the wall limit: the results are partial
 };
 
+namespace detail {
+
+/// The longest chain of steps of which each needs the one before: in the same LP, or by a message.
+struct Parallelism {
+  struct Share {
+    LpId lp = 0;
+    std::uint64_t steps = 0;
+  };
+
+  /// No number of ranks can give a higher speed-up, if all steps cost the same.
+  double value() const {
+    return chain_steps > 0 ? static_cast<double>(steps) / static_cast<double>(chain_steps) : 1;
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive& steps& chain_steps& chain_lps;
+  }
+
+  std::uint64_t steps = 0;
+  std::uint64_t chain_steps = 0;
+  std::vector<Share> chain_lps;  // those with the most steps first
+};
+
+}  // namespace detail
+
 struct Results {
   /// The statistics of all LPs for the time after `from`, up to and including `until`.
   struct Window {
@@ -50,6 +76,8 @@ struct Results {
     LpId lp = 0;
     std::vector<Summary> statistics;
   };
+
+  using Parallelism = detail::Parallelism;
 
   /// One of `statistics`. Throws Error if there is none of that name.
   const Summary& statistic(std::string_view name) const;
@@ -79,12 +107,13 @@ struct Results {
   std::vector<OfLp> by_lp;              // with Model::statistics_by_lp, for those that have any
   std::vector<std::string> warnings;    // of what the model did, but probably did not mean
   std::vector<LpId> waiting_processes;  // like waiting_mains: the LP of each other process that was left so
+  std::optional<Parallelism> parallelism;  // if the options asked for it
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive& ending& end_time& digest& events_committed& dropped_messages& waiting_mains& lps& statistics;
     archive& mode& events_rolled_back& anti_messages& gvt_rounds& wall_seconds& ranks& notes& restarted_at;
-    archive& series& by_lp& warnings& waiting_processes;
+    archive& series& by_lp& warnings& waiting_processes& parallelism;
   }
 };
 

@@ -25,6 +25,9 @@ class OutputMerger {
   /// Only once all effects before `bound` have arrived. Throws ModelError on reaching an error.
   void release(Stamp bound);
 
+  /// Only once all effects up to its instant have been released.
+  CensusOrders hold_census(const CensusFigures& figures) { return collector_.hold_census(figures); }
+
   Outcome conclude(Ending ending, Time end_time);
 
   bool has_failure() const { return !failures_.empty(); }

@@ -25,6 +25,30 @@ void Aggregator::post_parcel(int rank, Parcel kind, std::string_view bytes) {
   send(batches_.back(), rank, nullptr);
 }
 
+void Aggregator::post_broadcast(const Event& event) {
+  for (int rank = 0; rank < transport_.size(); ++rank) {
+    if (rank == rank_) continue;
+    ++profile_.messages_sent;
+    add_broadcast(routes_.link_to(rank), rank, event);
+  }
+}
+
+void Aggregator::relay_broadcast(int rank, const Event& event) {
+  has_relayed = true;
+  add_broadcast(routes_.link_by_grid(rank), rank, event);
+}
+
+void Aggregator::add_broadcast(std::size_t link, int rank, const Event& event) {
+  Batch& batch = batches_[link];
+  batch.earliest = std::min(batch.earliest, {event.key.time, event.key.depth, 0});
+  const std::string_view bytes = event.payload();
+  Event packed = event;
+  packed.key.target = first_rank_target + static_cast<std::uint32_t>(rank);
+  packed.short_size = Event::long_mark;
+  packed.long_payload = {const_cast<char*>(bytes.data()), bytes.size()};
+  append_long(batch, packed);
+}
+
 void Aggregator::open_all() {
   for (int rank = 0; rank < transport_.size(); ++rank) {
     if (rank != rank_ && batches_[rank].top == nullptr) make_room(batches_[rank], 0);

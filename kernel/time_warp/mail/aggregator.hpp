@@ -24,6 +24,9 @@ enum class Parcel : std::uint16_t {
   // Of a checkpoint.
   part,
   manifest,
+  // Of a census.
+  readings,
+  census_orders,
   // Of a move.
   load,
   orders,
@@ -53,6 +56,11 @@ class Aggregator {
     has_relayed = true;
     add(routes_.link_by_grid(rank), event);
   }
+
+  /// A broadcast or its anti-message, for all the LPs of every other rank. It takes the way of their other
+  /// events. The payload stays the caller's.
+  void post_broadcast(const Event& event);
+  void relay_broadcast(int rank, const Event& event);
 
   /// It goes straight to that rank, at once. One to this rank comes with the next mail.
   void post_parcel(int rank, Parcel kind, std::string_view bytes);
@@ -86,8 +94,9 @@ class Aggregator {
 
   bool has_relayed = false;
 
-  /// Calls mail.take_announcement(rank, announcement, is_null), mail.take_event(event) and
-  /// mail.take_parcel(rank, kind, bytes) for what has arrived. Returns whether anything had.
+  /// Calls mail.take_announcement(rank, announcement, is_null), mail.take_event(event),
+  /// mail.take_broadcast(for_rank, event) and mail.take_parcel(rank, kind, bytes) for what has arrived.
+  /// Returns whether anything had.
   template <class Mail>
   bool collect(Mail& mail) {
     constexpr int most_batches = 256;  // so that a flood cannot keep this rank out of the GVT round
@@ -114,8 +123,8 @@ class Aggregator {
       if (event.is_long()) [[unlikely]] {
         const std::string_view bytes(place + sizeof event, event.long_payload.size);
         place += sizeof event + padded(bytes.size());
-        if (event.key.target == parcel_target) {
-          mail.take_parcel(header.rank, static_cast<Parcel>(event.type), bytes);
+        if (event.key.target >= first_rank_target) {
+          unpack_special(header.rank, event, bytes, mail);
           continue;
         }
         event.set_payload(bytes);
@@ -127,7 +136,18 @@ class Aggregator {
   }
 
  private:
+  // Parcels and broadcasts are always packed as long events, so short ones need no look at their target.
   static constexpr std::uint32_t parcel_target = UINT32_MAX;
+  static constexpr std::uint32_t first_rank_target = 1U << 31;  // plus the rank that a broadcast is for
+
+  template <class Mail>
+  [[gnu::noinline]] static void unpack_special(int sender, Event event, std::string_view bytes, Mail& mail) {
+    if (event.key.target == parcel_target)
+      return mail.take_parcel(sender, static_cast<Parcel>(event.type), bytes);
+    const auto rank = static_cast<int>(std::exchange(event.key.target, Key::all_lps) - first_rank_target);
+    event.set_payload(bytes);
+    mail.take_broadcast(rank, event);
+  }
 
   struct Header {
     Announcement announcement;
@@ -175,6 +195,7 @@ class Aggregator {
     batch.top += size;
   }
 
+  void add_broadcast(std::size_t link, int rank, const Event& event);
   void append_long(Batch& batch, const Event& event);
   void make_room(Batch& batch, std::size_t bytes);
   void send(Batch& batch, int rank, const Announcement* announcement);

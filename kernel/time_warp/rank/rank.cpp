@@ -44,10 +44,16 @@ Rank::Rank(const Model& its_model, const Options& its_options, Transport& its_tr
 void Rank::begin_at(Time time) {
   bounds.gvt = bounds.certain = bounds.safe = {time, 0};
   pulse.certain_until = time;
+  census = CensusClock(model, time);
   strategy.start_afresh();
   strategy.forget_speed();
   throttle = Throttle(time, profile.events_committed, transport.size(), !is_near);
   interior = Interior(model, placement());
+}
+
+void Rank::spread(const Event& broadcast) {
+  aggregator.post_broadcast(broadcast);
+  population->queue_for_all(broadcast);
 }
 
 }  // namespace simwarp::detail

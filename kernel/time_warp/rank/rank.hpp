@@ -2,6 +2,7 @@
 #pragma once
 
 #include <simwarp/detail/kernel/checkpoint/checkpoints.hpp>
+#include <simwarp/detail/kernel/population/census_clock.hpp>
 #include <simwarp/detail/kernel/population/run_end.hpp>
 #include <simwarp/detail/kernel/population/watch.hpp>
 #include <simwarp/detail/kernel/time_warp/mail/aggregator.hpp>
@@ -42,6 +43,9 @@ struct Rank {
   /// The population is as it was at `time`, or is about to be built.
   void begin_at(Time time);
 
+  /// Sends a broadcast, or its anti-message, to the LPs of all ranks. It frees the payload.
+  void spread(const Event& broadcast);
+
   /// For the report. Only the first rank's count.
   void add_note(std::string note) { notes.push_back(std::move(note)); }
 
@@ -63,6 +67,7 @@ struct Rank {
   Bounds bounds;
   Time start_time = 0;  // from which the steps are counted
   RunEnd end{model};
+  CensusClock census{model, 0};
   bool has_heeded_interrupt = false;
 
   Readings seen;

@@ -9,8 +9,9 @@
 //                v                                                       |
 //               pausing -> approaching -> draining -> exchanging -> resuming        (a cut)
 //
-// A cut whose task throws the LPs away begins at `draining`, and may lead back to `building`. An interrupt
-// needs only `pausing`. A failure, or giving up, leads to `reporting`.
+// A cut whose task throws the LPs away begins at `draining`, and may lead back to `building`. A census begins
+// there too, as no rank passes its instant. An interrupt needs only `pausing`. A failure, or giving up, leads
+// to `reporting`.
 #pragma once
 
 #include <simwarp/detail/lp/event/event.hpp>

@@ -1,5 +1,8 @@
 #include <simwarp/detail/kernel/time_warp/stepping/speculator.hpp>
 
+#include <simwarp/detail/kernel/population/crash_report.hpp>
+#include <simwarp/detail/lp/process/trace.hpp>
+
 #include <cmath>
 
 namespace simwarp::detail {
@@ -81,7 +84,7 @@ class Speculator::Hooks {
   [[gnu::noinline]] Verdict undo_for(const Event& message, std::uint32_t slot) {
     owner_.route_kept();
     population_.queue.top();
-    message.is_anti() ? undoer_.annihilate() : undoer_.roll_back(slot, message.key);
+    message.is_anti() ? undoer_.annihilate() : undoer_.roll_back_for(slot, message.key);
     return undoer_.cannot_undo ? Verdict::stop : Verdict::pick_again;
   }
 
@@ -187,7 +190,7 @@ std::uint32_t Speculator::run(bool logs, std::uint32_t most) {
   population_.set_ceiling(std::min(bytes_before + std::max<std::size_t>(may_send_, 64 << 10),
                                    budget_.limit() + budget_.leeway()));
   const auto take = [this](auto hooks) { take_steps(population_, burst_, hooks); };
-  if (const auto abandoned = guard_.run([&] { logs ? take(Hooks<true>(*this)) : take(Hooks<false>(*this)); }))
+  if (auto abandoned = guard_.run([&] { logs ? take(Hooks<true>(*this)) : take(Hooks<false>(*this)); }))
     recover(*abandoned);
   route_kept();
   rank_.profile.events_committed += burst_.taken;
@@ -245,12 +248,25 @@ void Speculator::route(std::span<Event> kept) {
   if (sent_bytes_ >= may_send_) burst_.most = 0;
 }
 
+void Speculator::spread_broadcasts() {
+  Readings& seen = rank_.seen;
+  for (Event& event : population_.outbox().take_broadcasts()) {
+    const Time delay = event.key.time - event.key.sent_at;
+    seen.between_ranks.note(delay, event.key.sent_at);
+    if (event.key.sent_at > 0) seen.shortest_between_lps = std::min(seen.shortest_between_lps, delay);
+    sent_bytes_ += (sizeof event + event.long_size()) * static_cast<std::size_t>(rank_.model.lps);
+    event.edition = undoer.edition;
+    rank_.spread(event);
+  }
+}
+
 void Speculator::enter_effects(std::uint32_t slot, const Key& step) {
   std::vector<Effect>& effects = population_.outbox().effects;
   for (const Effect& effect : effects) {
     sent_bytes_ += effect.bytes.size();
     // The burst's limit is then too late.
     if (effect.kind == Effect::Kind::stop || effect.kind == Effect::Kind::error) burst_.most = 0;
+    if (effect.kind == Effect::Kind::broadcast) spread_broadcasts();
   }
   if (sent_bytes_ >= may_send_) burst_.most = 0;
   undoer.output.enter(slot, step, effects);
@@ -340,7 +356,7 @@ std::string Speculator::commit(Stamp bound, const Survey& survey) {
 }
 
 // The rest is for steps that crash, loop or take too much memory. One that may yet be undone is put off until
-// it is certain.
+// it is certain. A crash that is certain becomes an error, so that all ranks' output up to it still appears.
 
 Stamp Speculator::running_stamp() const {
   return burst_.message != nullptr ? burst_.message->key.stamp() : Stamp{population_.wakes.time(), 0};
@@ -362,15 +378,35 @@ bool Speculator::must_abandon(Mishap why, std::size_t bytes) const {
   if (rank_.pulse.activity.load(std::memory_order_relaxed) != Activity::stepping) return false;
   if (why == Mishap::stop) return true;
   if (why == Mishap::memory && population_.bytes() + bytes > budget_.limit() + budget_.leeway()) return true;
-  if (running_step_is_certain()) return false;
+  if (running_step_is_certain()) return why == Mishap::fault;
   // Without a snapshot the whole run must go back, which a step that is merely slow or large is not worth.
   constexpr double endless_seconds = 3;
-  return running_step_is_saved() || why == Mishap::fault ||
+  return running_step_is_saved() || why == Mishap::fault || why == Mishap::exit ||
          (why == Mishap::overdue && rank_.pulse.step_seconds > endless_seconds);
 }
 
-void Speculator::recover(StepGuard::Abandoned step) {
+void Speculator::end_with_crash(StepGuard::Abandoned& step) {
+  const std::uint32_t slot = running_slot();
+  Lp& lp = *step.lp;
+  std::vector<Effect>& effects = population_.outbox().effects = std::move(step.effects);
+  lp.look(lp.now(), [&] {
+    context.running = step.process;
+    std::string text = CrashReport::describe_step(step.cause, CrashReport::certain_step);
+    if (context.run->trace) trace_failure(text);
+    effects.push_back({lp.last_step.stamp(), lp.id(), Effect::Kind::error, 0, std::move(text)});
+  });
+  if (burst_.message != nullptr) burst_.message->free_payload();
+  undoer.output.enter(slot, lp.last_step, effects);
+  // Its other steps of this instant must neither run its code nor replay this one.
+  lp.ended = true;
+  population_.wakes.set(slot, forever);
+  population_.forsake(&lp);
+  if (logs_) undoer.history.forget(slot);
+}
+
+void Speculator::recover(StepGuard::Abandoned& step) {
   ++rank_.pulse.steps_abandoned;
+  if (step.why == Mishap::fault && running_step_is_certain()) return end_with_crash(step);
   if (step.why == Mishap::stop || running_step_is_certain()) population_.give_up(step, budget_.limit());
   const Stamp stamp = running_stamp();
   const std::uint32_t slot = running_slot();

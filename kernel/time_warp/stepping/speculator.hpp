@@ -49,6 +49,7 @@ class Speculator {
   void route(std::span<Event> kept);
   void route_kept() { route(population_.outbox().take_kept()); }
   void note_talk(Readings& seen, const Key& key) const;
+  void spread_broadcasts();
   void enter_effects(std::uint32_t slot, const Key& step);
   bool is_spared(std::uint32_t slot, const Lp& lp);
   bool save(std::uint32_t slot, const Lp& lp);
@@ -58,7 +59,8 @@ class Speculator {
   bool running_step_is_saved() const { return logs_ && undoer.history.has_snapshot(running_slot()); }
   bool running_step_is_certain() const;
   bool must_abandon(Mishap why, std::size_t bytes) const;
-  void recover(StepGuard::Abandoned step);
+  void recover(StepGuard::Abandoned& step);
+  void end_with_crash(StepGuard::Abandoned& step);
 
   Rank& rank_;
   Population& population_;

@@ -13,7 +13,7 @@ void Undoer::annihilate() {
   EventQueue& queue = population_.queue;
   const Event anti = queue.pop();
   if (!anti.cancels(queue.top())) {
-    roll_back(population_.placement.slot_of(anti.key.target), anti.key);
+    roll_back_for(population_.placement.slot_of(anti.key.target), anti.key);
     if (cannot_undo) return queue.push(anti);  // it holds GVT back
     if (!anti.cancels(queue.top())) {
       throw Error("LP " + std::to_string(anti.key.sender) + " acted differently in a replay, at time " +
@@ -21,6 +21,14 @@ void Undoer::annihilate() {
     }
   }
   queue.pop().free_payload();
+}
+
+void Undoer::roll_back_for(std::uint32_t slot, const Key& message) {
+  RankProfile& profile = rank_.profile;
+  const std::uint64_t undone_before = profile.events_rolled_back;
+  roll_back(slot, message);
+  if (rank_.options.profile && !cannot_undo)
+    profile.add_harm(message.sender, {1, profile.events_rolled_back - undone_before});
 }
 
 void Undoer::roll_back(std::uint32_t slot, const Key& key) {
@@ -68,8 +76,13 @@ void Undoer::send_anti_messages() {
   const std::uint64_t sent_before = rank_.profile.messages_sent;
   for (const Event& anti : lazy.anti_messages) {
     const std::uint32_t target = anti.key.target;
-    placement.holds(target) ? population_.queue.push(anti)
-                            : rank_.aggregator.post(placement.rank_of(target), anti);
+    if (placement.holds(target)) {
+      population_.queue.push(anti);
+    } else if (target == Key::all_lps) {
+      rank_.spread(anti);
+    } else {
+      rank_.aggregator.post(placement.rank_of(target), anti);
+    }
   }
   rank_.throttle.note_anti_messages(lazy.anti_messages.size(), rank_.profile.messages_sent - sent_before);
   rank_.profile.anti_messages += lazy.anti_messages.size();

@@ -16,6 +16,9 @@ class Undoer {
   /// must keep no events.
   void roll_back(std::uint32_t slot, const Key& key);
 
+  /// The same for a late message or anti-message, whose sender a profile blames.
+  void roll_back_for(std::uint32_t slot, const Key& message);
+
   /// For an anti-message that is first in the queue.
   void annihilate();
 
