@@ -26,6 +26,25 @@ if(SIMWARP_PROGRAM)
 endif()
 install(DIRECTORY models/starter DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp PATTERN build EXCLUDE)
 install(FILES scripts/chain.slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp)
+
+# The benchmark finds its modules by a relative path, so that an installation can be moved.
+file(RELATIVE_PATH simwarp_way_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/simwarp)
+file(CONFIGURE OUTPUT simwarp-benchmark CONTENT [[
+#!/usr/bin/env python3
+import sys
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parent / "@simwarp_way_to_data@"))
+from benchmarking.command import main
+
+sys.exit(main())
+]] @ONLY)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/simwarp-benchmark TYPE BIN)
+install(DIRECTORY scripts/benchmarking scripts/twins DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp
+  PATTERN __pycache__ EXCLUDE)
+install(FILES scripts/make-line scripts/benchmark.slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp)
+
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
@@ -45,6 +64,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "${simwarp_mpi_packages}, libboost-serialization-dev, libfmt-dev, libmetis-dev")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make, python3")
   include(CPack)
 endif()

@@ -14,7 +14,7 @@ from .contestants import RunError
 from .overview import overview_rows, overview_table
 from .planning import plan, python_with
 from .report import append_row, table, write_conditions
-from .workloads import SCRIPTS, SUITE, WORKLOADS, UsageError
+from .workloads import IS_IN_CHECKOUT, SCRIPTS, SUITE, WORKLOADS, UsageError
 
 CONTESTANTS = ["sequential", "optimistic", "auto", "control", "variant", "plain"]
 
@@ -56,8 +56,10 @@ def contestant_list(text: str) -> list[str]:
 
 
 def parse_arguments() -> argparse.Namespace:
+    programs = SCRIPTS.parent / "build/bin" if IS_IN_CHECKOUT else Path(sys.argv[0]).resolve().parent
+    results = str(SCRIPTS.parent / "build/benchmark") + "/" if IS_IN_CHECKOUT else "benchmark-"
     parser = argparse.ArgumentParser(
-        description="Measures how simwarp scales, alone or beside peers. See docs/benchmarking.md.",
+        description="Measures how a model scales, alone or beside peers. See docs/benchmarking.md.",
         epilog="workloads and their parameters:\n" + "\n".join(
             f"  {name}:" + ",".join(f"{key}={value:g}" for key, value in workload.parameters.items())
             for name, workload in WORKLOADS.items()),
@@ -65,6 +67,10 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("workloads", nargs="*", metavar="WORKLOAD",
         help="NAME or NAME:PARAMETER=VALUE,... [phold-a line]")
+    add("--model", action="append", default=[], metavar="COMMAND",
+        help="a program of your own, such as './towns --towns {lps}'; may be given several times")
+    add("--lps", type=count, metavar="N", help="the {lps} of --model, which weak scaling multiplies by the ranks")
+    add("--end", type=factor, metavar="T", help="the end time of --model, which --length multiplies [its own]")
     add("--suite", action="store_true", help="all contestants and all workloads but mm1, unless you name some")
     add("--contestants", type=contestant_list, metavar="LIST",
         help=f"of {', '.join(CONTESTANTS)}; the first always runs [sequential,optimistic]")
@@ -77,8 +83,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--repeats", type=count, default=5, metavar="N", help="alternating rounds [5]")
     add("--launcher", default="mpirun -np {ranks}", metavar="COMMAND", help="[%(default)s]")
     add("--ranks-per-node", type=count, metavar="N", help="gives the launcher its {nodes} [all on one node]")
-    add("--program", default=str(SCRIPTS.parent / "build/bin/simwarp"), metavar="COMMAND",
-        help="with the model programs beside it [build/bin/simwarp]")
+    add("--program", default=str(programs / "simwarp"), metavar="COMMAND",
+        help="with the model programs beside it [%(default)s]")
     add("--flags", default="", metavar="TEXT", help="more flags for simwarp, as in --flags=--profile")
     add("--peer", nargs=3, action="append", default=[], metavar=("NAME", "COMMAND", "PATTERN"),
         help="another simulator, and a regular expression with groups named rate, work or seconds")
@@ -86,10 +92,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--check-up-to", type=count, metavar="RANKS",
         help="in weak scaling, run no sequential reference for larger models than that of this many ranks")
     add("--timeout", type=count, default=3600, metavar="SECONDS", help="for each run [3600]")
-    add("--out", type=Path, default=SCRIPTS.parent / "build/benchmark" / time.strftime("%Y%m%d-%H%M%S"),
-        metavar="FOLDER", help="a new folder that all ranks can see [build/benchmark/DATE-TIME]")
+    add("--out", type=Path, default=Path(results + time.strftime("%Y%m%d-%H%M%S")),
+        metavar="FOLDER", help="a new folder that all ranks can see [%(default)s]")
     arguments = parser.parse_intermixed_args()
-    arguments.workloads = arguments.workloads or (SUITE if arguments.suite else ["phold-a", "line"])
+    if not arguments.workloads and not arguments.model:
+        arguments.workloads = SUITE if arguments.suite else ["phold-a", "line"]
     arguments.contestants = arguments.contestants or (CONTESTANTS if arguments.suite else ["sequential", "optimistic"])
     return arguments
 

@@ -82,6 +82,9 @@ class Simwarp:
         return self.take_report(self.report, self.ranks, process_seconds)
 
     def take_report(self, path: Path, ranks: int, process_seconds: float) -> Measurement:
+        if not path.exists():
+            raise RunError(f"{shlex.join(self.command)} wrote no --json file: does it call simwarp::run, and do all "
+                           "ranks see the --out folder?")
         report = json.loads(path.read_text())
         path.unlink()
         run = report["run"]

@@ -7,12 +7,13 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from .contestants import (AUTO, BASELINE, CONTROL, PLAIN, SEQUENTIAL, TIME_WARP, VARIANT, Contestant, Control, Peer,
                           Simwarp, fill, parse_pattern)
 from .series import Series
-from .workloads import SCRIPTS, UsageError, Workload, parse_workload
+from .workloads import SCRIPTS, UsageError, Workload, parse_workload, users_workload
 
 TWIN_PATTERN = parse_pattern(r'"work": (?P<work>\d+), "seconds": (?P<seconds>[^,]+)')
 PLAIN_PATTERN = parse_pattern(r" seconds (?P<seconds>\S+)")
@@ -42,14 +43,16 @@ def existing(program: Path, advice: str) -> str:
 
 def beside_simwarp(name: str, arguments: argparse.Namespace) -> str:
     return existing(Path(shutil.which(arguments.program) or "").absolute().with_name(name),
-                    "run scripts/build -DSIMWARP_TESTS=ON")
+                    "in a checkout, scripts/build -DSIMWARP_TESTS=ON builds it")
 
 
 def program_of(name: str, workload: Workload, arguments: argparse.Namespace) -> str:
     model = workload.variant if name == VARIANT else workload.program
     if name == BASELINE:
-        return existing(arguments.baseline.absolute() / (model or "simwarp"),
+        return existing(arguments.baseline.absolute() / Path(model or "simwarp").name,
                         "--baseline takes the bin folder of a build that has it")
+    if model and workload.is_users:
+        return existing(Path(shutil.which(model) or model).absolute(), "--model must begin with a program")
     return beside_simwarp(model, arguments) if model else str(arguments.program)
 
 
@@ -108,10 +111,25 @@ def plan_series(workload: Workload, scaling: str, arguments: argparse.Namespace)
     return Series(workload, scaling, contestants, references)
 
 
+def users_workloads(arguments: argparse.Namespace) -> list[Workload]:
+    workloads = [users_workload(text, arguments.lps, arguments.end) for text in dict.fromkeys(arguments.model)]
+    if not workloads and (arguments.lps or arguments.end):
+        raise UsageError("--lps and --end are for --model; a workload takes NAME:lps=N,end=T")
+    if arguments.lps and not any(workload.size for workload in workloads):
+        raise UsageError("--lps needs a {lps} in the command of --model")
+    if arguments.scaling != "strong" and not all(workload.size for workload in workloads):
+        raise UsageError("weak scaling needs a {lps} in the command of --model, where the size goes")
+    if workloads and arguments.length != [1] and arguments.end is None:
+        raise UsageError("--length needs the --end that it is to multiply")
+    if len({workload.name for workload in workloads}) == len(workloads):
+        return workloads
+    return [replace(workload, name=f"{workload.name} {number}") for number, workload in enumerate(workloads, 1)]
+
+
 def plan(arguments: argparse.Namespace) -> list[Series]:
     if "{ranks}" not in arguments.launcher:
         raise UsageError("the launcher must say where the rank count goes, as in 'srun -n {ranks}'")
-    if shutil.which(arguments.program) is None:
+    if arguments.workloads and shutil.which(arguments.program) is None:
         raise UsageError(f"there is no program {arguments.program}: run scripts/build, or give --program")
     taken = [SEQUENTIAL, TIME_WARP, "simwarp", *({AUTO, CONTROL, VARIANT, PLAIN} & set(arguments.contestants)),
              *(["SimPy"] if arguments.simpy else []), *([BASELINE] if arguments.baseline else [])]
@@ -121,8 +139,8 @@ def plan(arguments: argparse.Namespace) -> list[Series]:
         taken.append(name)
 
     all_series = []
-    for workload in [parse_workload(text).lengthened(factor)
-                     for text in dict.fromkeys(arguments.workloads) for factor in arguments.length]:
+    chosen = [*map(parse_workload, dict.fromkeys(arguments.workloads)), *users_workloads(arguments)]
+    for workload in [workload.lengthened(factor) for workload in chosen for factor in arguments.length]:
         if arguments.scaling != "weak" or workload.size is None:
             all_series.append(plan_series(workload, "strong", arguments))
         if arguments.scaling != "strong" and workload.size is not None:

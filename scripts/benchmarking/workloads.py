@@ -1,6 +1,7 @@
 """The models that are measured: their parameters, their command lines, and what counts as work."""
 
 import math
+import shlex
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 SCRIPTS = Path(__file__).resolve().parent.parent
+IS_IN_CHECKOUT = (SCRIPTS.parent / "CMakeLists.txt").exists()
 LENGTHS = ("end", "hours", "simpy_end", "simpy_hours")  # the parameters that say how long a run is
 
 
@@ -29,6 +31,7 @@ class Workload:
     program: str | None = None  # a model program that lies beside simwarp; None for simwarp itself
     variant: str | None = None  # a program that does the same run in another way, and takes the same arguments
     parallel: bool = True  # False for a model of one LP
+    is_users: bool = False  # `program` is then a path, or a name on the PATH
 
     def lengthened(self, factor: float) -> "Workload":
         if factor == 1:
@@ -98,7 +101,7 @@ def other_workload(name: str, end: float) -> Workload:
 
 WORKLOADS = {workload.name: workload for workload in (
     model_program("cells", end=5000, has_plain=True),
-    model_program("services", end=220, has_plain=True),
+    model_program("services", end=220, variant="services-ask", has_plain=True),
     model_program("epidemic", end=55, has_plain=True),
     model_program("jobshop", end=800, variant="jobshop-array", has_plain=True),
     model_program("clinics", end=8000, has_plain=True),
@@ -125,6 +128,24 @@ WORKLOADS = {workload.name: workload for workload in (
              twin="mm1.py --end {simpy_end}", parallel=False),
 )}
 SUITE = [name for name, workload in WORKLOADS.items() if workload.parallel]
+
+
+def users_workload(text: str, lps: int | None, end: float | None) -> Workload:
+    """From the command of any program that calls simwarp::run."""
+    try:
+        program, *words = shlex.split(text) or [""]
+    except ValueError as error:
+        raise UsageError(f"--model '{text}': {error}") from error
+    if not program:
+        raise UsageError("--model needs a command, such as './towns --towns {lps}'")
+    is_sized = "{lps}" in text
+    if is_sized and lps is None:
+        raise UsageError(f"'{text}' has {{lps}}, so give its value with --lps")
+    if end is not None and "{end}" not in text:
+        words += ["--end", "{end}"]
+    parameters = {name: value for name, value in (("lps", lps), ("end", end)) if value is not None}
+    return Workload(Path(program).name, shlex.join(words), parameters, unit="events",
+                    size="lps" if is_sized else None, program=program, is_users=True)
 
 
 def parse_workload(text: str) -> Workload:

@@ -64,6 +64,27 @@ class Benchmark(Benchmarking):
         launcher = python_command(PRETENDER, "{ranks}", seconds, digest)
         return self.benchmark(TINY, *arguments, launcher=launcher, status=status)
 
+    def test_any_program_can_be_studied_without_simwarp_itself(self):
+        model = shlex.quote(SIMWARP) + " phold --lps {lps}"
+        self.benchmark("--model", model, "--lps", "16", "--end", "10", "--length", "2", "--scaling", "both",
+                       "--repeats", "1", "--program", "nowhere")
+        runs = self.rows("runs.csv")
+        self.assertEqual([(run["workload"], run["scaling"], run["ranks"], run["size"]) for run in runs], [
+            ("simwarp x2", *row) for row in (("strong", "1", "16"), ("strong", "2", "16"), ("weak", "1", "32"),
+                                             ("weak", "1", "16"), ("weak", "2", "32"))])
+        alone = json.loads(self.call(SIMWARP, "phold", "--lps", "32", "--end", "20", "--json", "-"))
+        self.assertEqual(runs[-1]["digest"], alone["run"]["digest"])
+
+    def test_a_model_that_cannot_be_studied_is_refused(self):
+        for *words, complaint in (("--model", "true {lps}", "give its value with --lps"),
+                                  ("--model", "true", "--scaling", "weak", "needs a {lps}"),
+                                  ("--model", "true", "--lps", "4", "needs a {lps}"),
+                                  ("--model", "true", "--length", "2", "needs the --end"),
+                                  ("--model", "true {towns}", "has {towns}"), ("--model", "", "needs a command"),
+                                  ("--model", "./nowhere", "there is no program"), ("--lps", "4", "for --model")):
+            self.assertIn(complaint, self.benchmark(*words, status=2))
+        self.assertIn("does it call simwarp::run", self.benchmark("--model", "true", status=1))
+
     def test_weak_scaling_grows_the_model_and_checks_each_size_against_the_sequential_engine(self):
         self.benchmark(TINY, "--scaling", "both", "--repeats", "1")
         runs = self.rows("runs.csv")

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -84,6 +85,11 @@ class Installed(Outside):
                                    *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in hidden),
                                    "--no-warn-unused-cli", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
         self.assertIn("-ffp-contract=off", (self.folder / "build/compile_commands.json").read_text())
+
+        study = self.call(prefix / "bin/simwarp-benchmark", "line:stations=20,hours=1", "--model", "build/starter",
+                          "--repeats", "1", "--launcher", shlex.quote(LAUNCHER[0]) + " -n {ranks}")
+        self.assertRegex(study, "(?s)starter, strong scaling.*All digests agree")
+        self.assertEqual(len(list(self.folder.glob("benchmark-*/summary.csv"))), 1)
 
         (self.folder / "starter/empty.cpp").touch()
         with open(self.folder / "starter/CMakeLists.txt", "a") as recipe:
