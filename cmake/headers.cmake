@@ -1,7 +1,6 @@
 # What users can include, laid out in the build tree as it is installed:
 #   simwarp/NAME.hpp          the public headers
 #   simwarp/detail/...        whatever those include
-#   simwarp/lp, kernel/...    the paths of the first release
 set(simwarp_include_dir ${PROJECT_BINARY_DIR}/include)
 set(simwarp_headers)
 
@@ -23,18 +22,3 @@ while(pending)
   list(TRANSFORM includes REPLACE "^#include <simwarp/([^>]+)>.*" "\\1")
   list(APPEND pending ${includes})
 endwhile()
-
-# An older build tree has links to the sources here, which must not be written through.
-foreach(folder lp kernel gvt)
-  if(IS_SYMLINK ${simwarp_include_dir}/simwarp/${folder})
-    file(REMOVE ${simwarp_include_dir}/simwarp/${folder})
-  endif()
-endforeach()
-
-file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/released_headers.txt released REGEX "^[^#]")
-foreach(line IN LISTS released)
-  string(REGEX MATCH "(.*) (.*)" found ${line})
-  list(APPEND simwarp_headers ${CMAKE_MATCH_1})
-  file(CONFIGURE OUTPUT ${simwarp_include_dir}/simwarp/${CMAKE_MATCH_1}
-    CONTENT "#include <simwarp/${CMAKE_MATCH_2}>\n")
-endforeach()

@@ -59,10 +59,8 @@ class Installed(Outside):
         included = set(re.findall(r"#include <(.*)>", "".join(headers.values())))
         entries = {name for name in headers if name.count("/") == 1}
         self.assertLessEqual({"simwarp/simwarp.hpp", "simwarp/mpi.hpp"}, entries)
-        released = {"simwarp/" + line.split()[0]
-                    for line in (SOURCE / "cmake/released_headers.txt").read_text().splitlines()[1:]}
-        self.assertEqual(set(headers), entries | released | {name for name in included if name.startswith("simwarp/")})
-        self.assertEqual([name for name in set(headers) - entries - released if "/detail/" not in name], [])
+        self.assertEqual(set(headers), entries | {name for name in included if name.startswith("simwarp/")})
+        self.assertEqual([name for name in set(headers) - entries if "/detail/" not in name], [])
         self.assertEqual([name for name in headers if re.search("/(time_warp|population|gvt|queue)/", name)], [])
         self.assertEqual([name for name in included
                           if not re.fullmatch(r"(simwarp|boost)/.*|mpi\.h|\w+", name)], [])
