@@ -1,4 +1,4 @@
-// One line of a trace, as docs/trace.md describes it.
+// One line of a trace, as docs/models/trace.md describes it.
 #pragma once
 
 #include <string>

@@ -59,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
     programs = SCRIPTS.parent / "build/bin" if IS_IN_CHECKOUT else Path(sys.argv[0]).resolve().parent
     results = str(SCRIPTS.parent / "build/benchmark") + "/" if IS_IN_CHECKOUT else "benchmark-"
     parser = argparse.ArgumentParser(
-        description="Measures how a model scales, alone or beside peers. See docs/benchmarking.md.",
+        description="Measures how a model scales, alone or beside peers. See docs/running/benchmarking.md.",
         epilog="workloads and their parameters:\n" + "\n".join(
             f"  {name}:" + ",".join(f"{key}={value:g}" for key, value in workload.parameters.items())
             for name, workload in WORKLOADS.items()),

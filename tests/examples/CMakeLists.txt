@@ -20,7 +20,7 @@ set_tests_properties(readme_model PROPERTIES PASS_REGULAR_EXPRESSION "stay +[0-9
 
 # Each program of these pages must compile, and the pages' commands must print what they show.
 foreach(page debugging patterns devices components)
-  set(path ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+  set(path ${PROJECT_SOURCE_DIR}/docs/models/${page}.md)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   file(READ ${path} text)
   string(REGEX MATCHALL "```cpp [a-z]+" openings "${text}")

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md as a reader would, with an empty home folder and this build as the checkout's.
+"""Follows docs/models/tutorial.md as a reader would, with an empty home folder and this build as the checkout's.
 
 A fenced block with a file name after its language is saved, an `sh` block is run, and a `text` block must
 match what the block before it printed. In a `text` block, `...` stands for anything.
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pages import BLOCK, MPIRUN, require_shown
 
-PAGE = Path(__file__).resolve().parents[2] / "docs/tutorial.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs/models/tutorial.md"
 
 
 def follow(home):
