@@ -69,6 +69,7 @@ TEST_F(BareHeap, ComesBackFromAnImageAndThenGivesTheSameAddresses) {
 
 TEST_F(BareHeap, GivesUpWhatAStepHasFreedAndGetsItBackFromAnImage) {
   std::vector<int*> blocks;
+  blocks.reserve(5000);
   for (int number = 0; number < 5000; ++number) blocks.push_back(new (heap->allocate(200)) int(number));
   heap->end_step();
   const std::vector<std::byte> full = image();

@@ -7,7 +7,7 @@ namespace simwarp::testing {
 namespace {
 
 Task use_for(Resource::Acquire request, const char* who, Time duration) {
-  const Claim claim = co_await std::move(request);
+  const Claim claim = co_await std::move(request);  // NOLINT(performance-move-const-arg)
   say(who);
   const auto use = co_await timeout(duration).interruptible();
   if (use.interrupted()) say(who, "-lost", use.interrupt().preempted, claim.preempted(), claim.units());
