@@ -79,7 +79,8 @@ TEST(MethodProcess, WhatItSchedulesAfterItsHoldIsNotPutOff) {
     Host() { schedule(starter); }
     Starter starter;
   };
-  const Model model{.lps = 1, .make = [](LpId) { return std::make_unique<Host>(); }, .end = 9};
+  Model model = model_of<Host>(1);
+  model.end = 9;
   EXPECT_EQ(observe(model).output, "at 0\n");
 }
 
