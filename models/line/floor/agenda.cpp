@@ -13,23 +13,29 @@ constexpr auto comes_later = [](const Turn& one, const Turn& other) { return oth
 
 }  // namespace
 
+Agenda::Deferrals& Agenda::deferrals() {
+  if (!deferrals_) [[unlikely]]
+    deferrals_ = std::make_unique<Deferrals>();
+  return *deferrals_;
+}
+
 void Agenda::defer(Stage stage, Group group, std::uint32_t row, const Note& note, std::uint32_t place) {
   const std::uint64_t order =
       std::uint64_t{static_cast<std::uint8_t>(group)} << 60U | std::uint64_t{row} << 32U | place;
-  deferred_[static_cast<std::size_t>(stage)].notes.push_back({order, note});
+  deferrals().by_stage[static_cast<std::size_t>(stage)].notes.push_back({order, note});
   ask_for(stage);
 }
 
 void Agenda::defer(const Turn& turn) {
-  turns_.push_back(turn);
-  std::ranges::push_heap(turns_, comes_later);
+  deferrals().turns.push_back(turn);
+  std::ranges::push_heap(deferrals_->turns, comes_later);
   ask_for(Stage::parts);
 }
 
-void Agenda::defer_review(Provider& provider) {
-  if (std::exchange(provider.awaits_review, true)) return;
-  deferred_[static_cast<std::size_t>(provider.stage)].reviews.push_back(&provider);
-  ask_for(provider.stage);
+void Agenda::defer_review(Reviewer& reviewer) {
+  if (std::exchange(reviewer.awaits_review, true)) return;
+  deferrals().by_stage[static_cast<std::size_t>(reviewer.stage)].reviews.push_back(&reviewer);
+  ask_for(reviewer.stage);
 }
 
 void Agenda::settle() {
@@ -62,25 +68,25 @@ void Agenda::sort(DeferredNotes& notes) {
   std::ranges::stable_sort(notes, {}, &Deferred::order);
 }
 
-void Agenda::hold_reviews(std::vector<Provider*>& reviews) {
+void Agenda::hold_reviews(std::vector<Reviewer*>& reviews) {
   while (!reviews.empty()) {
-    Provider& provider = *reviews.back();
+    Reviewer& reviewer = *reviews.back();
     reviews.pop_back();
-    provider.awaits_review = false;
-    provider.review();
+    reviewer.awaits_review = false;
+    reviewer.review();
   }
 }
 
 // Nothing is settled in between, as what follows in another section could not count yet either.
 void Agenda::decide(Stage stage) {
-  Business& business = deferred_[static_cast<std::size_t>(stage)];
-  if (stage == Stage::parts) hold_reviews(business.reviews);  // they may bring parts
+  Business& business = deferrals().by_stage[static_cast<std::size_t>(stage)];
+  auto& turns = deferrals_->turns;
   act_on_notes(business.notes);
   hold_reviews(business.reviews);
-  while (stage == Stage::parts && !turns_.empty()) {
-    std::ranges::pop_heap(turns_, comes_later);
-    Intake& intake = *turns_.back().intake;
-    turns_.pop_back();
+  while (stage == Stage::parts && !turns.empty()) {
+    std::ranges::pop_heap(turns, comes_later);
+    Intake& intake = *turns.back().intake;
+    turns.pop_back();
     intake.serve();
   }
   stages_asked_for_ &= ~(1U << static_cast<unsigned>(stage));

@@ -12,6 +12,7 @@
 #include <boost/container/small_vector.hpp>
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <simwarp/toolkit.hpp>
 #include <vector>
 
@@ -63,7 +64,7 @@ class Agenda : public MethodProcess {
   // For the end of the instant. `place` orders the notes of one row.
   void defer(Stage stage, Group group, std::uint32_t row, const Note& note, std::uint32_t place = 0);
   void defer(const Turn& turn);
-  void defer_review(Provider& provider);
+  void defer_review(Reviewer& reviewer);
 
   /// Does `first` and then all that is not deferred, so that the agenda need not take a turn of its own.
   template <class Action>
@@ -91,9 +92,16 @@ class Agenda : public MethodProcess {
   using DeferredNotes = boost::container::small_vector<Deferred, 2>;
   struct Business {
     DeferredNotes notes;
-    std::vector<Provider*> reviews;
+    std::vector<Reviewer*> reviews;
   };
 
+  /// A section of a plain line never has any.
+  struct Deferrals {
+    boost::container::small_vector<Turn, 2> turns;  // a heap
+    std::array<Business, 3> by_stage;
+  };
+
+  Deferrals& deferrals();
   void see_to_it() {
     if (!is_settling_) [[unlikely]]
       schedule(this);
@@ -108,7 +116,7 @@ class Agenda : public MethodProcess {
   void decide_if_over();
   void act_on_notes(DeferredNotes& notes);
   static void sort(DeferredNotes& notes);
-  void hold_reviews(std::vector<Provider*>& reviews);
+  void hold_reviews(std::vector<Reviewer*>& reviews);
   Switch turn() override;
   std::string name() const override { return "agenda"; }
 
@@ -119,8 +127,7 @@ class Agenda : public MethodProcess {
   unsigned stages_asked_for_ = 0;  // a bit for each
   Fifo<Note> notes_;
   Fifo<Intake*> intakes_;
-  boost::container::small_vector<Turn, 2> turns_;  // a heap
-  std::array<Business, 3> deferred_;
+  std::unique_ptr<Deferrals> deferrals_;
 };
 
 }  // namespace simwarp::line

@@ -1,6 +1,7 @@
 #include "models/line/floor/arrivals.hpp"
 
 #include "models/line/floor/handover.hpp"
+#include "models/line/floor/sequencer.hpp"
 
 namespace simwarp::line {
 
@@ -59,6 +60,11 @@ void Arrivals::remake(const Loss& loss) {
   for (spare -= loss.products; spare < -1e-9; spare += order.yield) release(order, loss.number);
 }
 
+void Arrivals::release_called(Part part) {
+  part.is_product = becomes_product(section_.layout.flow, supply_, part.product);
+  arrive(part);
+}
+
 void Arrivals::arrive(Part part) {
   ++arrivals_;
   if (section_.layout.plant.wip_limit == unlimited || !part.is_product) return enter(part);
@@ -79,15 +85,19 @@ void Arrivals::answer(const Note& /*note*/) {
   require_awaited(!awaiting_pallets_.empty());
   Part part = awaiting_pallets_.pop();
   if (part.entered() < time() && !part.of_order) record(PalletWait{part.number, part.entered()});
-  part.enter_now();
+  part.enter_at(time());
   enter(part);
 }
 
 void Arrivals::enter(Part part) {
   section_.census.count_in(part);
-  if (!router_) return queue_->put(part);
-  router_->advance(part);
-  router_->forward(part, 0);
+  const Layout& layout = section_.layout;
+  if (router_) router_->advance(part);
+  if (const std::uint32_t step = step_of(layout, part);
+      !layout.sequence.empty() && (!router_ || step != none))
+    announce(section_, part,
+             router_ ? layout.node_of(layout.recipes.of_step(step)) : layout.flow.index_of(supply_));
+  router_ ? void(router_->forward(part, 0)) : queue_->put(part);
 }
 
 void Arrivals::report() const {

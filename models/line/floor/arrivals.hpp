@@ -1,4 +1,5 @@
-// A source: a process that brings parts at drawn or recorded times, or as its orders say.
+// A source: a process that brings parts at drawn or recorded times, as its orders say, or when they are
+// called.
 #pragma once
 
 #include <cstdint>
@@ -19,6 +20,7 @@ class Arrivals final : public Process, public Claimant {
 
   /// Releases parts in place of a scrapped one, unless its order has enough to spare.
   void remake(const Loss& loss);
+  void release_called(Part part);
   void report() const;
 
  private:

@@ -19,6 +19,8 @@ class Bay {
 
   /// Before any part comes. Takers that sort alike share a shelf. It is null for those that do not sort.
   Shelf* join(Intake& taker, const Sorting& sorting, bool looks_up);
+  /// One that a taker has joined with.
+  Shelf& shelf_for(const Sorting& sorting);
   /// Theirs, if others do sort. Otherwise the parts just stand in one line.
   Shelf* plain_shelf() const { return plain_shelf_; }
 
@@ -48,7 +50,6 @@ class Bay {
 
  private:
   void shelve(const Item& item);
-  Shelf& shelf_for(const Sorting& sorting);
 
   std::size_t size_ = 0;
   Fifo<Item> line_;

@@ -16,8 +16,12 @@ Buffer::Buffer(Section& section, std::uint32_t position, const StationSource& st
   }
   const Station& station = stations.at(position);
   places_ = station.buffer_after;
-  if (station.details->travel > 0)
+  if (has_chain(station)) {
+    special().chain = std::make_unique<Chain>(*this, station);
+    places_ = station.start_with;
+  } else if (station.details->travel > 0) {
     special().conveyor = std::make_unique<Conveyor>(*this, station.details->travel);
+  }
   if (section.observation.charts(position)) special().is_charted = true;
   if (section.layout.period > 0 && places_ == unlimited) special();  // to tell whether it drains daily
   constexpr std::uint32_t most_reserved = 16;
@@ -51,14 +55,41 @@ void Buffer::connect() {
 
 void Buffer::note_new_part() {
   if (parts_.size() == 1) special_->last_empty = time();
+  if (special_->chain) return load_chain();
   if (special_->is_charted) chart();
   if (!special_->conveyor) return offer_ready_part();
   if (parts_.size() <= places_) special_->conveyor->put_on();
 }
 
+// The machines have no room of their own. Each hears when its part has been put on.
+void Buffer::load_chain() {
+  for (; places_ < parts_.size() && special_->chain->has_room(); tell_supplier()) {
+    ++places_;
+    special_->chain->put_on();
+  }
+  if (special_->is_charted) chart();
+}
+
 void Buffer::note_take() {
+  if (special_->chain) {
+    --places_;
+    special_->chain->take_off();
+    return load_chain();
+  }
   if (special_->is_charted) chart();
   if (special_->conveyor && parts_.size() >= places_) special_->conveyor->put_on();
+  tell_supplier();
+}
+
+void Buffer::cancel(const Cancellation& cancellation, std::uint32_t count) {
+  if (!special_->orphans) special_->orphans = std::make_unique<Orphans>();
+  special_->orphans->add(cancellation, count);
+  Shelf& shelf = bay()->shelf_for({.by_number = true});
+  for (Lot* lot = shelf.find_called(cancellation.number);
+       lot != nullptr && lot->first().buffer == this &&
+       special_->orphans->strike_off(lot->first().waiting.part);
+       lot = shelf.find_called(cancellation.number))
+    section_.census.count_discarded(bay()->take(&shelf, lot).part);
 }
 
 void Buffer::chart() const {
@@ -77,6 +108,9 @@ void Buffer::line_up() {
   if (special_->leaving != nullptr && (*special_->leaving)[part.product]) {
     take();
     section_.census.count_out(part);
+  } else if (special_->orphans && special_->orphans->strike_off(part)) {
+    take();
+    section_.census.count_discarded(part);
   } else if (special_->bay) {
     special_->bay->put({{part, time(), section_.next_ticket()}, this});
   } else if (wanted_ > 0) {

@@ -7,7 +7,9 @@
 #include <memory>
 #include <simwarp/toolkit.hpp>
 
+#include "models/line/floor/chain.hpp"
 #include "models/line/floor/conveyor.hpp"
+#include "models/line/floor/orphans.hpp"
 #include "models/line/floor/section.hpp"
 
 namespace simwarp::line {
@@ -40,7 +42,12 @@ class Buffer {
   void offer_ready_part();
   /// It can now be taken.
   void line_up();
-  bool has_travelling_parts() const { return ready_ < std::min<std::uint64_t>(parts_.size(), places_); }
+  bool has_travelling_parts() const {
+    return !is_held_up() && ready_ < std::min<std::uint64_t>(parts_.size(), places_);
+  }
+  /// No more parts can come to its end before one is taken.
+  bool is_full() const { return is_held_up() || (ready_ > 0 && ready_ >= places_ && !special_->chain); }
+  void cancel(const Cancellation& cancellation, std::uint32_t count);
 
   /// Records the buffer's figures, and returns how many parts it holds.
   std::uint64_t report();
@@ -51,6 +58,8 @@ class Buffer {
     bool is_contested = false;
     bool is_charted = false;
     std::unique_ptr<Conveyor> conveyor;
+    std::unique_ptr<Chain> chain;  // in its place; the buffer's places are then those that are taken
+    std::unique_ptr<Orphans> orphans;
     std::shared_ptr<Bay> bay;
     const ProductSet* leaving = nullptr;  // they skip all the stations behind it
     Micros last_empty = 0;
@@ -62,6 +71,8 @@ class Buffer {
   inline void hand_over(Part part);
   void note_new_part();
   void note_take();
+  void load_chain();
+  bool is_held_up() const { return special_ && special_->chain && special_->chain->stands(); }
   void chart() const;
   void note_at_end(Part part);
 

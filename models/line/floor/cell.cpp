@@ -11,7 +11,9 @@ namespace simwarp::line {
 Cell::Cell(Section& home, std::uint32_t its_position, const Station& station)
     : section(home),
       position(its_position),
-      room_(station.buffer_after == unlimited ? INT64_MAX : station.buffer_after - station.start_with),
+      room_(has_chain(station) && !home.layout.flow.delivers(its_position) ? 0
+            : station.buffer_after == unlimited                            ? INT64_MAX
+                                                : station.buffer_after - station.start_with),
       cycle_(Variates(section.descriptions.keep(station.cycle), station.name, "cycle")),
       wear(section.descriptions.keep_failures(station, section.layout.flow.node(position).repair_crew),
            station.name) {
@@ -19,7 +21,8 @@ Cell::Cell(Section& home, std::uint32_t its_position, const Station& station)
   const Flow::Node node = flow.node(position);
   fails_on_calendar = can_fail_while_free(station);
   ages = station.mtbf && !fails_on_calendar;
-  is_plain = needs_of(station) == Needs::time && !node.is_picked && flow.stock_needs(position).empty();
+  is_plain = needs_of(station) == Needs::time && !node.is_picked && !node.is_caller &&
+             flow.stock_needs(position).empty();
   is_detailed = node.shift != none || !station.details->services.empty() ||
                 section.observation.charts(position) || section.observation.has_operations;
   // Machines that differ, by their setups or their wear, must get their parts in a set order. Plain ones with

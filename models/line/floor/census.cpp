@@ -26,10 +26,14 @@ void Census::count_out(Part part) {
   remove_products(1, part.has_pallet() ? 1 : 0);
 }
 
-void Census::count_scrapped(Part part, double yield, std::uint32_t station) {
+void Census::count_discarded(Part part) {
   ++balance_.scrapped;
   count_lost(part);
   if (part.is_product) remove_products(1, part.has_pallet() ? 1 : 0);
+}
+
+void Census::count_scrapped(Part part, double yield, std::uint32_t station) {
+  count_discarded(part);
   if (!part.of_order) return;
   section_.post(section_.layout.sources[section_.layout.orders.of_part(part.number).source],
                 Note::Kind::remake, Loss{part.number, yield}, station);

@@ -23,12 +23,14 @@ class Census {
  public:
   Census(Section& section, Micros warmup, Micros bin_width) : section_(section), wip_(warmup, bin_width) {}
 
-  // Every part passes one of the first two, and at most one of the next three.
+  // Every part passes one of the first two, and at most one of the next four.
   void count_in(Part part);
   void count_copies(Part part, std::uint32_t copies);
   void count_out(Part part);
   /// `yield` is the finished products that it would have given.
   void count_scrapped(Part part, double yield, std::uint32_t station);
+  /// A called part that nobody needs any more. It counts as scrapped.
+  void count_discarded(Part part);
   void build_in(FeederParts& feeders);
 
   /// `joins_main` is for the second part of `2*x` as the main term, whose order is finished with the first.

@@ -1,6 +1,7 @@
 // A machine's claims on stock and carriers.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <simwarp/simwarp.hpp>
 
@@ -21,7 +22,9 @@ class Claims final : public Claimant {
 
   /// What it waits for, or else what came last.
   Awaited last_awaited() const;
+  // These are `none` if it waits for no such thing.
   std::uint32_t awaited_carrier() const;
+  std::uint32_t awaited_bins() const;
 
  private:
   void answer(const Note& note) override;
@@ -30,7 +33,9 @@ class Claims final : public Claimant {
   Address address_;
   std::uint32_t station_;
   std::uint32_t made_ = 0;
-  std::uint32_t last_provider_ = none;
+  boost::container::small_vector<std::uint32_t, 2> open_;  // their providers
+  std::uint32_t last_provider_ = none;                     // of those that came last, the first
+  Micros last_answer_ = 0;
   Bin grants_;
 };
 

@@ -42,8 +42,15 @@ void CrewCall::dismiss(bool is_work_done) {
   team_ = crew_ = none;
 }
 
+void CrewCall::rouse() {
+  if (caller_ != Caller::works && caller_ != Caller::waits) return;
+  caller_ = Caller::elsewhere;
+  reschedule(process_);
+}
+
 void CrewCall::answer(const Note& note) {
   if (!is_called() || note.tag != tag_) return;
+  if (note.kind == Note::Kind::revoked && !is_here()) return;  // they were still on their way
   crew_ = note.kind == Note::Kind::granted ? note.carried<Request>().count : none;
   if (caller_ == Caller::waits && is_here()) {
     caller_ = Caller::elsewhere;

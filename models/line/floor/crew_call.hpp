@@ -29,6 +29,8 @@ class CrewCall final : public Claimant {
   void dismiss(bool is_work_done);
   /// One that `works` is activated when the people go home.
   void set_caller(Caller caller) { caller_ = caller; }
+  /// Activates one that `works` or `waits`.
+  void rouse();
 
   /// Has the team, if it is not `none`, do `draw()` of work. That pauses whenever they go home and others
   /// must come.

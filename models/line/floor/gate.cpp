@@ -1,5 +1,6 @@
 #include "models/line/floor/gate.hpp"
 
+#include "models/line/floor/sequencer.hpp"
 #include "models/line/floor/variates.hpp"
 
 namespace simwarp::line {
@@ -19,18 +20,21 @@ Gate::Gate(Section& section, std::uint32_t supply, std::string_view name, std::s
       stride_(static_cast<std::uint32_t>(section.layout.gates.size())),
       supply_(supply),
       releases_to_routes_(section.layout.flow.releases_to_routes(supply)),
-      lets_products_in_(section.layout.flow.carries_products(supply)) {}
+      lets_products_in_(section.layout.flow.carries_products(supply)),
+      announces_(!section.layout.sequence.empty()) {}
 
 Gate Gate::for_starting_parts(Section& section, std::uint32_t position, const StationSource& stations) {
   Gate gate(section, position, stations.at(position).name, "start_with");
   gate.number_ = section.layout.orders.parts() + stations.starting_before(position) + 1;
   gate.stride_ = 1;
+  gate.announces_ = false;
   return gate;
 }
 
 Part Gate::admit() {
   const Part part = next();
   section_.census.count_in(part);
+  if (announces_) announce(section_, part, section_.layout.flow.index_of(supply_));
   return part;
 }
 

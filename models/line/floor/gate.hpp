@@ -35,6 +35,7 @@ class Gate {
   std::uint32_t lot_ = 0, place_in_lot_ = 0;
   std::uint32_t supply_;
   bool releases_to_routes_, lets_products_in_;
+  bool announces_;
 };
 
 }  // namespace simwarp::line

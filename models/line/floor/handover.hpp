@@ -95,9 +95,11 @@ inline Part Buffer::take() {
   account();
   --ready_;
   const Part part = parts_.pop();
-  if (special_) [[unlikely]]
+  if (special_) [[unlikely]] {
     note_take();
-  tell_supplier();
+  } else {
+    tell_supplier();
+  }
   return part;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/line/floor/calls.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/paced_line.hpp"
 #include "models/line/floor/pool.hpp"
@@ -15,13 +16,14 @@ Intake::Intake(Cell& cell, const Station& station)
       section_(cell.section),
       free_(station.machines),
       picker_(*this, cell, station),
-      must_match_(station.details->matches_product) {
+      match_(station.details->match) {
   const Layout& layout = section_.layout;
   const Flow::Node node = layout.flow.node(cell.position);
   has_choice_ = layout.flow.has_choice(cell.position) || station.machines > 1;
   has_rivals_ = layout.flow.shares_a_supply(cell.position);
   takes_ahead_ = !node.is_picked;
   is_paced_ = node.pace != none;
+  is_routed_ = node.is_routed;
   if (node.from_raw) raw_ = std::make_unique<Gate>(section_, cell.position, station.name);
   if (node.from_raw && layout.needs_pallet(cell.position)) address_ = section_.enrol(*this);
   if (const ProductSet skipping = products_skipping(layout.plant, station); skipping.any() && !node.is_routed)
@@ -34,7 +36,7 @@ void Intake::connect(SharedBays& bays) {
   std::uint64_t parts = 0;
   for (const Flow::Need need : flow.needs(cell_.position)) parts += need.count;
   if (parts == (flow.node(cell_.position).from_first_need ? 1 : 0)) return;
-  feeders_ = std::make_unique<Feeders>(*this, cell_, bays, must_match_);
+  feeders_ = std::make_unique<Feeders>(*this, cell_, bays, match_);
   if (takes_ahead_) feeders_->begin(*cell_.tooling->recipe, nullptr);
 }
 
@@ -66,6 +68,13 @@ void Intake::add_rework(Part part) {
   wake();
 }
 
+void Intake::expect(Part part) { picker_.sequencer()->expect(serial_of(section_.layout, part)); }
+
+void Intake::forget(Part part) {
+  picker_.sequencer()->forget(serial_of(section_.layout, part));
+  wake();
+}
+
 void Intake::take_at_move() {
   takes_at_move_ = true;
   wake();
@@ -76,12 +85,15 @@ void Intake::pass_in(const Waiting& waiting, bool is_rework) {
   wake();
 }
 
-// A paced line has no free machine to speak of, and lets all others go first.
-Turn Intake::turn() { return {is_paced_ ? never : free_.since(*free_.first()), cell_.position, this}; }
+// A paced line has no free machine to speak of, and lets all others go first. Places for restoring the
+// sequence are always ready.
+Turn Intake::turn() {
+  return {picker_.has_inlets() ? 0 : is_paced_ ? never : free_.since(*free_.first()), cell_.position, this};
+}
 
 void Intake::wake() {
   if (is_woken_) return;
-  if (!has_rivals_ && !takes_at_move_) {
+  if (!has_rivals_ && !takes_at_move_ && !picker_.can_draw_in()) {
     if (free_.first() == nullptr) return;
     const bool may_begin =
         is_paced_ ? !passed_in_.empty()
@@ -98,6 +110,7 @@ void Intake::wake() {
 void Intake::serve() {
   is_woken_ = false;
   if (std::exchange(expects_more_, false)) return void(spawn(ring_alarm()));
+  if (picker_.has_inlets()) picker_.draw_in(turn());
   bool wants_more = false;
   if (is_paced_) {
     serve_paced();
@@ -120,7 +133,8 @@ bool Intake::serve_machine() {
   }
   Machine* machine = filling_ != nullptr ? filling_ : first_available();
   if (machine == nullptr) return false;
-  const bool is_too_early = has_rivals_ && filling_ == nullptr && free_.since(*machine) > woken_for_;
+  const bool is_too_early =
+      has_rivals_ && !picker_.has_inlets() && filling_ == nullptr && free_.since(*machine) > woken_for_;
   if (is_too_early || load_rework(*machine) || load(machine)) wake();
   return true;
 }
@@ -136,8 +150,7 @@ Machine* Intake::first_available() {
 }
 
 const Recipe* Intake::recipe_for(Part part) const {
-  if (picker_.queue() == nullptr)
-    return passing_ && (*passing_)[part.product] ? nullptr : cell_.tooling->recipe.get();
+  if (!is_routed_) return passing_ && (*passing_)[part.product] ? nullptr : cell_.tooling->recipe.get();
   const std::uint32_t step = step_of(section_.layout, part);
   if (step == none) return nullptr;
   const Recipe& recipe = section_.layout.recipes.of_step(step);
@@ -184,7 +197,11 @@ bool Intake::load(Machine* machine) {
 void Intake::begin(const Waiting& main) {
   main_ = main;
   if (!feeders_ || takes_ahead_) return;
-  if (const Recipe* recipe = recipe_for(main.part)) feeders_->begin(*recipe, &main.part);
+  const Recipe* recipe = recipe_for(main.part);
+  if (recipe == nullptr) return;
+  Part* own = is_paced_ ? cell_.tooling->line->part_of(main) : &main_->part;
+  feeders_->begin(*recipe, &main.part,
+                  match_ == Match::part && own != nullptr && begin_matching(section_, *recipe, *own));
 }
 
 /// Returns whether the main part is there, and has them all built in.
@@ -313,6 +330,8 @@ std::uint64_t Intake::report(Standing& standing) const {
   if (feeders_) parts += feeders_->collected().parts;
   standing.holds_products =
       standing.holds_products || has_pallet_ || (feeders_ && feeders_->collected().products > 0);
+  if (feeders_) feeders_->report(cell_.position);
+  if (!main_) picker_.report();
   if (awaits_pallet_) record(PalletAwaited{cell_.position});
   if (is_paced_) {
     parts += cell_.tooling->line->report_parts(cell_, standing);
@@ -357,7 +376,7 @@ void Intake::report_free_machines(Standing& standing) const {
   const Queue* queue = picker_.queue();
   if (!main_ && (filling_ != nullptr || (picker_.has_batch_steps() && queue->bay.size() > 0)))
     record(UnfilledBatch{cell_.position});
-  if (queue != nullptr && !main_) {
+  if (is_routed_ && !main_) {
     record(filling_ != nullptr ? Wait{cell_.position, Wait::For::step, recipe_->step}
                                : Wait{cell_.position, Wait::For::any_step, none});
   } else {

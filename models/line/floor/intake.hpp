@@ -32,6 +32,9 @@ class Intake final : public Claimant {
   void arrive_leading(Part part, std::uint32_t holder);
   /// It goes to the next free machine; what has been collected waits for the one after.
   void add_rework(Part part);
+  // Only if it picks by sequence.
+  void expect(Part part);
+  void forget(Part part);
 
   /// Something has changed that may let a machine start.
   void wake();
@@ -93,6 +96,7 @@ class Intake final : public Claimant {
   bool has_rivals_;   // other stations take from its supplies
   bool takes_ahead_;  // any feeder parts will do, so it need not know the main part
   bool is_paced_;
+  bool is_routed_;
   bool takes_at_move_ = false;
   bool awaits_pallet_ = false;
   bool has_pallet_ = false;
@@ -113,7 +117,7 @@ class Intake final : public Claimant {
   Address address_;                      // for pallets
   std::unique_ptr<ProductSet> passing_;  // products that skip it, and still come onto its machine
   Fifo<Passed> passed_in_;
-  bool must_match_;
+  Match match_;
 };
 
 }  // namespace simwarp::line

@@ -9,6 +9,13 @@
 
 namespace simwarp::line {
 
+/// The part of a stretch up to now that lies in the window, and in the shift unless that is null.
+inline Micros measured_since(Micros since, Micros warmup, const Shift* shift) {
+  const Micros from = std::max(since, warmup);
+  const Micros to = std::max(time(), warmup);
+  return shift != nullptr ? shift->on_before(to) - shift->on_before(from) : to - from;
+}
+
 class LevelAccount {
  public:
   explicit LevelAccount(Micros from, double level = 0) : level_(level), since_(from) {}

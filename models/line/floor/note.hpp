@@ -12,8 +12,9 @@ namespace simwarp::line {
 struct Note {
   enum class Kind : std::uint32_t {
     // To a buffer.
-    offer,  // a finished Part, which may still be on its machine
-    ready,  // from itself: one more part can be taken
+    offer,   // a finished Part, which may still be on its machine
+    ready,   // from itself: one more part can be taken
+    cancel,  // a Cancellation; the tag is the count
 
     // To a station. The tag is the station or source that a Part comes from.
     taken,          // a part of its buffer has gone
@@ -23,16 +24,24 @@ struct Note {
     pass_leading,   // the same, and the machine has more
     moved_on,       // the answer to that: the Part
     rework,         // a Part to be done again
+    expect,         // a Part that it is to take in sequence
+    forget,         // such a Part, which will not come after all
 
     // To a provider: a Request. The tag is from tag_of_call().
     request,
     release,
+
+    // To a depot.
+    ride,      // a Part to be carried from the station that is the tag
+    unloaded,  // a Part that has found a place; the tag is its station
 
     // To a claimant, with that tag: a Request whose count is the provider.
     granted,
     revoked,
 
     leave,     // to a section: a Part at the end of its last travel
+    dispatch,  // from itself; the slot is a Consignment's
+    call,      // to a source: a Part to release; the tag is the station
     remake,    // to a source: a Loss; the tag is the station
     finished,  // to the order ledger: a Part
   };
@@ -65,7 +74,22 @@ inline void require_awaited(bool awaited) {
   if (!awaited) throw Error("a section got an answer that nothing was waiting for");
 }
 
-/// For workers, a pallet, carriers or stock items.
+/// A finished part on its way to its next step.
+struct Consignment {
+  Part part;
+  Micros travel;
+  std::uint64_t from;  // a station or a source
+  std::uint32_t fleet;
+  Note::Kind kind;  // with no travel and no fleet
+};
+
+/// Of parts that were called for a product which has since been scrapped.
+struct Cancellation {
+  std::uint64_t number;
+  Micros called_by;  // at the latest; a later part is for another product of that number
+};
+
+/// For workers, a pallet, carriers, stock items or bins.
 struct Request {
   Request() = default;
   explicit Request(std::uint32_t its_count, std::uint32_t from_row = 0, Address from = {})

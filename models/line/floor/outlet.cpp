@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "models/line/floor/calls.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/paced_line.hpp"
+#include "models/line/floor/sequencer.hpp"
 
 namespace simwarp::line {
 
@@ -18,11 +20,19 @@ Outlet::Outlet(Cell& cell, std::string_view name) : cell_(cell), router_(cell.se
 void Outlet::reject(Part part, const Recipe& recipe, Outcome outcome) {
   Section& section = cell_.section;
   const Layout& layout = section.layout;
-  if (outcome == Outcome::scrapped) return section.census.count_scrapped(part, recipe.yield, cell_.position);
-  if (recipe.step != none) part.set_step(recipe.rework_step + 1);
-  const Address back = recipe.step != none ? layout.recipes.of_step(step_of(layout, part)).home
-                                           : layout.cells[recipe.rework_at];
-  section.post(back, Note::Kind::rework, part, cell_.position);
+  if (outcome == Outcome::scrapped) {
+    if (!layout.sequence.empty() && !part.is_called) call_off(section, part, layout.node_of(recipe));
+    if (!layout.calls.empty()) settle_calls_of_scrap(section, recipe, part);
+    return section.census.count_scrapped(part, recipe.yield, cell_.position);
+  }
+  if (recipe.step == none) {
+    if (!layout.sequence.empty()) call_off(section, part, layout.node_of(recipe), recipe.rework_at);
+    return section.post(layout.cells[recipe.rework_at], Note::Kind::rework, part, cell_.position);
+  }
+  part.set_step(recipe.rework_step + 1);
+  const Recipe& back = layout.recipes.of_step(step_of(layout, part));
+  const Consignment consignment{part, 0, cell_.position, none, Note::Kind::rework};
+  back.is_dispatched ? section.consign(back.home.section, consignment) : ship(section, consignment, back);
 }
 
 // Of the parts that one gives, the last to leave keeps its pallet and its carriers.
@@ -80,7 +90,8 @@ bool Outlet::send_next(Departure& departure, Machine* machine) {
   if (recipe != nullptr && recipe->travel != nullptr)
     travel = std::max(cell_.tooling->steps[recipe->place].travel.draw(), recipe->always_travels ? 1.0 : 0.0);
   departure.blocked_by = router_.forward(
-      part, travel, departure.is_empty() ? Note::Kind::pass_blocking : Note::Kind::pass_leading);
+      part, travel, departure.is_empty() ? Note::Kind::pass_blocking : Note::Kind::pass_leading,
+      recipe != nullptr ? recipe->fleet : none);
   if (departure.blocked_by == none) return true;
   if (machine != nullptr) machine->enter(State::blocked);
   blocked_.emplace(std::uint64_t{part.number}, Blocked{part, machine});
@@ -89,7 +100,13 @@ bool Outlet::send_next(Departure& departure, Machine* machine) {
 
 void Outlet::moved_on(Part part) {
   const auto [first, end] = blocked_.equal_range(part.number);
-  const auto found = std::find_if(first, end, [&](const auto& entry) { return entry.second.part == part; });
+  const auto found = std::find_if(first, end, [&](const auto& entry) {
+    Part known = entry.second.part;
+    const Layout& layout = cell_.section.layout;
+    if (layout.flow.held.row_of(step_of(layout, part)).first == step_of(layout, known))
+      known.step = part.step;  // by a choice
+    return known == part;
+  });
   require_awaited(found != end);
   Machine* machine = found->second.machine;
   blocked_.erase(found);

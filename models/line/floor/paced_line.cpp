@@ -1,45 +1,63 @@
 #include "models/line/floor/paced_line.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "models/line/floor/calls.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/intake.hpp"
 #include "models/line/floor/routine.hpp"
 
 namespace simwarp::line {
 
-PacedLine::PacedLine(Section& section, std::uint32_t pace, const StationSource& /*stations*/)
-    : section_(section),
+PacedLine::PacedLine(Section& section, std::uint32_t pace, const StationSource& stations)
+    : Reviewer(Stage::people),
+      section_(section),
+      pace_(section.layout.plant.paces[pace]),
+      posts_(section.layout.flow.paced_stations(pace).size()),
+      due_{{pace_.takt, {}}},
+      has_leeway_(pace_.has_helpers),
       exit_(*section.cell(section.layout.flow.paced_stations(pace).back())),
-      account_{pace, 0, 0, 0, 0} {
+      account_(section.layout, pace) {
   if (const std::uint32_t shift = section.layout.flow.shift_of_pace(pace); shift != none)
     shift_ = &section.layout.plant.shifts[shift];
-  for (const std::uint32_t station : section.layout.flow.paced_stations(pace)) {
-    Tooling& tooling = *posts_.emplace_back(Post{section.cell(station)}).cell->tooling;
-    tooling.line = this;
-    tooling.place_in_line = static_cast<std::uint32_t>(posts_.size() - 1);
+  for (std::uint32_t post = 0; const std::uint32_t station : section.layout.flow.paced_stations(pace)) {
+    Cell& cell = *section.cell(station);
+    cell.tooling->line = this;
+    cell.tooling->place_in_line = post;
+    const Micros drift = stations.at(station).details->drift;
+    const double lag = std::ceil(drift / pace_.takt);
+    due_[pace_.takt + drift - lag * pace_.takt].push_back(post);
+    has_leeway_ = has_leeway_ || drift > 0;
+    posts_[post].cell = &cell;
+    posts_[post++].lag = static_cast<std::uint64_t>(lag);
+    account_.add_post(station, shift_ != nullptr ? shift_ : cell.shift(), drift);
   }
-  last_to_finish_ = posts_.data();
   schedule(this);
 }
 
 Task PacedLine::body() {
-  const Micros takt = section_.layout.plant.paces[account_.pace].takt;
   if (shift_ != nullptr) co_await hold(shift_->next_on(0));
   for (;;) {
     move();
-    co_await hold(after_running(takt));
-    stood_since_ = time();
-    find_overdue();
-    if (overdue_ > 0) {
+    Micros run = 0;  // of this takt
+    for (auto due = due_.begin(); due != due_.end(); ++due) {
+      co_await hold(after_running(due->first - std::exchange(run, due->first)));
+      if (has_leeway_) {  // so that work which ends in this instant counts as finished
+        section_.agenda.defer_review(*this);
+        co_await passivate();
+      }
+      find_overdue(due->second);
+      if (overdue_ == 0) continue;
+      stood_since_ = time();
       co_await finished_.wait_until([this] { return overdue_ == 0; });
-      blame(*last_to_finish_, last_to_finish_->stopped);
+      account_.blame(last_to_finish_, stood_since_);
     }
+    stood_since_ = time();
     if (after_running(0) > 0) co_await hold(after_running(0));
     move_out();
     if (!exit_.is_clear()) co_await exit_.until_clear();
-    blame(posts_.back(), account_.blocked);
-    stood_since_ = never;
+    account_.blame_exit(stood_since_);
   }
 }
 
@@ -55,7 +73,7 @@ const PacedLine::Place* PacedLine::place_at(std::size_t post) const {
 }
 
 void PacedLine::move() {
-  account_.moves += time() > section_.warmup ? 1 : 0;
+  account_.count_move();
   is_moving_out_ = false;
   while (!places_.empty() && !places_[0].is_filled) places_.pop();
   places_.push({});
@@ -80,14 +98,14 @@ void PacedLine::put_on(Waiting waiting, bool is_rework) {
   bring(0, waiting, is_rework);
 }
 
-void PacedLine::run_empty() { account_.empty_places += time() > section_.warmup ? 1 : 0; }
+void PacedLine::run_empty() { account_.count_empty_place(); }
 
 void PacedLine::bring(std::size_t post, const Waiting& waiting, bool is_rework) {
   Intake& intake = *posts_[post].cell->intake();
   Place& place = *place_numbered(waiting.ticket);
   place.recipe = intake.recipe_for(place.part);
   ++place.open_jobs;
-  ++posts_[post].jobs_given;
+  posts_[post].jobs.push(moves_);
   intake.pass_in(waiting, is_rework);
 }
 
@@ -99,46 +117,83 @@ void PacedLine::put_on_carrier(const Waiting& job, std::uint32_t carrier) {
                                                      : section_.census.free_carriers(only_carrier);
 }
 
-void PacedLine::find_overdue() {
-  for (Post& post : posts_) {
-    post.is_overdue = post.jobs_done < post.jobs_given;
+Part* PacedLine::part_of(const Waiting& job) {
+  Place* place = place_numbered(job.ticket);
+  return place != nullptr ? &place->part : nullptr;
+}
+
+void PacedLine::note_wait(const Cell& cell, Awaited awaited, Micros span) {
+  if (awaited.kind == Awaited::Kind::stock && section_.layout.plant.stocks[awaited.index].bin > 0)
+    account_.note_wait_for_bins(cell.tooling->place_in_line, awaited.index, span);
+}
+
+void PacedLine::find_overdue(const std::vector<std::size_t>& posts) {
+  for (const std::size_t index : posts) {
+    Post& post = posts_[index];
+    post.is_overdue = !post.jobs.empty() && post.jobs[0] + post.lag <= moves_;
     overdue_ += post.is_overdue ? 1 : 0;
+    if (helps(*post.cell)) post.cell->intake()->only_machine().routine()->call_helper();
   }
 }
 
-void PacedLine::finish(const Cell& cell, const Waiting& job, Outcome outcome, const Recipe* recipe) {
-  close_job(posts_[cell.tooling->place_in_line]);
-  Place* place = place_numbered(job.ticket);
+void PacedLine::finish(const Cell& cell, const Waiting& job, Outcome outcome, const Recipe* recipe,
+                       Micros left_to_helper) {
+  const std::size_t post = cell.tooling->place_in_line;
+  close_job(post);
+  if (left_to_helper == 0) return complete(post, job.ticket, outcome, recipe);
+  account_.change_helpers(post, 1);
+  const Shift* shift = shift_ != nullptr ? shift_ : cell.shift();
+  spawn(help(post, job.ticket, outcome, recipe),
+        at(shift != nullptr ? shift->finish(time(), left_to_helper) : time() + left_to_helper));
+}
+
+Task PacedLine::help(std::size_t post, std::uint64_t number, Outcome outcome, const Recipe* recipe) {
+  account_.change_helpers(post, -1);
+  complete(post, number, outcome, recipe);
+  co_return;
+}
+
+void PacedLine::complete(std::size_t post, std::uint64_t number, Outcome outcome, const Recipe* recipe) {
+  Place* place = place_numbered(number);
   if (place == nullptr) return;
+  Tooling& tooling = *posts_[post].cell->tooling;
   if (outcome != Outcome::good) {
     take_off(*place);
-    return cell.tooling->outlet.reject(place->part, *recipe, outcome);
+    return tooling.outlet.reject(place->part, *recipe, outcome);
   }
-  if (--place->open_jobs > 0 || moves_ - job.ticket + 1 < posts_.size()) return;
+  if (tooling.is_caller && recipe != nullptr) call_parts(section_, *recipe, place->part);
+  const std::uint64_t posts_reached = moves_ - number + 1;
+  if (--place->open_jobs > 0 || posts_reached < posts_.size()) return;
   if (place->recipe != nullptr && place->recipe->makes > 1)
     section_.census.count_copies(place->part, place->recipe->makes - 1);
+  if (posts_reached > posts_.size() || is_moving_out_) hand_out(*place);
 }
 
 bool PacedLine::skip_if_gone(const Cell& cell, const Waiting& job) {
   const bool is_gone = place_numbered(job.ticket) == nullptr;
-  if (is_gone) close_job(posts_[cell.tooling->place_in_line]);
+  if (is_gone) close_job(cell.tooling->place_in_line);
   return is_gone;
 }
 
 // Of several that finish last, the upper row gets the blame.
-void PacedLine::close_job(Post& post) {
-  ++post.jobs_done;
-  if (!std::exchange(post.is_overdue, false)) return;
-  if (std::exchange(last_finish_, time()) < time() || &post < last_to_finish_) last_to_finish_ = &post;
+void PacedLine::close_job(std::size_t post) {
+  Post& own = posts_[post];
+  own.jobs.pop();
+  account_.note_finished(post, !own.jobs.empty());
+  if (!std::exchange(own.is_overdue, false)) return;
+  if (std::exchange(last_finish_, time()) < time() || post < last_to_finish_) last_to_finish_ = post;
   if (--overdue_ == 0) finished_.signal();
 }
 
 void PacedLine::move_out() {
   is_moving_out_ = true;
-  Place* place = place_numbered(moves_ + 1 - posts_.size());
-  if (place == nullptr || place->open_jobs > 0) return;
-  take_off(*place);
-  exit_.add(place->part, place->recipe);
+  if (Place* place = place_numbered(moves_ + 1 - posts_.size()); place != nullptr && place->open_jobs == 0)
+    hand_out(*place);
+}
+
+void PacedLine::hand_out(Place& place) {
+  take_off(place);
+  exit_.add(place.part, place.recipe);
 }
 
 void PacedLine::take_off(Place& place) {
@@ -146,20 +201,9 @@ void PacedLine::take_off(Place& place) {
   --parts_;
 }
 
-void PacedLine::blame(const Post& post, Micros& account) {
-  const Shift* shift = shift_ != nullptr ? shift_ : post.cell->shift();
-  const auto measured = [&](Micros moment) {
-    moment = std::max(moment, section_.warmup);
-    return shift != nullptr ? shift->on_before(moment) : moment;
-  };
-  const Micros stood = measured(time()) - measured(std::exchange(stood_since_, time()));
-  account += stood;
-  account_.stopped += stood;
-}
-
 bool PacedLine::holds_finished_part(const Cell& cell) const {
   const Post& post = posts_[cell.tooling->place_in_line];
-  return post.jobs_done == post.jobs_given &&
+  return post.jobs.empty() &&
          (place_at(cell.tooling->place_in_line) != nullptr || (&post == &posts_.back() && !exit_.is_clear()));
 }
 
@@ -168,7 +212,7 @@ std::uint32_t PacedLine::awaited_station() const {
   std::uint32_t working = none;
   for (const Post& post : posts_) {
     const Intake& intake = *post.cell->intake();
-    if (intake.is_collecting() || intake.only_machine().routine()->awaits_carrier())
+    if (intake.is_collecting() || intake.only_machine().routine()->uncertain_wait())
       return post.cell->position;
     if (working == none && intake.only_machine().has_job()) working = post.cell->position;
   }
@@ -189,16 +233,18 @@ std::uint64_t PacedLine::report_parts(const Cell& cell, Standing& standing) cons
 }
 
 void PacedLine::report() {
-  if (stood_since_ != never && is_moving_out_) blame(posts_.back(), account_.blocked);
+  if (is_moving_out_) account_.blame_exit(stood_since_);
   if (overdue_ > 0) {
     const std::uint32_t awaited = awaited_station();
     auto post = std::ranges::find_if(
         posts_, [&](const Post& each) { return each.is_overdue && each.cell->position == awaited; });
     if (post == posts_.end()) post = std::ranges::find(posts_, true, &Post::is_overdue);
-    blame(*post, post->stopped);
+    const auto wait = post->cell->intake()->only_machine().routine()->uncertain_wait();
+    const std::size_t index = post->cell->tooling->place_in_line;
+    if (wait && wait->what == Wait::For::bin) account_.note_wait_for_bins(index, wait->other, never);
+    account_.blame(index, stood_since_, false);
   }
-  record(account_);
-  for (const Post& post : posts_) record(PaceStop{post.cell->position, post.stopped});
+  account_.report();
 }
 
 }  // namespace simwarp::line

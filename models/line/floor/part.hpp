@@ -1,6 +1,7 @@
 // A part on its way through the plant.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <simwarp/simwarp.hpp>
 
@@ -11,8 +12,8 @@ namespace simwarp::line {
 /// Packed, since the speed of a large line goes by how much of it the cache holds.
 struct Part {
   Micros entered() const { return static_cast<Micros>(static_cast<std::int64_t>(entered_at)); }
-  void enter_now() {
-    entered_at = static_cast<std::uint64_t>(static_cast<std::int64_t>(time())) & ((1ULL << 52U) - 1);
+  void enter_at(Micros moment) {
+    entered_at = static_cast<std::uint64_t>(static_cast<std::int64_t>(moment)) & ((1ULL << 52U) - 1);
   }
   void set_step(std::uint32_t place) { step = place & 4095U; }
   bool has_pallet() const { return is_product && !is_copy; }
@@ -38,8 +39,10 @@ struct Part {
   bool operator==(const Part&) const = default;
 
   std::uint64_t entered_at : 52;
-  std::uint64_t step : 12;  // of its route, from 1; 0 off the routes
-  std::uint64_t number : 39;
+  std::uint64_t step : 12;    // of its route, from 1; 0 off the routes
+  std::uint64_t number : 33;  // a called part has that of its product
+  std::uint64_t level : 5;    // see CallPlan
+  std::uint64_t is_called : 1;
   std::uint64_t product : 10;
   std::uint64_t is_product : 1;  // it counts in wip; a feeder part does not
   std::uint64_t of_order : 1;
@@ -47,12 +50,26 @@ struct Part {
   std::uint64_t carriers : 12;  // two places, each 0 or a carrier's index + 1
 };
 static_assert(limits::products <= 1024 && limits::route_steps < 4095 && limits::carriers < 64);
-static_assert(limits::duration < 0x1p52 && limits::stations < 1U << 24U);
+static_assert(limits::duration < 0x1p52 && limits::stations < 1U << 24U && limits::sequences < 32);
 
 inline Part new_part(std::uint64_t number, std::uint32_t product, bool is_product) {
-  Part part{0, 0, number & ((1ULL << 39U) - 1), product & 1023U, is_product, false, false, 0};
-  part.enter_now();
+  Part part{0, 0, number & ((1ULL << 33U) - 1), 0, false, product & 1023U, is_product, false, false, 0};
+  part.enter_at(time());
   return part;
+}
+
+/// The order in which parts were released.
+struct Serial {
+  auto operator<=>(const Serial&) const = default;
+
+  Micros released = -1;  // those that are there at the start come first, in no order
+  std::uint64_t number = 0;
+};
+
+inline Serial serial_of(const Layout& layout, Part part) {
+  const bool was_there = !part.of_order && !part.is_called && part.entered_at == 0 &&
+                         part.number <= layout.orders.parts() + layout.starting_products;
+  return was_there ? Serial() : Serial{part.entered(), part.number};
 }
 
 /// A part in a queue. Tickets number the arrivals in one section.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/line/floor/buffer.hpp"
 #include "models/line/floor/cell.hpp"
 #include "models/line/floor/feeders.hpp"
 #include "models/line/floor/routine.hpp"
@@ -102,20 +103,24 @@ Picker::Picker(Intake& intake, Cell& cell, const Station& station) : cell_(cell)
     place_of_setup_ = static_cast<std::uint32_t>(sorting_.rule.size());
     avoids_same_product_ = pick.is_reversed;
   }
+  if (cell.section.layout.flow.node(cell.position).is_sequenced) sorter_ = std::make_unique<Sorter>();
   const Recipe* own = cell.tooling->recipe.get();
-  if (own == nullptr) {
-    look_at_steps();
-    queue_ = std::make_unique<Queue>(cell.section, cell.position, station.details->buffer_before);
-    taps_.emplace_back(intake, queue_->bay, sorting_, nullptr, has_batch_steps_);
-    return;
-  }
+  own != nullptr ? look_at_recipe(*own, station) : look_at_steps();
+  const std::uint32_t places = station.details->buffer_before;
+  if (own != nullptr && (!sorter_ || places == unlimited || places == 0)) return;
+  queue_ = std::make_unique<Queue>(cell.section, cell.position, places);
+  taps_.emplace_back(intake, queue_->bay, sorting_, nullptr, has_batch_steps_);
+}
+
+void Picker::look_at_recipe(const Recipe& own, const Station& station) {
   const auto goes_by_times = [](Pick pick) {
     return pick.by == Pick::By::shortest || pick.by == Pick::By::least_slack;
   };
-  if (std::ranges::any_of(sorting_.rule, goes_by_times)) sorting_.recipe = own;
-  sorting_.by_setup = place_of_setup_ != none || (station.details->matches_product && own->batch.most > 1);
+  if (std::ranges::any_of(sorting_.rule, goes_by_times)) sorting_.recipe = &own;
+  sorting_.by_setup =
+      place_of_setup_ != none || (station.details->match != Match::nothing && own.batch.most > 1);
   has_free_changes_ =
-      own->matrix != none && cell.section.layout.recipes.changeovers().has_free_changes(own->matrix);
+      own.matrix != none && cell_.section.layout.recipes.changeovers().has_free_changes(own.matrix);
 }
 
 void Picker::look_at_steps() {
@@ -137,10 +142,27 @@ void Picker::look_at_steps() {
 void Picker::connect(Intake& intake, SharedBays& bays) {
   const WholeFlow& flow = cell_.section.layout.flow;
   if (!flow.node(cell_.position).from_first_need) return;
-  taps_ = tap_supplies(intake, cell_.section, bays, flow.needs(cell_.position).front(), sorting_, false);
+  (queue_ ? sorter_->inlets : taps_) = tap_supplies(
+      intake, cell_.section, bays, flow.needs(cell_.position).front(), queue_ ? Sorting() : sorting_, false);
+}
+
+bool Picker::may_take(Part part) const {
+  const Section& section = cell_.section;
+  if (!sorter_ || sorter_->sequencer.is_next(serial_of(section.layout, part))) return true;
+  if (queue_) return queue_->is_full();
+  const WholeFlow& flow = section.layout.flow;
+  return std::ranges::any_of(flow.choices(flow.needs(cell_.position).front()),
+                             [&](std::uint32_t supply) { return section.buffer(supply)->is_full(); });
 }
 
 Picker::Choice Picker::choose(const Wish& wish) const {
+  const Choice best = search(wish);
+  return !sorter_ || best.tap == nullptr || may_take(best.tap->first_of(best.lot))
+             ? best
+             : Choice{.look_again = best.look_again};
+}
+
+Picker::Choice Picker::search(const Wish& wish) const {
   if (taps_.size() == 1 && wish.feeders == nullptr && taps_[0].bay().is_in_line()) return {taps_.data()};
   Search search(*this, wish);
   for (const Tap& tap : taps_) search.look_through(tap);
@@ -148,9 +170,42 @@ Picker::Choice Picker::choose(const Wish& wish) const {
 }
 
 Waiting Picker::take(const Choice& choice) const {
-  const Waiting taken = choice.tap->take(choice.lot);
+  const Waiting taken = take_from(*choice.tap, choice.lot);
   if (queue_) queue_->make_room(taken);
+  if (sorter_) sorter_->sequencer.note_taken(serial_of(cell_.section.layout, taken.part));
   return taken;
+}
+
+Waiting Picker::take_from(const Tap& tap, Lot* lot) const {
+  const Waiting taken = tap.take(lot);
+  const Layout& layout = cell_.section.layout;
+  if (tap.supply() != none && !layout.sequence.empty())
+    call_off(cell_.section, taken.part, layout.flow.index_of(tap.supply()), cell_.position);
+  return taken;
+}
+
+void Picker::draw_in(const Turn& turn) {
+  while (can_draw_in()) {
+    OldestOffer oldest;
+    for (const Tap& tap : sorter_->inlets)
+      tap.for_each_offer([&](const Waiting& first, Lot* lot) { return oldest.consider(tap, first, lot); });
+    if (oldest.tap == nullptr) break;
+    queue_->put(take_from(*oldest.tap, oldest.lot).part, none);
+  }
+  for (Tap& tap : sorter_->inlets) tap.wait_in_turn(can_draw_in() ? &turn : nullptr);
+}
+
+void Picker::report() const {
+  if (!sorter_ || has_part_to_take()) return;
+  PartWanted wanted{cell_.position, none, 0, 0, 0};
+  for (const Tap& tap : taps_) {
+    tap.for_each_offer([&](const Waiting& first, const Lot* /*lot*/) {
+      wanted = {cell_.position, none, sorter_->sequencer.awaited().number, wanted.waiting + tap.bay().size(),
+                first.part.number};
+      return false;
+    });
+  }
+  if (wanted.waiting > 0) record(wanted);
 }
 
 void Picker::wait_in_turn(const Turn* next) {
@@ -158,10 +213,10 @@ void Picker::wait_in_turn(const Turn* next) {
 }
 
 bool Picker::has_part_to_take() const {
-  bool found = queue_ && queue_->bay.size() > 0;
+  bool found = queue_ && queue_->bay.size() > 0 && !sorter_;
   for (const Tap& tap : taps_) {
-    tap.for_each_offer([&](const Waiting& /*first*/, const Lot* /*lot*/) {
-      found = true;
+    tap.for_each_offer([&](const Waiting& first, const Lot* /*lot*/) {
+      found = found || may_take(first.part);
       return false;
     });
   }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "models/line/floor/queue.hpp"
+#include "models/line/floor/sequencer.hpp"
 #include "models/line/floor/tap.hpp"
 
 namespace simwarp::line {
@@ -31,7 +32,7 @@ class Picker {
   Picker(Intake& intake, Cell& cell, const Station& station);
   void connect(Intake& intake, SharedBays& bays);
 
-  /// Null off the routes.
+  /// Null off the routes, unless it has places in which to restore the sequence.
   Queue* queue() const { return queue_.get(); }
   bool has_parts() const {
     return std::ranges::any_of(taps_, [](const Tap& tap) { return tap.bay().size() > 0; });
@@ -43,15 +44,33 @@ class Picker {
   Choice choose(const Wish& wish) const;
   Waiting take(const Choice& choice) const;
 
+  /// Null unless it picks by sequence.
+  Sequencer* sequencer() const { return sorter_ ? &sorter_->sequencer : nullptr; }
+  // Such places off the routes fill up from the buffers before them, whatever the machines do.
+  bool has_inlets() const { return sorter_ && !sorter_->inlets.empty(); }
+  bool can_draw_in() const { return has_inlets() && !queue_->is_full(); }
+  void draw_in(const Turn& turn);
+  void report() const;
+
   /// See Tap.
   void wait_in_turn(const Turn* next);
 
  private:
   class Search;
 
+  struct Sorter {
+    Sequencer sequencer;
+    Taps inlets;
+  };
+
+  void look_at_recipe(const Recipe& own, const Station& station);
   void look_at_steps();
+  Choice search(const Wish& wish) const;
+  Waiting take_from(const Tap& tap, Lot* lot) const;
+  bool may_take(Part part) const;
 
   Taps taps_;
+  std::unique_ptr<Sorter> sorter_;
   std::unique_ptr<Queue> queue_;
   bool has_batch_steps_ = false;
   bool avoids_same_product_ = false;

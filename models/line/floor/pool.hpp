@@ -24,6 +24,12 @@ class Pool final : public Provider {
   bool try_to_take_one();
 
  private:
+  /// A request that waits.
+  struct Claim {
+    std::uint32_t count, call;
+    Address claimant;
+  };
+
   auto answer();
 
   Section& section_;

@@ -1,4 +1,4 @@
-// What stations call for, wherever they are: crews, pallets, carriers and stocks.
+// What stations call for, wherever they are: crews, pallets, carriers, stocks and vehicles.
 #pragma once
 
 #include <cstdint>
@@ -11,33 +11,32 @@ namespace simwarp::line {
 /// calls are in when it is served.
 enum class Stage : std::uint8_t { parts, supplies, people };
 
-class Provider {
+/// Acts once the notes of its stage are in, if it has asked the agenda for that.
+class Reviewer {
  public:
-  explicit Provider(Stage its_stage) : stage(its_stage) {}
-  virtual ~Provider() = default;
-  Provider(const Provider&) = delete;
-  Provider& operator=(const Provider&) = delete;
+  explicit Reviewer(Stage its_stage) : stage(its_stage) {}
+  virtual ~Reviewer() = default;
+  Reviewer(const Reviewer&) = delete;
+  Reviewer& operator=(const Reviewer&) = delete;
+
+  virtual void review() {}
+
+  const Stage stage;
+  bool awaits_review = false;
+};
+
+class Provider : public Reviewer {
+ public:
+  using Reviewer::Reviewer;
 
   /// It gets those of one instant at its end, in the order of the rows.
   virtual void request(const Request& request, std::uint32_t call) = 0;
   virtual void release(const Request& /*request*/) {}
   /// Whether anybody could gain by a release. It then comes at the end of the instant too.
   virtual bool is_awaited() const { return true; }
-  /// After those, if it has asked the agenda for it.
-  virtual void review() {}
 
   /// Records its figures, and what its first claimant waits for.
   virtual void report() = 0;
-
-  const Stage stage;
-  bool awaits_review = false;
-
- protected:
-  /// A request that waits.
-  struct Claim {
-    std::uint32_t count, call;
-    Address claimant;
-  };
 };
 
 /// Gets the answers to its requests.

@@ -44,15 +44,20 @@ void Queue::make_room(const Waiting& taken) {
 }
 
 void Queue::let_go(const Outside& outside) {
-  if (outside.holder != none)
-    section_.post(section_.layout.cells[outside.holder], Note::Kind::moved_on, outside.part);
+  if (outside.holder == none) return;
+  const Layout& layout = section_.layout;
+  if (outside.holder < layout.flow.supplies())
+    return section_.post(layout.cells[outside.holder], Note::Kind::moved_on, outside.part);
+  section_.post(layout.providers[layout.fleet_provider(outside.holder - layout.flow.supplies())],
+                Note::Kind::unloaded, outside.part, station_);
 }
 
 std::uint64_t Queue::report(Standing& standing) {
   account();
   bay.for_each_item([&](const Item& item) { standing.note(item.waiting.part, station_); });
   for (const auto& entry : outside_) {
-    if (entry.second.holder != none) record(Wait{entry.second.holder, Wait::For::room, station_});
+    if (entry.second.holder < section_.layout.flow.supplies())
+      record(Wait{entry.second.holder, Wait::For::room, station_});
   }
   record(QueueRecord{station_, level_.peak(), static_cast<double>(bay.size()), level_.area(),
                      static_cast<double>(arrivals_), last_empty_});

@@ -1,5 +1,5 @@
-// The places before a station on the routes. A part that finds none stays on the machine that finished it,
-// and can be taken from there.
+// The places before a station on the routes, or one that picks by sequence. A part that finds none stays on
+// the machine that finished it, and can be taken from there.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,11 @@ class Queue {
  public:
   Queue(Section& section, std::uint32_t station, std::uint32_t places);
 
-  /// `holder` is the station of that machine, or `none`.
+  /// `holder` is the station of that machine, or `none`. From the number of supplies on, it is a fleet.
   void put(Part part, std::uint32_t holder);
   /// It has been taken from the bay.
   void make_room(const Waiting& taken);
+  bool is_full() const { return bay.size() >= places_; }
   bool overflows() const { return bay.size() > inside_; }
 
   /// Returns how many parts it holds.

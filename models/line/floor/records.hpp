@@ -114,15 +114,44 @@ struct PaceRecord {
 
 struct PaceStop {
   std::uint32_t station;
+  Micros stopped, helped;
+};
+
+/// A paced line has stood for want of a bin.
+struct StockStop {
+  std::uint32_t pace, stock;
   Micros stopped;
+};
+
+/// Times are over all its vehicles, and count while they are on shift.
+struct FleetRecord {
+  std::uint32_t fleet;
+  std::uint32_t waiting_parts;
+  Micros loaded, empty, down;
+  double waiting_area, calls;
+  Micros last_empty;
 };
 
 /// A wait that its Standing cannot tell.
 struct Wait {
-  enum class For : std::uint32_t { room, pace, carrier, step, any_step };
+  enum class For : std::uint32_t { room, pace, carrier, step, any_step, round, bin };
   std::uint32_t station;
   For what;
-  std::uint32_t other;  // a station, a carrier or a step
+  std::uint32_t other;  // a station, a carrier, a step, a crew or a stock
+};
+
+/// A worker on a round, or a vehicle with a part, who gets no further than a station. It is `none` for one
+/// who does.
+struct Halt {
+  std::uint32_t provider, station;
+};
+
+/// A station waits for one certain part, while others are there.
+struct PartWanted {
+  std::uint32_t station;
+  std::uint32_t supply;  // of a called part; `none` for the next in sequence
+  std::uint64_t number;
+  std::uint64_t waiting, first_waiting;  // how many, and the number of the first
 };
 
 /// A machine is free, and parts wait for more to fill it.
@@ -164,6 +193,7 @@ struct PoolRecord {
   double held_area, waiting_area;
   double present_area;  // of a crew that goes by shift
   Micros last_empty;    // its queue
+  double walking_area = 0;
 };
 
 struct CrewShiftRecord {
@@ -178,6 +208,7 @@ struct InventoryRecord {
   double on_hand_area, backlog_area;
   std::int64_t drawn;                               // in the window
   std::int64_t opening_position, closing_position;  // on hand + on order - backlog, at its ends
+  Micros starved;                                   // over all machines, while they were on shift
 };
 
 struct SectionRecord {

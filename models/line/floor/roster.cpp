@@ -6,8 +6,13 @@ namespace simwarp::line {
 
 Roster::Roster(Section& section, std::uint32_t index) : Provider(Stage::people), section_(section) {
   const Plant& plant = section.layout.plant;
-  for (const std::uint32_t crew : section.layout.flow.teams().crews_on(index))
-    crews_.try_emplace(crew, plant);
+  for (const std::uint32_t crew : section.layout.flow.teams().crews_on(index)) {
+    People& people = crews_.try_emplace(crew, plant).first->second;
+    if (!plant.crews[crew].walks()) continue;
+    people.walkers = std::make_unique<Walkers>(section, crew, *this, people.held);
+    walkers_.push_back(people.walkers.get());
+    has_rounds_ = has_rounds_ || people.walkers->go_round();
+  }
   resize();
   schedule(this);
 }
@@ -27,7 +32,17 @@ Task Roster::body() {
 void Roster::resize() {
   for (auto& [crew, people] : crews_) {
     people.present.set(section_.layout.flow.teams().size_at(crew, time()));
+    if (people.walkers) resize_walkers(people);
     while (people.held.level() > people.present.level()) set_crew(*people.served.rbegin(), none);
+  }
+}
+
+void Roster::resize_walkers(People& people) {
+  Walkers& walkers = *people.walkers;
+  const auto size = static_cast<std::uint32_t>(people.present.level());
+  if (size > walkers.size()) walkers.hire(size - walkers.size());
+  while (walkers.size() > size) {
+    if (!walkers.send_home(walkers.size() - size)) set_crew(*people.served.rbegin(), none);
   }
 }
 
@@ -42,7 +57,8 @@ void Roster::request(const Request& request, std::uint32_t call) {
   claim.call = call;
   claim.came = ++calls_;
   claim.begun = 0;
-  claim.line = &lines_[request.count];
+  claim.line =
+      &lines_[request.count | (has_rounds_ && !request.is_for_repair ? (request.row + 1ULL) << 32U : 0)];
   claim.line->team = &section_.layout.flow.teams()[request.count];
   enter(claim);
   section_.agenda.defer_review(*this);
@@ -51,7 +67,7 @@ void Roster::request(const Request& request, std::uint32_t call) {
 void Roster::release(const Request& request) {
   Call& claim = claim_of(request);
   require_awaited(claim.came != 0);
-  withdraw(claim);
+  withdraw(claim, request.is_complete != 0);
   claim.came = 0;
   claim.crew = none;
   section_.agenda.defer_review(*this);
@@ -77,19 +93,39 @@ void Roster::review() {
       open_.pop_back();
     }
   }
+  tell_of_arrivals();
+}
+
+void Roster::tell_of_arrivals() {
+  for (Walkers* walkers : walkers_) {
+    for (Errand* errand : walkers->arrived) {
+      Call& claim = static_cast<Call&>(*errand);
+      if (claim.on_the_way == 0 && std::exchange(claim.awaits_walkers, false))
+        section_.post(claim.request.claimant, Note::Kind::granted, Request(claim.crew), claim.call);
+    }
+    walkers->arrived.clear();
+  }
+}
+
+bool Roster::has_free(const People& people, const Call& claim) {
+  const std::uint32_t count = claim.line->team->count;
+  return people.walkers ? people.walkers->can_serve(count, claim.request)
+                        : people.held.level() + count <= people.present.level();
 }
 
 bool Roster::try_to_serve(Call& claim) {
   const Team& team = *claim.line->team;
   for (const std::uint32_t crew : team.crews) {
     const People& people = crews_.at(crew);
-    if (people.reserved_in == reviews_ || people.held.level() + team.count > people.present.level()) continue;
+    if (people.reserved_in == reviews_ || !has_free(people, claim)) continue;
     set_crew(claim, crew);
     return true;
   }
-  // It does not hold up a shift that is too small for it anyway.
+  // It does not hold up a shift that is too small for it anyway, nor those who are elsewhere on their round.
   for (const std::uint32_t crew : team.crews) {
-    if (People& people = crews_.at(crew); team.count <= people.present.level()) people.reserved_in = reviews_;
+    People& people = crews_.at(crew);
+    const bool awaits_round = people.walkers && people.walkers->go_round() && !claim.request.is_for_repair;
+    if (team.count <= people.present.level() && !awaits_round) people.reserved_in = reviews_;
   }
   return false;
 }
@@ -99,6 +135,7 @@ void Roster::set_crew(Call& claim, std::uint32_t crew) {
   claim.crew = crew;
   if (claim.begun == 0) claim.begun = ++grants_;
   enter(claim);
+  if (claim.awaits_walkers) return;
   section_.post(claim.request.claimant, crew != none ? Note::Kind::granted : Note::Kind::revoked,
                 Request(crew), claim.call);
 }
@@ -107,7 +144,9 @@ void Roster::enter(Call& claim) {
   Line& line = *claim.line;
   if (claim.crew != none) {
     People& people = crews_.at(claim.crew);
-    people.held.add(line.team->count);
+    people.walkers ? people.walkers->send(claim, line.team->count, claim.request)
+                   : people.held.add(line.team->count);
+    claim.awaits_walkers = people.walkers != nullptr;
     people.served.insert(people.served.end(), claim);
     return;
   }
@@ -117,11 +156,12 @@ void Roster::enter(Call& claim) {
   if (!std::exchange(line.is_listed, true)) listed_.push_back(&line);
 }
 
-void Roster::withdraw(Call& claim) {
+void Roster::withdraw(Call& claim, bool is_done) {
   Line& line = *claim.line;
   if (claim.crew != none) {
     People& people = crews_.at(claim.crew);
-    people.held.add(-1.0 * line.team->count);
+    people.walkers ? people.walkers->release(claim, is_done) : people.held.add(-1.0 * line.team->count);
+    claim.awaits_walkers = false;
     people.served.erase(people.served.iterator_to(claim));
     return;
   }
@@ -143,7 +183,8 @@ void Roster::report() {
     people.waiting.set(people.waiting.level());
     const Call* first = firsts[crew];
     record(PoolRecord{crew, first != nullptr ? first->line->team->count : 0, 0, 0, people.held.area(),
-                      people.waiting.area(), people.present.area(), 0});
+                      people.waiting.area(), people.present.area(), 0,
+                      people.walkers ? people.walkers->report() : 0});
     record_shifts(crew, people.held, people.present);
   }
 }

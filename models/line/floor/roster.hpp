@@ -1,5 +1,5 @@
-// Crews whose size goes by shift, or that stand in for each other. Calls are served in the order that they
-// came, as far as they want the same crew.
+// Crews that walk, whose size goes by shift, or that stand in for each other. Calls are served in the order
+// that they came, as far as they want the same crew.
 #pragma once
 
 #include <boost/intrusive/set.hpp>
@@ -11,6 +11,7 @@
 
 #include "models/line/floor/level_account.hpp"
 #include "models/line/floor/section.hpp"
+#include "models/line/floor/walkers.hpp"
 
 namespace simwarp::line {
 
@@ -28,7 +29,7 @@ class Roster final : public Provider, public Process {
   struct Line;
 
   /// One for each claimant that has ever called.
-  struct Call : boost::intrusive::set_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+  struct Call : boost::intrusive::set_base_hook<PlainLinks>, Errand {
     bool operator<(const Call& other) const { return crew != none ? begun < other.begun : came < other.came; }
 
     Request request;
@@ -37,6 +38,7 @@ class Roster final : public Provider, public Process {
     std::uint64_t came = 0;     // in the order of the calls, from 1; 0 between two
     std::uint64_t begun = 0;    // in the order of the first grants, from 1
     Line* line = nullptr;
+    bool awaits_walkers = false;
   };
   using Calls = boost::intrusive::set<Call, boost::intrusive::constant_time_size<false>>;
 
@@ -50,7 +52,8 @@ class Roster final : public Provider, public Process {
   struct People {
     explicit People(const Plant& plant) : present(plant), held(plant), waiting(plant.warmup) {}
 
-    AccountByShift present, held;
+    AccountByShift present, held;  // but for those who are walking
+    std::unique_ptr<Walkers> walkers;
     LevelAccount waiting;
     Calls served;
     std::uint64_t reserved_in = 0;  // the review in which it is kept for an earlier claim
@@ -59,18 +62,23 @@ class Roster final : public Provider, public Process {
   Task body() override;
   Call& claim_of(const Request& request);
   void resize();
+  void resize_walkers(People& people);
+  void tell_of_arrivals();
+  static bool has_free(const People& people, const Call& claim);
   bool try_to_serve(Call& claim);
   void set_crew(Call& claim, std::uint32_t crew);
   void enter(Call& claim);
-  void withdraw(Call& claim);
+  void withdraw(Call& claim, bool is_done = false);
 
   Section& section_;
   std::map<std::uint32_t, People> crews_;
   std::unordered_map<std::uint64_t, Call> claims_;  // by claimant
-  std::map<std::uint64_t, Line> lines_;
-  std::vector<Line*> listed_;  // all in which somebody waits
-  std::vector<Line*> open_;    // in a review, a heap of those that may still be served
+  std::map<std::uint64_t, Line> lines_;             // by team, and on a round by station
+  std::vector<Line*> listed_;                       // all in which somebody waits
+  std::vector<Line*> open_;                         // in a review, a heap of those that may still be served
   std::uint64_t calls_ = 0, grants_ = 0, reviews_ = 0;
+  std::vector<Walkers*> walkers_;
+  bool has_rounds_ = false;
   bool has_changed_size_ = false;
 };
 

@@ -8,6 +8,9 @@
 
 namespace simwarp::line {
 
+/// Sends a part whose station is settled.
+void ship(Section& section, const Consignment& consignment, const Recipe& next);
+
 class Router {
  public:
   /// `owner` is the station or source that the parts come from.
@@ -18,7 +21,8 @@ class Router {
 
   /// Sends it to that step's station, or out of the plant. Returns the station for which it still blocks its
   /// machine, or `none`. The owner is told when it has moved on.
-  std::uint32_t forward(Part part, Micros travel, Note::Kind if_it_may_block = Note::Kind::pass);
+  std::uint32_t forward(Part part, Micros travel, Note::Kind if_it_may_block = Note::Kind::pass,
+                        std::uint32_t fleet = none);
 
  private:
   Section& section_;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "models/line/floor/breakdown.hpp"
+#include "models/line/floor/calls.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/paced_line.hpp"
 #include "models/line/layout/route_links.hpp"
@@ -37,6 +38,8 @@ bool allows_short_cuts(const Cell& cell, const Station& station) {
   const bool has_tying_cycle =
       can_repeat(station.cycle.law()) || std::ranges::any_of(station.details->product_cycles, has_ties);
   const bool may_pause = cell.tooling->shift != nullptr || cell.fails_on_calendar;
+  const std::uint32_t pace = cell.section.layout.flow.node(cell.position).pace;
+  if (pace != none && cell.section.layout.plant.paces[pace].has_helpers) return false;
   return cell.tooling->carriers_taken == 0 && !any_recipe_at(cell, [&](const Recipe& recipe) {
            const bool may_tie = (recipe.cycle != nullptr ? can_repeat(recipe.cycle) : has_tying_cycle) ||
                                 (recipe.workers != none && may_pause);
@@ -130,6 +133,8 @@ Task Routine::run() {
   if (claims_) {
     claim_stock();
     co_await claims_->all_granted();
+    if (tooling_.line != nullptr && time() > loaded_at_)
+      tooling_.line->note_wait(cell_, claims_->last_awaited(), time() - loaded_at_);
     if (tooling_.carriers_taken != 0) co_await take_carriers();
   }
   if (recipe_ == nullptr) co_return;
@@ -204,6 +209,8 @@ void Routine::call_workers() {
   machine_.enter(State::no_worker);
 }
 
+bool Routine::is_helped() const { return tooling_.line != nullptr && tooling_.line->helps(cell_); }
+
 bool Routine::is_up_and_on_shift() const {
   return !machine_.is_down() && (tooling_.shift == nullptr || tooling_.shift->next_on(time()) == time());
 }
@@ -246,6 +253,10 @@ Task Routine::work(State state, Micros span) {
   machine_.enter(state);
   for (;;) {
     if (machine_.is_down()) co_await await_repair();
+    if (is_helped() && is_up_and_on_shift()) {
+      left_to_helper_ += span;
+      co_return;
+    }
     const Micros begun = time();
     const Micros stretch = ages ? std::min(span, machine_.life) : span;
     const Micros end = shift != nullptr ? shift->finish(begun, stretch) : begun + stretch;
@@ -322,7 +333,7 @@ void Routine::sort_out() {
   if (load_.size() > 1 && time() > section.warmup) tooling_.batched += load_.size() - 1;
   if (upkeep_) upkeep_->count(static_cast<std::uint32_t>(load_.size()));
   std::size_t kept = 0;
-  for (const Waiting each : load_) {
+  for (Waiting each : load_) {
     if (cell_.is_detailed && section.observation.has_operations)
       record(OperationDone{each.part, cell_.position, machine_.number, recipe.step, began_at_, time()});
     Outcome outcome = Outcome::good;
@@ -336,11 +347,13 @@ void Routine::sort_out() {
       outcome = Outcome::scrapped;
     }
     account_for(each);
+    --tooling_.load;
     if (tooling_.line != nullptr) {
-      tooling_.line->finish(cell_, each, outcome, recipe_);
+      tooling_.line->finish(cell_, each, outcome, recipe_, std::exchange(left_to_helper_, 0));
     } else if (outcome != Outcome::good) {
       tooling_.outlet.reject(each.part, recipe, outcome);
     } else {
+      if (tooling_.is_caller) call_parts(section, recipe, each.part);
       if (recipe.makes > 1) section.census.count_copies(each.part, recipe.makes - 1);
       tooling_.outlet.add(departure_, each.part, recipe_);
     }
@@ -368,10 +381,25 @@ Awaited Routine::awaited() const {
                                                                              : Awaited();
 }
 
+std::optional<Wait> Routine::uncertain_wait() const {
+  if (claims_ && claims_->awaited_carrier() != none)
+    return Wait{cell_.position, Wait::For::carrier, claims_->awaited_carrier()};
+  if (claims_ && claims_->awaited_bins() != none)
+    return Wait{cell_.position, Wait::For::bin, claims_->awaited_bins()};
+  if (!workers_.is_awaited() || workers_.team().crews.size() > 1) return std::nullopt;
+  const std::uint32_t crew = workers_.team().crews.front();
+  const Plant& plant = cell_.section.layout.plant;
+  const std::uint32_t pace = cell_.section.layout.flow.node(cell_.position).pace;
+  if (plant.crews[crew].round.empty() || plant.crews[crew].size == 0 ||
+      (pace != none && plant.paces[pace].has_helpers))
+    return std::nullopt;
+  return Wait{cell_.position, Wait::For::round, crew};
+}
+
 std::uint64_t Routine::report(Standing& standing) const {
-  const std::uint32_t carrier = claims_ ? claims_->awaited_carrier() : none;
-  if (carrier != none) record(Wait{cell_.position, Wait::For::carrier, carrier});
-  standing.working = standing.working || (machine_.has_job() && carrier == none);
+  const std::optional<Wait> wait = uncertain_wait();
+  if (wait) record(*wait);
+  standing.working = standing.working || (machine_.has_job() && !wait);
   if (tooling_.line != nullptr) return 0;  // its part counts on the line
   for (const Waiting& each : load_) standing.note(each.part, cell_.position);
   return load_.size() + tooling_.outlet.report(departure_, machine_.state() == State::blocked, standing);

@@ -5,6 +5,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "models/line/floor/claims.hpp"
@@ -40,7 +41,10 @@ class Routine {
   bool must_change_over(const Recipe& next, Part part) const;
 
   const CrewCall& workers() const { return workers_; }
-  bool awaits_carrier() const { return claims_ && claims_->awaited_carrier() != none; }
+  /// What it waits for, if that may never come.
+  std::optional<Wait> uncertain_wait() const;
+  /// Its line has a helper for it, who takes over as soon as the work can go on.
+  void call_helper() { workers_.rouse(); }
   const Part* part_in_hand() const;
   Awaited awaited() const;
 
@@ -55,8 +59,9 @@ class Routine {
   void claim_stock();
   Task take_carriers();
 
+  bool is_helped() const;
   bool is_up_and_on_shift() const;
-  bool can_begin_work() const { return workers_.is_here() && is_up_and_on_shift(); }
+  bool can_begin_work() const { return (workers_.is_here() || is_helped()) && is_up_and_on_shift(); }
   Switch wait_for_workers();
   void call_workers();
   void release_workers();
@@ -79,6 +84,7 @@ class Routine {
   Micros loaded_at_ = 0;
   Micros began_at_ = 0;   // the cycle
   Micros cycle_ = never;  // if it was drawn for a short cut that could not be taken
+  Micros left_to_helper_ = 0;
   std::uint32_t job_ = 0;
   std::uint32_t set_up_for_ = none;
   bool is_set_up_ = false;

@@ -5,6 +5,8 @@
 #include "models/line/floor/arrivals.hpp"
 #include "models/line/floor/breakdown.hpp"
 #include "models/line/floor/courier.hpp"
+#include "models/line/floor/depot.hpp"
+#include "models/line/floor/dispatcher.hpp"
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/intake.hpp"
 #include "models/line/floor/inventory.hpp"
@@ -26,6 +28,8 @@ Section::Section(const Layout& plant_layout, const StationSource& stations, cons
   on<Announced>([this](const Announced& coming) { take_after(1, coming.note); });
   on<EndOfInstant>([this](EndOfInstant end) { agenda.settle_after([&] { agenda.decide(end.stage); }); });
   on<Note>([this](const Note& note) { agenda.settle_after([&] { take(note); }); });
+  if (layout.plant.has_routes())
+    on<Consignment>([this](const Consignment& each) { agenda.settle_after([&] { consign(index_, each); }); });
   agenda.settle_after([&] {
     build(stations);
     connect(stations);
@@ -61,6 +65,8 @@ void Section::build(const StationSource& stations) {
 }
 
 std::unique_ptr<Provider> Section::make_provider(std::uint32_t index) {
+  if (index >= layout.fleet_provider(0))
+    return std::make_unique<Depot>(*this, index - layout.fleet_provider(0));
   if (index >= layout.stock_provider(0))
     return std::make_unique<Inventory>(*this, index - layout.stock_provider(0));
   if (index < layout.pallet_provider() && layout.flow.teams().roster_of(index) != none)
@@ -87,6 +93,12 @@ void Section::post(std::uint32_t section, const Note& note) {
   send(section, note);
 }
 
+void Section::consign(std::uint32_t section, const Consignment& consignment) {
+  if (section != index_) return send(section, consignment);
+  if (!dispatcher_) dispatcher_ = std::make_unique<Dispatcher>(*this);
+  dispatcher_->add(consignment);
+}
+
 void Section::post_after(Micros span, std::uint32_t section, const Note& note) {
   if (section == index_) {
     take_after(span, note);
@@ -109,6 +121,12 @@ void Section::take(const Note& note) {
   using Kind = Note::Kind;
   using Group = Agenda::Group;
   switch (note.kind) {
+    case Kind::expect: return agenda.defer(Stage::parts, Group::returning, 0, note);
+    case Kind::forget:
+    case Kind::cancel: return agenda.defer(Stage::parts, Group::calling, 0, note);
+    case Kind::unloaded: return agenda.defer(Stage::people, Group::returning, note.tag, note);
+    case Kind::ride: return agenda.defer(Stage::people, Group::calling, note.tag, note);
+    case Kind::call:
     case Kind::remake:
     case Kind::rework: return agenda.defer(Stage::parts, Group::returning, note.tag, note);
     case Kind::arrive: return agenda.defer(Stage::parts, Group::arriving, note.tag, note);
@@ -141,6 +159,7 @@ void Section::act_on(const Note& note) {
   switch (note.kind) {
     case Kind::offer: return buffers_[note.slot]->put(note.carried<Part>());
     case Kind::ready: return buffers_[note.slot]->line_up();
+    case Kind::cancel: return buffers_[note.slot]->cancel(note.carried<Cancellation>(), note.tag);
     case Kind::taken: return cells_[note.slot]->part_taken();
     case Kind::arrive:
     case Kind::pass: return cells_[note.slot]->intake()->arrive(note.carried<Part>(), none);
@@ -149,6 +168,14 @@ void Section::act_on(const Note& note) {
       return cells_[note.slot]->intake()->arrive_leading(note.carried<Part>(), note.tag);
     case Kind::moved_on: return cells_[note.slot]->tooling->outlet.moved_on(note.carried<Part>());
     case Kind::rework: return cells_[note.slot]->intake()->add_rework(note.carried<Part>());
+    case Kind::expect: return cells_[note.slot]->intake()->expect(note.carried<Part>());
+    case Kind::forget: return cells_[note.slot]->intake()->forget(note.carried<Part>());
+    case Kind::ride:
+      return static_cast<Depot&>(*providers_[note.slot]).request_ride(note.carried<Part>(), note.tag);
+    case Kind::unloaded:
+      return static_cast<Depot&>(*providers_[note.slot]).note_unloaded(note.carried<Part>());
+    case Kind::dispatch: return dispatcher_->dispatch(note.slot);
+    case Kind::call: return sources_[note.slot]->release_called(note.carried<Part>());
     case Kind::request: return providers_[note.slot]->request(note.carried<Request>(), note.tag);
     case Kind::release: return providers_[note.slot]->release(note.carried<Request>());
     case Kind::granted:

@@ -19,6 +19,7 @@ class Breakdown;
 class Buffer;
 class Cell;
 class Courier;
+class Dispatcher;
 class OrderLedger;
 class PacedLine;
 
@@ -63,6 +64,8 @@ class Section : public LogicalProcess {
   void post(std::uint32_t section, const Note& note);
   /// `span` must be above 0.
   void post_after(Micros span, std::uint32_t section, const Note& note);
+  /// To the dispatcher there.
+  void consign(std::uint32_t section, const Consignment& consignment);
   /// Puts a note for this section on the agenda, which later has it acted on.
   void take(const Note& note);
   void act_on(const Note& note);
@@ -126,6 +129,7 @@ class Section : public LogicalProcess {
   Pieces<Breakdown> breakdowns_;
   std::vector<Breakdown*> idle_breakdowns_;
   std::unique_ptr<OrderLedger> ledger_;
+  std::unique_ptr<Dispatcher> dispatcher_;
 };
 
 }  // namespace simwarp::line

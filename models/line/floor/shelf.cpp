@@ -22,6 +22,7 @@ const Recipe* Shelf::recipe_of(Part part) const {
 }
 
 std::uint64_t Shelf::key_of(Part part, const Recipe* recipe) const {
+  if (sorting.by_number) return part.is_called ? std::uint64_t{part.number} : not_called;
   const auto product = static_cast<std::uint32_t>(part.product);
   return key_of(!sorting.by_setup   ? 0
                 : recipe != nullptr ? recipe->setup_for(product)
@@ -40,6 +41,10 @@ Rank Shelf::rank_of(const Waiting& waiting, const Recipe* recipe) const {
       case Pick::By::shortest: *value = recipe->mean_cycle[recipe->place_of_times(part.product)]; break;
       case Pick::By::least_slack:
         *value = due_date_of(layout_, part) - recipe->work_left[recipe->place_of_times(part.product)];
+        break;
+      case Pick::By::sequence:
+        *value++ = serial_of(layout_, part).released;
+        *value = static_cast<double>(serial_of(layout_, part).number);
         break;
       case Pick::By::fifo: value = &rank.back(); break;  // it ends a rule
       case Pick::By::same_product: break;
@@ -83,8 +88,10 @@ void Shelf::put(const Item& item) {
 
 void Shelf::erase(Lot& lot, std::set<Lot::Entry>::const_iterator entry) {
   unlist(lot);
+  const Part part = entry->item.waiting.part;
   lot.entries_.erase(entry);
   list(lot);
+  if (sorting.by_number && lot.size() == 0) lots_.erase(key_of(part, nullptr));
 }
 
 Item Shelf::take_first(Lot& lot) {
@@ -102,6 +109,11 @@ void Shelf::remove(const Item& item) {
 Lot* Shelf::find(std::uint32_t setup, std::uint32_t step) {
   const auto found = lots_.find(key_of(sorting.by_setup ? setup : 0, step));
   return found == lots_.end() || found->second.size() == 0 ? nullptr : &found->second;
+}
+
+Lot* Shelf::find_called(std::uint64_t number) {
+  const auto found = lots_.find(number);
+  return found == lots_.end() ? nullptr : &found->second;
 }
 
 Micros Shelf::oldest_of(Lot& lot) {

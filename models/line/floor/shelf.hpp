@@ -34,6 +34,7 @@ struct Sorting {
   // What the parts of a lot have in common.
   bool by_setup = false;  // off the routes, that is their product
   bool by_step = false;
+  bool by_number = false;  // of called parts
 };
 
 class Lot {
@@ -76,6 +77,7 @@ class Shelf {
 
   /// That of the parts for a setup, which off the routes is a product, and for a step. Null if it is empty.
   Lot* find(std::uint32_t setup, std::uint32_t step = 0);
+  Lot* find_called(std::uint64_t number);
 
   // These call `visit` with lots until it returns false; the first two in order.
   /// All but those that are too few for a batch.
@@ -124,6 +126,7 @@ class Shelf {
   static std::uint64_t key_of(std::uint32_t setup, std::uint32_t step) {
     return std::uint64_t{setup} << 32U | step;
   }
+  static constexpr std::uint64_t not_called = UINT64_MAX;  // a key by number
   std::uint64_t key_of(Part part, const Recipe* recipe) const;
   const Recipe* recipe_of(Part part) const;
   Rank rank_of(const Waiting& waiting, const Recipe* recipe) const;

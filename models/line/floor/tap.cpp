@@ -6,9 +6,10 @@
 
 namespace simwarp::line {
 
-Tap::Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only, bool looks_up)
-    : bay_(&bay), only_(only) {
-  sorting.by_setup = sorting.by_setup || only != nullptr;
+Tap::Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only, bool looks_up,
+         std::uint32_t supply)
+    : bay_(&bay), only_(only), supply_(supply) {
+  sorting.by_setup = sorting.by_setup || (only != nullptr && !sorting.by_number);
   shelf_ = bay.join(taker, sorting, looks_up || only != nullptr);
 }
 
@@ -28,7 +29,8 @@ Taps tap_supplies(Intake& taker, Section& section, SharedBays& bays, Flow::Need 
   std::set<const Bay*> tapped;
   for (const std::uint32_t supply : section.layout.flow.choices(need)) {
     if (Bay& bay = bays.of(section, supply); tapped.insert(&bay).second)
-      taps.emplace_back(taker, bay, sorting, section.layout.flow.products_taken(need, supply), looks_up);
+      taps.emplace_back(taker, bay, sorting, section.layout.flow.products_taken(need, supply), looks_up,
+                        supply);
   }
   return taps;
 }

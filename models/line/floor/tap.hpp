@@ -10,9 +10,12 @@ namespace simwarp::line {
 
 class Tap {
  public:
-  /// `only` may be null. `looks_up` says that the taker asks the shelf for certain lots.
-  Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only, bool looks_up);
+  /// `only` may be null. `looks_up` says that the taker asks the shelf for certain lots. `supply` is one of
+  /// the bay's, or `none` for a queue.
+  Tap(Intake& taker, Bay& bay, Sorting sorting, const ProductSet* only, bool looks_up,
+      std::uint32_t supply = none);
 
+  std::uint32_t supply() const { return supply_; }
   Bay& bay() const { return *bay_; }
   Shelf* shelf() const { return shelf_ != nullptr ? shelf_ : bay_->plain_shelf(); }
   bool offers(Part part) const { return only_ == nullptr || (*only_)[part.product]; }
@@ -29,6 +32,10 @@ class Tap {
     return shelf_ != nullptr ? shelf_->rank_of(waiting)
                              : Rank{0, 0, 0, 0, static_cast<double>(waiting.ticket)};
   }
+  /// The part that would be taken with that lot, which may be null.
+  Part first_of(const Lot* lot) const {
+    return (lot != nullptr ? lot->first() : bay_->first_in_line()).waiting.part;
+  }
   Waiting take(Lot* lot) const { return bay_->take(shelf(), lot); }
 
   /// Where the bay is shared: its taker has had its turn, and waits with `next` unless that is null.
@@ -38,7 +45,20 @@ class Tap {
   Bay* bay_;
   Shelf* shelf_;
   const ProductSet* only_;
+  std::uint32_t supply_;
   Turn enlisted_{};
+};
+
+/// Finds the part that has waited longest among the first offers of several taps.
+struct OldestOffer {
+  bool consider(const Tap& from, const Waiting& first, Lot* its_lot) {
+    if (first.ticket < ticket) *this = {&from, its_lot, first.ticket};
+    return false;
+  }
+
+  const Tap* tap = nullptr;
+  Lot* lot = nullptr;
+  std::uint64_t ticket = UINT64_MAX;
 };
 
 using Taps = boost::container::small_vector<Tap, 1>;

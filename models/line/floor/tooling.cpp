@@ -17,6 +17,7 @@ Tooling::Tooling(Cell& cell, const Station& station)
   const Flow::Node node = layout.flow.node(cell.position);
   const auto keep = std::bind_front(&Descriptions::keep, &cell.section.descriptions);
   if (node.shift != none) shift = &layout.plant.shifts[node.shift];
+  is_caller = node.is_caller;
   if (!node.is_routed)
     recipe = std::make_unique<const Recipe>(layout.recipes.of_station(cell.position, station, keep));
   steps.reserve(layout.flow.steps_at(cell.position).size());

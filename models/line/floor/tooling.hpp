@@ -36,6 +36,8 @@ struct Tooling {
   PacedLine* line = nullptr;
   std::uint32_t place_in_line = 0;
   bool has_short_cuts = false;
+  bool is_caller = false;
+  std::int64_t load = 0;                      // see Dispatcher; parts on their way, waiting and in work
   bool is_answered_in_turn = false;           // see Claimant
   std::uint32_t jobs = 0;                     // that its machines have been given
   std::unique_ptr<const Recipe> recipe;       // off the routes

@@ -17,6 +17,7 @@ Upkeep::Upkeep(Machine& machine, const Station& station)
   for (const Service& service : station.details->services) {
     Due& due = plans_.emplace_back(Plan{{}, service.every, service.after}).next;
     if (service.every > 0) due.time = service.every - std::floor(used_up * service.every);
+    if (service.first != never) due.time = service.first + std::floor(used_up * service.every);
     if (service.after > 0) due.parts = service.after - static_cast<std::uint64_t>(used_up * service.after);
   }
   find_soonest();
@@ -36,8 +37,8 @@ void Upkeep::look() {
 // Those that it has missed meanwhile are this one.
 std::size_t Upkeep::take_due_service() {
   const auto plan = std::ranges::find_if(plans_, [this](const Plan& each) { return is_due(each.next); });
-  if (plan->every > 0)
-    plan->next.time += (std::floor((time() - plan->next.time) / plan->every) + 1) * plan->every;
+  Micros& due = plan->next.time;
+  due = plan->every > 0 ? due + (std::floor((time() - due) / plan->every) + 1) * plan->every : never;
   if (plan->after > 0) plan->next.parts = parts_ + plan->after;
   find_soonest();
   return static_cast<std::size_t>(plan - plans_.begin());

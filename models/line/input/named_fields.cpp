@@ -1,8 +1,10 @@
 #include "models/line/input/named_fields.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "models/line/input/shift_keys.hpp"
+#include "models/line/input/step_choices.hpp"
 #include "models/line/input/study_keys.hpp"
 #include "models/line/input/wildcards.hpp"
 #include "models/tables/error.hpp"
@@ -28,7 +30,7 @@ class FieldFinder {
 
   void set(std::string_view field) {
     const std::string_view bare = lower(field).starts_with("line.") ? field.substr(5) : field;
-    if (const auto key = known_key(bare, std::span(line_keys).first<4>()); !key.empty()) {
+    if (const auto key = known_key(bare, line_fields); !key.empty()) {
       setter_.set_line(key, node());
       return;
     }
@@ -46,7 +48,7 @@ class FieldFinder {
       refuse("there is no such field; there are {}{}", list_of(keys_),
              hint_for(field.substr(field.rfind('.') + 1), keys_));
     refuse(
-        "{} has no station, stock, crew, source, shift, product, pace or carrier {}; write such as "
+        "{} has no station, stock, crew, source, shift, product, pace, carrier or vehicle {}; write such as "
         "{}.buffer_after, or wip_limit or mix",
         plant_.file, quote(field.substr(0, field.rfind('.'))),
         plant_.stations.empty() ? "weld" : printable(plant_.stations[0].name));
@@ -106,7 +108,8 @@ class FieldFinder {
            set_crew(find_named(plant_.crews, owner), key) ||
            set_source(find_named(plant_.sources, owner), key) ||
            set_key(find_named(plant_.paces, owner), key, pace_keys) ||
-           set_key(find_named(plant_.carriers, owner), key, carrier_keys) || set_shift(owner, key) ||
+           set_key(find_named(plant_.carriers, owner), key, carrier_keys) ||
+           set_key(find_named(plant_.fleets, owner), key, fleet_keys) || set_shift(owner, key) ||
            set_key(find_named(plant_.products, owner), key, product_keys) ||
            set_steps(find_named(plant_.products, owner), key);
   }
@@ -129,7 +132,7 @@ class FieldFinder {
   }
 
   bool set_source(Source* source, std::string_view key) {
-    if (source != nullptr && !known_key(key, std::span(source_keys).first<3>()).empty()) {
+    if (source != nullptr && !known_key(key, std::span(source_keys).first<4>()).empty()) {
       // One way replaces another.
       *source = {
           .name = source->name, .mix = source->mix, .shift = source->shift, .at_column = source->at_column};
@@ -138,7 +141,8 @@ class FieldFinder {
   }
 
   bool set_shift(std::string_view owner, std::string_view typed) {
-    const auto shift = std::ranges::find(plant_.shifts, owner, &Shift::name);
+    const auto shift = std::ranges::find_if(
+        plant_.shifts, [&](const Shift& each) { return each.name() == owner && !each.is_joined(); });
     const std::string_view key = shift != plant_.shifts.end() ? key_among(typed, shift_keys) : "";
     if (key.empty()) return false;
     Shift::Pattern pattern = shift->pattern();
@@ -156,15 +160,18 @@ class FieldFinder {
     if (key.empty()) return false;
     const std::string_view wanted = trim(field.substr(0, dot));
     std::vector<Step>& route = product->route;
-    std::array<std::vector<Step*>, 3> found;
-    for (std::size_t index = 0; index < route.size(); ++index) {
-      const auto fits = [&](const std::string& name) {
-        return is_pattern_ ? fits_pattern(name, wanted) : name == wanted;
-      };
-      const bool fits_any = is_pattern_ && has_wildcard(wanted) && fits(route[index].station);
-      if (fits_any || fits(route[index].name)) found[0].push_back(&route[index]);
-      if (fits(std::to_string(index + 1))) found[1].push_back(&route[index]);
-      if (fits(route[index].station)) found[2].push_back(&route[index]);
+    std::array<std::vector<StepRow>, 3> found;
+    const auto fits = [&](const std::string& name) {
+      return is_pattern_ ? fits_pattern(name, wanted) : name == wanted;
+    };
+    for (std::size_t index = 0, number = 0; index < route.size(); ++index) {
+      const Step& step = route[index];
+      const bool is_own = key != "station" && key != "send" && key != "visit";  // of one station of a choice
+      const StepRow row = step.is_alternative ? StepRow{index, index + 1} : product->row_at(index);
+      const bool fits_any = is_pattern_ && has_wildcard(wanted) && fits(step.station);
+      if (!step.is_alternative && (fits_any || fits(step.name))) found[0].push_back(row);
+      if (!step.is_alternative && fits(std::to_string(++number))) found[1].push_back(row);
+      if (fits(step.station)) found[2].push_back(is_own ? StepRow{index, index + 1} : product->row_at(index));
     }
     const auto steps = std::ranges::find_if(found, [](const auto& each) { return !each.empty(); });
     if (steps == found.end() && (is_pattern_ || has_wildcard(wanted))) return false;
@@ -172,7 +179,10 @@ class FieldFinder {
       refuse("{} has no step {}; write a step's name, its number or its station", quote(product->name),
              quote(wanted));
     TimeReader times(plant_.route_file, files_);
-    for (Step* step : *steps) set_in_step(*step, key, {value_, {}, times});
+    steps->erase(std::ranges::unique(*steps, {}, &StepRow::first).begin(), steps->end());
+    for (const StepRow row : *steps | std::views::reverse) set_in_row(route, row, key, {value_, {}, times});
+    if (route.size() > limits::route_steps)
+      refuse("the route has more than {} steps, which is the limit", limits::route_steps);
     return true;
   }
 
@@ -200,14 +210,14 @@ bool is_field_of(const Stock& stock, std::string_view field) {
 
 bool looks_like_field(std::string_view text) {
   using Keys = std::span<const std::string_view>;
-  if (!known_key(text, std::span(line_keys).first<4>()).empty()) return true;
+  if (!known_key(text, line_fields).empty()) return true;
   const std::vector<std::string_view> parts = split(text, '.');
   return std::any_of(parts.begin() + (parts.empty() ? 0 : 1), parts.end(), [](std::string_view part) {
     const auto has_part = [&](Keys keys) { return !known_key(part, keys).empty(); };
-    return std::ranges::any_of(
-        std::initializer_list<Keys>{line_keys, station_keys(), step_keys(), stock_keys, crew_keys,
-                                    source_keys, pace_keys, carrier_keys, shift_keys, product_keys},
-        has_part);
+    return std::ranges::any_of(std::initializer_list<Keys>{line_keys, station_keys(), step_keys(), stock_keys,
+                                                           crew_keys, source_keys, pace_keys, carrier_keys,
+                                                           fleet_keys, shift_keys, product_keys},
+                               has_part);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "models/line/input/route_checks.hpp"
+#include "models/line/input/step_choices.hpp"
 #include "models/line/plant/columns.hpp"
 #include "models/tables/error.hpp"
 #include "models/tables/keyed_table.hpp"
@@ -33,26 +34,28 @@ void add_steps(const std::string& file, Plant& plant, Files& files) {
   StepOrder order;
   std::size_t steps = 0;
   table.for_each_row([&](std::uint32_t row, const KeyedCells& cells) {
-    if (++steps > limits::all_steps)
-      refuse("it has more than {} steps, which is the limit", limits::all_steps);
-    Step step{.row = row};
+    std::vector<Step> choice{{.row = row}};
     std::string_view hint;
-    read_cells(row, cells, [&](const KeyedTable::Cell& cell) {
+    KeyedCells station_first = cells;
+    std::ranges::stable_partition(station_first, [](const auto& cell) { return cell.key == "station"; });
+    read_cells(row, station_first, [&](const KeyedTable::Cell& cell) {
       if (cell.key == "product") {
         product = products[cell.value];
       } else if (cell.key == KeyedTable::hint_key) {
         hint = cell.value;
       } else {
-        set_in_step(step, cell.key, {cell.value, cell.notation, times});
+        set_in_row(choice, {0, choice.size()}, cell.key, {cell.value, cell.notation, times});
       }
     });
     if (product == none) refuse("row {}: product is empty; write whose route this is", row);
-    if (step.station.empty()) refuse("row {}: station is empty; write where the step is done", row);
+    if (choice[0].station.empty()) refuse("row {}: station is empty; write where the step is done", row);
     std::vector<Step>& route = plant.products[product].route;
-    if (route.size() == limits::route_steps)
+    order.add(plant.products[product].name, choice[0], hint);
+    std::ranges::move(choice, std::back_inserter(route));
+    steps += choice.size();
+    if (steps > limits::all_steps) refuse("it has more than {} steps, which is the limit", limits::all_steps);
+    if (route.size() > limits::route_steps)
       refuse("row {}: the route has more than {} steps, which is the limit", row, limits::route_steps);
-    order.add(plant.products[product].name, step, hint);
-    route.push_back(std::move(step));
   });
   if (product == none) refuse("it has no steps; add a row such as A,saw,2min");
   check_route_names(plant);

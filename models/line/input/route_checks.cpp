@@ -105,7 +105,7 @@ void StepOrder::add(const std::string& product, const Step& step, std::string_vi
   if (!is_new) {
     refuse(
         "row {}: {} has the step {} in row {} already. Rows are done one after another, so give each its own "
-        "name; for a choice of machines keep one row, and raise its station's machines",
+        "name; for a choice of machines keep one row, and write its station as m1 | m2",
         step.row, quote(product), quote(name), earlier->second);
   }
   if (!number) return;

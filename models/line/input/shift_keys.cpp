@@ -6,6 +6,7 @@
 
 #include "models/tables/error.hpp"
 #include "models/tables/text.hpp"
+#include "models/tables/timestamps.hpp"
 #include "models/tables/values.hpp"
 
 namespace simwarp::line {
@@ -67,10 +68,40 @@ std::string as_typed(Micros time) {
 
 }  // namespace
 
+std::vector<Micros> read_holidays(const toml::node& node) {
+  std::string text = text_of_list(node);
+  std::ranges::replace_if(
+      text, [](char c) { return c == '+' || c == ';'; }, ',');
+  std::vector<std::string_view> ends;  // two for each item
+  for (const std::string_view item : split(text, ',')) {
+    if (item.empty() || lower(item) == "none") continue;
+    const std::size_t dots = item.find("..");
+    ends.push_back(trim(item.substr(0, dots)));
+    ends.push_back(dots == std::string_view::npos ? item : trim(item.substr(dots + 2)));
+  }
+  const DateOrder order = date_order_of(ends);
+  const auto date_in = [order](std::string_view date) {
+    const Micros moment = read_timestamp(date, order).on_clock;
+    if (time_of_day(moment) != 0)
+      refuse("{} has a time; a holiday is a whole date, such as 2026-04-03", quote(date));
+    return moment;
+  };
+  std::set<Micros> dates;
+  for (std::size_t place = 0; place < ends.size(); place += 2) {
+    const double days = (date_in(ends[place + 1]) - date_in(ends[place])) / day;
+    if (days < 0) refuse("{} is before {}", quote(ends[place + 1]), quote(ends[place]));
+    if (static_cast<double>(dates.size()) + days >= limits::holidays)
+      refuse("the limit is {} holidays", limits::holidays);
+    for (int later = 0; later <= days; ++later) dates.insert(date_in(ends[place]) + later * day);
+  }
+  return {dates.begin(), dates.end()};
+}
+
 void set_shift_key(Shift::Pattern& pattern, std::string_view key, const toml::node& node) {
   if (key == "period") pattern.period = parse_time_of_day(text_of(node));
   if (key == "on") pattern.on = read_on_periods(node);
   if (key == "days") pattern.days = read_weekdays(node);
+  if (key == "holidays") pattern.holidays = read_holidays(node);
 }
 
 Shift shift_of(std::string name, const Shift::Pattern& pattern) {
@@ -89,7 +120,9 @@ Shift shift_of(std::string name, const Shift::Pattern& pattern) {
     refuse(
         R"(it is on for only seconds of a day; a bare number is seconds, so write hours as "6h" or "6:00")");
   }
-  return {std::move(name), pattern.period, pattern.on, pattern.days};
+  Shift shift(std::move(name), pattern.period, pattern.on, pattern.days);
+  shift.set_holidays(pattern.holidays);
+  return shift;
 }
 
 }  // namespace simwarp::line

@@ -66,7 +66,7 @@ class StudyReader {
   void read(const toml::table& study) {
     static constexpr auto sections =
         std::to_array<std::string_view>({"line", "station", "sources", "crews", "shifts", "stocks",
-                                         "products", "paces", "carriers", "columns"});
+                                         "products", "paces", "carriers", "vehicles", "columns"});
     std::vector<std::pair<std::string_view, const toml::node*>> found;
     for (const auto& entry : study) {
       at_key(entry.second, entry.first.str(),
@@ -157,9 +157,12 @@ class StudyReader {
       };
       if (section == "sources") read_keys(add_source(name, path, table), source_keys);
       if (section == "crews") read_keys(plant_.crews.emplace_back(Crew{.name = name}), crew_keys);
-      if (section == "stocks") read_keys(plant_.stocks.emplace_back(Stock{.name = name}), stock_keys);
+      if (section == "stocks")
+        read_keys(plant_.stocks.emplace_back(Stock{.name = name, .line = table.source().begin.line}),
+                  stock_keys);
       if (section == "paces") read_keys(plant_.paces.emplace_back(Pace{.name = name}), pace_keys);
       if (section == "carriers") read_keys(plant_.carriers.emplace_back(Carrier{.name = name}), carrier_keys);
+      if (section == "vehicles") read_keys(plant_.fleets.emplace_back(Fleet{.name = name}), fleet_keys);
       if (section == "products") read_keys(plant_.products[ProductNames(plant_)[name]], product_keys);
       if (section == "shifts") read_shift(name, path, table);
     }
@@ -175,7 +178,7 @@ class StudyReader {
   }
 
   void read_shift(const std::string& name, const std::string& path, const toml::node& table) {
-    Shift::Pattern pattern{day, {}, {}};
+    Shift::Pattern pattern{day, {}, {}, {}};
     const toml::node* periods = &table;
     for_each_key(table, path, shift_keys, [&](std::string_view key, const toml::node& node) {
       set_shift_key(pattern, key, node);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "models/line/input/product_tables.hpp"
+#include "models/line/input/shift_keys.hpp"
 #include "models/tables/error.hpp"
 #include "models/tables/text.hpp"
 #include "models/tables/timestamps.hpp"
@@ -29,6 +30,24 @@ double parse_cost(std::string_view value) {
   const double cost = parse_number(value);
   if (cost < 0 || cost > 1e15) refuse("{} is not a cost from 0 to 1e15", quote(value));
   return cost;
+}
+
+/// A list, or as on a command line, "m1 + m2".
+std::vector<std::string> read_places(const toml::node& node) {
+  std::vector<std::string> names;
+  if (const auto* list = node.as_array()) {
+    for (const toml::node& name : *list) names.push_back(parse_name(text_of(name)));
+  } else if (std::string text = text_of(node); lower(text) != "none") {
+    std::ranges::replace(text, ',', '+');
+    for (const std::string_view name : split(text, '+')) names.push_back(parse_name(name));
+  }
+  if (names.size() > limits::stops) refuse("it has more than {} stops, which is the limit", limits::stops);
+  return names;
+}
+
+bool calls_helper(const std::string& word) {
+  if (lower(word) != "helper" && lower(word) != "stop") refuse("{} must be stop or helper", quote(word));
+  return lower(word) == "helper";
 }
 
 class MixReader {
@@ -92,6 +111,12 @@ Mix StudySetter::read_mix(const toml::node& node) {
   return std::move(reader).finish();
 }
 
+WayTimes StudySetter::read_ways(const toml::node& node) {
+  const std::string value = text_of(node);
+  SharedMatrix matrix = times_.matrix(value);
+  return {matrix ? Distribution() : times_.time(value), std::move(matrix)};
+}
+
 void StudySetter::set_start(const Timestamp& date) {
   const Micros later = date.on_clock - plant_.start.value_or(date.on_clock);
   plant_.start = date.on_clock;
@@ -110,10 +135,9 @@ void StudySetter::set_start(const Timestamp& date) {
 }
 
 void StudySetter::set_line(std::string_view key, const toml::node& node) {
-  if (key == "mix") {
-    plant_.mix = read_mix(node);
-    return;
-  }
+  if (key == "mix") plant_.mix = read_mix(node);
+  if (key == "holidays") plant_.holidays = read_holidays(node);
+  if (key == "mix" || key == "holidays") return;
   const std::string value = text_of(node);
   if (key == "stations") plant_.station_file = path_beside(plant_.file, value);
   if (key == "routes") read_routes(path_beside(plant_.file, value), plant_, files_);
@@ -152,6 +176,7 @@ void StudySetter::set(Source& source, std::string_view key, const toml::node& no
     if (std::exchange(source.at_column, text_of(node)) != text_of(node)) read_arrival_file(source);
   }
   if (key == "mix") source.mix = read_mix(node);
+  if (key == "called_by") source.called_by = parse_name(text_of(node));
   if (key == "shift") source.shift = parse_name(text_of(node));
   if (key == "file")
     source.book = std::make_shared<const OrderBook>(
@@ -165,7 +190,10 @@ void StudySetter::set_staffing(Crew& crew, std::string_view shift, std::string_v
   crew.size = 0;
 }
 
-void StudySetter::set(Crew& crew, std::string_view /*key*/, const toml::node& node) {
+void StudySetter::set(Crew& crew, std::string_view key, const toml::node& node) {
+  if (key == "walk") crew.walk = read_ways(node);
+  if (key == "round") crew.round = read_places(node);
+  if (key != "size") return;
   crew.by_shift.clear();
   if (const auto* sizes = node.as_table()) {
     for (const auto& [shift, size] : *sizes) set_staffing(crew, shift.str(), text_of(size));
@@ -185,6 +213,9 @@ void StudySetter::set(Stock& stock, std::string_view key, const toml::node& node
   if (key == "order_cost") stock.order_cost = parse_cost(value);
   if (key == "deliver_every") stock.deliver_every = parse_duration(value);
   if (key == "quantity") stock.quantity = static_cast<std::uint32_t>(parse_count(value, 1, limits::count));
+  if (key == "bin") stock.bin = count_in(node);
+  if (key == "bins") stock.bins = count_in(node, limits::bins);
+  if (key == "by") stock.by = parse_name(value);
 }
 
 void StudySetter::set(Product& product, std::string_view /*key*/, const toml::node& node) {
@@ -194,6 +225,7 @@ void StudySetter::set(Product& product, std::string_view /*key*/, const toml::no
 void StudySetter::set(Pace& pace, std::string_view key, const toml::node& node) {
   if (key == "takt") pace.takt = parse_duration(text_of(node));
   if (key == "shift") pace.shift = parse_name(text_of(node));
+  if (key == "overrun") pace.has_helpers = calls_helper(text_of(node));
 }
 
 void StudySetter::set(Carrier& carrier, std::string_view key, const toml::node& node) {
@@ -201,6 +233,18 @@ void StudySetter::set(Carrier& carrier, std::string_view key, const toml::node& 
   if (key == "take") carrier.take = parse_name(text_of(node));
   if (key == "free") carrier.free = parse_name(text_of(node));
   if (key == "return") carrier.way_back = times_.time(text_of(node));
+}
+
+void StudySetter::set(Fleet& fleet, std::string_view key, const toml::node& node) {
+  if (key == "count") fleet.count = count_in(node, limits::vehicles);
+  if (key == "drive") fleet.drive = read_ways(node);
+  if (key == "handle") fleet.handle = times_.time(text_of(node));
+  if (key == "load") fleet.load = count_in(node);
+  if (key == "every") fleet.every = parse_duration(text_of(node));
+  if (key == "stops") fleet.stops = read_places(node);
+  if (key == "shift") fleet.shift = parse_name(text_of(node));
+  if (key == "mtbf") fleet.mtbf = times_.time(text_of(node), Plain::exponential);
+  if (key == "mttr") fleet.mttr = times_.time(text_of(node), Plain::exponential);
 }
 
 }  // namespace simwarp::line

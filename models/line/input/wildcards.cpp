@@ -47,6 +47,7 @@ std::vector<std::string> owners_fitting(const Plant& plant, std::string_view pat
   add(plant.sources, &Source::name);
   add(plant.paces, &Pace::name);
   add(plant.carriers, &Carrier::name);
+  add(plant.fleets, &Fleet::name);
   add(plant.shifts, &Shift::name);
   add(plant.products, &Product::name);
   return {names.begin(), names.end()};

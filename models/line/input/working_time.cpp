@@ -17,10 +17,8 @@ std::vector<Micros> times_within(const Plant& plant, Shift shift, const std::vec
                                  const Beginnings& beginnings) {
   constexpr Micros a_monday = 4 * day;  // time 0 of a plant without a start
   Timestamp origin{plant.start.value_or(a_monday), plant.start_zone};
-  if (!beginnings.have_dates) {
-    shift = {shift.name(), shift.pattern().period, shift.pattern().on};
-    origin = {};
-  }
+  shift = beginnings.have_dates ? shift.without_holidays() : shift.on_any_day();
+  if (!beginnings.have_dates) origin = {};
   std::vector<Micros> inside(times.size());
   for (std::size_t index = 0; index < times.size(); ++index) {
     const Micros since = beginnings.stamps[index].since(origin);
@@ -83,6 +81,13 @@ class WorkingTimeCounter {
     for (Source& source : plant_.sources) count(source.every, TimeOf::other, source.shift);
     for (Stock& stock : plant_.stocks) count(stock.lead_time, TimeOf::other, "");
     for (Carrier& carrier : plant_.carriers) count(carrier.way_back, TimeOf::other, "");
+    for (Crew& crew : plant_.crews) count(crew.walk, "");
+    for (Fleet& fleet : plant_.fleets) {
+      count(fleet.drive, fleet.shift);
+      count(fleet.handle, TimeOf::work, fleet.shift);
+      count(fleet.mtbf, TimeOf::uptime, fleet.shift);
+      count(fleet.mttr, TimeOf::other, fleet.shift);
+    }
   }
 
  private:
@@ -105,6 +110,11 @@ class WorkingTimeCounter {
     for_each_time_but_details(station, visit);
     for_each_time_in_details(details, visit);
     count(details.setup_matrix, shift);
+  }
+
+  void count(WayTimes& ways, std::string_view shift) {
+    count(ways.time, TimeOf::other, shift);
+    count(ways.matrix, shift);
   }
 
   void count(SharedMatrix& matrix, std::string_view shift) {

@@ -60,7 +60,7 @@ void remark_on_station(const Plant& plant, const Station& station, const Role& r
             "repair_crew is not used, as mtbf is empty");
   remark_if(!node.is_routed && !node.from_raw && !node.from_first_need && !node.gets_rework,
             "it gets no parts, as no route, from or rework_at brings any");
-  remark_if(!node.is_routed && details->buffer_before != unlimited,
+  remark_if(!node.is_routed && !node.is_sequenced && details->buffer_before != unlimited,
             "buffer_before is not used, as the station is on no route; give the station before it a "
             "buffer_after");
   remark_if(node.is_routed && role.delivers && station.buffer_after > 0,
@@ -72,7 +72,9 @@ void remark_on_station(const Plant& plant, const Station& station, const Role& r
             "attend is not used, as workers is empty");
   remark_if(details->batch_wait != never && details->batch.least == 1 && !node.is_routed,
             "batch_wait is not used, as the station never waits for a second part");
-  remark_if(details->matches_product && role.needs < (node.from_first_need ? 2U : 1U),
+  remark_if(details->drift > 0 && node.pace == none, "drift is not used, as the station has no pace");
+  remark_if(!details->accumulates && details->travel == 0, "accumulate is not used, as travel is empty");
+  remark_if(details->match != Match::nothing && role.needs < (node.from_first_need ? 2U : 1U),
             "match is not used, as the station takes no feeder parts");
 }
 
@@ -194,6 +196,14 @@ class Adviser {
       };
       look_at_time(plant_.stocks[index].lead_time, "lead_time", place);
       if (!used_stocks_.contains(index)) warn(place(), "nothing is drawn from it, as no `from` names it");
+    }
+    std::set<std::uint32_t> used_fleets;
+    for (std::uint32_t stock = 0; stock < plant_.stocks.size(); ++stock)
+      used_fleets.insert(flow_.fleet_of(stock));
+    for (const Flow::RouteStep& step : flow_.steps()) used_fleets.insert(step.fleet);
+    for (std::uint32_t fleet = 0; fleet < plant_.fleets.size(); ++fleet) {
+      if (!used_fleets.contains(fleet))
+        warn(place_of(plant_, "vehicles", plant_.fleets[fleet].name), "it is not used, as no `by` names it");
     }
   }
 

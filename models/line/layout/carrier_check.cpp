@@ -48,8 +48,9 @@ class CarrierTracker {
     known |= products;
   }
 
-  void come_to_step(std::uint32_t step, CarrierSet carriers) {
-    come({flow_.steps()[step].station, step, carriers}, ProductSet().set(flow_.steps()[step].product));
+  void come_to_step(std::uint32_t first, CarrierSet carriers) {
+    for (std::uint32_t step = first; step < flow_.row_of(first).end; ++step)
+      come({flow_.steps()[step].station, step, carriers}, ProductSet().set(flow_.steps()[step].product));
   }
 
   CarrierSet after(std::uint32_t station, CarrierSet carriers) const {
@@ -68,8 +69,7 @@ class CarrierTracker {
 
   void hand_on(std::uint32_t station, CarrierSet carriers, const ProductSet& products) {
     for (const Flow::Taker taker : carriers == 0 ? std::span<const Flow::Taker>() : flow_.takers(station)) {
-      if (!flow_.node(taker.station).from_first_need || flow_.needs(taker.station).front().id != taker.need)
-        continue;
+      if (!flow_.takes_as_main(taker)) continue;
       const ProductSet* only = flow_.products_taken({1, taker.need}, station);
       come({taker.station, none, carriers}, only != nullptr ? products & *only : products);
     }
@@ -108,14 +108,14 @@ class CarrierTracker {
     const std::uint32_t first = flow_.first_step(product);
     const std::uint32_t end = flow_.first_step(product + 1);
     const Recipe& recipe = recipes_.of_step(arrival.step);
-    const bool is_last = arrival.step + 1 == end;
+    const auto next = static_cast<std::uint32_t>(flow_.row_of(arrival.step).end);
+    const bool is_last = next == end;
     const bool is_paced = flow_.node(arrival.station).pace != none;
-    if (recipe.visit < 1 && !is_paced && !is_last) come_to_step(arrival.step + 1, arrival.carriers);
+    if (recipe.visit < 1 && !is_paced && !is_last) come_to_step(next, arrival.carriers);
     if (recipe.visit == 0 && !is_paced) return;
     const CarrierSet carriers = after_step(arrival, first, end);
     if (recipe.rework > 0 && recipe.rework_step != none) come_to_step(first + recipe.rework_step, carriers);
-    is_last ? hand_on(arrival.station, carriers, ProductSet().set(product))
-            : come_to_step(arrival.step + 1, carriers);
+    is_last ? hand_on(arrival.station, carriers, ProductSet().set(product)) : come_to_step(next, carriers);
   }
 
   const Plant& plant_;

@@ -13,7 +13,50 @@ namespace {
 
 bool takes_no_time(const Distribution& time) { return whole(time.mean()) == 0; }
 
+void check_bins(const Stock& stock) {
+  if (stock.bin == 0 || stock.bins == 0)
+    refuse("it needs the items in a bin and the number of bins, as in bin = 20 and bins = 2");
+  if (stock.by.empty())
+    refuse(R"(nobody brings its bins; describe a vehicle under [vehicles.NAME], and write by = "NAME" here)");
+  if (stock.initial || stock.reorder_at || stock.order_up_to || stock.lead_time || stock.quantity > 0 ||
+      stock.deliver_every > 0)
+    refuse(
+        "its bins start full and are refilled by {}; leave out initial, reorder_at, order_up_to, lead_time, "
+        "deliver_every and quantity",
+        quote(stock.by));
+}
+
+void check_failures(const Distribution& mtbf, const Distribution& mttr) {
+  if (mtbf && !mttr) refuse("mtbf is given, but mttr is empty; write the time of a repair, such as 5min");
+  if (mttr && !mtbf)
+    refuse("mttr is given, but mtbf is empty; write the time between failures, such as 100min");
+  if (mtbf && takes_no_time(mtbf))
+    refuse("mtbf is 0; write a time above 0, or leave mtbf and mttr empty for a machine that never fails");
+}
+
+void check_fleet(const Fleet& fleet) {
+  if (fleet.count == 0 || !fleet.drive)
+    refuse(R"(it needs a count and the time of a drive, as in count = 1 and drive = "1min")");
+  check_failures(fleet.mtbf, fleet.mttr);
+}
+
+void check_holidays(const Plant& plant) {
+  const auto has_own = [](const Shift& shift) { return !shift.pattern().holidays.empty(); };
+  if (plant.holidays.empty() && std::ranges::none_of(plant.shifts, has_own)) return;
+  if (!plant.start)
+    refuse(
+        "{}: holidays are dates, and the plant has no start; write such as start = 2026-03-02T06:00:00 under "
+        "[line]",
+        plant.file);
+  if (plant.shifts.empty())
+    refuse(
+        "{}: holidays take out shifts, and the plant has none; give its stations a shift, if only one that "
+        "is always on",
+        plant.file);
+}
+
 void check_stock(const Stock& stock) {
+  if (stock.bin > 0 || stock.bins > 0 || !stock.by.empty()) return check_bins(stock);
   if (stock.reorder_at.has_value() != stock.order_up_to.has_value()) {
     refuse(
         "reorder_at and order_up_to go together; give both, or neither for a stock that is never refilled");
@@ -31,11 +74,16 @@ void check_stock(const Stock& stock) {
 }
 
 void check_source(const Source& source) {
-  if ((source.every ? 1 : 0) + (source.at ? 1 : 0) + (source.book ? 1 : 0) + (source.is_endless ? 1 : 0) !=
+  if ((source.every ? 1 : 0) + (source.at ? 1 : 0) + (source.book ? 1 : 0) + (source.is_endless ? 1 : 0) +
+          (source.called_by.empty() ? 0 : 1) !=
       1) {
-    refuse(R"(give either every, as in every = "1min", or at, as in at = [0, "10s"], or a file of orders)");
+    refuse(
+        R"(give either every, as in every = "1min", or at, as in at = [0, "10s"], or a file of orders, or called_by)");
   }
   if (source.book && !source.mix.empty()) refuse("its orders name the products, so it can have no mix");
+  if (!source.called_by.empty() && !(source.mix.empty() && source.shift.empty()))
+    refuse("{} says which parts it releases and when, so it can have no mix or shift",
+           quote(source.called_by));
   if (source.every && takes_no_time(source.every))
     refuse("every is 0, so time would never pass; write a time above 0");
 }
@@ -48,6 +96,10 @@ void check_links(const Plant& plant, const Flow& flow, std::uint32_t index,
     refuse("travel is {}, but buffer_after is 0; a conveyor needs at least one place",
            format_duration(station.details->travel));
   }
+  if (!station.details->accumulates && node.is_routed && flow.delivers(index))
+    refuse(
+        "accumulate is no, but on a route parts travel each on their own; a chain leads to a station that "
+        "takes from this one");
   if (node.rework_at == none) return;
   if (flow.is_source(node.rework_at) || node.is_routed != flow.node(node.rework_at).is_routed ||
       (!node.is_routed && node.rework_at > index && position[node.rework_at] > position[index])) {
@@ -126,7 +178,12 @@ class EndlessInstant {
       instant = flow_.carrier_loops()[loop].take != index || takes_no_time(plant_.carriers[loop].way_back);
     for (const Flow::StockNeed need : flow_.stock_needs(index)) {
       const Stock& stock = plant_.stocks[need.stock];
-      instant = instant && stock.order_up_to && takes_no_time(stock.lead_time);
+      const auto is_prompt = [](const Fleet& fleet) {
+        return fleet.every == 0 && !fleet.drive.matrix && takes_no_time(fleet.drive.time) &&
+               takes_no_time(fleet.handle);
+      };
+      instant = instant && (stock.bin > 0 ? is_prompt(plant_.fleets[flow_.fleet_of(need.stock)])
+                                          : stock.order_up_to && takes_no_time(stock.lead_time));
     }
     return instant && (products_.size() < 2 || takes_no_time(station.details->setup));
   }
@@ -175,14 +232,7 @@ void check_station(const Station& station, const Plant& plant) {
       (plant.products.empty() || station.details->product_cycles.empty()))
     refuse("cycle is empty; write a time such as 50s");
   for (const Service& service : station.details->services) check_service(service);
-  if (station.mtbf && !station.mttr)
-    refuse("mtbf is given, but mttr is empty; write the time of a repair, such as 5min");
-  if (station.mttr && !station.mtbf) {
-    refuse("mttr is given, but mtbf is empty; write the time between failures, such as 100min");
-  }
-  if (station.mtbf && takes_no_time(station.mtbf)) {
-    refuse("mtbf is 0; write a time above 0, or leave mtbf and mttr empty for a machine that never fails");
-  }
+  check_failures(station.mtbf, station.mttr);
   if (station.start_with > station.buffer_after) {
     refuse("start_with is {}, but buffer_after has only {} places; the parts must fit", station.start_with,
            station.buffer_after);
@@ -214,6 +264,8 @@ void check_values(const Plant& plant) {
   };
   for (const Stock& stock : plant.stocks) in_table("stocks", stock.name, [&] { check_stock(stock); });
   for (const Source& source : plant.sources) in_table("sources", source.name, [&] { check_source(source); });
+  for (const Fleet& fleet : plant.fleets) in_table("vehicles", fleet.name, [&] { check_fleet(fleet); });
+  check_holidays(plant);
   check_shop_values(plant);
   for (const Crew& crew : plant.crews) {
     if (crew.size == 0 && crew.by_shift.empty())

@@ -212,6 +212,10 @@ std::vector<double> expected_rates(const Plant& plant, const Flow& flow) {
     if (source.book) {
       for (const Order& order : source.book->orders) parts += order.quantity;
     }
+    if (const std::uint32_t caller =
+            flow.caller_of(static_cast<std::uint32_t>(rates.size()) - flow.stations());
+        caller != none)
+      parts = rates[caller] * (plant.warmup + plant.length) / hour;
     rates.push_back(source.every ? hour / source.every.mean() : parts * hour / (plant.warmup + plant.length));
   }
   // No station works faster than it is fed ...

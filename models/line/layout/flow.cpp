@@ -32,9 +32,35 @@ Flow::Flow(const Plant& plant) : nodes_(plant.stations.size()), node_of_(nodes_.
   find_order(plant);
   find_products();
   find_picked(plant);
+  prepare_paces_and_sequences(plant);
   find_rival_machines(plant);
   share_nodes();
   check_flow(plant, *this);
+}
+
+StepRow Flow::row_of(std::uint32_t step) const {
+  StepRow row{step, step + 1};
+  while (steps_[row.first].described->is_alternative) --row.first;
+  while (row.end < steps_.size() && steps_[row.end].described->is_alternative) ++row.end;
+  return row;
+}
+
+void Flow::prepare_paces_and_sequences(const Plant& plant) {
+  const auto is_sequenced = [&](std::uint32_t index) {
+    const Node& own = node(index);
+    return picks_by_sequence(*plant.stations[index].details) && (own.from_first_need || own.is_routed) &&
+           (own.pace == none || paced_[own.pace].front() == index);
+  };
+  for (const std::uint32_t index : indices_where(stations(), is_sequenced)) nodes_[index].is_sequenced = true;
+  // A helper may do the work that others were called for.
+  for (std::uint32_t pace = 0; pace < paced_.size(); ++pace) {
+    if (!plant.paces[pace].has_helpers) continue;
+    for (const std::uint32_t station : paced_[pace]) {
+      teams_.put_on_rosters(node(station).workers);
+      if (!node(station).is_routed) continue;
+      for (const std::uint32_t step : steps_at(station)) teams_.put_on_rosters(steps_[step].workers);
+    }
+  }
 }
 
 void Flow::share_nodes() {
@@ -89,6 +115,8 @@ void Flow::resolve_steps(const Plant& plant, PlantNames& names) {
       steps_.push_back({&step, product, station});
       if (step.workers.count > 0)
         steps_.back().workers = in_column("workers", [&] { return teams_.add(step.workers, names); });
+      if (!step.by.empty())
+        steps_.back().fleet = in_column("by", [&] { return names.fleets.find(step.by, "a vehicle"); });
       nodes_[station].is_routed = true;
     }
   }
@@ -134,6 +162,19 @@ void Flow::resolve_study(const Plant& plant, PlantNames& names) {
   for (const Source& source : plant.sources)
     source_shifts_.push_back(
         in_table("sources", source.name, "shift", [&] { return names.shift(source.shift); }));
+  for (const Source& source : plant.sources) {
+    callers_.push_back(source.called_by.empty() ? none : in_table("sources", source.name, "called_by", [&] {
+      return names.station(source.called_by);
+    }));
+    if (callers_.back() != none) nodes_[callers_.back()].is_caller = true;
+  }
+  for (const Stock& stock : plant.stocks)
+    stock_fleets_.push_back(stock.by.empty() ? none : in_table("stocks", stock.name, "by", [&] {
+      return names.fleets.find(stock.by, "a vehicle");
+    }));
+  for (const Fleet& fleet : plant.fleets)
+    fleet_shifts_.push_back(
+        in_table("vehicles", fleet.name, "shift", [&] { return names.shift(fleet.shift); }));
   for (const Pace& pace : plant.paces)
     pace_shifts_.push_back(in_table("paces", pace.name, "shift", [&] { return names.shift(pace.shift); }));
   for (const Carrier& carrier : plant.carriers) {

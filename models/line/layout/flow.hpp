@@ -54,7 +54,9 @@ class Flow {
 
     bool gets_rework : 1 = false;
     bool has_rival_machines : 1 = false;  // it has several, and its kit or picker chooses among them
-    bool is_picked : 1 = false;  // it needs more than a plain machine can do, or shares a supply with such
+    bool is_picked : 1 = false;     // it needs more than a plain machine can do, or shares a supply with such
+    bool is_caller : 1 = false;     // of a source
+    bool is_sequenced : 1 = false;  // it picks by sequence, and has parts to choose from
 
     bool operator==(const Node&) const = default;
   };
@@ -64,6 +66,7 @@ class Flow {
     const Step* described;
     std::uint32_t product, station;
     std::uint32_t workers = none;
+    std::uint32_t fleet = none;
     std::uint32_t first_need = 0, end_need = 0;    // among its station's
     std::uint32_t first_stock = 0, end_stock = 0;  // likewise
   };
@@ -93,6 +96,9 @@ class Flow {
     return all.empty() ? std::span<const std::uint32_t>() : choices_.joined(all.front().id, all.back().id);
   }
   std::span<const Taker> takers(std::uint32_t supply) const { return takers_[supply]; }
+  bool takes_as_main(Taker taker) const {
+    return node(taker.station).from_first_need && needs(taker.station).front().id == taker.need;
+  }
   /// The supplies of the main part, if it comes from any.
   std::span<const std::uint32_t> main_inputs(std::uint32_t station) const {
     return node(station).from_first_need ? choices(needs(station).front()) : std::span<const std::uint32_t>();
@@ -113,6 +119,8 @@ class Flow {
   const std::vector<RouteStep>& steps() const { return steps_; }
   std::uint32_t first_step(std::uint32_t product) const { return first_step_[product]; }
   std::span<const std::uint32_t> steps_at(std::uint32_t station) const { return steps_at_[station]; }
+  /// The steps that it is a choice among, itself included. They are numbered as here.
+  StepRow row_of(std::uint32_t step) const;
   /// The station at which a product's route ends.
   std::uint32_t route_end(std::uint32_t product) const {
     return steps_[first_step_[product + 1] - 1].station;
@@ -129,6 +137,10 @@ class Flow {
   std::span<const std::uint32_t> paced_stations(std::uint32_t pace) const { return paced_[pace]; }
   std::uint32_t shift_of_pace(std::uint32_t pace) const { return pace_shifts_[pace]; }
   std::uint32_t shift_of_source(std::uint32_t supply) const { return source_shifts_[supply - stations()]; }
+  std::uint32_t shift_of_fleet(std::uint32_t fleet) const { return fleet_shifts_[fleet]; }
+  // These are `none` for a source that nobody calls, and for a stock without bins.
+  std::uint32_t caller_of(std::uint32_t source) const { return callers_[source]; }
+  std::uint32_t fleet_of(std::uint32_t stock) const { return stock_fleets_[stock]; }
   const std::vector<CarrierLoop>& carrier_loops() const { return carrier_loops_; }
 
   bool delivers(std::uint32_t station) const { return takers(station).empty(); }
@@ -146,6 +158,7 @@ class Flow {
   void resolve_stations(const Plant& plant, PlantNames& names);
   void link(const Plant& plant, PlantNames& names);
   void find_picked(const Plant& plant);
+  void prepare_paces_and_sequences(const Plant& plant);
   void find_rival_machines(const Plant& plant);
   void find_takers(std::size_t supplies);
   void find_order(const Plant& plant);
@@ -167,7 +180,7 @@ class Flow {
   Lists<std::uint32_t> steps_at_;  // only with routes
   Teams teams_;
   Lists<std::uint32_t> paced_;
-  std::vector<std::uint32_t> pace_shifts_, source_shifts_;
+  std::vector<std::uint32_t> pace_shifts_, source_shifts_, fleet_shifts_, callers_, stock_fleets_;
   std::vector<CarrierLoop> carrier_loops_;
 };
 

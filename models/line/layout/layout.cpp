@@ -12,6 +12,16 @@ struct Junctions {
   std::vector<std::uint32_t> of_station, of_buffer;
 };
 
+/// Visits the stations next to it in the choices that it is in.
+template <class Visit>
+void for_each_alternative(const Flow& flow, std::uint32_t station, const Visit& visit) {
+  for (const std::uint32_t step : flow.steps_at(station)) {
+    if (flow.steps()[step].described->is_alternative) visit(flow.steps()[step - 1].station);
+    if (step + 1 < flow.steps().size() && flow.steps()[step + 1].described->is_alternative)
+      visit(flow.steps()[step + 1].station);
+  }
+}
+
 /// Stations and buffers that are linked, however indirectly, go to the section of the first of those
 /// stations.
 Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& section_of,
@@ -37,6 +47,7 @@ Junctions place_junctions(const Flow& flow, const std::vector<std::uint32_t>& se
         const auto line = flow.paced_stations(pace);
         std::ranges::for_each(station == line.front() ? line : line.first(1), join);
       }
+      if (flow.node(station).is_routed) for_each_alternative(flow, station, join);
       if (station == first_chooser) std::ranges::for_each(choosers, join);
       if (std::ranges::binary_search(choosers, station)) join(first_chooser);
     }
@@ -67,6 +78,10 @@ Layout::Layout(const Plant& described, Flow its_flow, std::uint32_t stations_per
       flow(plant, held_),
       recipes(plant, held_),
       orders(plant, held_, recipes),
+      sequence(plant, held_),
+      calls(plant, held_, recipes),
+      walks(plan_walks(plant, held_)),
+      transport(plant, held_),
       period(period_of_shifts(plant, held_)),
       products_may_wait(plant.wip_limit != unlimited && !plant.sources.empty()) {
   const Cut cut = cut_into_sections(plant, held_, stations_per_section);
@@ -103,7 +118,11 @@ std::vector<std::uint32_t> Layout::first_steps_of(std::uint32_t source) const {
     const PlannedOrder& order = orders.all()[index];
     steps.push_back(held_.first_step(order.described->product) + order.first_step);
   }
-  if (!plant.sources[source].book) {
+  for (std::uint32_t product = 0; held_.caller_of(source) != none && product < plant.products.size();
+       ++product) {
+    if (!plant.products[product].route.empty()) steps.push_back(held_.first_step(product));
+  }
+  if (!plant.sources[source].book && held_.caller_of(source) == none) {
     for (const std::uint32_t product : mix_of(plant, supply).products())
       steps.push_back(held_.first_step(product));
   }
@@ -123,22 +142,30 @@ void Layout::place_sources() {
   sources = Homes(sections, section_of);
 }
 
-// A crew or a stock lives with its last user, the pallets with the last gate, and carriers where they are
-// taken.
+// A crew, a stock or a fleet lives with its last user, the pallets with the last gate, and carriers where
+// they are taken.
 void Layout::place_providers() {
-  std::vector<std::uint32_t> section_of(stock_provider(plant.stocks.size()), 0);
+  std::vector<std::uint32_t> section_of(fleet_provider(plant.fleets.size()), 0);
   const auto section_at = [&](std::uint32_t index) { return cells[flow.position_of(index)].section; };
   const auto use_team = [&](std::uint32_t team, std::uint32_t station) {
     if (team == none) return;
     section_of[provider_for(flow.teams(), team)] = section_at(station);
   };
+  const auto use_fleet = [&](std::uint32_t fleet, std::uint32_t station) {
+    if (fleet != none) section_of[fleet_provider(fleet)] = section_at(station);
+  };
   for (std::uint32_t station = 0; station < held_.stations(); ++station) {
     use_team(held_.node(station).workers, station);
     use_team(held_.node(station).repair_crew, station);
-    for (const Flow::StockNeed need : held_.stock_needs(station))
+    for (const Flow::StockNeed need : held_.stock_needs(station)) {
       section_of[stock_provider(need.stock)] = section_at(station);
+      use_fleet(held_.fleet_of(need.stock), station);
+    }
   }
-  for (const Flow::RouteStep& step : held_.steps()) use_team(step.workers, step.station);
+  for (const Flow::RouteStep& step : held_.steps()) {
+    use_team(step.workers, step.station);
+    use_fleet(step.fleet, step.station);
+  }
   for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) {
     if (const std::uint32_t roster = flow.teams().roster_of(crew); roster != none && roster != crew)
       section_of[crew] = none;

@@ -2,18 +2,23 @@
 // position.
 //
 // A buffer lives with the stations that take from it. So stations that compete for a supply share a section,
-// and who gets which part is always settled in one place. All of a paced line shares one too.
+// and who gets which part is always settled in one place. All of a paced line shares one too, and so
+// do the stations of a choice.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "models/line/layout/call_plan.hpp"
 #include "models/line/layout/homes.hpp"
 #include "models/line/layout/order_plan.hpp"
 #include "models/line/layout/recipes.hpp"
+#include "models/line/layout/sequence_plan.hpp"
 #include "models/line/layout/shifts_in_use.hpp"
 #include "models/line/layout/time_scales.hpp"
 #include "models/line/layout/traffic.hpp"
+#include "models/line/layout/transport.hpp"
+#include "models/line/layout/walks.hpp"
 #include "models/line/layout/whole_flow.hpp"
 #include "models/line/plant/plant.hpp"
 
@@ -28,7 +33,7 @@ struct Layout {
   Layout(const Layout&) = delete;
   Layout& operator=(const Layout&) = delete;
 
-  /// The providers are the crews, and after them the pallets, the carriers and the stocks.
+  /// The providers are the crews, and after them the pallets, the carriers, the stocks and the fleets.
   std::uint32_t pallet_provider() const { return static_cast<std::uint32_t>(plant.crews.size()); }
   std::uint32_t carrier_provider(std::size_t carrier) const {
     return pallet_provider() + 1 + static_cast<std::uint32_t>(carrier);
@@ -36,12 +41,17 @@ struct Layout {
   std::uint32_t stock_provider(std::size_t stock) const {
     return carrier_provider(plant.carriers.size() + stock);
   }
+  std::uint32_t fleet_provider(std::size_t fleet) const {
+    return stock_provider(plant.stocks.size() + fleet);
+  }
   /// Crews that stand in for each other share one.
   Address provider_of_team(std::uint32_t team) const;
 
   bool needs_pallet(std::uint32_t supply) const {
     return plant.wip_limit != unlimited && flow.carries_products(supply);
   }
+  /// In the PartGraph.
+  std::uint32_t node_of(const Recipe& recipe) const { return line::node_of(plant, held_, recipe); }
   /// Its place among the gates, or `none`.
   std::uint32_t gate_of(std::uint32_t supply) const;
   /// The starting products of the rows above, but for those that `station` is folded with.
@@ -60,6 +70,10 @@ struct Layout {
   WholeFlow flow;
   Recipes recipes;
   OrderPlan orders;
+  SequencePlan sequence;
+  CallPlan calls;
+  std::vector<Walks> walks;
+  Transport transport;
   std::uint32_t sections = 0;
   Homes cells, buffers, sources, providers;
   Traffic traffic;

@@ -34,6 +34,7 @@ PlantNames::PlantNames(const Plant& plant)
   for (const Crew& crew : plant.crews) crews.add(crew.name);
   for (const Shift& shift : plant.shifts) shifts.add(shift.name());
   for (const Pace& pace : plant.paces) paces.add(pace.name);
+  for (const Fleet& fleet : plant.fleets) fleets.add(fleet.name);
 }
 
 std::uint32_t PlantNames::station(std::string_view name) {

@@ -21,7 +21,7 @@ struct PlantNames {
   std::uint32_t shift(std::string_view name) { return name.empty() ? none : shifts.find(name, "a shift"); }
 
   NameIndex supplies;  // stations, sources and stocks, in that order, since `from` may name any of them
-  NameIndex crews, shifts, paces;
+  NameIndex crews, shifts, paces, fleets;
   std::size_t stations;
 };
 

@@ -16,8 +16,7 @@ namespace {
 /// The first station that takes the parts of a supply as its main ones, or `none`.
 std::uint32_t main_taker(const Flow& flow, std::uint32_t supply) {
   for (const Flow::Taker taker : flow.takers(supply)) {
-    if (flow.node(taker.station).from_first_need && flow.needs(taker.station).front().id == taker.need)
-      return taker.station;
+    if (flow.takes_as_main(taker)) return taker.station;
   }
   return none;
 }
@@ -47,13 +46,16 @@ std::uint32_t step_named(const Product& product, std::string_view name, std::siz
   const std::string wanted = lower(name);
   const std::vector<Step>& route = product.route;
   const auto is_called = [&](const Step& step) {
-    return step.name.size() == wanted.size() && lower(step.name) == wanted;
+    return !step.is_alternative && step.name.size() == wanted.size() && lower(step.name) == wanted;
   };
   auto place = static_cast<std::size_t>(std::ranges::find_if(route, is_called) - route.begin());
   if (place < route.size() && std::ranges::count_if(route, is_called) > 1)
     refuse("{} has several steps called {}; give each its own name", quote(product.name), quote(name));
-  for (std::size_t back = std::min(latest + 1, route.size()); place == route.size() && back-- > 0;) {
-    if (std::to_string(back + 1) == wanted || lower(route[back].station) == wanted) place = back;
+  std::size_t back = std::min(latest + 1, route.size());
+  for (std::size_t number = product.number_of(back - 1); place == route.size() && back-- > 0;) {
+    if (std::to_string(number) == wanted || lower(route[back].station) == wanted)
+      place = product.row_at(back).first;
+    if (!route[back].is_alternative) --number;
   }
   if (place == route.size()) {
     refuse("{} is no step of {}{}; write a step's name, its number or its station", quote(name),
@@ -69,6 +71,7 @@ Recipes::Recipes(const Plant& plant, const Flow& flow) : plant_(plant), flow_(fl
   for (std::uint32_t index = 0; index < flow.steps().size(); ++index)
     at_place([&] { return place_of(plant, *flow.steps()[index].described); }, [&] { add_step(index); });
   for (std::uint32_t product = 0; product < plant.products.size(); ++product) sum_up_route(product);
+  find_dispatched_steps();
 
   std::optional<ProductReach> reach;
   const auto needs_look = [&](std::uint32_t index) {
@@ -150,6 +153,9 @@ void Recipes::add_step(std::uint32_t index) {
   recipe.travel =
       keep(step.travel || station.details->travel == 0 ? step.travel
                                                        : Distribution::fixed(station.details->travel));
+  recipe.fleet = resolved.fleet;
+  if (recipe.fleet != none) recipe.travel = nullptr;
+  recipe.is_alternative = step.is_alternative;
   recipe.always_travels = always_takes_time(recipe.travel);
   recipe.setup_state = changeovers_.state_for(step, resolved.product);
   recipe.cycle = step.cycle.law();
@@ -175,15 +181,37 @@ void Recipes::sum_up_route(std::uint32_t product) {
   if (plant_.products[product].route.empty()) return;
   double work = 0;
   double yield = yield_from(flow_.route_end(product));
-  for (std::uint32_t index = flow_.first_step(product + 1); index-- > flow_.first_step(product);) {
-    Recipe& recipe = steps_[index];
-    work += recipe.visit * (recipe.mean_cycle[0] + mean_of(recipe.travel));
-    recipe.work_left = means_.emplace_back(1, work);
-    recipe.yield = yield *= recipe.visit == 1 ? recipe.makes : 1;
+  for (std::size_t end = flow_.first_step(product + 1); end > flow_.first_step(product);) {
+    const StepRow row = flow_.row_of(static_cast<std::uint32_t>(end - 1));
+    double of_row = 0;
+    for (Recipe& recipe : std::span(steps_).subspan(row.first, row.size())) {
+      const double own = recipe.visit * (recipe.mean_cycle[0] + mean_of(recipe.travel));
+      of_row += own;
+      recipe.work_left = means_.emplace_back(1, work + own);
+      recipe.yield = yield * (recipe.visit == 1 ? recipe.makes : 1);
+    }
+    work += of_row / static_cast<double>(row.size());
+    yield = steps_[row.first].yield;
+    end = row.first;
   }
   if (whole(work) == 0 && std::ranges::any_of(plant_.sources, &Source::is_endless)) {
     refuse("{}: the route of {} takes no time, so time would never pass; write a time above 0",
            plant_.route_file, quote(plant_.products[product].name));
+  }
+}
+
+void Recipes::find_dispatched_steps() {
+  std::set<std::uint32_t> counted;  // stations whose load a choice goes by
+  for (std::uint32_t index = 0; index < steps_.size(); ++index) {
+    if (!steps_[index].is_alternative) continue;
+    const std::size_t first = flow_.row_of(index).first;
+    steps_[first].is_dispatched = true;
+    steps_[first].has_few_places = steps_[first].has_few_places || steps_[index].has_few_places;
+    if (flow_.steps()[first].described->send == Send::least_loaded)
+      counted.insert({flow_.steps()[first].station, flow_.steps()[index].station});
+  }
+  for (const std::uint32_t station : counted) {
+    for (const std::uint32_t step : flow_.steps_at(station)) steps_[step].is_dispatched = true;
   }
 }
 

@@ -36,6 +36,9 @@ struct Recipe {
   bool leaves_plant = false;    // if it is the last step; otherwise the part goes into the buffer
   bool has_extras = false;      // any of the members from `setup` to `end_need`
   bool always_travels = false;  // see always_takes_time()
+  bool is_alternative = false;  // to the step before it
+  bool is_dispatched = false;   // it begins a choice, or its station is in one that goes by their loads
+  std::uint32_t fleet = none;   // that carries its parts on
   const Law* cycle = nullptr;   // if it is not its station's
   const Law* travel = nullptr;
 
@@ -86,6 +89,7 @@ class Recipes {
   void add_step(std::uint32_t index);
   void add_station(std::uint32_t station);
   void find_yields();
+  void find_dispatched_steps();
   void sum_up_route(std::uint32_t product);
   void check_products(std::uint32_t station, const ProductSet& products) const;
   void check_matrices(std::uint32_t station) const;

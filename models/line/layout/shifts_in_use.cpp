@@ -16,6 +16,8 @@ std::vector<const Shift*> shifts_in_use(const Plant& plant, const Flow& flow, bo
   for (std::uint32_t supply = 0; supply < (has_sources ? flow.supplies() : flow.stations()); ++supply)
     add(flow.is_source(supply) ? flow.shift_of_source(supply) : flow.node(supply).shift);
   for (std::uint32_t pace = 0; pace < plant.paces.size(); ++pace) add(flow.shift_of_pace(pace));
+  for (std::uint32_t fleet = 0; has_sources && fleet < plant.fleets.size(); ++fleet)
+    add(flow.shift_of_fleet(fleet));
   for (std::uint32_t crew = 0; crew < plant.crews.size(); ++crew) {
     for (const Teams::Staffing& each : flow.teams().staffing(crew))
       add(static_cast<std::size_t>(each.shift - plant.shifts.data()));

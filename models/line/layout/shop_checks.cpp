@@ -1,6 +1,7 @@
 #include "models/line/layout/shop_checks.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "models/line/plant/in_pieces.hpp"
@@ -17,6 +18,8 @@ void check_paced_station(const Plant& plant, const Flow& flow, std::span<const s
   const bool is_last = place + 1 == line.size();
   if (station.machines > 1 || station.details->batch.most > 1)
     refuse("a paced station has one place, so machines and batch must be 1");
+  if (station.details->drift > limits::drift * plant.paces[flow.node(index).pace].takt)
+    refuse("drift is {}; the limit is {} takts", format_duration(station.details->drift), limits::drift);
   if (!is_last && (station.details->makes > 1 || station.start_with > 0))
     refuse("on a paced line, only the last station can have makes or start_with");
   if (place > 0 && flow.node(index).gets_rework && !flow.node(index).is_routed)
@@ -39,13 +42,14 @@ void check_paced_station(const Plant& plant, const Flow& flow, std::span<const s
 
 void check_mixes(const Plant& plant, const Flow& flow) {
   const bool matches = sum_of(flow.stations(), [&](std::uint32_t index) {
-                         return plant.stations[index].details->matches_product ? 1 : 0;
+                         return plant.stations[index].details->match == Match::product ? 1 : 0;
                        }) > 0;
   const auto routed =
       std::ranges::count_if(plant.products, [](const Product& each) { return !each.route.empty(); });
   for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply) {
     const Source* source = flow.is_source(supply) ? &plant.sources[supply - flow.stations()] : nullptr;
-    if (source != nullptr ? source->book != nullptr : !flow.node(supply).from_raw) continue;
+    if (source != nullptr ? source->book || !source->called_by.empty() : !flow.node(supply).from_raw)
+      continue;
     const auto place = [&] {
       if (source == nullptr) return place_of(plant, plant.stations[supply]);
       return source->is_endless ? plant.file : place_of(plant, "sources", source->name);
@@ -106,6 +110,41 @@ void check_route_end(const Plant& plant, const Flow& flow, std::uint32_t product
       place_of(plant, last), quote(last.station));
 }
 
+void check_choice(const Plant& plant, const Flow& flow, StepRow row) {
+  const auto steps = std::span(flow.steps()).subspan(row.first, row.size());
+  const bool is_last = row.end == flow.first_step(steps[0].product + 1);
+  std::set<std::uint32_t> stations;
+  double shares = 0;
+  for (const Flow::RouteStep& step : steps) {
+    const std::string name = quote(plant.stations[step.station].name);
+    if (!stations.insert(step.station).second) refuse("{} is in the choice twice", name);
+    if (flow.node(step.station).pace != none) refuse("{} is paced, and cannot be one of a choice", name);
+    if (is_last && !flow.delivers(step.station))
+      refuse(
+          "the route ends in the buffer after {}, so this step can have no choice; add a step that all parts "
+          "end with",
+          name);
+    if (step.described->send != steps[0].described->send)
+      refuse("send must be one rule, or a share for each station");
+    shares += step.described->share;
+  }
+  if (steps[0].described->send == Send::by_share && std::abs(shares - 1) > 0.0101)
+    refuse("the shares in send add up to {:.6g}%; they must add up to 100%", 100 * shares);
+}
+
+void check_ride(const Plant& plant, const Flow& flow, std::uint32_t index) {
+  const Flow::RouteStep& step = flow.steps()[index];
+  if (step.described->travel) refuse("by and travel both take the part to its next station; leave one out");
+  if (flow.row_of(index).end == flow.first_step(step.product + 1))
+    refuse(
+        "by carries a part to its next station, and this is its last; write it in the row above, or add a "
+        "step");
+  const std::uint32_t pace = flow.node(step.station).pace;
+  if (pace != none && flow.paced_stations(pace).back() != step.station)
+    refuse("parts get off a paced line only at {}, so by belongs to a step there",
+           quote(plant.stations[flow.paced_stations(pace).back()].name));
+}
+
 }  // namespace
 
 void check_service(const Service& service) {
@@ -151,6 +190,15 @@ void check_shop_flow(const Plant& plant, const Flow& flow) {
   }
   check_mixes(plant, flow);
   check_workers_come(plant, flow);
+  for (std::uint32_t index = 0; index < flow.steps().size(); ++index) {
+    const Flow::RouteStep& step = flow.steps()[index];
+    at_place([&] { return place_of(plant, *step.described); },
+             [&] {
+               if (step.described->is_alternative && flow.row_of(index).end == index + 1)
+                 check_choice(plant, flow, flow.row_of(index));
+               if (step.fleet != none) check_ride(plant, flow, index);
+             });
+  }
   for (std::uint32_t product = 0; product < plant.products.size(); ++product) {
     if (!plant.products[product].route.empty()) check_route_end(plant, flow, product);
   }

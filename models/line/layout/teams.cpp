@@ -20,6 +20,7 @@ Teams::Teams(const Plant& plant, PlantNames& names)
       longest_period = std::max(longest_period, shift.period());
       put_on_roster(index);
     }
+    if (crew.walks()) put_on_roster(index);
     std::uint32_t largest = crew.size;
     constexpr int most_changes = 10'000;
     Micros time = 0;
@@ -50,6 +51,10 @@ std::uint32_t Teams::add(const CrewDemand& demand, PlantNames& names) {
   const auto [entry, added] = known_.emplace(team, static_cast<std::uint32_t>(teams_.size()));
   if (added) teams_.push_back(std::move(team));
   return entry->second;
+}
+
+void Teams::put_on_rosters(std::uint32_t team) {
+  if (team != none) put_on_roster(teams_[team].crews.front());
 }
 
 void Teams::put_on_roster(std::uint32_t crew) {

@@ -18,8 +18,8 @@ struct Team {
   auto operator<=>(const Team&) const = default;
 };
 
-/// A crew that is always there, and that nobody has a choice about, is a plain pool. The others are on
-/// rosters: crews that stand in for each other share one.
+/// A crew that is always there, never walks, and that nobody has a choice about, is a plain pool. The others
+/// are on rosters: crews that stand in for each other share one.
 class Teams {
  public:
   struct Staffing {
@@ -34,6 +34,9 @@ class Teams {
   std::uint32_t add(const CrewDemand& demand, PlantNames& names);
 
   const Team& operator[](std::uint32_t team) const { return teams_[team]; }
+
+  /// For one whose calls may be withdrawn before they are served.
+  void put_on_rosters(std::uint32_t team);
 
   /// A roster goes by the index of one of its crews. It is `none` for a plain pool.
   std::uint32_t roster_of(std::uint32_t crew) const { return roster_[crew]; }

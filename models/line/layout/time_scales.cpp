@@ -53,7 +53,8 @@ Micros time_to_fill(const Plant& plant, const Flow& flow) {
 Micros order_cycle_of(const Stock& stock, double drawn_per_hour) {
   const Micros shortest = std::max(stock.deliver_every, stock.lead_time.mean());
   if (drawn_per_hour == 0) return shortest;
-  const auto given = static_cast<double>(stock.order_up_to.value_or(0) - stock.reorder_at.value_or(0));
+  const auto given = static_cast<double>(stock.order_up_to.value_or(std::int64_t{stock.bin} * stock.bins) -
+                                         stock.reorder_at.value_or(0));
   const double economic =
       stock.holding_cost > 0 ? std::sqrt(2 * stock.order_cost * drawn_per_hour / stock.holding_cost) : 0;
   return std::max(shortest, std::max(given, economic) / drawn_per_hour * hour);
@@ -80,11 +81,31 @@ Micros pauses_at(const Station& station) {
   return pauses + (details->batch_wait == never ? 0 : details->batch_wait);
 }
 
+/// Of one walk or drive.
+Micros longest_way(const WayTimes& ways) { return longest_setup(ways.time, ways.matrix); }
+
+/// Until a vehicle that has just set out has come again, with all that it can load.
+Micros longest_trip(const Plant& plant, const Fleet& fleet) {
+  const auto stops = static_cast<double>(std::max(plant.stocks.size(), fleet.stops.size()) + 2);
+  return fleet.every + fleet.mttr.mean() + stops * longest_way(fleet.drive) +
+         (fleet.load + 1) * fleet.handle.mean();
+}
+
+Micros longest_walk(const Plant& plant) {
+  Micros longest = 0;
+  for (const Crew& crew : plant.crews)
+    longest = std::max(longest, static_cast<double>(crew.round.size() + 1) * longest_way(crew.walk));
+  return longest;
+}
+
 double tries_for(double scrap) { return scrap < 1 ? 1 / (1 - scrap) : 1; }
 
 /// If one part after another went through all the stations, and waited for all its feeder parts and stock.
 Micros time_for_one_part(const Plant& plant, const Flow& flow) {
   std::vector<double> needed(flow.supplies(), 1);  // for one product
+  std::vector<Micros> trips;
+  for (const Fleet& fleet : plant.fleets) trips.push_back(longest_trip(plant, fleet));
+  const Micros walk = longest_walk(plant);
   Micros time = 0;
   for (auto station = flow.order().rbegin(); station != flow.order().rend(); ++station) {
     const double operations = needed[*station] = std::min<double>(needed[*station], limits::count);
@@ -92,11 +113,14 @@ Micros time_for_one_part(const Plant& plant, const Flow& flow) {
       for (const std::uint32_t supply : flow.choices(need))
         needed[supply] = std::max(needed[supply], operations * need.count);
     }
-    time += operations * (passage_through(plant, flow, *station) + pauses_at(plant.stations[*station]));
+    time +=
+        operations * (passage_through(plant, flow, *station) + pauses_at(plant.stations[*station]) + walk);
     for (const Flow::StockNeed need : flow.stock_needs(*station)) {
       const Stock& stock = plant.stocks[need.stock];
       const double deliveries = stock.quantity > 0 ? std::ceil(1.0 * need.count / stock.quantity) : 0;
       time += operations * (stock.lead_time.mean() + deliveries * stock.deliver_every);
+      if (stock.bin > 0)
+        time += operations * std::ceil(1.0 * need.count / stock.bin) * trips[flow.fleet_of(need.stock)];
     }
   }
   for (std::uint32_t source = 0; source < plant.sources.size(); ++source)
@@ -132,6 +156,7 @@ TimeScales::TimeScales(const Plant& plant, const Flow& flow)
     slowest = std::max(slowest, source.every.mean());
     longest_mix = std::max(longest_mix, parts_in_lots(source.mix));
   }
+  for (const Fleet& fleet : plant.fleets) window = std::max(window, recurrences_in_window * fleet.every);
   Micros recurrence = products_per_hour > 0 ? longest_mix / products_per_hour * hour : 0;
   for (std::size_t stock = 0; stock < plant.stocks.size(); ++stock)
     recurrence = std::max(recurrence, order_cycle_of(plant.stocks[stock], drawn[stock]));
@@ -161,8 +186,13 @@ Micros longest_wait_for_a_part(const Plant& plant, const Flow& flow, const Order
     tries *= tries_for(station.details->scrap);
   }
   std::vector<Micros> route_times(std::max<std::size_t>(plant.products.size(), 1));
+  const Micros walk = longest_walk(plant);
+  std::vector<Micros> rides;
+  for (const Fleet& fleet : plant.fleets)
+    rides.push_back(2 * (longest_way(fleet.drive) + fleet.handle.mean()) + fleet.mttr.mean());
   for (const Flow::RouteStep& step : flow.steps()) {
     const Step& described = *step.described;
+    route_times[step.product] += walk + (step.fleet != none ? rides[step.fleet] : 0);
     const Micros batch_wait = described.batch_wait;
     route_times[step.product] +=
         passage_of(plant, flow, step) + described.setup.mean() + (batch_wait == never ? 0 : batch_wait);
@@ -175,7 +205,8 @@ Micros longest_wait_for_a_part(const Plant& plant, const Flow& flow, const Order
   Micros period = 0;
   for (const Shift& shift : plant.shifts) {
     least_share = std::min(least_share, shift.share_on());
-    period = std::max(period, shift.period());
+    period = std::max(period, shift.period() + day * static_cast<double>(plant.holidays.size() +
+                                                                         shift.pattern().holidays.size()));
   }
   return std::max(whole(margin * (work * std::min(tries, most_tries) / least_share + period)), second);
 }

@@ -96,7 +96,32 @@ void add_instant_links_of_routes(const Layout& layout, const std::vector<double>
   }
 }
 
-/// Pallets and carriers are freed, and the parts of orders made again, wherever a part is lost.
+void add_links_of_fleets_and_calls(const Layout& layout, const std::vector<double>& rates, Edges& edges) {
+  const Flow& held = layout.flow.held;
+  const auto home_of = [&](std::uint32_t fleet) { return layout.providers[layout.fleet_provider(fleet)]; };
+  for (std::uint32_t station = 0; !layout.plant.fleets.empty() && station < held.stations(); ++station) {
+    for (const auto [stock, count] : held.stock_needs(station)) {
+      if (held.fleet_of(stock) != none)
+        add_edge(edges, layout.providers[layout.stock_provider(stock)], home_of(held.fleet_of(stock)),
+                 2 * rates[station] * count / layout.plant.stocks[stock].bin);
+    }
+  }
+  for (std::uint32_t index = 0; index < held.steps().size(); ++index) {
+    const Flow::RouteStep& step = held.steps()[index];
+    if (step.fleet == none) continue;
+    const double rides = rates[step.station] / static_cast<double>(held.steps_at(step.station).size());
+    for (const std::size_t end : {std::size_t{index}, held.row_of(index).end})
+      add_edge(edges, layout.recipes.of_step(static_cast<std::uint32_t>(end)).home, home_of(step.fleet),
+               rides);
+  }
+  for (std::uint32_t source = 0; source < layout.plant.sources.size(); ++source) {
+    if (const std::uint32_t caller = held.caller_of(source); caller != none)
+      add_edge(edges, layout.cells[layout.flow.position_of(caller)], layout.sources[source], rates[caller]);
+  }
+}
+
+/// Pallets and carriers are freed, the parts of orders made again, and calls and sequences corrected,
+/// wherever a part is lost. A vehicle or a choice may send a part to any later step.
 bool has_plant_wide_links(const Layout& layout) {
   const Plant& plant = layout.plant;
   const auto scraps = [](const Operation& operation) { return operation.scrap > 0; };
@@ -105,7 +130,12 @@ bool has_plant_wide_links(const Layout& layout) {
       std::ranges::any_of(plant.stations, [&](const Station& station) { return scraps(*station.details); }) ||
       std::ranges::any_of(plant.products,
                           [&](const Product& product) { return std::ranges::any_of(product.route, scraps); });
-  return plant.wip_limit != unlimited || !plant.carriers.empty() || (plant.has_orders() && may_scrap);
+  const auto is_diverted = [](const Flow::RouteStep& step) {
+    return step.fleet != none || step.described->is_alternative;
+  };
+  return plant.wip_limit != unlimited || !plant.carriers.empty() || !layout.calls.empty() ||
+         !layout.sequence.empty() || std::ranges::any_of(layout.flow.held.steps(), is_diverted) ||
+         (plant.has_orders() && may_scrap);
 }
 
 }  // namespace
@@ -122,6 +152,7 @@ Traffic::Traffic(const Layout& layout, const Cut& cut) {
   });
   add_links_of_folds(layout, cut, rates, graph);
   add_instant_links_of_routes(layout, rates, graph.edges);
+  add_links_of_fleets_and_calls(layout, rates, graph.edges);
 
   is_secluded_.assign(layout.sections, !has_plant_wide_links(layout));
   for (const Graph::Edge& edge : graph.edges) is_secluded_[edge.from] = is_secluded_[edge.to] = false;

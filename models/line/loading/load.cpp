@@ -2,17 +2,23 @@
 
 #include <algorithm>
 
+#include "models/line/input/calendar.hpp"
 #include "models/line/input/named_fields.hpp"
 #include "models/line/input/plant_workbook.hpp"
 #include "models/line/input/product_tables.hpp"
 #include "models/line/input/route_checks.hpp"
 #include "models/line/input/station_table.hpp"
+#include "models/line/input/step_choices.hpp"
 #include "models/line/input/study.hpp"
 #include "models/line/input/working_time.hpp"
 #include "models/line/layout/advice.hpp"
+#include "models/line/layout/call_plan.hpp"
 #include "models/line/layout/carrier_check.hpp"
 #include "models/line/layout/flow.hpp"
 #include "models/line/layout/order_plan.hpp"
+#include "models/line/layout/sequence_plan.hpp"
+#include "models/line/layout/transport.hpp"
+#include "models/line/layout/walks.hpp"
 #include "models/line/loading/outline.hpp"
 #include "models/tables/text.hpp"
 
@@ -21,9 +27,24 @@ namespace {
 
 std::vector<std::string> check_operations(const Plant& plant, const Flow& flow) {
   const Recipes recipes(plant, flow);
-  const OrderPlan checked(plant, flow, recipes);
+  const OrderPlan orders(plant, flow, recipes);
+  const SequencePlan sequence(plant, flow);
+  const CallPlan calls(plant, flow, recipes);
+  const Transport transport(plant, flow);
+  plan_walks(plant, flow);
   check_carriers(plant, flow, recipes);
   return advice_on(plant, flow);
+}
+
+bool is_taken_from(const Plant& plant, const std::string& supply) {
+  const auto names_it = [key = lower(supply)](const std::vector<Term>& terms) {
+    return std::ranges::any_of(
+        terms, [&](const Term& term) { return std::ranges::count(term.names, key, lower) > 0; });
+  };
+  using std::ranges::any_of;
+  return any_of(plant.stations, [&](const Station& station) { return names_it(station.details->from); }) ||
+         any_of(plant.products,
+                [&](const Product& product) { return any_of(product.route, names_it, &Step::with); });
 }
 
 }  // namespace
@@ -51,7 +72,12 @@ LoadedPlant load_plant(const std::string& file, const Outline* outline, Files fi
                               });
     warn_of_unused_sheets(plant, files);
   }
-  if (plant.has_routes() && plant.sources.empty())
+  keep_whole_names(plant);
+  settle_calendar(plant);
+  const auto is_called_feeder = [&](const Source& source) {
+    return !source.called_by.empty() && is_taken_from(plant, source.name);
+  };
+  if (plant.has_routes() && std::ranges::all_of(plant.sources, is_called_feeder))
     plant.sources.push_back({.name = name_of_endless_source, .is_endless = true});
   check_stray_steps(plant, files);
   count_working_time(plant, files);
@@ -67,6 +93,8 @@ NotesOnInput set_field(Plant& plant, std::string_view field, std::string_view va
   at_place([&] { return printable(field); },
            [&] {
              set_named_field(plant, trim(field), trim(value), files);
+             keep_whole_names(plant);
+             settle_calendar(plant);
              count_working_time(plant, files);
            });
   plant.times_read.insert(plant.times_read.end(), files.times_read().begin(), files.times_read().end());

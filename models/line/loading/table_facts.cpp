@@ -1,5 +1,6 @@
 #include "models/line/loading/table_facts.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "models/line/input/study.hpp"
@@ -38,6 +39,7 @@ TableFacts facts_in_study(const std::string& file) {
   for (const Product& product : plant.products) {
     facts.products.push_back(product.name);
     for (const Step& step : product.route) {
+      if (step.is_alternative) return {};  // its stations might be one with | in its name
       use(step.station);
       add_keys_of(step.with, facts.names_used);
     }
@@ -46,7 +48,16 @@ TableFacts facts_in_study(const std::string& file) {
     use(carrier.take);
     use(carrier.free);
   }
-  for (const Source& source : plant.sources) use(source.name);
+  const auto use_places = [&](const std::vector<std::string>& stops, const SharedMatrix& matrix) {
+    std::ranges::for_each(stops, use);
+    if (matrix) std::ranges::for_each(matrix->before, use);
+  };
+  for (const Crew& crew : plant.crews) use_places(crew.round, crew.walk.matrix);
+  for (const Fleet& fleet : plant.fleets) use_places(fleet.stops, fleet.drive.matrix);
+  for (const Source& source : plant.sources) {
+    use(source.name);
+    if (!source.called_by.empty()) use(source.called_by);
+  }
   for (const Stock& stock : plant.stocks) use(stock.name);
   if (plant.has_routes()) use(name_of_endless_source);
   return facts;

@@ -18,12 +18,7 @@ std::string_view without_minus(std::string_view text) {
   return text;
 }
 
-bool is_yes(std::string_view value, std::string_view yes) {
-  const std::string word = lower(value);
-  if (word == yes || word == "true") return true;
-  if (word != "no" && word != "none" && word != "false") refuse("{} must be {} or no", quote(value), yes);
-  return false;
-}
+bool is_no(const std::string& word) { return word == "no" || word == "none" || word == "false"; }
 
 }  // namespace
 
@@ -51,9 +46,18 @@ double share_below_all(const Entry& entry) {
 
 std::uint32_t places(const Entry& entry) { return parse_limit(entry.value, 0, entry.notation); }
 
-bool yes(const Entry& entry) { return is_yes(entry.value, "yes"); }
+bool yes(const Entry& entry) {
+  const std::string word = lower(entry.value);
+  if (word != "yes" && word != "true" && !is_no(word)) refuse("{} must be yes or no", quote(entry.value));
+  return !is_no(word);
+}
 
-bool match(const Entry& entry) { return is_yes(entry.value, "product"); }
+Match match(const Entry& entry) {
+  const std::string word = lower(entry.value);
+  if (word == "product" || word == "true") return Match::product;
+  if (word != "part" && !is_no(word)) refuse("{} must be product, part or no", quote(entry.value));
+  return word == "part" ? Match::part : Match::nothing;
+}
 
 std::vector<Term> terms(const Entry& entry) { return parse_from(entry.value); }
 
@@ -67,8 +71,8 @@ FailureClock clock(const Entry& entry) {
 }
 
 std::vector<Pick> pick(const Entry& entry) {
-  static constexpr auto rules =
-      std::to_array<std::string_view>({"fifo", "priority", "due", "shortest", "least_slack", "same_product"});
+  static constexpr auto rules = std::to_array<std::string_view>(
+      {"fifo", "priority", "due", "shortest", "least_slack", "same_product", "sequence"});
   std::string list(entry.value);
   std::erase_if(list, [](char c) { return c == '[' || c == ']' || c == '"' || c == '\''; });
   std::ranges::replace_if(
@@ -85,6 +89,12 @@ std::vector<Pick> pick(const Entry& entry) {
       const Pick pick{static_cast<Pick::By>(rule - rules.begin()), name.size() < word.size()};
       if (std::ranges::find(picks, pick.by, &Pick::by) == picks.end()) picks.push_back(pick);
     }
+  }
+  if (const auto by_sequence = std::ranges::find(picks, Pick::By::sequence, &Pick::by);
+      by_sequence != picks.end()) {
+    if (by_sequence != picks.begin() || by_sequence->is_reversed)
+      refuse("sequence leaves no choice, so it comes after no other rule, and cannot be reversed");
+    picks.resize(1);
   }
   // No two parts have waited equally long, so nothing after that counts.
   const auto by_waiting = std::ranges::find(picks, Pick::By::fifo, &Pick::by);

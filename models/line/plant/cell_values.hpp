@@ -32,7 +32,7 @@ double share(const Entry& entry);
 double share_below_all(const Entry& entry);
 std::uint32_t places(const Entry& entry);
 bool yes(const Entry& entry);
-bool match(const Entry& entry);
+Match match(const Entry& entry);
 std::vector<Term> terms(const Entry& entry);
 CrewDemand crew(const Entry& entry);
 FailureClock clock(const Entry& entry);

@@ -130,6 +130,15 @@ constexpr ColumnKind of_services(std::string_view key, Holds holds = Holds::othe
           .is_qualified = true};
 }
 
+void set_send(Step& step, const Entry& entry) {
+  static constexpr auto rules = std::to_array<std::string_view>({"least_loaded", "in_turn"});
+  const std::string_view rule = known_key(entry.value, rules);
+  if (rule.empty() && entry.value.find_first_of("0123456789") == std::string_view::npos)
+    refuse("{} is no way to choose; write in_turn, least_loaded, or shares as 70% | 30%", quote(entry.value));
+  step.send = rule.empty() ? Send::by_share : rule == "in_turn" ? Send::in_turn : Send::least_loaded;
+  if (rule.empty()) step.share = cell::share(entry);
+}
+
 using Details = StationDetails;
 
 // A new column is a member in plant.hpp and a row here, at the end.
@@ -160,7 +169,7 @@ constexpr auto columns = std::to_array<ColumnKind>({
     of_both<&Operation::rework_at, cell::name, Needs::time>("rework_at"),
     of_stations<&Details::buffer_before, cell::places, Needs::time>("buffer_before"),
     of_stations<&Details::pick, cell::pick, Needs::choice>("pick"),
-    of_stations<&Details::matches_product, cell::match, Needs::choice>("match"),
+    of_stations<&Details::match, cell::match, Needs::choice>("match"),
     of_both<&Operation::batch, cell::batch, Needs::choice>("batch"),
     of_both<&Operation::batch_wait, cell::duration_or_never, Needs::time>("batch_wait", Holds::duration),
     of_both<&Operation::makes, cell::count<1, limits::batch>, Needs::choice>("makes"),
@@ -170,6 +179,11 @@ constexpr auto columns = std::to_array<ColumnKind>({
     of_services<&Service::every, cell::duration>("service_every", Holds::duration),
     of_services<&Service::after, cell::count<1, limits::count>>("service_after"),
     of_stations<&Details::staggers_services, cell::yes, Needs::time>("service_staggered"),
+    of_services<&Service::first, cell::duration>("service_first", Holds::duration),
+    of_stations<&Details::drift, cell::duration, Needs::time>("drift", Holds::duration),
+    of_stations<&Details::accumulates, cell::yes, Needs::time>("accumulate"),
+    of_steps<&Step::by, cell::name_or_none>("by"),
+    {.key = "send", .holds = Holds::other, .set_in_step = set_send},
 });
 static_assert(columns.size() <= decltype(Step::given)().size());
 

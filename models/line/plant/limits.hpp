@@ -26,6 +26,14 @@ inline constexpr std::int64_t machines = 100'000;  // in one station
 inline constexpr std::int64_t all_machines = 20'000'000;
 inline constexpr std::int64_t starting_parts = 20'000'000;  // in one buffer, of all orders, or on pallets
 inline constexpr std::int64_t all_starting_parts = 100'000'000;
+inline constexpr std::size_t choices = 100;       // stations of one step
+inline constexpr std::size_t stops = 2'000;       // of a round or a tour
+inline constexpr std::int64_t vehicles = 10'000;  // of one kind
+inline constexpr std::int64_t bins = 10'000;      // of one stock
+inline constexpr double drift = 100;              // takts
+inline constexpr std::size_t holidays = 10'000;
+inline constexpr std::size_t sequences =
+    31;  // stations on a part's way that call or match, and that pick by it
 }  // namespace limits
 
 }  // namespace simwarp::line

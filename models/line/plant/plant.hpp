@@ -27,7 +27,7 @@ struct ProductCycle {
 
 /// One criterion by which a machine chooses its next part.
 struct Pick {
-  enum class By : std::uint8_t { fifo, priority, due, shortest, least_slack, same_product };
+  enum class By : std::uint8_t { fifo, priority, due, shortest, least_slack, same_product, sequence };
 
   bool operator==(const Pick&) const = default;
 
@@ -41,7 +41,11 @@ struct Service {
   Micros every = 0;
   std::uint32_t after = 0;  // parts
   Distribution time;
+  Micros first = never;
 };
+
+/// What a feeder part must have in common with its main part.
+enum class Match : std::uint8_t { nothing, product, part };
 
 enum class FailureClock : std::uint8_t { working, calendar };
 
@@ -56,11 +60,17 @@ struct StationDetails : Operation {
 
   std::uint32_t buffer_before = unlimited;
   std::vector<Pick> pick;
-  bool matches_product = false;
+  Match match = Match::nothing;
   std::string pace;
   std::vector<Service> services;
   bool staggers_services = false;
+  Micros drift = 0;
+  bool accumulates = true;  // its conveyor
 };
+
+inline bool picks_by_sequence(const StationDetails& details) {
+  return !details.pick.empty() && details.pick.front().by == Pick::By::sequence;
+}
 
 struct Station {
   std::string name;
@@ -74,7 +84,7 @@ struct Station {
   Rare<StationDetails> details;
 };
 
-/// Has one of `every`, `at` and `book`, unless it is endless.
+/// Has one of `every`, `at`, `book` and `called_by`, unless it is endless.
 struct Source {
   std::string name;
   Distribution every;
@@ -85,6 +95,15 @@ struct Source {
   std::string shift;
   std::string at_file;  // where `at` was read, if it is no list
   std::string at_column;
+  std::string called_by;
+};
+
+/// From one place to another: one time for all, or a matrix.
+struct WayTimes {
+  explicit operator bool() const { return time || matrix; }
+
+  Distribution time;
+  SharedMatrix matrix;
 };
 
 /// Has either a `size` or `by_shift`.
@@ -97,12 +116,17 @@ struct Crew {
   std::string name;
   std::uint32_t size = 0;
   std::vector<Staffing> by_shift;
+  WayTimes walk;
+  std::vector<std::string> round;
+
+  bool walks() const { return walk || !round.empty(); }
 };
 
 struct Pace {
   std::string name;
   Micros takt = 0;
   std::string shift;
+  bool has_helpers = false;
 };
 
 struct Carrier {
@@ -112,7 +136,20 @@ struct Carrier {
   Distribution way_back;
 };
 
-/// It is refilled by `reorder_at` and `order_up_to`, or by `deliver_every` and `quantity`, or never.
+/// Like vehicles, which bring bins and carry parts.
+struct Fleet {
+  std::string name;
+  std::uint32_t count = 0;
+  WayTimes drive;
+  Distribution handle;
+  std::uint32_t load = 1;  // bins
+  Micros every = 0;        // 0 without tours
+  std::vector<std::string> stops;
+  std::string shift;
+  Distribution mtbf, mttr;
+};
+
+/// It is refilled by `reorder_at` and `order_up_to`, by `deliver_every` and `quantity`, in bins, or never.
 struct Stock {
   std::string name;
   std::optional<std::int64_t> initial;  // if not given, `order_up_to`
@@ -124,6 +161,10 @@ struct Stock {
   double order_cost = 0;
   Micros deliver_every = 0;
   std::uint32_t quantity = 0;
+  std::uint32_t bin = 0;  // items
+  std::uint32_t bins = 0;
+  std::string by;
+  std::uint32_t line = 0;  // in the study
 };
 
 /// What releases parts to the routes if no source does.
@@ -139,11 +180,13 @@ struct Plant {
   std::vector<Stock> stocks;
   std::vector<Pace> paces;
   std::vector<Carrier> carriers;
+  std::vector<Fleet> fleets;
   std::vector<Product> products;
   Mix mix;
   std::uint32_t wip_limit = unlimited;
   std::optional<Micros> start;       // the date of time 0 on the plant's clock, counted from 1970
   std::optional<Micros> start_zone;  // how far that clock is ahead of UTC
+  std::vector<Micros> holidays;      // the dates, of all shifts
 
   Micros warmup = 0;
   Micros length = 40 * hour;                          // only a guess, if it runs to its last order

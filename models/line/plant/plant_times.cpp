@@ -30,11 +30,18 @@ bool has_random_step(const Plant& plant) {
   for (const Product& product : plant.products) {
     for (const Step& step : product.route) {
       for_each_time_in_step(step, [&](const Distribution& time, TimeOf) { found = found || is_drawn(time); });
-      found = found || is_chance(step.visit) || is_chance(step.rework) || is_chance(step.scrap);
+      found = found || is_chance(step.visit) || is_chance(step.rework) || is_chance(step.scrap) ||
+              is_chance(step.share);
       matrices.insert(step.setup_matrix);
     }
   }
   return found || std::ranges::any_of(matrices, has_drawn_time);
+}
+
+bool has_drawn_way(const WayTimes& ways) { return is_drawn(ways.time) || has_drawn_time(ways.matrix); }
+
+bool has_drawn_drive(const Fleet& fleet) {
+  return has_drawn_way(fleet.drive) || is_drawn(fleet.handle) || is_drawn(fleet.mtbf) || is_drawn(fleet.mttr);
 }
 
 }  // namespace
@@ -51,7 +58,8 @@ bool is_random(const Plant& plant) {
          any_of(plant.sources,
                 [](const Source& each) { return is_drawn(each.every) || has_shares(each.mix); }) ||
          any_of(plant.stocks, is_drawn, &Stock::lead_time) ||
-         any_of(plant.carriers, is_drawn, &Carrier::way_back);
+         any_of(plant.carriers, is_drawn, &Carrier::way_back) ||
+         any_of(plant.crews, has_drawn_way, &Crew::walk) || any_of(plant.fleets, has_drawn_drive);
 }
 
 }  // namespace simwarp::line

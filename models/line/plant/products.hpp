@@ -1,10 +1,12 @@
 // What a plant makes: products, their routes, mixes and orders.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +14,11 @@
 
 namespace simwarp::line {
 
-/// One row of the routes. What it leaves empty is as at its station.
+/// How a part chooses among the stations of a step.
+enum class Send : std::uint8_t { least_loaded, in_turn, by_share };
+
+/// One row of the routes. What it leaves empty is as at its station. A row with a choice of stations is a
+/// step for each of them.
 struct Step : Operation {
   std::string name;
   std::string station;
@@ -22,9 +28,32 @@ struct Step : Operation {
   std::string setup_as;
   double visit = 1;
   std::bitset<64> given;  // by the place of the column in their table
+  std::string by;
+  bool is_alternative = false;  // to the step before it
+  Send send = Send::least_loaded;
+  double share = 0;
+};
+
+/// The steps of one row, as places in their route.
+struct StepRow {
+  std::size_t size() const { return end - first; }
+
+  std::size_t first, end;
 };
 
 struct Product {
+  StepRow row_at(std::size_t place) const {
+    StepRow row{place, place + 1};
+    while (route[row.first].is_alternative) --row.first;
+    while (row.end < route.size() && route[row.end].is_alternative) ++row.end;
+    return row;
+  }
+  /// As users count the steps: by row, from 1.
+  std::size_t number_of(std::size_t place) const {
+    return static_cast<std::size_t>(
+        std::ranges::count(std::span(route).first(place + 1), false, &Step::is_alternative));
+  }
+
   std::string name;
   double priority = 0;
   std::vector<Step> route;

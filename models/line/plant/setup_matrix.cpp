@@ -44,7 +44,7 @@ MatrixPlace find_matrix(std::string_view text) {
     }
   }
   if (best.shared_names == 0)
-    refuse("found no header; write the products both above the columns and left of the rows, under from,A,B");
+    refuse("found no header; write the names both above the columns and left of the rows, under from,A,B");
   return best;
 }
 

@@ -1,4 +1,5 @@
-// Reads changeover times: a row for the product before, and a column for the one after.
+// Reads changeover times: a row for the product before, and a column for the one after. Times from place to
+// place have the same form.
 #pragma once
 
 #include <string>

@@ -19,6 +19,19 @@ void shorten(Distribution& time) {
   if (time) time = time.scaled(shorter);
 }
 
+SharedMatrix shortened_matrix(const SetupMatrix& given) {
+  SetupMatrix matrix = given;
+  std::ranges::for_each(matrix.times, shorten);
+  return std::make_shared<const SetupMatrix>(std::move(matrix));
+}
+
+void shorten_ways(WayTimes& ways) {
+  shorten(ways.time);
+  if (ways.matrix) ways.matrix = shortened_matrix(*ways.matrix);
+}
+
+bool takes_time(const WayTimes& ways) { return ways.matrix || ways.time.mean() > 0; }
+
 /// Steps that share a matrix go on sharing one.
 class SetupShortener {
  public:
@@ -27,11 +40,7 @@ class SetupShortener {
     shorten(owner.setup);
     if (!owner.setup_matrix) return;
     SharedMatrix& shortened = shortened_[owner.setup_matrix];
-    if (!shortened) {
-      SetupMatrix matrix = *owner.setup_matrix;
-      std::ranges::for_each(matrix.times, shorten);
-      shortened = std::make_shared<const SetupMatrix>(std::move(matrix));
-    }
+    if (!shortened) shortened = shortened_matrix(*owner.setup_matrix);
     owner.setup_matrix = shortened;
   }
 
@@ -80,6 +89,7 @@ void Levers::add_station(std::uint32_t index, const Visit& visit) const {
   add_if(has_buffer_before(held_, flow_.index_of(index)) && station.details->buffer_before != unlimited,
          LeverKind::place_before, index);
   add_if(station.details->batch.most > 1 || any_step(has_batch), LeverKind::batch_place, index);
+  add_if(station.details->drift > 0 && flow_.node(index).pace != none, LeverKind::drift, index);
   if (flow_.steps_at(index).size() < 2) return;
   for (const std::uint32_t step : flow_.steps_at(index)) {
     const Step& described = *held_.steps()[step].described;
@@ -98,12 +108,20 @@ void Levers::for_each_beside_cycles(const Visit& visit) const {
     const std::size_t shifts = plant_.crews[crew].by_shift.size();
     if (shifts == 0) visit({LeverKind::worker, crew});
     for (std::uint32_t shift = 0; shift < shifts; ++shift) visit({LeverKind::worker, crew, shift});
+    if (takes_time(plant_.crews[crew].walk)) visit({LeverKind::walk, crew});
   }
   for (std::uint32_t carrier = 0; carrier < plant_.carriers.size(); ++carrier) {
     visit({LeverKind::carrier, carrier});
     if (plant_.carriers[carrier].way_back.mean() > 0) visit({LeverKind::way_back, carrier});
   }
   if (plant_.wip_limit != unlimited) visit({LeverKind::pallet});
+  for (std::uint32_t fleet = 0; fleet < plant_.fleets.size(); ++fleet) {
+    visit({LeverKind::vehicle, fleet});
+    if (takes_time(plant_.fleets[fleet].drive)) visit({LeverKind::drive, fleet});
+  }
+  for (std::uint32_t stock = 0; stock < plant_.stocks.size(); ++stock) {
+    if (plant_.stocks[stock].bin > 0) visit({LeverKind::bin, stock});
+  }
 }
 
 void Levers::pull_at_station(Lever lever, Plant& changed) const {
@@ -125,6 +143,7 @@ void Levers::pull_at_station(Lever lever, Plant& changed) const {
     case LeverKind::place_after: ++station.buffer_after; break;
     case LeverKind::place_before: ++details.buffer_before; break;
     case LeverKind::batch_place: add_place(details.batch); break;
+    case LeverKind::drift: details.drift += second; break;
     default:
       shorten(station.cycle);
       for (ProductCycle& own : details.product_cycles) shorten(own.cycle);
@@ -147,11 +166,18 @@ void Levers::pull(Lever lever, Plant& changed) const {
     case LeverKind::carrier: ++changed.carriers[lever.owner].count; break;
     case LeverKind::way_back: shorten(changed.carriers[lever.owner].way_back); break;
     case LeverKind::pallet: ++changed.wip_limit; break;
+    case LeverKind::walk: shorten_ways(changed.crews[lever.owner].walk); break;
+    case LeverKind::vehicle: ++changed.fleets[lever.owner].count; break;
+    case LeverKind::drive: shorten_ways(changed.fleets[lever.owner].drive); break;
+    case LeverKind::bin: ++changed.stocks[lever.owner].bins; break;
     default: pull_at_station(lever, changed);
   }
 }
 
 bool Levers::can_pull(Lever lever) const {
+  if (lever.kind == LeverKind::drift)
+    return stations_[lever.owner].details->drift + second <=
+           limits::drift * plant_.paces[flow_.node(lever.owner).pace].takt;
   if (lever.kind != LeverKind::batch_place) return true;
   Plant changed = plant_;
   pull(lever, changed);
@@ -167,8 +193,10 @@ LeverGain Levers::describe_step(std::uint32_t step, std::string_view key, std::s
   const Flow::RouteStep& resolved = held_.steps()[step];
   const Product& product = plant_.products[resolved.product];
   std::string name = resolved.described->name;
-  if (name.empty() || std::ranges::count(product.route, name, &Step::name) > 1)
-    name = std::to_string(step - held_.first_step(resolved.product) + 1);
+  const auto is_namesake = [&](const Step& other) { return !other.is_alternative && other.name == name; };
+  if (name.empty() || std::ranges::count_if(product.route, is_namesake) > 1)
+    name = std::to_string(product.number_of(step - held_.first_step(resolved.product)));
+  if (held_.row_of(step).size() > 1) name = resolved.described->station;
   return {fmt::format("{}.{}.{}", product.name, name, key),
           fmt::format("step {} of {}, at {}", name, product.name, plant_.stations[resolved.station].name),
           std::move(change), flow_.station_of_step(step)};
@@ -197,6 +225,11 @@ LeverGain Levers::describe(Lever lever) const {
     case LeverKind::place_after: return at_station("buffer_after", "the buffer after ", "one more place");
     case LeverKind::place_before: return at_station("buffer_before", "the buffer before ", "one more place");
     case LeverKind::batch_place: return at_station("batch", "", "one more place in a batch");
+    case LeverKind::drift: return at_station("drift", "", "one more second of drift");
+    case LeverKind::walk: return of(plant_.crews, "walk", "the crew ", "a 10% shorter walk");
+    case LeverKind::vehicle: return of(plant_.fleets, "count", "the vehicles ", "one more vehicle");
+    case LeverKind::drive: return of(plant_.fleets, "drive", "the vehicles ", "a 10% shorter drive");
+    case LeverKind::bin: return of(plant_.stocks, "bins", "the stock ", "one more bin");
     case LeverKind::step_cycle: return describe_step(lever.owner, "cycle", "a 10% shorter cycle");
     case LeverKind::step_setup: return describe_step(lever.owner, "setup", "a 10% shorter setup");
     case LeverKind::step_travel: return describe_step(lever.owner, "travel", "10% less travel");

@@ -22,20 +22,25 @@ struct Lever {
     place_after,
     place_before,
     batch_place,
+    drift,
     // Of one step, at a station that has others too.
     step_cycle,
     step_setup,
     step_travel,
-    // Of a pace, a crew, a kind of carriers, or the line.
+    // Of a pace, a crew, a kind of carriers, the line, a fleet or a stock.
     takt,
     worker,
     carrier,
     way_back,
     pallet,
+    walk,
+    vehicle,
+    drive,
+    bin,
   };
 
   Kind kind;
-  std::uint32_t owner = 0;    // among all stations, Flow::steps(), the paces, the crews or the carriers
+  std::uint32_t owner = 0;    // among all stations, Flow::steps(), or the plant's others of its kind
   std::uint32_t part = none;  // among a station's services, or a crew's shifts
 };
 

@@ -313,6 +313,9 @@ Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double 
     refuse("{} has several stocks; name one, as in --stock {}", plant.file, printable(plant.stocks[0].name));
   const std::size_t index = name.empty() ? 0 : index_named(plant.stocks, name, "--stock", "stock");
   const Stock& stock = plant.stocks[index];
+  if (stock.bin > 0)
+    refuse("{}: stocks.{}: it comes in bins, and has no order policy; try sweep --vary {}.bins=1..6",
+           plant.file, printable(stock.name), printable(stock.name));
   if (stock.holding_cost <= 0) {
     refuse("{}: stocks.{}: without a holding_cost more stock is always as cheap; give one above 0",
            plant.file, printable(stock.name));

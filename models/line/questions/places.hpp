@@ -13,7 +13,8 @@ inline bool has_buffer_after(const Flow& flow, std::uint32_t station) {
 
 inline bool has_buffer_before(const Flow& flow, std::uint32_t station) {
   const Flow::Node& node = flow.node(station);
-  return node.is_routed && (node.pace == none || flow.paced_stations(node.pace).front() == station);
+  return (node.is_routed || node.is_sequenced) &&
+         (node.pace == none || flow.paced_stations(node.pace).front() == station);
 }
 
 }  // namespace simwarp::line

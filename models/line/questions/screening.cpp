@@ -44,6 +44,11 @@ class Prospects {
       case worker: return load_of_crew(owner, lever.part);
       case carrier:
       case way_back: return states_.at(states_.row(Topic::carriers, owner), "busy").mean();
+      case drift: return figure(owner, "stopped_pace");
+      case walk: return states_.at(states_.row(Topic::walks, owner), "walking").mean();
+      case vehicle:
+      case drive: return 1 - states_.at(states_.row(Topic::vehicles, owner), "idle").mean();
+      case bin: return states_.at(states_.row(Topic::stock_waits, owner), "starved").mean();
       case pallet: break;
     }
     return 0;

@@ -41,8 +41,9 @@ struct Traits {
     period = period_of_shifts(plant, flow);
     last_arrival = last_release(plant);
     for (std::uint32_t supply = 0; supply < flow.supplies(); ++supply) {
-      const bool is_endless =
-          flow.is_source(supply) ? !plant.sources[supply - flow.stations()].at : flow.node(supply).from_raw;
+      const bool is_endless = flow.is_source(supply) ? !plant.sources[supply - flow.stations()].at &&
+                                                           flow.caller_of(supply - flow.stations()) == none
+                                                     : flow.node(supply).from_raw;
       has_only_lists = has_only_lists && !(is_endless && flow.carries_products(supply));
     }
     has_only_lists = has_only_lists && !plant.sources.empty();

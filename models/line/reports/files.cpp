@@ -21,21 +21,25 @@ void write_object(JsonWriter& json, std::string_view key, const PlantEstimates& 
 
 template <class Named>
 void write_list(JsonWriter& json, std::string_view key, const std::vector<Named>& all,
-                const PlantEstimates& estimates, FigureGroup (FigurePlaces::*group_of)(std::size_t) const) {
+                const PlantEstimates& estimates, FigureGroup (FigurePlaces::*group_of)(std::size_t) const,
+                Topic more) {
   json.key(key).begin_array();
   for (std::size_t index = 0; index < all.size(); ++index) {
     write_members(json.begin_object().member("name", all[index].name), estimates,
                   (estimates.*group_of)(index));
+    write_members(json, estimates, estimates.row(more, index));
     json.end_object();
   }
   json.end_array();
 }
 
 void write_station(JsonWriter& json, const Station& station, const PlantEstimates& estimates,
-                   std::size_t index, Values values) {
+                   std::size_t index, Values values, std::size_t& paced_before) {
   write_members(json.begin_object().member("name", station.name), estimates.station(index),
                 estimates.of_station(index));
   write_members(json, estimates.more_of_station(index), estimates.more_estimates_of_station(index));
+  if (!station.details->pace.empty())
+    write_members(json, estimates, estimates.row(Topic::helpers, paced_before++));
   if (values == Values::figures && !station.details->shift.empty() &&
       estimates.of_station(index, "off_shift").mean() > 0) {
     json.key("of_scheduled_time").begin_object();
@@ -52,6 +56,15 @@ void write_causes(JsonWriter& json, const Plant& plant, const PlantEstimates& es
   for (const std::size_t station : stations_of_pace(plant, pace)) {
     json.begin_object().member("name", stations[station].name);
     json.member("stopped", estimates.of_station(station, "stopped_pace")).end_object();
+  }
+  json.end_array().key("stocks").begin_array();
+  for (std::size_t row = 0; const StockOfPace each : stocks_of_paces(plant)) {
+    const FigureGroup group = estimates.row(Topic::stock_stops, row++);
+    if (each.pace != pace) continue;
+    json.begin_object()
+        .member("name", plant.stocks[each.stock].name)
+        .member("by", plant.stocks[each.stock].by);
+    json.member("stopped", estimates.at(group, "stopped")).end_object();
   }
   json.end_array();
 }
@@ -82,11 +95,11 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
   write_object(json, "balance", estimates, estimates.balance());
   json.key("stations").begin_array();
   const AllStations stations(plant);
-  for (std::size_t index = 0; index < plant.station_count(); ++index)
-    write_station(json, stations[index], estimates, index, values);
+  for (std::size_t index = 0, paced = 0; index < plant.station_count(); ++index)
+    write_station(json, stations[index], estimates, index, values, paced);
   json.end_array();
-  write_list(json, "stocks", plant.stocks, estimates, &FigurePlaces::stock);
-  write_list(json, "crews", plant.crews, estimates, &FigurePlaces::crew);
+  write_list(json, "stocks", plant.stocks, estimates, &FigurePlaces::stock, Topic::stock_waits);
+  write_list(json, "crews", plant.crews, estimates, &FigurePlaces::crew, Topic::walks);
   json.key("products").begin_array();
   for (std::size_t index = 0; index < plant.products.size(); ++index) {
     write_members(json.begin_object().member("name", plant.products[index].name), estimates,
@@ -95,7 +108,9 @@ void write_json(JsonWriter& json, const Plant& plant, const PlantEstimates& esti
     json.end_object();
   }
   json.end_array();
-  for (const Topic topic : all_topics) write_topic(json, plant, estimates, topic);
+  for (const Topic topic : all_topics) {
+    if (form_of(topic).has_own_list) write_topic(json, plant, estimates, topic);
+  }
   json.end_object();
 }
 

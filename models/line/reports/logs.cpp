@@ -40,7 +40,8 @@ class LogNames {
   explicit LogNames(const Plant& plant) : plant_(plant), orders_(names_of_orders(plant)) {
     for (const Product& product : plant.products) {
       std::size_t number = 0;
-      for (const Step& step : product.route) steps_.emplace_back(&step, ++number);
+      for (const Step& step : product.route)
+        steps_.emplace_back(&step, step.is_alternative ? number : ++number);
     }
   }
 

@@ -190,19 +190,25 @@ void write_effectiveness(std::ostream& out, const Plant& plant, const PlantEstim
 
 void write_resources(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
   TextRows crews{{"Crew", "size", "busy (%)", "requests waiting"}};
+  const bool has_walks = std::ranges::any_of(plant.crews, &Crew::walks);
+  if (has_walks) crews.front().emplace_back("walking (%)");
   for (std::size_t index = 0; index < plant.crews.size(); ++index) {
     const FigureGroup crew = estimates.crew(index);
     crews.push_back({"  " + printable(plant.crews[index].name),
                      plant.crews[index].size > 0 ? std::to_string(plant.crews[index].size) : "by shift",
                      shown(estimates.at(crew, "busy"), 0.01), shown(estimates.at(crew, "waiting"))});
+    if (has_walks)
+      crews.back().push_back(shown(estimates.at(estimates.row(Topic::walks, index), "walking"), 0.01));
   }
   if (!plant.crews.empty()) write_table(out << '\n', crews);
 
   TextRows stocks{{"Stock"}};
   for (const std::string_view name : estimates.stock(0).names) stocks.front().emplace_back(name);
+  stocks.front().emplace_back("starved (%)");
   for (std::size_t index = 0; index < plant.stocks.size(); ++index) {
     stocks.push_back({"  " + printable(plant.stocks[index].name)});
     for (const Estimate& value : estimates.all(estimates.stock(index))) stocks.back().push_back(shown(value));
+    stocks.back().push_back(shown(estimates.at(estimates.row(Topic::stock_waits, index), "starved"), 0.01));
   }
   if (!plant.stocks.empty()) write_table(out << '\n', stocks);
 }
@@ -245,6 +251,9 @@ void write_text(std::ostream& out, const Plant& plant, const PlantEstimates& est
   out << fmt::format("In the line    {} products on average (wip)\n", shown(estimates.at(totals, "wip")));
   if (const Estimate& on_time = estimates.at(estimates.more_totals(), "on_time"); on_time.count() > 0)
     out << fmt::format("On time        {}% of the orders\n", shown(on_time, 0.01));
+  if (goes_by_sequence(plant))
+    out << fmt::format("In sequence    {}% of the products\n",
+                       shown(estimates.at(estimates.last_totals(), "in_sequence"), 0.01));
   write_last_finish(out, plant, estimates);
   write_lead_times(out, plant, estimates);
   const std::vector<std::size_t> stations = stations_to_show(plant, estimates);

@@ -1,4 +1,4 @@
-// The tables on orders, steps, paces, carriers and the calendar, for people.
+// The tables on orders, steps, paces, carriers, vehicles and the calendar, for people.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -107,20 +107,50 @@ void write_steps(std::ostream& out, TopicTable table) {
   });
 }
 
-std::string causes_of_stops(const Plant& plant, const PlantEstimates& estimates, std::size_t pace) {
+/// The greatest few that are above 0.
+std::string shares_in_words(std::vector<std::pair<double, std::string>> shares) {
   constexpr std::size_t most_named = 5;
-  std::vector<std::size_t> stations = stations_of_pace(plant, pace);
-  const auto stopped = [&](std::size_t station) {
-    return std::fmax(estimates.of_station(station, "stopped_pace").mean(), 0);
-  };
-  std::ranges::stable_sort(stations, std::greater(), stopped);
-  std::string causes;
-  for (const std::size_t station : std::span(stations).first(std::min(most_named, stations.size()))) {
-    if (stopped(station) > 0)
-      causes += fmt::format("{}{} {:.1f}%", causes.empty() ? "" : ", ",
-                            printable(AllStations(plant)[station].name), 100 * stopped(station));
+  std::erase_if(shares, [](const auto& each) { return !(each.first > 0); });
+  std::ranges::stable_sort(shares, std::greater(), [](const auto& each) { return each.first; });
+  std::string text;
+  for (const auto& [share, name] : std::span(shares).first(std::min(most_named, shares.size())))
+    text += fmt::format("{}{} {:.1f}%", text.empty() ? "" : ", ", printable(name), 100 * share);
+  return text;
+}
+
+std::string causes_of_stops(const Plant& plant, const PlantEstimates& estimates, std::size_t pace) {
+  std::vector<std::pair<double, std::string>> causes;
+  const AllStations stations(plant);
+  for (const std::size_t station : stations_of_pace(plant, pace))
+    causes.emplace_back(estimates.of_station(station, "stopped_pace").mean(), stations[station].name);
+  for (std::size_t row = 0; const StockOfPace each : stocks_of_paces(plant)) {
+    const double stopped = estimates.at(estimates.row(Topic::stock_stops, row++), "stopped").mean();
+    const Stock& stock = plant.stocks[each.stock];
+    if (each.pace == pace)
+      causes.emplace_back(stopped, fmt::format("bins of {} from {}", stock.name, stock.by));
   }
-  return causes;
+  return shares_in_words(std::move(causes));
+}
+
+void write_helpers(std::ostream& out, const TopicTable& table) {
+  std::vector<std::pair<double, std::string>> helped;
+  double helpers = 0;
+  for (const RowLabel& label : table.labels)
+    helpers += helped.emplace_back(table.at(helped.size(), "helped").mean(), label.name).first;
+  if (helpers > 0)
+    out << fmt::format("  {:.3g} helpers were at work on average: {}\n", helpers,
+                       shares_in_words(std::move(helped)));
+}
+
+void write_vehicles(std::ostream& out, const Plant& plant, const TopicTable& table) {
+  table.write(out, {"Vehicles", "count", "loaded", "empty", "idle", "down", "calls waiting"},
+              [&](std::size_t row) {
+                Cells cells{std::to_string(plant.fleets[row].count)};
+                for (const std::string_view duty : {"loaded", "empty", "idle", "down"})
+                  cells.push_back(shown_share(table.at(row, duty)));
+                cells.push_back(shown(table.at(row, "waiting")));
+                return cells;
+              });
 }
 
 void write_paces(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
@@ -161,6 +191,8 @@ void write_calendar(std::ostream& out, const Plant& plant, const PlantEstimates&
 void write_topics(std::ostream& out, const Plant& plant, const PlantEstimates& estimates) {
   write_calendar(out, plant, estimates);
   write_paces(out, plant, estimates);
+  write_helpers(out, {plant, estimates, Topic::helpers});
+  write_vehicles(out, plant, {plant, estimates, Topic::vehicles});
   const TopicTable carriers(plant, estimates, Topic::carriers);
   carriers.write(out, {"Carriers", "count", "in use", "requests waiting"}, [&](std::size_t row) {
     return Cells{std::to_string(plant.carriers[row].count), shown_share(carriers.at(row, "busy")),

@@ -86,7 +86,8 @@ class FewLists {
 
 /// Spreads "can still move" from the stations that are working. Those that it does not reach wait only for
 /// each other. The pallets count as one more station, which can move if any product can. So do the
-/// releases to the routes, each kind of carriers, and each step, which moves if a part can come to it.
+/// releases to the routes, each crew, kind of carriers and fleet, and each step, which moves if a part can
+/// come to it.
 class FlowDeadlock {
  public:
   FlowDeadlock(const Layout& layout, const LastState& state)
@@ -97,7 +98,7 @@ class FlowDeadlock {
         state_(state),
         pallets_(flow_.stations()),
         routes_(pallets_ + 1),
-        first_step_(routes_ + 1 + static_cast<std::uint32_t>(plant_.carriers.size())),
+        first_step_(node_of_provider(layout.fleet_provider(plant_.fleets.size()))),
         moves_(first_step_ + flow_.step_count()),
         lacking_(flow_.stations()),
         can_be_met_(state.needs_met) {
@@ -111,7 +112,7 @@ class FlowDeadlock {
     for (std::uint32_t supply = 0; supply < flow_.supplies(); ++supply) {
       if (!flow_.is_source(supply) && state.stations[supply].working) mark(supply);
       const LastState::Supply& queue = state.supplies[supply];
-      const bool brings_more = flow_.is_source(supply) && !queue.awaits_pallet;
+      const bool brings_more = flow_.is_source(supply) && !queue.awaits_pallet && caller_of(supply) == none;
       if (queue.has_parts || brings_more) feed_from(supply, brings_more);
       spread();
     }
@@ -134,17 +135,43 @@ class FlowDeadlock {
       if (own_waits_[station].front().what == Wait::For::room)
         remedy = "A larger buffer_before, or a wip_limit below it, may end it.";
     }
-    if (std::find(in_circle.begin() + routes_ + 1, in_circle.begin() + first_step_, true) !=
-        in_circle.begin() + first_step_)
-      remedy = "More carriers may end it.";
+    const auto has_any = [&](std::uint32_t first, std::uint32_t end) {
+      return std::count(in_circle.begin() + node_of_provider(first),
+                        in_circle.begin() + node_of_provider(end), true) > 0;
+    };
+    if (has_any(layout_.carrier_provider(0), layout_.stock_provider(0))) remedy = "More carriers may end it.";
+    if (has_any(0, layout_.pallet_provider()))
+      remedy = "Another order of the round, or a part in each buffer along it at the start, may end it.";
+    if (has_any(layout_.fleet_provider(0), layout_.fleet_provider(plant_.fleets.size())))
+      remedy = "More vehicles, or a larger buffer_before where they wait, may end it.";
+    if (std::ranges::any_of(state_.wanted, [&](const auto& each) { return in_circle[each.first]; }))
+      remedy = "More places for the parts that come early, or keeping them in order, may end it.";
+    for (const Halt& halt : halts_) {
+      if (in_circle[node_of_provider(halt.provider)]) waits.push_back(wait_of(halt));
+    }
     return waits.empty() ? "" : describe_deadlock(plant_, last_wait, waits, remedy);
   }
 
  private:
   using Links = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
+  std::uint32_t node_of_provider(std::uint32_t provider) const { return routes_ + 1 + provider; }
+  std::uint32_t node_of_fleet(std::uint32_t fleet) const {
+    return node_of_provider(layout_.fleet_provider(fleet));
+  }
+  std::uint32_t node_of_carrier(std::uint32_t carrier) const {
+    return node_of_provider(layout_.carrier_provider(carrier));
+  }
+
+  std::uint32_t caller_of(std::uint32_t source_supply) const {
+    const std::uint32_t caller = flow_.held.caller_of(source_supply - flow_.stations());
+    return caller == none ? none : flow_.position_of(caller);
+  }
+
   std::uint32_t node_of(const Wait& wait) const {
-    if (wait.what == Wait::For::carrier) return routes_ + 1 + wait.other;
+    if (wait.what == Wait::For::carrier) return node_of_carrier(wait.other);
+    if (wait.what == Wait::For::round) return node_of_provider(wait.other);
+    if (wait.what == Wait::For::bin) return node_of_fleet(flow_.held.fleet_of(wait.other));
     return wait.what == Wait::For::step ? first_step_ + wait.other : wait.other;
   }
 
@@ -158,10 +185,11 @@ class FlowDeadlock {
       const Recipe& recipe = layout_.recipes.of_step(step);
       const std::uint32_t node = first_step_ + step;
       const std::uint32_t first = flow_.first_step(flow_.product_of_step(step));
-      if (state_.travelling > 0) mark(node);  // to wherever it may be
+      if (travelling_ > 0) mark(node);  // to wherever it may be
       if (takes_any_step[recipe.queue]) awaited.emplace_back(recipe.queue, node);
-      awaited.emplace_back(node, step == first ? routes_ : flow_.station_of_step(step - 1));
-      if (step > first && layout_.recipes.of_step(step - 1).visit < 1) awaited.emplace_back(node, node - 1);
+      const std::size_t own = flow_.held.row_of(step).first;
+      own == first ? void(awaited.emplace_back(node, routes_))
+                   : link_to_row(node, static_cast<std::uint32_t>(own - 1), awaited);
       if (recipe.rework_step != none)
         awaited.emplace_back(first_step_ + first + recipe.rework_step, flow_.station_of_step(step));
     }
@@ -170,6 +198,36 @@ class FlowDeadlock {
         awaited.emplace_back(first_step_ + flow_.first_step(order.described->product) + order.first_step,
                              routes_);
     }
+  }
+
+  void link_to_row(std::uint32_t node, std::uint32_t last, Links& awaited) const {
+    for (auto step = static_cast<std::uint32_t>(flow_.held.row_of(last).first); step <= last; ++step) {
+      const Recipe& before = layout_.recipes.of_step(step);
+      const bool has_no_vehicle = before.fleet != none && !moves_[node_of_fleet(before.fleet)];
+      awaited.emplace_back(node, has_no_vehicle ? node_of_fleet(before.fleet) : flow_.station_of_step(step));
+      if (before.visit < 1) awaited.emplace_back(node, first_step_ + step);
+    }
+  }
+
+  /// Parts that wait for a fleet travel only if it does.
+  void link_halts(Links& awaited) {
+    halts_ = state_.halts;
+    const auto order = [](const Halt& halt) { return std::pair(halt.provider, halt.station); };
+    std::ranges::sort(halts_, {}, order);
+    halts_.erase(std::ranges::unique(halts_, {}, order).begin(), halts_.end());
+    for (const Halt& halt : halts_)
+      halt.station == none ? mark(node_of_provider(halt.provider))
+                           : void(awaited.emplace_back(node_of_provider(halt.provider), halt.station));
+    for (std::uint32_t fleet = 0; fleet < plant_.fleets.size(); ++fleet) {
+      if (moves_[node_of_fleet(fleet)] || state_.awaiting_vehicles[fleet] == 0) continue;
+      travelling_ -= state_.awaiting_vehicles[fleet];
+      awaited.emplace_back(pallets_, node_of_fleet(fleet));
+    }
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> calls;
+    for (std::uint32_t supply = flow_.stations(); supply < flow_.supplies(); ++supply) {
+      if (caller_of(supply) != none) calls.emplace_back(caller_of(supply), supply);
+    }
+    called_by_ = FewLists(std::move(calls));
   }
 
   /// The waits that end if any one of the awaited can move.
@@ -187,10 +245,11 @@ class FlowDeadlock {
     }
     std::ranges::sort(own, {},
                       [](const auto& each) { return std::pair(each.second.what, each.second.other); });
+    link_halts(awaited);
     std::vector<std::uint32_t> held(plant_.carriers.size());
     for (const CarrierHeld& each : state_.carriers) {
       ++held[each.carrier];
-      const std::uint32_t node = routes_ + 1 + each.carrier;
+      const std::uint32_t node = node_of_carrier(each.carrier);
       if (each.is_supply) {
         for (const Flow::Taker taker : flow_.takers(each.position)) awaited.emplace_back(node, taker.station);
       } else {
@@ -200,9 +259,9 @@ class FlowDeadlock {
     for (std::uint32_t carrier = 0; carrier < held.size(); ++carrier) {
       // Some are on their way, or there are enough for the first claim.
       const std::uint32_t wanted = std::max(1U, state_.first_claims[plant_.crews.size() + 1 + carrier]);
-      if (held[carrier] + wanted <= plant_.carriers[carrier].count) mark(routes_ + 1 + carrier);
+      if (held[carrier] + wanted <= plant_.carriers[carrier].count) mark(node_of_carrier(carrier));
     }
-    if (state_.travelling > 0) mark(pallets_);
+    if (travelling_ > 0) mark(pallets_);
     if (flow_.step_count() > 0) link_steps(takes_any_step, awaited);
     own_waits_ = FewLists(std::move(own));
     awaited_ = FewLists(awaited);
@@ -256,6 +315,7 @@ class FlowDeadlock {
 
   void spread_from(std::uint32_t station) {
     feed_from(station);
+    for (const std::uint32_t source : called_by_[station]) feed_from(source);
     for (const std::uint32_t supply : flow_.inputs(station)) {
       if (is_blocked(supply)) mark(supply);
     }
@@ -289,7 +349,8 @@ class FlowDeadlock {
     if (state_.supplies[node].awaits_pallet && !moves_[pallets_]) awaited.push_back(pallets_);
     for (const Flow::Need need : flow_.needs(node)) {
       if (can_be_met_[need.id]) continue;
-      for (const std::uint32_t supply : flow_.choices(need)) awaited.push_back(std::min(supply, pallets_));
+      for (const std::uint32_t supply : flow_.choices(need))
+        awaited.push_back(!flow_.is_source(supply) ? supply : std::min(caller_of(supply), pallets_));
     }
     return awaited;
   }
@@ -318,11 +379,41 @@ class FlowDeadlock {
     return stuck;
   }
 
+  std::string wait_of(const Halt& halt) const {
+    const std::string& station = stations_[halt.station].name;
+    if (halt.provider < layout_.pallet_provider())
+      return fmt::format("{} waits on its round for a call from {}", plant_.crews[halt.provider].name,
+                         station);
+    return fmt::format("{} waits with a part for room at {}",
+                       plant_.fleets[halt.provider - layout_.fleet_provider(0)].name, station);
+  }
+
+  std::string wait_of(const PartWanted& wanted) const {
+    const std::string others =
+        wanted.waiting > 1 ? fmt::format(" and {} more wait", wanted.waiting - 1) : " waits";
+    if (wanted.supply == none)
+      return fmt::format(" waits for number {} in sequence while number {}{}", wanted.number,
+                         wanted.first_waiting, others);
+    const std::string supply = flow_.is_source(wanted.supply)
+                                   ? plant_.sources[wanted.supply - flow_.stations()].name
+                                   : stations_[wanted.supply].name;
+    return fmt::format(
+        " wants the part for product {} from {}{}", wanted.number, supply,
+        wanted.waiting > 0 ? fmt::format(" while that for product {}{}", wanted.first_waiting, others) : "");
+  }
+
   std::string wait_of(std::uint32_t station) const {
+    if (const auto wanted = state_.wanted.find(station);
+        wanted != state_.wanted.end() && !state_.stations[station].blocked)
+      return wait_of(wanted->second);
     if (!own_waits_[station].empty()) {
       const Wait wait = own_waits_[station].front();
       if (wait.what == Wait::For::step) return " waits for parts to fill its batch";
       if (wait.what == Wait::For::any_step) return " waits for more parts";
+      if (wait.what == Wait::For::round) return " waits for " + plant_.crews[wait.other].name;
+      if (wait.what == Wait::For::bin)
+        return fmt::format(" waits for a bin of {} from {}", plant_.stocks[wait.other].name,
+                           plant_.stocks[wait.other].by);
       if (wait.what == Wait::For::carrier) return " waits for a carrier " + plant_.carriers[wait.other].name;
       return (wait.what == Wait::For::room ? " is blocked by " : " stands still for ") +
              stations_[wait.other].name;
@@ -338,9 +429,11 @@ class FlowDeadlock {
   const WholeFlow& flow_;
   const Layout& layout_;
   const LastState& state_;
-  const std::uint32_t pallets_, routes_, first_step_;  // before the steps come the carriers
+  const std::uint32_t pallets_, routes_, first_step_;  // before the steps come the providers
+  std::int64_t travelling_ = state_.travelling;
+  std::vector<Halt> halts_;
   FewLists<Wait> own_waits_;
-  FewLists<std::uint32_t> awaited_, waiters_;
+  FewLists<std::uint32_t> awaited_, waiters_, called_by_;
   std::vector<bool> moves_;
   // What the collecting machine of a station lacks, and nothing that moves can give.
   std::vector<std::uint16_t> lacking_;

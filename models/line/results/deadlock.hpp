@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <simwarp/experiments.hpp>
 #include <string>
 #include <vector>
@@ -32,12 +33,16 @@ struct LastState {
   std::vector<Wait> waits;
   std::vector<CarrierHeld> carriers;
   std::int64_t travelling = 0;
+  std::vector<std::uint32_t> awaiting_vehicles;  // of those, by fleet
+  std::vector<Halt> halts;
+  std::map<std::uint32_t, PartWanted> wanted;  // by station
   std::vector<CrewWait> crew_waits;
   std::vector<std::uint32_t> first_claims;  // for each crew; 0 if nobody waits
 };
 
 /// A sentence with the time and the stations, or nothing. Waiting for a source or a stock is never a
-/// deadlock, even if it has run out.
+/// deadlock, even if it has run out, unless it is a station that calls the one or a vehicle that fills the
+/// other.
 std::string find_deadlock(const Layout& layout, const LastState& state);
 
 }  // namespace simwarp::line

@@ -28,7 +28,7 @@ constexpr auto more_total_names = names_of("on_time", "completed_per_day");
 constexpr auto more_station_names = names_of("service", "queue_mean", "queue_max", "availability",
                                              "performance", "quality", "oee", "stopped_pace");
 constexpr auto last_total_names =
-    names_of("throughput_per_scheduled_hour", "last_finish", "rate_to_last_order");
+    names_of("throughput_per_scheduled_hour", "last_finish", "rate_to_last_order", "in_sequence");
 constexpr std::size_t per_product = product_names.size() + lead_time_names.size();
 
 std::array<double, station_names.size()> numbers_of(const StationFigures& s) {
@@ -66,7 +66,8 @@ std::vector<double> flatten(const Figures& figures) {
   for (const StationFigures& station : figures.stations) std::apply(add, more_numbers_of(station));
   for (const std::vector<double>& topic : figures.topics)
     values.insert(values.end(), topic.begin(), topic.end());
-  add(figures.throughput_per_scheduled_hour, figures.last_finish, figures.rate_to_last_order);
+  add(figures.throughput_per_scheduled_hour, figures.last_finish, figures.rate_to_last_order,
+      figures.in_sequence);
   return values;
 }
 

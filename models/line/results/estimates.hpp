@@ -49,7 +49,8 @@ class FigurePlaces {
   FigureGroup delivery_time() const;
   FigureGroup more_of_station(std::size_t index) const;  // service, the queue before it, OEE, stopped_pace
   FigureGroup row(Topic topic, std::size_t index) const;
-  FigureGroup last_totals() const;  // throughput_per_scheduled_hour, last_finish, rate_to_last_order
+  FigureGroup last_totals()
+      const;  // throughput_per_scheduled_hour, last_finish, rate_to_last_order, in_sequence
 
   /// Of the figures before more_totals().
   std::size_t core_size() const { return more_; }

@@ -105,7 +105,7 @@ struct Figures {
   double measured = 0;  // the length of the window, which is shorter if the run was stopped
   double completed = 0, throughput_per_hour = 0, wip = 0;
   double on_time = 0, completed_per_day = 0;
-  double throughput_per_scheduled_hour = 0;
+  double throughput_per_scheduled_hour = 0, in_sequence = 0;
   double last_finish = 0, rate_to_last_order = 0;  // of the orders, from time 0
   double last_left = 0;                            // when the last product did
   double longest_pause = 0;  // in which nothing of an order was finished, once all were released
@@ -131,7 +131,8 @@ struct Figures {
     archive& measured& completed& throughput_per_hour& wip& lead_time& stations& stocks& crews& products;
     archive& balance& warnings& deadlock& histogram& timeline& gantt& levels& on_time& completed_per_day&
         delivery_time& topics;
-    archive& throughput_per_scheduled_hour& last_finish& rate_to_last_order& last_left& longest_pause;
+    archive& throughput_per_scheduled_hour& last_finish& rate_to_last_order& last_left& longest_pause&
+        in_sequence;
   }
 };
 

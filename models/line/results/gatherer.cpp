@@ -38,7 +38,7 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, PalletAwaited, LevelChange, OperationDone,
           NeedMet, SourceRecord, CrewWait, PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord,
           PaceStop, Wait, CarrierHeld, NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord,
-          PaceRecord, CrewShiftRecord, OrderPartUsed>(model);
+          PaceRecord, CrewShiftRecord, OrderPartUsed, StockStop, FleetRecord, Halt, PartWanted>(model);
 }
 
 void Gatherer::prepare() {
@@ -50,6 +50,7 @@ void Gatherer::prepare() {
   last_.needs_met.resize(flow_.need_count());
   last_.needs_declined.resize(flow_.need_count());
   last_.first_claims.resize(plant_.crews.size() + 1 + plant_.carriers.size());
+  last_.awaiting_vehicles.resize(plant_.fleets.size());
   topics_.emplace(layout_);
   product_lead_times_.resize(plant_.products.size());
 
@@ -141,6 +142,13 @@ void Gatherer::take(const PaceStop& record) {
   StationFigures station = station_in(stations_, record.station);
   station.stopped_pace = record.stopped;
   keep(record.station, station);
+  topics_->take(record);
+}
+
+void Gatherer::take(const FleetRecord& record) {
+  last_.awaiting_vehicles[record.fleet] = record.waiting_parts;
+  fleets_[record.fleet] = record;
+  topics_->take(record);
 }
 
 void Gatherer::take(const NeedMet& record) { last_.needs_met[record.need] = true; }
@@ -154,10 +162,14 @@ void Gatherer::take(const CrewWait& record) { last_.crew_waits.push_back(record)
 
 void Gatherer::take(const PoolRecord& record) {
   last_.first_claims[record.pool] = record.first_claim;
-  record.pool > layout_.pallet_provider() ? topics_->take(record) : pools_.push_back(record);
+  topics_->take(record);
+  if (record.pool <= layout_.pallet_provider()) pools_.push_back(record);
 }
 
-void Gatherer::take(const InventoryRecord& record) { inventories_.push_back(record); }
+void Gatherer::take(const InventoryRecord& record) {
+  inventories_.push_back(record);
+  topics_->take(record);
+}
 
 void Gatherer::take(const SectionRecord& record) {
   wip_area_ += record.wip_area;
@@ -257,8 +269,9 @@ void Gatherer::warn_of_window() {
 void Gatherer::warn_of_unfilled_batches(Micros end) {
   const auto is_released = [&](const PlannedOrder& order) { return order.release <= end; };
   const bool has_run_out =
-      std::ranges::all_of(plant_.sources, [](const Source& source) { return source.book != nullptr; }) &&
-      !plant_.sources.empty() && std::ranges::all_of(layout_.orders.all(), is_released);
+      std::ranges::all_of(plant_.sources,
+                          [](const Source& source) { return source.book || !source.called_by.empty(); }) &&
+      plant_.has_orders() && std::ranges::all_of(layout_.orders.all(), is_released);
   if (unfilled_batches_.empty() || !has_run_out || last_.travelling > 0 ||
       std::ranges::any_of(last_.stations, [](LastState::Machines machines) { return machines.working; }))
     return;
@@ -281,6 +294,9 @@ void Gatherer::close_resources() {
                      static_cast<double>(pool.claims), pool.last_empty);
     }
   }
+  for (const auto& [index, fleet] : fleets_)
+    warn_of_growth("the queue for " + quote(plant_.fleets[index].name), fleet.waiting_parts,
+                   fleet.waiting_area, fleet.calls, fleet.last_empty);
   figures_.stocks.resize(plant_.stocks.size());
   std::sort(inventories_.begin(), inventories_.end(),
             [](const InventoryRecord& a, const InventoryRecord& b) { return a.stock < b.stock; });
@@ -306,8 +322,10 @@ void Gatherer::close_resources() {
 void Gatherer::warn_of_growth(const std::string& queue, double at_end, double area, double passed,
                               Micros last_empty) {
   constexpr std::size_t most_warnings = 20;
-  if (std::ranges::all_of(plant_.sources, [](const Source& each) { return each.book || each.is_endless; }) &&
-      !plant_.sources.empty())
+  if (std::ranges::all_of(
+          plant_.sources,
+          [](const Source& each) { return each.book || each.is_endless || !each.called_by.empty(); }) &&
+      (plant_.has_orders() || std::ranges::any_of(plant_.sources, &Source::is_endless)))
     return;  // an order book has an end
   if (layout_.period > 0 && last_empty + layout_.period >= plant_.warmup + window_)
     return;  // it drains every period

@@ -48,6 +48,9 @@ class Gatherer {
   void take(const BinRecord& record);
   void take(const QueueRecord& record);
   void take(const PaceStop& record);
+  void take(const FleetRecord& record);
+  void take(const Halt& record) { last_.halts.push_back(record); }
+  void take(const PartWanted& record) { last_.wanted[record.station] = record; }
   void take(const Wait& record) { last_.waits.push_back(record); }
   void take(const CarrierHeld& record) { last_.carriers.push_back(record); }
   void take(const NeedDeclined& record) { last_.needs_declined[record.need] = true; }
@@ -92,6 +95,7 @@ class Gatherer {
   std::vector<std::uint64_t> arrivals_;
   std::vector<PoolRecord> pools_;
   std::vector<InventoryRecord> inventories_;
+  std::map<std::uint32_t, FleetRecord> fleets_;
 };
 
 }  // namespace simwarp::line

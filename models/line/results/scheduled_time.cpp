@@ -26,8 +26,9 @@ Micros scheduled_time(const Layout& layout, Micros from, Micros to) {
   if (shifts.empty()) shifts = shifts_in_use(layout.plant, layout.flow.held, true);
   if (shifts.empty()) return std::nan("");
   const Micros period = layout.period;
-  const bool repeats =
-      std::ranges::all_of(shifts, [&](const Shift* each) { return std::fmod(period, each->period()) == 0; });
+  const bool repeats = std::ranges::all_of(shifts, [&](const Shift* each) {
+    return std::fmod(period, each->period()) == 0 && !each->has_holidays();
+  });
   const double periods = period > 0 && repeats ? std::floor((to - from) / period) : 0;
   return (periods > 0 ? periods * time_in_any(shifts, from, from + period) : 0) +
          time_in_any(shifts, from + periods * period, to);

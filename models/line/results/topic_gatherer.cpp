@@ -13,6 +13,7 @@ namespace {
 
 // The places of the figures, as in form_of().
 enum OrderFigure : std::uint8_t { finished, lateness, on_time, completed };
+enum VehicleFigure : std::uint8_t { loaded, empty, idle, down, waiting };
 
 }  // namespace
 
@@ -23,7 +24,9 @@ TopicGatherer::TopicGatherer(const Layout& layout)
       days_(rows_of(plant_, Topic::days)),
       first_midnight_(first_midnight(plant_)),
       last_release_(last_release(plant_)),
-      has_own_delivery_times_(layout.products_may_wait || !layout.orders.all().empty()) {
+      has_own_delivery_times_(layout.products_may_wait || !layout.orders.all().empty()),
+      paced_(paced_stations(plant_)),
+      stocks_of_paces_(stocks_of_paces(plant_)) {
   for (const Topic topic : all_topics)
     topics_.emplace_back(rows_of(plant_, topic) * form_of(topic).figures.size());
 }
@@ -52,7 +55,9 @@ void TopicGatherer::take(const ProductLeft& record) {
     released = wait->second.released;
     take(CopiesChanged{part.number, -1});
   }
+  const bool is_in_sequence = leaving_order_.add(serial_of(layout_, part), record.left);
   if (record.left <= plant_.warmup) return;
+  in_sequence_ += is_in_sequence ? 1 : 0;
   if (has_own_delivery_times_) delivery_times_.add(record.left - released);
   // What leaves just as a shift or a day ends was made in it.
   const Micros made = record.left - 1;
@@ -88,7 +93,27 @@ void TopicGatherer::take(const CrewShiftRecord& record) {
   at(Topic::crew_shifts, row, 1) = record.present_area;
 }
 
+void TopicGatherer::take(const PaceStop& record) {
+  const auto row = std::ranges::lower_bound(paced_, layout_.flow.index_of(record.station)) - paced_.begin();
+  at(Topic::helpers, static_cast<std::size_t>(row), 0) = record.helped;
+}
+
+void TopicGatherer::take(const StockStop& record) {
+  const auto row = std::ranges::lower_bound(stocks_of_paces_, StockOfPace{record.pace, record.stock}) -
+                   stocks_of_paces_.begin();
+  at(Topic::stock_stops, static_cast<std::size_t>(row), 0) = record.stopped;
+}
+
+void TopicGatherer::take(const FleetRecord& record) {
+  for (std::size_t figure = 0;
+       const double value : {record.loaded, record.empty, 0.0, record.down, record.waiting_area})
+    at(Topic::vehicles, record.fleet, figure++) = value;
+}
+
 void TopicGatherer::take(const PoolRecord& record) {
+  if (record.pool < layout_.pallet_provider() && record.walking_area > 0)
+    at(Topic::walks, record.pool, 0) = record.walking_area / record.present_area;
+  if (record.pool <= layout_.pallet_provider()) return;
   const std::uint32_t carrier = record.pool - layout_.carrier_provider(0);
   at(Topic::carriers, carrier, 0) = record.held_area / plant_.carriers[carrier].count;
   at(Topic::carriers, carrier, 1) = record.waiting_area;
@@ -105,6 +130,11 @@ void TopicGatherer::close(Figures& figures, Micros end, bool is_for_good) && {
   close_orders(figures, end, is_for_good);
   if (end - first_midnight_ > static_cast<double>(days_) * day)  // a part of the list would mislead
     std::ranges::fill(topics_[static_cast<std::size_t>(Topic::days)], std::nan(""));
+  figures.in_sequence = in_sequence_ / figures.completed;
+  close_vehicles(end);
+  for (const Topic topic : {Topic::stock_waits, Topic::helpers, Topic::stock_stops}) {
+    for (double& time : topics_[static_cast<std::size_t>(topic)]) time /= window;
+  }
   for (const Topic topic : {Topic::paces, Topic::carriers}) {
     for (std::size_t row = 0; row < rows_of(plant_, topic); ++row) {
       at(topic, row, 0) /= window;
@@ -118,6 +148,19 @@ void TopicGatherer::close(Figures& figures, Micros end, bool is_for_good) && {
       at(Topic::crew_shifts, crew * shifts_ + index, 1) /= on_in_window(shift, end);
   }
   figures.topics = std::move(topics_);
+}
+
+void TopicGatherer::close_vehicles(Micros end) {
+  const Micros window = std::max(0.0, end - plant_.warmup);
+  for (std::uint32_t fleet = 0; fleet < plant_.fleets.size(); ++fleet) {
+    const auto figure = [&](VehicleFigure which) -> double& { return at(Topic::vehicles, fleet, which); };
+    const std::uint32_t shift = layout_.flow.held.shift_of_fleet(fleet);
+    const Micros there =
+        plant_.fleets[fleet].count * (shift != none ? on_in_window(plant_.shifts[shift], end) : window);
+    figure(idle) = there - figure(loaded) - figure(empty) - figure(down);
+    for (const VehicleFigure share : {loaded, empty, idle, down}) figure(share) /= there;
+    figure(waiting) /= window;
+  }
 }
 
 // An order that is not finished is late once its due date has passed. Before that nobody knows.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/line/floor/records.hpp"
+#include "models/line/results/leaving_order.hpp"
 #include "models/line/results/topics.hpp"
 
 namespace simwarp::line {
@@ -22,8 +23,12 @@ class TopicGatherer {
   void take(const StepRecord& record);
   void take(const PaceRecord& record);
   void take(const CrewShiftRecord& record);
-  /// Of carriers.
+  /// Of carriers and of crews.
   void take(const PoolRecord& record);
+  void take(const InventoryRecord& record) { at(Topic::stock_waits, record.stock, 0) = record.starved; }
+  void take(const PaceStop& record);
+  void take(const StockStop& record);
+  void take(const FleetRecord& record);
 
   /// `figures` has its totals and its lead time already. `is_for_good` says that an order which is open at
   /// the end will never be finished.
@@ -38,6 +43,7 @@ class TopicGatherer {
   double& at(Topic topic, std::size_t row, std::size_t figure);
   Micros on_in_window(const Shift& shift, Micros end) const;
   void count_for_order(std::uint64_t part_number, Micros time);
+  void close_vehicles(Micros end);
   void close_orders(Figures& figures, Micros end, bool is_for_good);
   void warn_of_orders(Figures& figures, std::size_t open, std::size_t first_open, Micros end) const;
 
@@ -51,6 +57,10 @@ class TopicGatherer {
   std::unordered_map<std::uint64_t, Waited> waits_;
   bool has_own_delivery_times_;  // or they are the lead times
   Percentiles delivery_times_;
+  LeavingOrder leaving_order_;
+  double in_sequence_ = 0;
+  std::vector<std::uint32_t> paced_;
+  std::vector<StockOfPace> stocks_of_paces_;
 };
 
 }  // namespace simwarp::line

@@ -1,6 +1,6 @@
 simwarp_gtest(line_test simwarp_line_reports simwarp_test_support GTest::gmock ${ZIP_LIBRARY})
 target_include_directories(line_test SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
-target_sources(line_test PRIVATE plant_files.cpp random_plant.cpp random_shop.cpp parser_checks.cpp
+target_sources(line_test PRIVATE plant_files.cpp random_plant.cpp random_shop.cpp random_assembly.cpp parser_checks.cpp
   workbook_files.cpp)
 target_compile_definitions(line_test PRIVATE PLANTS="${PROJECT_SOURCE_DIR}/models/plants"
   WORKBOOKS="${CMAKE_CURRENT_SOURCE_DIR}/workbooks")

@@ -6,6 +6,7 @@
 
 #include "models/line/results/estimates.hpp"
 #include "models/line/results/run.hpp"
+#include "tests/models/line/random_assembly.hpp"
 #include "tests/models/line/random_plant.hpp"
 #include "tests/models/line/random_shop.hpp"
 #include "tests/support/network.hpp"
@@ -18,6 +19,7 @@ using simwarp::testing::seeds;
 
 // The tests vary their settings by the seed's low bits, so the kind goes by a factor that they do not use.
 Plant any_plant(std::uint64_t seed) {
+  if (seed % 7 < 3) return random_assembly(seed + seed / 7);
   return seed % 5 < 2 ? random_plant(seed, Ties::many) : random_shop(seed + seed / 5);
 }
 
@@ -38,7 +40,44 @@ void expect_equal_figures(const Figures& got, const Figures& wanted, double roun
   EXPECT_EQ(got.warnings, wanted.warnings);
 }
 
-void expect_sound_station(const Station& station, const StationFigures& got, double window) {
+double topic_figure(const Figures& figures, Topic topic, std::size_t row, std::size_t figure = 0) {
+  return figures.topics.at(static_cast<std::size_t>(topic)).at(row * form_of(topic).figures.size() + figure);
+}
+
+/// Items that the operations have certainly drawn.
+double least_drawn(const Plant& plant, const Figures& figures, const Stock& stock) {
+  double drawn = 0;
+  for (std::size_t index = 0; index < plant.stations.size(); ++index) {
+    const Station& station = plant.stations[index];
+    const auto sends_it_back = [&](const Station& other) { return other.details->rework_at == station.name; };
+    if (station.details->rework > 0 || std::ranges::any_of(plant.stations, sends_it_back)) continue;
+    for (const Term& term : station.details->from)
+      drawn += term.names.front() == stock.name ? term.count * figures.stations[index].operations : 0;
+  }
+  return drawn;
+}
+
+void expect_sound_bins_and_vehicles(const Plant& plant, const Figures& figures) {
+  for (std::size_t index = 0; index < plant.stocks.size(); ++index) {
+    const Stock& stock = plant.stocks[index];
+    if (stock.bin == 0) continue;
+    EXPECT_LE(figures.stocks[index].on_hand, stock.bin * stock.bins + 1e-9);
+    if (plant.warmup > 0 || plant.fleets[0].drive.time.mean() == 0) continue;
+    // Bins that are called at time 0 lie before the window.
+    EXPECT_LE(least_drawn(plant, figures, stock),
+              (figures.stocks[index].orders + 2 * stock.bins) * stock.bin);
+  }
+  for (std::size_t fleet = 0; fleet < plant.fleets.size(); ++fleet) {
+    double all = 0;
+    for (std::size_t duty = 0; duty < 4; ++duty) {
+      EXPECT_GE(topic_figure(figures, Topic::vehicles, fleet, duty), 0);
+      all += topic_figure(figures, Topic::vehicles, fleet, duty);
+    }
+    EXPECT_NEAR(all, 1, 1e-12);
+  }
+}
+
+void expect_sound_station(const Station& station, const StationFigures& got, double window, double helped) {
   SCOPED_TRACE(station.name);
   EXPECT_NEAR(got.busy + got.starved + got.blocked + got.down + got.setup + got.no_worker + got.off_shift +
                   got.service,
@@ -50,8 +89,8 @@ void expect_sound_station(const Station& station, const StationFigures& got, dou
       station.details->product_cycles.empty()) {
     // No work is lost or done twice, whatever interrupts it. Each machine may straddle an edge of the window.
     const double cycle = station.cycle.mean() / second;
-    EXPECT_NEAR(got.busy * window * station.machines, got.operations * cycle,
-                station.machines * cycle + 1e-6);
+    EXPECT_NEAR((got.busy + helped) * window * station.machines, got.operations * cycle,
+                (station.machines + (helped > 0 ? 2 * std::ceil(cycle) : 0)) * cycle + 1e-6);
   }
 }
 
@@ -68,9 +107,13 @@ TEST(RandomPlants, ConservePartsAndAccountForAllTime) {
     if (std::ranges::none_of(plant.stations, makes_more)) {
       EXPECT_LE(figures.wip, plant.wip_limit);
     }
-    for (const CrewFigures& crew : figures.crews) EXPECT_LE(crew.busy, 1);
-    for (std::size_t i = 0; i < plant.stations.size(); ++i) {
-      expect_sound_station(plant.stations[i], figures.stations[i], figures.measured);
+    for (std::size_t i = 0; i < plant.crews.size(); ++i)
+      EXPECT_FALSE(figures.crews[i].busy + topic_figure(figures, Topic::walks, i) > 1 + 1e-12);
+    expect_sound_bins_and_vehicles(plant, figures);
+    for (std::size_t i = 0, paced = 0; i < plant.stations.size(); ++i) {
+      const double helped =
+          plant.stations[i].details->pace.empty() ? 0 : topic_figure(figures, Topic::helpers, paced++);
+      expect_sound_station(plant.stations[i], figures.stations[i], figures.measured, helped);
     }
     all.out += parts.out;
     all.scrapped += parts.scrapped;
@@ -83,7 +126,7 @@ TEST(RandomPlants, NobodyWorksInTwoPlacesOrWhileAway) {
   double worked = 0;
   for (const std::uint64_t seed : seeds(400)) {
     SCOPED_TRACE(seed);
-    const Plant plant = random_shop(seed);
+    const Plant plant = seed % 5 < 2 ? random_assembly(seed) : random_shop(seed);
     const Figures figures = run_plant(plant, cut_into(seed % 3), {.seed = seed}).figures;
     double needed = 0;
     for (std::size_t i = 0; i < plant.stations.size(); ++i) {

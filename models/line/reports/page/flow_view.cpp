@@ -30,11 +30,15 @@ double FlowView::parts_at(std::uint32_t step) const {
 FlowView::Moves FlowView::moves_of(std::uint32_t station, bool inward) const {
   Moves moves;
   for (const std::uint32_t step : flow_.steps_at(station)) {
-    const std::uint32_t other = inward ? step - 1 : step + 1;
-    if (other >= held_.steps().size() || held_.steps()[other].product != held_.steps()[step].product)
+    const StepRow own = held_.row_of(step);
+    const auto beside = static_cast<std::uint32_t>(inward ? own.first - 1 : own.end);
+    if (beside >= held_.steps().size() || held_.steps()[beside].product != held_.steps()[step].product)
       continue;
-    if (const std::uint32_t there = flow_.station_of_step(other); there != station)
-      moves[there] += std::min(parts_at(step), parts_at(other));
+    for (auto other = static_cast<std::uint32_t>(held_.row_of(beside).first);
+         other < held_.row_of(beside).end; ++other) {
+      if (const std::uint32_t there = flow_.station_of_step(other); there != station)
+        moves[there] += std::min(parts_at(step), parts_at(other));
+    }
   }
   return moves;
 }
@@ -54,7 +58,7 @@ std::vector<double> FlowView::places_on_routes() const {
     for (const std::uint32_t step : held_.steps_at(station)) {
       const std::uint32_t product = held_.steps()[step].product;
       const double weight = 1 + parts_at(step);
-      sum += weight * (step - held_.first_step(product)) /
+      sum += weight * static_cast<double>(held_.row_of(step).first - held_.first_step(product)) /
              static_cast<double>(plant_.products[product].route.size());
       weights += weight;
     }

@@ -51,10 +51,7 @@ void write_topic_view(JsonWriter& json, const Plant& plant, const PlantEstimates
 
 void write_stops(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
   constexpr std::size_t most_causes = 36;
-  std::vector<std::uint32_t> paced;
-  for (std::uint32_t station = 0; station < plant.stations.size(); ++station) {
-    if (!plant.stations[station].details->pace.empty()) paced.push_back(station);
-  }
+  const std::vector<std::uint32_t> paced = paced_stations(plant);
   const auto stopped = [&](std::size_t row) {
     return estimates.of_station(plant.folds.position_of(paced[row]), "stopped_pace");
   };
@@ -89,9 +86,12 @@ void write_orders_view(JsonWriter& json, const Plant& plant, const PlantEstimate
 void write_topics_view(JsonWriter& json, const Plant& plant, const PlantEstimates& estimates) {
   write_orders_view(json, plant, estimates);
   for (const Topic topic : all_topics) {
-    if (topic != Topic::orders) write_topic_view(json, plant, estimates, topic);
+    if (topic != Topic::orders && topic != Topic::walks && topic != Topic::stock_waits)
+      write_topic_view(json, plant, estimates, topic);
   }
   write_stops(json, plant, estimates);
+  if (goes_by_sequence(plant))
+    json.member("in_sequence", estimates.at(estimates.last_totals(), "in_sequence"));
   json.member("per_day", estimates.at(estimates.more_totals(), "completed_per_day"));
   write_list_view(
       json.key("products"), plant.products.size(), most_listed_rows,
@@ -105,6 +105,7 @@ void write_topics_view(JsonWriter& json, const Plant& plant, const PlantEstimate
       [&](std::size_t row) { return estimates.at(estimates.stock(row), "backlog").mean(); },
       [&](std::size_t row) {
         write_group_view(json.member("name", plant.stocks[row].name), estimates, estimates.stock(row));
+        write_group_view(json, estimates, estimates.row(Topic::stock_waits, row));
       });
   write_list_view(
       json.key("crews"), plant.crews.size(), most_listed_rows,
@@ -112,6 +113,7 @@ void write_topics_view(JsonWriter& json, const Plant& plant, const PlantEstimate
       [&](std::size_t row) {
         json.member("name", plant.crews[row].name).member("size", plant.crews[row].size);
         write_group_view(json, estimates, estimates.crew(row));
+        write_group_view(json, estimates, estimates.row(Topic::walks, row));
       });
 }
 

@@ -9,7 +9,7 @@ foreach(group routes orders people batches paced questions)
   simwarp_add_test(line_cases_${group} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check
     $<TARGET_FILE:simwarp_program> --cases ${CMAKE_CURRENT_SOURCE_DIR}/shop-cases.toml ${group})
 endforeach()
-foreach(group ties defaults reading designs)
+foreach(group ties defaults reading designs walking moving sequence vehicles choices)
   simwarp_add_test(line_cases_${group} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check
     $<TARGET_FILE:simwarp_program> --cases ${CMAKE_CURRENT_SOURCE_DIR}/assembly-cases.toml ${group})
 endforeach()
