@@ -43,7 +43,7 @@ sys.exit(main())
 install(PROGRAMS ${PROJECT_BINARY_DIR}/simwarp-benchmark TYPE BIN)
 install(DIRECTORY scripts/benchmarking scripts/twins DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp
   PATTERN __pycache__ EXCLUDE)
-install(FILES scripts/make-line scripts/benchmark.slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp)
+install(FILES scripts/make-line scripts/make-works scripts/benchmark.slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/simwarp)
 
 install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -11,6 +11,7 @@ from typing import Any
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 IS_IN_CHECKOUT = (SCRIPTS.parent / "CMakeLists.txt").exists()
+CAR_PLANT = (SCRIPTS.parent / "models" if IS_IN_CHECKOUT else SCRIPTS) / "plants/car-plant/study.toml"
 LENGTHS = ("end", "hours", "simpy_end", "simpy_hours")  # the parameters that say how long a run is
 
 
@@ -26,6 +27,7 @@ class Workload:
     unit: str
     size: str | None = None  # the parameter that weak scaling multiplies; None for a model of a fixed size
     table: str | None = None  # the shape that make-line writes to {file}
+    maker: str | None = None  # the script that writes a study into {folder}, given the size
     twin: str | None = None  # the script in twins/ and its arguments
     plain: str | None = None  # the same model as a plain event loop, and its arguments
     program: str | None = None  # a model program that lies beside simwarp; None for simwarp itself
@@ -46,20 +48,29 @@ class Workload:
     def file_in(self, folder: Path) -> Path:
         return folder / f"{self.table}-{self.parameters['stations']:.0f}.csv"
 
+    def folder_in(self, folder: Path) -> Path:
+        return folder / f"{self.maker}-{self.parameters[self.size or '']:.0f}"
+
     def placeholders(self, ranks: int, folder: Path) -> dict[str, str]:
         numbers: dict[str, float] = {**self.parameters, "ranks": ranks}
         if self.size is not None:
             numbers[f"{self.size}_per_rank"] = self.parameters[self.size] / ranks
         texts = {name: f"{value:.15g}" for name, value in numbers.items()}
+        if self.maker:
+            return {**texts, "folder": str(self.folder_in(folder))}
         return {**texts, "file": str(self.file_in(folder))} if self.table else texts
 
     def write_input(self, folder: Path) -> None:
-        if self.table is None:
+        size = f"{self.parameters.get(self.size or '', 0):.0f}"
+        if self.maker is not None:
+            done = subprocess.run([sys.executable, str(SCRIPTS / self.maker), size, str(self.folder_in(folder))],
+                                  stderr=subprocess.PIPE, text=True)
+        elif self.table is not None:
+            with self.file_in(folder).open("w") as file:
+                done = subprocess.run([sys.executable, str(SCRIPTS / "make-line"), self.table, size],
+                                      stdout=file, stderr=subprocess.PIPE, text=True)
+        else:
             return
-        with self.file_in(folder).open("w") as file:
-            command = [sys.executable, str(SCRIPTS / "make-line"), self.table,
-                       f"{self.parameters['stations']:.0f}"]
-            done = subprocess.run(command, stdout=file, stderr=subprocess.PIPE, text=True)
         if done.returncode != 0:
             raise UsageError(f"{self.name}: {done.stderr.splitlines()[-1]}")
 
@@ -124,6 +135,10 @@ WORKLOADS = {workload.name: workload for workload in (
     stations("plant", "plant", count=10_000, hours=40),
     stations("line-1000", "line", count=1000, hours=400),
     stations("line-400", "line", count=400, hours=1000),
+    Workload("works", "line {folder}/study.toml --length {hours}h", {"halls": 200, "hours": 40}, unit="operations",
+             size="halls", maker="make-works", plain="plain-works {halls} {hours}"),
+    Workload("cars", f"line {shlex.quote(str(CAR_PLANT))} --warmup 0 --length {{hours}}h", {"hours": 200},
+             unit="operations"),
     Workload("mm1", "example mm1 --end {end}", {"end": 5e7, "simpy_end": 1e6}, unit="customers",
              twin="mm1.py --end {simpy_end}", parallel=False),
 )}

@@ -88,7 +88,7 @@ class RealRuns(Benchmarking):
         models = {source.stem.replace("_", "-") for source in SCRIPTS.parent.glob("tests/benchmarks/ordinary/*.cpp")}
         expected = models - {"jobshop-array", "services-ask"} | {
             "queues", "skewed", "bulky", "vaults", "phold-a", "phold-b", "phold-c",
-            "line", "plant", "line-1000", "line-400"}
+            "line", "plant", "line-1000", "line-400", "works", "cars"}
         self.assertEqual({run["workload"] for run in runs if run["ranks"] == "2"},
                          {f"{name} x0.005" for name in expected})
         self.assertEqual(len({run["digest"] for run in runs}), len(expected))

@@ -154,10 +154,12 @@ class Machines(ShopCase):
 
 class Examples(ShopCase):
     def test_they_run_without_warnings_and_alike_under_time_warp(self):
-        for name in ("job-shop", "final-assembly", "electronics"):
+        for name in ("job-shop", "final-assembly", "electronics", "u-cell", "car-plant"):
             with self.subTest(name):
                 command = (PROGRAM, "line", ROOT / "models/plants" / name / "study.toml", "--replications", "1",
                            "--stations-per-lp", "1", "--json", "-")
+                if name == "car-plant":
+                    command += ("--warmup", "12h", "--length", "10h", "--stations-per-lp", "20")
                 alone = self.start(*command)
                 parallel = json.loads(self.start(os.environ.get("MPIEXEC", "mpirun"), "-n", "2", *command,
                                                  "--mode", "optimistic").stdout)

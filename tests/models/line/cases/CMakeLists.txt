@@ -17,3 +17,7 @@ foreach(group window books logs slips headers)
   simwarp_add_test(line_cases_${group} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check
     $<TARGET_FILE:simwarp_program> --cases ${CMAKE_CURRENT_SOURCE_DIR}/input-cases.toml ${group})
 endforeach()
+foreach(group combined refused)
+  simwarp_add_test(line_cases_${group} ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check
+    $<TARGET_FILE:simwarp_program> --cases ${CMAKE_CURRENT_SOURCE_DIR}/combined-cases.toml ${group})
+endforeach()
