@@ -37,6 +37,11 @@ def text_of(value: object, truths: tuple[str, str] = ("no", "yes")) -> str:
     return str(pd.Timestamp(value)) if type(value).__name__ == "datetime64" else str(value)
 
 
+def name_of_point(label: object) -> str:
+    """A design's row in the program's sentences, where a bare number would read as a value."""
+    return f"point {label}" if isinstance(label, numbers.Number) else str(label).strip()
+
+
 def write_table(table: pd.DataFrame | pd.Series, path: Path, truths: tuple[str, str] = ("no", "yes")) -> None:
     """An index that has a name is written as the first column."""
     frame = table.to_frame(table.name or "time") if isinstance(table, pd.Series) else table

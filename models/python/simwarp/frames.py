@@ -37,7 +37,9 @@ def frame_of(records: Iterable[Record], index: list[str], table: str, has_durati
 
 
 def as_durations(seconds: pd.Series) -> pd.Series:
-    return pd.to_timedelta((seconds.astype(float) * 1e6).round(), unit="us")
+    """Gaps are filled first, as pandas 1 warns of each that it converts."""
+    micros = (seconds.astype(float) * 1e6).round()
+    return pd.to_timedelta(micros.fillna(0).astype("int64"), unit="us").where(micros.notna())
 
 
 def read_log(path: Path) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from typing import Any
 
 import pandas as pd
 
-from .cells import text_of, write_table
+from .cells import name_of_point, text_of, write_table
 from .display import ProgressLine, is_notebook, is_watched
 from .errors import DeadlockError, Error, InputError, RunWarning
 from .frames import read_log
@@ -111,7 +111,7 @@ class Job:
         if isinstance(design, pd.DataFrame):
             self._design = design.set_index("name") if "name" in design.columns else design
             # The names come last, since a row that begins with # would be a comment.
-            rows = self._design.reset_index(drop=True).assign(name=[str(label) for label in self._design.index])
+            rows = self._design.reset_index(drop=True).assign(name=list(map(name_of_point, self._design.index)))
             write_table(rows, self._folder / "design.csv", self._truths)
             self._words.append(f"--design={self._folder / 'design.csv'}")
         elif design is not None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from .cells import name_of_point
 from .errors import Error
 from .frames import Record, frame_of
 
@@ -29,7 +30,7 @@ class Result:
         self._design = design
         self._is_model = is_model
         self._scenarios: list[Record] = document.get("scenarios", [])
-        labels = {} if design is None else {str(label).strip(): label for label in design.index}
+        labels = {} if design is None else {name_of_point(label): label for label in design.index}
         self._labels = list(scenario_names) or [labels.get(each["name"], each["name"]) for each in self._scenarios]
 
     @property

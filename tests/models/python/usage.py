@@ -48,6 +48,7 @@ class Case(unittest.TestCase):
         self.enterContext(contextlib.chdir(self.folder))
         self.enterContext(warnings.catch_warnings())
         warnings.simplefilter("error", simwarp.RunWarning)
+        warnings.simplefilter("error", RuntimeWarning)
 
 
 class Plants(Case):
@@ -90,6 +91,10 @@ class Plants(Case):
         self.assertEqual(result.scenarios.at[7, "body_*.cycle"], timedelta(seconds=20))
         self.assertEqual(result.differences.at[7, "completed"], -240)
         self.assertEqual(result.stations.at[(7, "pack"), "busy"], 1)
+        self.assertRegex(result.report, r"\n +point 7 ")
+
+    def test_the_interval_of_a_single_run_is_missing(self):
+        self.assertIs(simwarp.line(RANDOM, replications=1, **HOUR).totals.at[0, "lead_time.mean.ci95"], pd.NaT)
 
     def test_each_question_has_its_answer(self):
         swept = simwarp.sweep(LINE, {"body_1.machines": range(1, 3), "pack.cycle": "5s,120s"}, **HOUR)
