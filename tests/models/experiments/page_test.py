@@ -240,6 +240,20 @@ class Page(BrowserCase):
                   "out.pdf", "dot")
         self.assertEqual((self.folder / "dot.ppm").read_bytes()[-3:], bytes([0x00, 0x9e, 0x73]))
 
+    def test_on_paper_a_gantt_chart_of_many_operations_keeps_its_title_and_names(self):
+        self.write_long_line("long.csv", 30, slow=20)
+        self.simwarp("line long.csv --length 1h --gantt 10min..20min --html out.html")
+        self.browse(f"--print-to-pdf={self.folder / 'out.pdf'}", (self.folder / "out.html").as_uri())
+        text = subprocess.check_output(["pdftotext", "-layout", self.folder / "out.pdf", "-"], text=True)
+        self.assertRegex(text, r"(?s)Gantt chart.*?\bs0\b.*?\bs29\b.*?time \(min\).*Time by state")
+
+    def test_on_a_phone_a_name_that_fits_is_not_broken(self):
+        heights = self.evaluate("sweep line.csv --vary b.buffer_after=1,10 --length 1h", """
+            return all("td:first-child").filter(({ textContent }) => textContent.startsWith("b.buffer_after="))
+              .map((cell) => cell.offsetHeight);""", 390)
+        self.assertGreater(len(heights), 1)
+        self.assertLess(max(heights), 30)
+
     def write_long_line(self, name, stations, slow):
         rows = "".join(f"s{row},{300 if row == slow else 50},2,1\n" for row in range(stations))
         self.write(name, "name,cycle,buffer_after,start_with\n" + rows)

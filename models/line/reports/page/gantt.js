@@ -18,7 +18,9 @@ function paintSpans({ ctx, chartArea, scales }, tracks, view, now) {
     for (let place = first; place <= last; ++place) {
       const [left, right] = [xOf(track.times[place]), xOf(track.times[place + 1])];
       if (right - left < 8 || track.stateOf(place) !== BUSY) continue;
-      if (place < last && track.stateOf(place + 1) === BUSY) ctx.clearRect(Math.round(right) - 1, top, 1, height);
+      // The gap is painted, since on paper clearRect also wipes out what was drawn before.
+      ctx.fillStyle = "#fff";
+      if (place < last && track.stateOf(place + 1) === BUSY) ctx.fillRect(Math.round(right) - 1, top, 1, height);
       if (right - left > 44) paintPartName(ctx, track.span(place).label, left, right, top + height / 2);
     }
   });

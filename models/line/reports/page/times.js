@@ -5,16 +5,16 @@ function timeUnit(seconds) {
   return seconds >= 300 ? { name: "min", seconds: 60 } : { name: "s", seconds: 1 };
 }
 
-function timeText(seconds) {
+function timeText(seconds, digits = { maximumSignificantDigits: 4 }) {
   const unit = timeUnit(seconds);
-  return `${(seconds / unit.seconds).toLocaleString("en", { maximumFractionDigits: 3 })} ${unit.name}`;
+  return `${(seconds / unit.seconds).toLocaleString("en", digits)} ${unit.name}`;
 }
 
 // `2026-03-02 06:00:00.000`, by the plant's own clock. `start` is the date of time 0.
 const dateText = (start, time) => new Date(Math.round(1000 * (start + time))).toISOString().slice(0, -1).replace("T", " ");
 
 // A date if the plant has a start, and otherwise the time since 0.
-const momentText = (start, time) => (start === undefined ? timeText(time) : dateText(start, time).slice(0, 19));
+const momentText = (start, time) => (start === undefined ? timeText(time, { maximumFractionDigits: 3 }) : dateText(start, time).slice(0, 19));
 
 // What turns a linear axis, whose values are in `unit`, into one of dates with round ticks.
 function dateAxis(start, unit) {
