@@ -54,6 +54,8 @@ Switch Machine::turn() {
   } else if (job_ == Job::drawn) {
     return work_to_failure();
   } else if (job_ == Job::routine) {
+    if (cell_.is_detailed) [[unlikely]]
+      close_wait_for_parts();
     job_ = Job::running;
     return perform(routine_->run());
   } else {
@@ -118,6 +120,13 @@ void Machine::come_up(Micros next_life) {
 void Machine::set_in_service(bool in_service) {
   account();
   in_service_ = in_service;
+}
+
+// The routine's claims come next, and the time before them must not be charted as a wait for what they ask.
+void Machine::close_wait_for_parts() {
+  const Job job = std::exchange(job_, Job::nothing);
+  account();
+  job_ = job;
 }
 
 void Machine::account_in_detail(State state) {

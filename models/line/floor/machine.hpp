@@ -98,6 +98,7 @@ class Machine : public MethodProcess {
     if (idle()) schedule(this, delay(until_next_turn()));  // otherwise it is running, and holds by itself
   }
   inline void account();
+  void close_wait_for_parts();
   void account_in_detail(State state);
   void chart(State state) const;
   void log_operation() const;

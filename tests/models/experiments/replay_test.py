@@ -75,6 +75,31 @@ class Replay(BrowserCase):
         self.assertEqual([step.split(" for ")[0] for step in found[1:]],
                          ["body: blocked", "fit: starved", "seat: starved"])
 
+    def test_a_stock_that_was_there_is_not_blamed_for_a_wait_for_parts(self):
+        self.write("kit.csv", "name,cycle,buffer_after,from,mtbf,mttr\npress,1min,1,raw,fixed(1h),fixed(20min)\n"
+                              "lid,10s,1,raw,,\nfit,30s,,press + lid + screws,,\n")
+        self.write("kit.toml", '[line]\nstations = "kit.csv"\n[stocks.screws]\ninitial = 0\n'
+                               'deliver_every = "2h"\nquantity = 70\n')
+        early, late = self.use("line kit.toml --length 3h", 'return [why("fit", 70 * 60), why("fit", 110 * 60)];')
+        self.assertEqual(early[0], "This wait goes back to a failure at press.")
+        self.assertEqual(late, ["This wait goes back to a lack of screws.",
+                                "fit: starved for 29 min, from 91 min (waiting for screws)"])
+
+    def test_a_source_is_not_blamed_while_its_parts_wait_for_pallets(self):
+        self.write("loop.csv", "name,cycle,buffer_after,from\nload,1min,5,orders\noven,9min,,\n")
+        for every, cause in (("7min", "pallets"), ("10min", "parts from orders")):
+            self.write("loop.toml", '[line]\nstations = "loop.csv"\nwip_limit = 1\n'
+                                    f'[sources.orders]\nevery = "{every}"\n')
+            found = self.use("line loop.toml --length 2h", 'return why("load", 35 * 60);')
+            self.assertEqual(found[0], f"This wait goes back to a lack of {cause}.")
+
+    def test_a_wait_for_a_pallet_that_a_break_divides_keeps_its_cause(self):
+        self.write("loop.csv", "name,cycle,buffer_after,from,shift\nload,1min,5,orders,day\noven,9min,,,\n")
+        self.write("loop.toml", '[line]\nstations = "loop.csv"\nwip_limit = 1\n[sources.orders]\nevery = "7min"\n'
+                                '[shifts.day]\nperiod = "2h"\non = [["0min", "36min"], ["38min", "2h"]]\n')
+        found = self.use("line loop.toml --length 2h", 'return why("load", 35 * 60);')
+        self.assertEqual(found, ["This wait goes back to a lack of pallets.", "load: starved for 5 min, from 31 min"])
+
     def test_a_paced_line_stands_for_an_overrun_and_otherwise_waits_for_the_takt(self):
         self.write("paced.csv", "name,cycle,cycle.B,pace\nload,30,,final\nfit,40,,final\ntest,50,200,final\n")
         self.write("paced.toml", '[line]\nstations = "paced.csv"\nmix = "5*A + B"\n[paces.final]\ntakt = 60\n')
@@ -93,6 +118,16 @@ class Replay(BrowserCase):
                                  '[stocks.bolts]\ninitial = 0\ndeliver_every = "30min"\nquantity = 20\n')
         found = self.use("line paced.toml --length 1h", 'return why("pack", 27 * 60);')
         self.assertEqual(found[0], "This wait goes back to a lack of bolts.")
+
+    def test_a_paced_line_that_stands_for_a_feeder_goes_back_to_that_feeders_failure(self):
+        self.write("paced.csv", "name,cycle,pace,from,buffer_after,mtbf,mttr\n"
+                                "drum,50,,raw,1,fixed(10min),fixed(20min)\nload,30,final,raw,,,\n"
+                                "fit,40,final,load + drum,,,\nclose,45,final,,1,,\npack,10,,,,,\n")
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\n[paces.final]\ntakt = 60\n')
+        chains = self.use("line paced.toml --length 40min", 'return ["load", "pack"].map((name) => why(name, 1500));')
+        for chain in chains:
+            self.assertEqual(chain[0], "This wait goes back to a failure at drum.")
+            self.assertEqual([step.split(" for ")[0] for step in chain[-2:]], ["fit: starved", "drum: down"])
 
     def test_a_wait_that_began_before_the_recording_blames_nobody_in_it(self):
         self.write("press.csv", PRESS)

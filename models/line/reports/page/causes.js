@@ -5,7 +5,15 @@ const isWait = ({ state }) => state === STARVED || state === BLOCKED;
 
 const overlapOf = (span, from, to) => Math.min(span.end, to) - Math.max(span.start, from);
 
+const joinsParts = ({ from, sources }) => from.length + sources.length > 1;
+
 const greatest = (items, weightOf) => items.reduce((best, item) => (best === undefined || weightOf(item) > weightOf(best) ? item : best), undefined);
+
+// When a wait is really over, if it goes on after a break.
+function endOverBreaks({ track, place, state }) {
+  while (place + 2 < track.count && track.stateOf(place + 1) === OFF_SHIFT && track.stateOf(place + 2) === state) place += 2;
+  return track.times[place + 1];
+}
 
 const KINDS_OF_STOP = new Map([[DOWN, "a failure"], [SERVICE, "a service"], [SETUP, "a setup"], [NO_WORKER, "a wait for workers"], [OFF_SHIFT, "time off shift"]]);
 
@@ -40,7 +48,7 @@ class Causes {
     if (span.state === BUSY) return { cause: `the work at ${station.name}` };
     if (!isWait(span)) return { cause: `${KINDS_OF_STOP.get(span.state)} at ${station.name}` };
     if ((stock ?? carrier) !== undefined) return { cause: `a lack of ${stock ?? carrier}` };
-    const inLine = station.pace === undefined ? undefined : this.onPace(span);
+    const inLine = station.pace === undefined || this.awaitsFeeder(span) ? undefined : this.onPace(span);
     return inLine ?? (span.state === STARVED ? this.upstream(span) : this.downstream(span, station));
   }
 
@@ -66,7 +74,8 @@ class Causes {
     const lagOf = (from) => wait.end - delayOf(from) - Math.max(...recording.tracksOf(from).map((track) => track.lastFinish(wait.end - delayOf(from) + recording.tick)));
     // No part tells what a wait without an end was for. Loops of routes are then left aside, or it would go round them.
     const isOpen = wait.end >= recording.followed_to - recording.tick;
-    const suppliers = station.inward.map(({ from }) => from).filter(({ place }) => !isOpen || place < station.place);
+    const isFed = station.pace !== undefined && this.awaitsFeeder(wait);
+    const suppliers = station.inward.map(({ from }) => from).filter(({ place, pace }) => (!isOpen || place < station.place) && !(isFed && pace === station.pace));
     const outside = station.sources;
     // The part that ended the wait came from the station that finished just then. Failing that, an empty buffer tells.
     const latest = greatest(suppliers, (from) => -lagOf(from));
@@ -75,13 +84,32 @@ class Causes {
     const supplier = isExact || station.routed ? latest : emptiest;
     const hadParts = supplier !== undefined && !station.routed && delayOf(supplier) === 0 && recording.level(supplier, wait.start + recording.tick) > 0;
     if (!isExact && outside.length > 0 && (supplier === undefined || hadParts || station.routed)) {
-      if (station.routed) return { cause: `a lack of new parts at ${station.name}` };
-      return { cause: outside[0] === "raw" ? "a lack of pallets" : `a lack of parts from ${outside[0]}` };
+      if ((outside[0] === "raw" && !station.routed) || this.freesPallet(endOverBreaks(wait))) return { cause: "a lack of pallets" };
+      return { cause: station.routed ? `a lack of new parts at ${station.name}` : `a lack of parts from ${outside[0]}` };
     }
     if (supplier === undefined) return { cause: "a station that is not on the map" };
     const delay = station.pace !== undefined && supplier.pace === station.pace ? station.takt : delayOf(supplier);
     if (wait.end - delay <= 0) return { cause: "the empty start", usual: true };
     return this.heldUp(supplier, wait.start - delay, wait.end - delay, ({ state }) => state !== BLOCKED || supplier.pace !== undefined);
+  }
+
+  // Whether a product left just then, in a run in which parts had to wait for pallets.
+  freesPallet(time) {
+    this.exits ??= this.recording.pallets_ran_out ? this.flow.stations.filter(({ delivers, routed }) => delivers || routed) : [];
+    return this.exits.some((exit) => this.bringsPart(exit, time));
+  }
+
+  // Whether a part that a station finished reached the end of its conveyor just then.
+  bringsPart(station, time) {
+    const { recording } = this;
+    const end = time - (station.travel ?? 0);
+    return recording.tracksOf(station).some((track) => end - track.lastFinish(end + recording.tick) <= 2 * recording.tick);
+  }
+
+  // A station of a paced line is starved both at an empty place and while its part lacks another. Only the second holds the line up.
+  awaitsFeeder(span) {
+    const { station } = span.track;
+    return span.state === STARVED && joinsParts(station) && station.inward.some(({ from }) => from.pace !== station.pace && this.bringsPart(from, span.end));
   }
 
   downstream(wait, station) {
@@ -107,7 +135,10 @@ class Causes {
     const lateness = (span) => {
       const overlap = overlapOf(span, came, wait.end);
       if (span.state === BUSY) return Math.min(overlap, span.end - span.start - station.takt - (span.track.station.drift ?? 0));
-      return isWait(span) && (span.label.stock ?? span.label.carrier) === undefined ? 0 : overlap;
+      if (!isWait(span) || (span.label.stock ?? span.label.carrier) !== undefined) return overlap;
+      // An empty place stays so until the line moves, which is when a blocked station's wait ends.
+      const beganLate = wait.state === BLOCKED && span.state === STARVED && joinsParts(span.track.station) && span.end < wait.end - recording.tick;
+      return beganLate || this.awaitsFeeder(span) ? overlap : 0;
     };
     const late = greatest(posts.flatMap((post) => recording.tracksOf(post)[0]?.between(came, wait.end) ?? []), lateness);
     const lost = late ? lateness(late) : 0;

@@ -193,6 +193,8 @@ void record_first_run(Recording& recording, Plant plant, const ScenarioRunner& r
       for (StateInterval& span : recording.spans) {
         if (!names_work && span.state == State::busy) span.part = {};
       }
+      recording.pallets_ran_out =
+          plant.wip_limit != unlimited && figures.delivery_time.mean > figures.lead_time.mean;
       recording.levels = std::move(figures.levels);
     }
     if (attempt == most_attempts) return;

@@ -30,7 +30,8 @@ struct Recording {
   Micros wanted_to = 0;                 // by the user, or 0
   Micros end_of_run = 0;
 
-  Micros followed_to = 0;  // a span that ends here may really go on
+  Micros followed_to = 0;        // a span that ends here may really go on
+  bool pallets_ran_out = false;  // so that a product waited outside for one
   std::vector<StateInterval> spans;
   std::vector<LevelChange> levels;
 };

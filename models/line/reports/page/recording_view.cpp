@@ -136,6 +136,7 @@ void write_recording(JsonWriter& json, const Plant& plant, const Recording& reco
   json.member("followed_to", recording.followed_to / second).member("ticks_in_second", ticks_in_second);
   json.member("is_whole", from == 0 && to == recording.end_of_run)
       .member("cut_short", to < recording.wanted_to);
+  json.member("pallets_ran_out", recording.pallets_ran_out);
   SpanLabels labels;
   write_machines(json.key("machines"), recording, ticks_in_second, labels);
   labels.write(json.key("labels"), plant);
