@@ -142,7 +142,7 @@ void set_send(Step& step, const Entry& entry) {
 using Details = StationDetails;
 
 // A new column is a member in plant.hpp and a row here, at the end.
-constexpr auto columns = std::to_array<ColumnKind>({
+constexpr auto column_kinds = std::to_array<ColumnKind>({
     of_stations<&Station::name, cell::name, Needs::time>("name"),
     of_steps<&Step::station, cell::name>("station"),
     of_steps<&Step::name, cell::name>("step"),
@@ -185,11 +185,11 @@ constexpr auto columns = std::to_array<ColumnKind>({
     of_steps<&Step::by, cell::name_or_none>("by"),
     {.key = "send", .holds = Holds::other, .set_in_step = set_send},
 });
-static_assert(columns.size() <= decltype(Step::given)().size());
+static_assert(column_kinds.size() <= decltype(Step::given)().size());
 
 template <auto setter>
 std::vector<std::string_view> keys_with(std::vector<std::string_view> keys = {}) {
-  for (const ColumnKind& kind : columns) {
+  for (const ColumnKind& kind : column_kinds) {
     if (kind.*setter != nullptr) keys.push_back(kind.key);
   }
   return keys;
@@ -198,7 +198,7 @@ std::vector<std::string_view> keys_with(std::vector<std::string_view> keys = {})
 template <auto setter>
 const ColumnKind* find_with(std::string_view key) {
   return std::ranges::find_if(
-      columns, [&](const ColumnKind& kind) { return kind.*setter != nullptr && kind.key == key; });
+      column_kinds, [&](const ColumnKind& kind) { return kind.*setter != nullptr && kind.key == key; });
 }
 
 const std::vector<std::string_view> keys_of_stations = keys_with<&ColumnKind::set_in_station>();
@@ -215,7 +215,7 @@ void check_value(std::string_view value) {
 Needs needs_of(const Station& station) {
   Needs most = Needs::time;
   if (station.details.is_usual()) return most;
-  for (const ColumnKind& kind : columns) {
+  for (const ColumnKind& kind : column_kinds) {
     if (kind.needs != nullptr) most = std::max(most, kind.needs(station));
   }
   return most;
@@ -223,8 +223,9 @@ Needs needs_of(const Station& station) {
 
 Operation operation_of(const Step& step, const Station& station) {
   Operation operation = static_cast<const Operation&>(*station.details);
-  for (std::size_t place = 0; place < columns.size(); ++place) {
-    if (step.given[place] && columns[place].replace != nullptr) columns[place].replace(operation, step);
+  for (std::size_t place = 0; place < column_kinds.size(); ++place) {
+    if (step.given[place] && column_kinds[place].replace != nullptr)
+      column_kinds[place].replace(operation, step);
   }
   return operation;
 }
@@ -234,8 +235,8 @@ std::span<const std::string_view> station_keys() { return keys_of_stations; }
 std::span<const std::string_view> step_keys() { return keys_of_steps; }
 
 Holds holds_of(std::string_view key) {
-  const auto* kind = std::ranges::find(columns, key, &ColumnKind::key);
-  return kind == columns.end() ? Holds::other : kind->holds;
+  const auto* kind = std::ranges::find(column_kinds, key, &ColumnKind::key);
+  return kind == column_kinds.end() ? Holds::other : kind->holds;
 }
 
 std::optional<Column> Column::named(std::string_view header, Notation notation) {
@@ -276,7 +277,7 @@ void set_in_step(Step& step, std::string_view key, const Entry& entry) {
   check_value(entry.value);
   const ColumnKind* kind = find_with<&ColumnKind::set_in_step>(key);
   kind->set_in_step(step, entry);
-  step.given.set(static_cast<std::size_t>(kind - columns.data()));
+  step.given.set(static_cast<std::size_t>(kind - column_kinds.data()));
 }
 
 }  // namespace simwarp::line

@@ -32,12 +32,12 @@ void conclude(Findings& findings, std::vector<std::string> sentences) {
                               std::make_move_iterator(sentences.end()));
 }
 
-double figure_or_nothing(const Outcome& run) { return run.figure; }
+double figure_or_nothing(const RunOutcome& run) { return run.figure; }
 
 /// Each order on time counts for more than any `merit` can, which is from 0 to 1.
 Score orders_before(const Plant& plant, Score merit) {
   return [orders = static_cast<double>(rows_of(plant, Topic::orders)),
-          merit = std::move(merit)](const Outcome& run) {
+          merit = std::move(merit)](const RunOutcome& run) {
     return run.has_deadlocked ? -orders - 1 : orders * (run.on_time - 1) + merit(run);
   };
 }
@@ -153,9 +153,10 @@ void require_output(const ScenarioRunner& runner, Sampler& sampler, std::int64_t
 
 /// The least limit, from the one that keeps the rate, which keeps the orders on time too.
 Verdict also_on_time(Optimizer& optimizer, const Verdict& of_rate, double share, double effort) {
-  const Verdict verdict = optimizer.search(effort, &Outcome::on_time, [&](Sampler& sampler, Verdict& found) {
-    search_limit(sampler, of_rate.best[0], unlimited, share, found);
-  });
+  const Verdict verdict =
+      optimizer.search(effort, &RunOutcome::on_time, [&](Sampler& sampler, Verdict& found) {
+        search_limit(sampler, of_rate.best[0], unlimited, share, found);
+      });
   return verdict.best == of_rate.best && verdict.separated ? of_rate : verdict;
 }
 
@@ -239,7 +240,7 @@ Findings optimize_buffers(ScenarioRunner& runner, std::int64_t total, const std:
 
   const Choice even = share_out(total, least, least);
   Optimizer optimizer(runner, decision, even);
-  const Score by_orders = orders_before(runner.plant(), [&](const Outcome& run) {
+  const Score by_orders = orders_before(runner.plant(), [&](const RunOutcome& run) {
     return beside(run.rate_to_last_order, optimizer.outcome_of_start().rate_to_last_order);
   });
   const Score score = optimizer.goes_by_orders() ? by_orders : figure_or_nothing;
@@ -272,7 +273,7 @@ Findings optimize_wip(ScenarioRunner& runner, double share, double effort) {
     changed.wip_limit = static_cast<std::uint32_t>(limit[0]);
   };
   Optimizer optimizer(runner, {{{"", "wip_limit"}}, apply}, {plenty});
-  const auto rate = [&](const Outcome& run) {
+  const auto rate = [&](const RunOutcome& run) {
     return optimizer.goes_by_orders() ? run.rate_to_last_order : run.figure;
   };
   Verdict verdict = optimizer.search(effort, rate, [&](Sampler& sampler, Verdict& found) {
@@ -333,11 +334,12 @@ Findings optimize_stock(ScenarioRunner& runner, const std::string& name, double 
   const Choice given{stock.reorder_at.value_or(0), stock.order_up_to.value_or(16 * space.unit)};
   Optimizer optimizer(runner, {{{stock.name, "reorder_at"}, {stock.name, "order_up_to"}}, apply, cost},
                       given);
-  const Score by_cost = [](const Outcome& run) { return run.has_deadlocked ? -1e30 : -run.figure; };
+  const Score by_cost = [](const RunOutcome& run) { return run.has_deadlocked ? -1e30 : -run.figure; };
   // By the hour, a book would be cheapest if it dragged on.
-  const Score by_orders = orders_before(plant, [&usual = optimizer.outcome_of_start()](const Outcome& run) {
-    return 1 - beside(run.figure * run.measured_seconds, usual.figure * usual.measured_seconds);
-  });
+  const Score by_orders =
+      orders_before(plant, [&usual = optimizer.outcome_of_start()](const RunOutcome& run) {
+        return 1 - beside(run.figure * run.measured_seconds, usual.figure * usual.measured_seconds);
+      });
   const Verdict verdict =
       optimizer.search(effort, optimizer.goes_by_orders() ? by_orders : by_cost,
                        [&](Sampler& sampler, Verdict& found) { search_policy(sampler, space, found); });

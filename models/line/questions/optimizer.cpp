@@ -19,7 +19,7 @@ Optimizer::Optimizer(ScenarioRunner& runner, Decision decision, Choice start)
   runner_.experiment().announce("searching");
   const RunLedger& ledger = runner_.experiment().ledger();
   const std::uint64_t before = ledger.events_committed;
-  for (const Outcome& outcome : outcomes_of({{&start_, 0}})) of_start_ = outcome;
+  for (const RunOutcome& outcome : outcomes_of({{&start_, 0}})) of_start_ = outcome;
   events_a_run_ = events_to_set_up + static_cast<double>(ledger.events_committed - before);
   if (runner_.is_random() && !goes_by_orders_) record_.runs = 0;  // the search makes this run again
 }
@@ -48,14 +48,14 @@ Scenario Optimizer::scenario_of(const Choice& choice) const {
        place_of(KeyFigure::rate_to_last_order, places), places.totals().place_of("measured_seconds")});
 }
 
-std::vector<Outcome> Optimizer::outcomes_of(const std::vector<Sampler::Request>& requests) {
+std::vector<RunOutcome> Optimizer::outcomes_of(const std::vector<Sampler::Request>& requests) {
   if (runner_.is_random() && !goes_by_orders_) known_.clear();
   const auto seed_of = [&](const Sampler::Request& request) {
     return runner_.is_random() ? request.replication : 0;
   };
   std::map<const Choice*, Scenario> scenarios;
   std::vector<Experiment::Run> runs;
-  std::vector<Outcome*> awaited;
+  std::vector<RunOutcome*> awaited;
   for (const Sampler::Request& request : requests) {
     const auto [entry, is_new] = known_[*request.choice].try_emplace(seed_of(request));
     if (!is_new) continue;
@@ -72,7 +72,7 @@ std::vector<Outcome> Optimizer::outcomes_of(const std::vector<Sampler::Request>&
     if (values.size() > 1)
       *awaited[run] = {false, values[0], std::isnan(values[1]) ? 1 : values[1], values[2], values[3]};
   }
-  std::vector<Outcome> outcomes;
+  std::vector<RunOutcome> outcomes;
   outcomes.reserve(requests.size());
   for (const Sampler::Request& request : requests)
     outcomes.push_back(known_[*request.choice][seed_of(request)]);

@@ -21,7 +21,7 @@ struct Decision {
 };
 
 /// One run of a choice. Only `figure` is known, unless the search goes by orders.
-struct Outcome {
+struct RunOutcome {
   bool has_deadlocked = true;
   double figure = 0;
   double on_time = 0;  // 1 without due dates
@@ -30,7 +30,7 @@ struct Outcome {
 };
 
 /// Higher is better.
-using Score = std::function<double(const Outcome&)>;
+using Score = std::function<double(const RunOutcome&)>;
 
 struct Comparison {
   std::string name;
@@ -46,7 +46,7 @@ class Optimizer {
 
   /// Whether the plant is an order book that finishes.
   bool goes_by_orders() const { return goes_by_orders_; }
-  const Outcome& outcome_of_start() const { return of_start_; }
+  const RunOutcome& outcome_of_start() const { return of_start_; }
 
   Verdict search(double effort, const Score& score, const std::function<void(Sampler&, Verdict&)>& method);
 
@@ -58,7 +58,7 @@ class Optimizer {
   Scenario scenario_of(const Choice& choice) const;
   bool finishes_orders() const;
   /// Fewer than were asked for, if the runs were stopped.
-  std::vector<Outcome> outcomes_of(const std::vector<Sampler::Request>& requests);
+  std::vector<RunOutcome> outcomes_of(const std::vector<Sampler::Request>& requests);
   std::size_t budget_for(double effort) const;
   ScenarioRunner::Doubt doubt_about(const std::vector<Comparison>& compared) const;
 
@@ -67,10 +67,10 @@ class Optimizer {
   SearchRecord record_;
   Choice start_;
   bool goes_by_orders_;
-  Outcome of_start_;
+  RunOutcome of_start_;
   double events_a_run_ = 0;
   // Where a run would be asked for again: by a second search, or because all seeds give the same.
-  std::map<Choice, std::map<std::size_t, Outcome>> known_;
+  std::map<Choice, std::map<std::size_t, RunOutcome>> known_;
 };
 
 }  // namespace simwarp::line
