@@ -104,6 +104,7 @@ class PlantMap {
     for (const station of this.trail) painter.frame(station, "#b0176b", 2 * painter.pixel, 2 * painter.pixel);
     if (this.marked) painter.frame(this.marked, MARK, 2.5 * painter.pixel, view.scale < 0.3 ? 4 * painter.pixel : 0);
     if (picked) painter.frame(picked, INK, 2 * painter.pixel, 4 * painter.pixel);
+    painter.hallNames(this.size.halls);
     if (this.size.halls.length === 0 || view.scale >= 0.17) painter.lineNames(this.lines);
   }
 }

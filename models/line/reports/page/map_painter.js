@@ -14,7 +14,7 @@ function bufferText({ routed, pace, delivers, from, outside, places }, held, dec
 class MapPainter {
   // `view` has the scale, and the edges in the map's own units. `look` gives a station's shares and what its buffer holds.
   constructor(ctx, view, look) {
-    Object.assign(this, { ctx, view, look, pixel: 1 / view.scale });
+    Object.assign(this, { ctx, view, look, pixel: 1 / view.scale, labels: [] });
   }
 
   sees(left, top, right, bottom) {
@@ -30,12 +30,31 @@ class MapPainter {
 
   halls(frames) {
     const { ctx, pixel } = this;
-    for (const { name, x, y, width, height } of frames.filter((each) => this.sees(each.x, each.y, each.x + each.width, each.y + each.height))) {
+    for (const { x, y, width, height } of frames.filter((each) => this.sees(each.x, each.y, each.x + each.width, each.y + each.height))) {
       Object.assign(ctx, { fillStyle: "#f7f9fb", strokeStyle: "#b5bec8", lineWidth: pixel });
       ctx.fillRect(x, y, width, height);
       ctx.strokeRect(x, y, width, height);
+    }
+  }
+
+  // A name with a white edge, which `leftFor` places by its width. One that would cover another is left for a nearer view.
+  label(text, leftFor, y, size) {
+    const { ctx, pixel } = this;
+    Object.assign(ctx, { font: `600 ${size * pixel}px system-ui, sans-serif`, lineJoin: "round", lineWidth: 3 * pixel, strokeStyle: "#fff", fillStyle: INK });
+    const { width } = ctx.measureText(text);
+    const left = leftFor(width);
+    if (this.labels.some((other) => left < other.right + 20 * pixel && other.left < left + width + 20 * pixel && Math.abs(other.y - y) < 24 * pixel)) return;
+    this.labels.push({ left, right: left + width, y });
+    ctx.strokeText(text, left, y);
+    ctx.fillText(text, left, y);
+  }
+
+  hallNames(frames) {
+    const { pixel } = this;
+    for (const { name, x, y, width } of frames.filter((each) => this.sees(each.x, each.y, each.x + each.width, each.y))) {
       const left = clamped(this.view.left + 6 * pixel, x, x + width);
-      if (x + width - left > 45 * pixel) this.write(name, left, y - 3 * pixel, x + width - left, { size: 12 * pixel, weight: 600 });
+      const room = (x + width - left) / pixel;
+      if (room > 45) this.label(shortenedInside(name, Math.floor(room / 7)), () => left, y - 3 * pixel, 12);
     }
   }
 
@@ -51,23 +70,15 @@ class MapPainter {
     });
   }
 
-  // Those on the main lanes come first, and one that would cover another is left for a nearer view.
+  // Those on the main lanes come first.
   lineNames(lines) {
-    const { ctx, pixel, view } = this;
+    const { pixel, view } = this;
     const isNear = view.scale >= LEGIBLE;
-    const written = [];
-    Object.assign(ctx, { font: `600 ${11 * pixel}px system-ui, sans-serif`, lineJoin: "round", lineWidth: 3 * pixel, strokeStyle: "#fff", fillStyle: INK });
     for (const { name, stations } of lines) {
       const first = stations.find(({ x, y }) => x >= view.left && this.sees(x, y, x, y));
       if (first === undefined || (name === undefined && isNear)) continue;
-      const text = shortened(name ?? `${stations[0].name} …`, 24);
-      const width = ctx.measureText(text).width;
-      const x = first.heading > 0 || isNear ? first.x : first.x + BOX.width - width;
-      const y = isNear ? first.y + BOX.height + 8 + 8 * pixel : first.y - 2 * pixel;
-      if (written.some((other) => x < other.x + other.width + 20 * pixel && other.x < x + width + 20 * pixel && Math.abs(other.y - y) < 30 * pixel)) continue;
-      written.push({ x, y, width });
-      ctx.strokeText(text, x, y);
-      ctx.fillText(text, x, y);
+      const leftFor = (width) => (first.heading > 0 || isNear ? first.x : first.x + BOX.width - width);
+      this.label(shortened(name ?? `${stations[0].name} …`, 24), leftFor, isNear ? first.y + BOX.height + 8 + 8 * pixel : first.y - 2 * pixel, 11);
     }
   }
 
