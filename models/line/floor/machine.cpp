@@ -122,6 +122,10 @@ void Machine::set_in_service(bool in_service) {
   in_service_ = in_service;
 }
 
+void Machine::chart_so_far() {
+  if (cell_.is_detailed) account();
+}
+
 // The routine's claims come next, and the time before them must not be charted as a wait for what they ask.
 void Machine::close_wait_for_parts() {
   const Job job = std::exchange(job_, Job::nothing);

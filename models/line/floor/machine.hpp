@@ -54,6 +54,8 @@ class Machine : public MethodProcess {
   void expect(Ahead ahead) { ahead_ = ahead; }
   /// The short cut.
   void work_for(Micros span);
+  /// Ends a span of the chart, before it waits for another thing in the same state.
+  void chart_so_far();
   /// Its Routine has more finished parts.
   void hand_on_next();
   bool has_job() const { return job_ != Job::nothing; }

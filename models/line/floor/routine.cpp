@@ -190,6 +190,7 @@ Task Routine::take_carriers() {
     const auto lacks = [carrier](const Waiting& each) { return !each.part.is_on(carrier); };
     const auto count = static_cast<std::uint32_t>(std::ranges::count_if(load_, lacks));
     if (count == 0) continue;
+    machine_.chart_so_far();
     claims_->make(cell_.section.layout.carrier_provider(carrier), count, job_);
     co_await claims_->all_granted();
     for (Waiting& each : load_) {

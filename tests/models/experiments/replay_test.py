@@ -85,6 +85,13 @@ class Replay(BrowserCase):
         self.assertEqual(late, ["This wait goes back to a lack of screws.",
                                 "fit: starved for 29 min, from 91 min (waiting for screws)"])
 
+    def test_a_carrier_that_was_there_is_not_blamed_for_a_wait_for_stock(self):
+        self.write("kit.csv", "name,cycle,from\nfit,1min,raw + screws\npack,10s,\n")
+        self.write("kit.toml", '[line]\nstations = "kit.csv"\n[carriers.skid]\ncount = 9\ntake = "fit"\n'
+                               'free = "pack"\n[stocks.screws]\ninitial = 0\ndeliver_every = "1h"\nquantity = 20\n')
+        found = self.use("line kit.toml --length 3h", 'return why("pack", 100 * 60);')
+        self.assertEqual(found[0], "This wait goes back to a lack of screws.")
+
     def test_a_source_is_not_blamed_while_its_parts_wait_for_pallets(self):
         self.write("loop.csv", "name,cycle,buffer_after,from\nload,1min,5,orders\noven,9min,,\n")
         for every, cause in (("7min", "pallets"), ("10min", "parts from orders")):
@@ -128,6 +135,13 @@ class Replay(BrowserCase):
         for chain in chains:
             self.assertEqual(chain[0], "This wait goes back to a failure at drum.")
             self.assertEqual([step.split(" for ")[0] for step in chain[-2:]], ["fit: starved", "drum: down"])
+
+    def test_work_within_its_drift_is_no_overrun(self):
+        self.write("paced.csv", "name,cycle,cycle.B,cycle.C,pace,drift\nload,30,,,final,\nfit,40,,100,final,1min\n"
+                                "test,50,70,,final,\n")
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\nmix = "4*A + B + C"\n[paces.final]\ntakt = 60\n')
+        causes = {row[0] for row in self.use("line paced.toml --length 1h", 'return cells("stops");')}
+        self.assertEqual(causes, {"Cause", "an overrun at test"})
 
     def test_a_wait_that_began_before_the_recording_blames_nobody_in_it(self):
         self.write("press.csv", PRESS)

@@ -168,6 +168,8 @@ void FlowView::write(JsonWriter& json, const std::vector<std::uint32_t>& drawn) 
       json.member("pace", plant_.paces[pace].name).member("takt", plant_.paces[pace].takt / second);
     if (const Micros travel = stations_[station].details->travel; travel > 0)
       json.member("travel", travel / second);
+    if (const Micros drift = stations_[station].details->drift; drift > 0)
+      json.member("drift", drift / second);
     write_origins(json.member("delivers", flow_.delivers(station)), station, places);
     json.end_object();
   }
