@@ -5,13 +5,13 @@
 namespace simwarp::line {
 namespace {
 
-constexpr auto latest = std::views::reverse | std::views::take(16);  // like stations mostly stand together
+constexpr auto last_few = std::views::reverse | std::views::take(16);  // like stations mostly stand together
 
 }  // namespace
 
 const Law* Descriptions::keep(const Distribution& time) {
   if (!time) return nullptr;
-  for (const Distribution& known : times_ | latest) {
+  for (const Distribution& known : times_ | last_few) {
     if (*known.law() == *time.law()) return known.law();
   }
   return times_.emplace_back(time.detached()).law();
@@ -21,7 +21,7 @@ const Failures* Descriptions::keep_failures(const Station& station, std::uint32_
   if (!station.mtbf) return nullptr;
   const Law* life = keep(station.mtbf);
   const Law* repair = keep(station.mttr);
-  for (const auto& known : failures_ | latest) {
+  for (const auto& known : failures_ | last_few) {
     if (known->life == life && known->repair == repair && known->crew == crew) return known.get();
   }
   return failures_.emplace_back(std::make_unique<Failures>(life, repair, crew)).get();

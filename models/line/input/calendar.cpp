@@ -32,6 +32,7 @@ std::vector<Shift> joined_shifts(const Plant& plant) {
     for (const Crew::Staffing& staffing : crew.by_shift) add(staffing.shift, crew.name);
   }
   std::vector<Shift> shifts;
+  shifts.reserve(joined.size());
   for (auto& entry : joined) shifts.push_back(std::move(entry.second));
   return shifts;
 }

@@ -104,6 +104,7 @@ double tries_for(double scrap) { return scrap < 1 ? 1 / (1 - scrap) : 1; }
 Micros time_for_one_part(const Plant& plant, const Flow& flow) {
   std::vector<double> needed(flow.supplies(), 1);  // for one product
   std::vector<Micros> trips;
+  trips.reserve(plant.fleets.size());
   for (const Fleet& fleet : plant.fleets) trips.push_back(longest_trip(plant, fleet));
   const Micros walk = longest_walk(plant);
   Micros time = 0;
@@ -188,6 +189,7 @@ Micros longest_wait_for_a_part(const Plant& plant, const Flow& flow, const Order
   std::vector<Micros> route_times(std::max<std::size_t>(plant.products.size(), 1));
   const Micros walk = longest_walk(plant);
   std::vector<Micros> rides;
+  rides.reserve(plant.fleets.size());
   for (const Fleet& fleet : plant.fleets)
     rides.push_back(2 * (longest_way(fleet.drive) + fleet.handle.mean()) + fleet.mttr.mean());
   for (const Flow::RouteStep& step : flow.steps()) {
