@@ -247,6 +247,23 @@ class Page(BrowserCase):
         text = subprocess.check_output(["pdftotext", "-layout", self.folder / "out.pdf", "-"], text=True)
         self.assertRegex(text, r"(?s)Gantt chart.*?\bs0\b.*?\bs29\b.*?time \(min\).*Time by state")
 
+    def test_vehicles_missing_bins_helpers_and_walks_have_their_figures(self):
+        self.write("trim.csv", "name,cycle,pace,from,workers\nload,70,trim,raw,\nfit,20,trim,load + bolts,\n"
+                               "test,10,,,op\npack,10,,,op\n")
+        self.write("trim.toml", '[line]\nstations = "trim.csv"\n[paces.trim]\ntakt = 60\noverrun = "helper"\n'
+                                '[crews.op]\nsize = 1\nwalk = "5s"\n[vehicles.train]\ncount = 1\ndrive = "4min"\n'
+                                '[stocks.bolts]\nbin = 2\nbins = 2\nby = "train"\n')
+        tables = self.evaluate("line trim.toml --length 4h", LOOK)["tables"]
+        results = self.document["results"]
+        for table, heading, figure in [("vehicles", "loaded", results["vehicles"][0]["loaded"]),
+                                       ("crews", "walking", results["crews"][0]["walking"]),
+                                       ("stocks", "machines starved", results["stocks"][0]["starved"]),
+                                       ("paces", "kept the line standing", results["paces"][0]["stocks"][0]["stopped"]),
+                                       ("paces", "a helper was at work", results["stations"][0]["helped"])]:
+            row = next(place for place, cells in enumerate(tables[table]) if heading in cells)
+            self.assertGreater(figure["mean"], 0)
+            self.assertEqual(tables[table][row + 1][tables[table][row].index(heading)], f"{figure['mean']:.1%}")
+
     def test_on_a_phone_a_name_that_fits_is_not_broken(self):
         heights = self.evaluate("sweep line.csv --vary b.buffer_after=1,10 --length 1h", """
             return all("td:first-child").filter(({ textContent }) => textContent.startsWith("b.buffer_after="))

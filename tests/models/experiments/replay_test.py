@@ -143,6 +143,16 @@ class Replay(BrowserCase):
         causes = {row[0] for row in self.use("line paced.toml --length 1h", 'return cells("stops");')}
         self.assertEqual(causes, {"Cause", "an overrun at test"})
 
+    def test_waits_around_a_paced_line_that_keeps_its_takt_and_for_rework_are_no_stops(self):
+        self.write("paced.csv", "name,cycle,pace,from,buffer_after,rework,rework_at\ncut,20,,,1,,\n"
+                                "load,50,final,,,,\nfit,55,final,,1,,\npack,5,,,1,,\nmend,2,,none,1,,\n"
+                                "test,2,,pack | mend,,20%,mend\n")
+        self.write("paced.toml", '[line]\nstations = "paced.csv"\n[paces.final]\ntakt = 60\n')
+        found = self.use("line paced.toml --length 1h",
+                         'return ["cut", "pack", "mend"].map((name) => why(name, 1850)[0]);')
+        self.assertEqual(found, [f"This wait goes back to {cause}."
+                                 for cause in ("the takt", "the takt", "a lack of parts to rework")])
+
     def test_a_wait_that_began_before_the_recording_blames_nobody_in_it(self):
         self.write("press.csv", PRESS)
         found = self.use("line press.csv --length 2h --gantt 83min..91min", 'return why("pack", 85 * 60);')

@@ -5,6 +5,8 @@ const isWait = ({ state }) => state === STARVED || state === BLOCKED;
 
 const overlapOf = (span, from, to) => Math.min(span.end, to) - Math.max(span.start, from);
 
+const overrunOf = ({ start, end, track: { station } }) => end - start - station.takt - (station.drift ?? 0);
+
 const joinsParts = ({ from, sources }) => from.length + sources.length > 1;
 
 const greatest = (items, weightOf) => items.reduce((best, item) => (best === undefined || weightOf(item) > weightOf(best) ? item : best), undefined);
@@ -45,7 +47,8 @@ class Causes {
   explain(span) {
     const { station } = span.track;
     const { stock, carrier } = span.label;
-    if (span.state === BUSY) return { cause: `the work at ${station.name}` };
+    if (span.state === BUSY && station.pace === undefined) return { cause: `the work at ${station.name}` };
+    if (span.state === BUSY) return overrunOf(span) > this.recording.tick ? { cause: `an overrun at ${station.name}` } : { cause: "the takt", usual: true };
     if (!isWait(span)) return { cause: `${KINDS_OF_STOP.get(span.state)} at ${station.name}` };
     if ((stock ?? carrier) !== undefined) return { cause: `a lack of ${stock ?? carrier}` };
     const inLine = station.pace === undefined || this.awaitsFeeder(span) ? undefined : this.onPace(span);
@@ -87,6 +90,7 @@ class Causes {
       if ((outside[0] === "raw" && !station.routed) || this.freesPallet(endOverBreaks(wait))) return { cause: "a lack of pallets" };
       return { cause: station.routed ? `a lack of new parts at ${station.name}` : `a lack of parts from ${outside[0]}` };
     }
+    if (station.inward.length + outside.length === 0 && !station.routed) return { cause: "a lack of parts to rework", usual: true };
     if (supplier === undefined) return { cause: "a station that is not on the map" };
     const delay = station.pace !== undefined && supplier.pace === station.pace ? station.takt : delayOf(supplier);
     if (wait.end - delay <= 0) return { cause: "the empty start", usual: true };
@@ -134,7 +138,7 @@ class Causes {
     if (wait.end - came <= station.takt + recording.tick) return wait.state === BLOCKED ? { cause: "the takt", usual: true } : undefined;
     const lateness = (span) => {
       const overlap = overlapOf(span, came, wait.end);
-      if (span.state === BUSY) return Math.min(overlap, span.end - span.start - station.takt - (span.track.station.drift ?? 0));
+      if (span.state === BUSY) return Math.min(overlap, overrunOf(span));
       if (!isWait(span) || (span.label.stock ?? span.label.carrier) !== undefined) return overlap;
       // An empty place stays so until the line moves, which is when a blocked station's wait ends.
       const beganLate = wait.state === BLOCKED && span.state === STARVED && joinsParts(span.track.station) && span.end < wait.end - recording.tick;

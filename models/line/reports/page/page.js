@@ -9,6 +9,7 @@ function showHeadline(data) {
     ...(hasShifts ? [tile("Throughput, a scheduled hour", data.per_scheduled_hour)] : []), tile(`Mean lead time, ${unit.name}`, leadTime, unit.seconds),
     tile(`95% are through in, ${unit.name}`, data.p95, unit.seconds), tile("Products in the line", wip)];
   if (data.delivery_time.mean > leadTime.mean) tiles.push(tile(`From release, ${unit.name}`, data.delivery_time, unit.seconds));
+  if (data.in_sequence) tiles.push(tile("In sequence, %", data.in_sequence, 0.01));
   if (onTime.mean !== null) tiles.push(tile("Orders on time, %", onTime, 0.01));
   const finishUnit = timeUnit(lastFinish.mean);
   if (lastFinish.mean !== null) tiles.push(tile(`Last order finished, ${finishUnit.name}`, lastFinish, finishUnit.seconds));

@@ -114,7 +114,7 @@ function showStops(replay, onPick) {
   if (waits.length === 0) return;
   const which = all.length < count ? `The ${fixed(all.length, 0)} longest of ${fixed(count, 0)} waits` : "The waits";
   const parent = section("stops", "Why stations waited", `${which} for parts or room in the recorded stretch, each followed back to what began it. ` +
-    "Waits for the takt, and those that began with the empty plant or before the stretch, are left out.");
+    "Waits for the takt or for parts to rework, and those that began with the empty plant or before the stretch, are left out.");
   const showButton = ({ longest: { span, cause } }) => filled(button(cause, () => {
     replay.goTo(span);
     onPick(span);

@@ -1,4 +1,4 @@
-// The sections that only some plants have: orders, lead times by product and step, paces, people, stocks and the calendar.
+// The sections that only some plants have: orders, lead times by product and step, paces, people, vehicles, stocks and the calendar.
 
 const shareCell = (estimate) => percent(estimate.mean);
 
@@ -10,6 +10,9 @@ function appendList(parent, { rows, count }, columns, which = "busiest") {
     parent.append(remark(`These are the ${rows.length} ${which} of ${fixed(count, 0)}; --csv has all.`));
   }
 }
+
+// A column of shares, for `appendList`, that is there only if some row has any.
+const columnIfAny = (rows, heading, key) => (rows.some((row) => row[key].mean > 0) ? { [heading]: (row) => shareCell(row[key]) } : {});
 
 // As many as a chart holds, those of greatest weight, in their given order.
 function worstRows(rows, weightOf) {
@@ -98,7 +101,7 @@ function showSteps({ steps }) {
   }, "with the most waiting");
 }
 
-function showPaces({ paces, stops }) {
+function showPaces({ paces, stops, stock_stops: bins, helpers }) {
   if (paces.count === 0) return;
   const stood = stops.rows.some((station) => station.stopped.mean > 0);
   const parent = section("paces", "Paced lines", stood ? "The bars show which station kept its line standing beyond the takt." : "No station kept its line standing.");
@@ -108,6 +111,13 @@ function showPaces({ paces, stops }) {
     Pace: (pace) => pace.name, takt: (pace) => timeText(pace.takt), moves: (pace) => cell(pace.moves), "empty places": (pace) => cell(pace.empty_places),
     "stood beyond takt": (pace) => shareCell(pace.stopped), "of that, no room": (pace) => shareCell(pace.blocked),
   }, "most stopped");
+  // A cut list has the greatest, so if it holds a 0 then nothing above 0 is missing from it.
+  const appendAboveZero = (list, key, columns) => {
+    const rows = list.rows.filter((row) => row[key].mean > 0).sort((a, b) => b[key].mean - a[key].mean);
+    if (rows.length > 0) appendList(parent, { rows, count: rows.length < list.rows.length ? rows.length : list.count }, columns, "worst");
+  };
+  appendAboveZero(bins, "stopped", { "Missing bins": (row) => row.name, "kept the line standing": (row) => shareCell(row.stopped) });
+  appendAboveZero(helpers, "helped", { Station: (row) => row.name, "a helper was at work": (row) => shareCell(row.helped) });
 }
 
 function showCrews({ crews, crew_shifts: inShifts }) {
@@ -119,7 +129,7 @@ function showCrews({ crews, crew_shifts: inShifts }) {
   appendBarCount(parent, drawn, staffed.length > 0 ? staffed.length : crews.count, "busiest");
   appendList(parent, crews, {
     Crew: (crew) => crew.name, size: (crew) => (crew.size > 0 ? fixed(crew.size, 0) : "by shift"),
-    busy: (crew) => shareCell(crew.busy), "requests waiting": (crew) => cell(crew.waiting),
+    busy: (crew) => shareCell(crew.busy), ...columnIfAny(crews.rows, "walking", "walking"), "requests waiting": (crew) => cell(crew.waiting),
   });
   if (inShifts.count === 0) return;
   appendList(parent, inShifts, { Crew: (row) => row.crew, shift: (row) => row.shift, present: (row) => cell(row.present), busy: (row) => shareCell(row.busy) });
@@ -132,6 +142,14 @@ function showCarriers({ carriers }) {
   });
 }
 
+function showVehicles({ vehicles }) {
+  if (vehicles.count === 0) return;
+  const duties = ["loaded", "empty", "idle", "down"].map((duty) => [duty, (row) => shareCell(row[duty])]);
+  appendList(section("vehicles", "Vehicles"), vehicles, {
+    Vehicles: (row) => row.name, count: (row) => fixed(row.count, 0), ...Object.fromEntries(duties), "calls waiting": (row) => cell(row.waiting),
+  });
+}
+
 function showStocks(data) {
   const { stocks, timeline } = data;
   if (stocks.count === 0) return;
@@ -140,7 +158,7 @@ function showStocks(data) {
   const parent = section("stocks", "Stocks", levels.length > 0 ? `The charts show ${part} in the first replication.` : "");
   appendList(parent, stocks, {
     Stock: (stock) => stock.name, "on hand": (stock) => cell(stock.on_hand), backlog: (stock) => cell(stock.backlog),
-    orders: (stock) => cell(stock.orders), "cost an hour": (stock) => cell(stock.cost_per_hour),
+    orders: (stock) => cell(stock.orders), "cost an hour": (stock) => cell(stock.cost_per_hour), ...columnIfAny(stocks.rows, "machines starved", "starved"),
   }, "with the most backlog");
   const frames = panels(parent, levels.map(({ name }, place) => [`stock-${place}`, name]));
   levels.forEach(({ values }, place) => levelChart(frames[place], data, values, "on hand", levels.length > 3 ? 150 : 220));
@@ -161,5 +179,5 @@ function showCalendar({ days, shifts, per_day: perDay }) {
 }
 
 function showTopics(data) {
-  for (const show of [showPaces, showProducts, showSteps, showCalendar, showCrews, showCarriers, showStocks]) show(data);
+  for (const show of [showPaces, showProducts, showSteps, showCalendar, showCrews, showCarriers, showVehicles, showStocks]) show(data);
 }
