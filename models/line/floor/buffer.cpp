@@ -120,7 +120,7 @@ void Buffer::line_up() {
 
 void Buffer::note_at_end(Part part) {
   if (part.is_product) holds_products_ = 1;
-  record_carriers(part, position_, true);
+  record_holding(part, position_, true, !section_.layout.sequence.empty());
 }
 
 std::uint64_t Buffer::report() {

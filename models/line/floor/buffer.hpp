@@ -45,6 +45,7 @@ class Buffer {
   bool has_travelling_parts() const {
     return !is_held_up() && ready_ < std::min<std::uint64_t>(parts_.size(), places_);
   }
+  bool is_endless() const { return places_ == unlimited; }
   /// No more parts can come to its end before one is taken.
   bool is_full() const { return is_held_up() || (ready_ > 0 && ready_ >= places_ && !special_->chain); }
   void cancel(const Cancellation& cancellation, std::uint32_t count);

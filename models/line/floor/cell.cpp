@@ -72,7 +72,7 @@ void Cell::tell_paced_line() {
 }
 
 std::uint64_t Cell::report(std::span<const std::unique_ptr<Machine>> machines) {
-  Standing standing;
+  Standing standing{.names_parts = !section.layout.sequence.empty()};
   std::uint64_t parts = 0;
   for (const auto& machine : machines) parts += machine->report(standing);
   if (intake() != nullptr) parts += intake()->report(standing);

@@ -1,5 +1,5 @@
 // Chooses among the stations of a step, which all lie in its section. It also sees every other part that sets
-// out for a station whose load it goes by.
+// out for one of them, so it knows their loads, and parts come to them in one order.
 #pragma once
 
 #include <cstdint>

@@ -80,7 +80,7 @@ void Feeders::report(std::uint32_t station) const {
   for (const Need& need : needs_) {
     if (need.match != Match::part || need.missing == 0) continue;
     const Tap& tap = need.taps.front();
-    PartWanted wanted{station, tap.supply(), main_.number, tap.bay().size(), 0};
+    PartWanted wanted{station, tap.supply(), {0, main_.number}, tap.bay().size(), 0};
     tap.for_each_offer([&](const Waiting& first, const Lot* /*lot*/) {
       wanted.first_waiting = first.part.number;
       return false;

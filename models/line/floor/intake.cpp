@@ -331,7 +331,7 @@ std::uint64_t Intake::report(Standing& standing) const {
   standing.holds_products =
       standing.holds_products || has_pallet_ || (feeders_ && feeders_->collected().products > 0);
   if (feeders_) feeders_->report(cell_.position);
-  if (!main_) picker_.report();
+  if (const auto wanted = picker_.wanted(); wanted && !main_) record(*wanted);
   if (awaits_pallet_) record(PalletAwaited{cell_.position});
   if (is_paced_) {
     parts += cell_.tooling->line->report_parts(cell_, standing);
@@ -373,6 +373,7 @@ void Intake::report_free_machines(Standing& standing) const {
     standing.working = true;
     return;
   }
+  if (!main_ && picker_.depends_on_one_part()) return record(Wait{cell_.position, Wait::For::part, none});
   const Queue* queue = picker_.queue();
   if (!main_ && (filling_ != nullptr || (picker_.has_batch_steps() && queue->bay.size() > 0)))
     record(UnfilledBatch{cell_.position});

@@ -195,17 +195,26 @@ void Picker::draw_in(const Turn& turn) {
   for (Tap& tap : sorter_->inlets) tap.wait_in_turn(can_draw_in() ? &turn : nullptr);
 }
 
-void Picker::report() const {
-  if (!sorter_ || has_part_to_take()) return;
-  PartWanted wanted{cell_.position, none, 0, 0, 0};
+bool Picker::depends_on_one_part() const {
+  if (!wanted()) return false;
+  if (queue_) return queue_->is_endless();
+  const WholeFlow& flow = cell_.section.layout.flow;
+  return std::ranges::all_of(flow.choices(flow.needs(cell_.position).front()), [&](std::uint32_t supply) {
+    return cell_.section.buffer(supply)->is_endless();
+  });
+}
+
+std::optional<PartWanted> Picker::wanted() const {
+  if (!sorter_ || has_part_to_take()) return std::nullopt;
+  PartWanted wanted{cell_.position, none, {}, 0, 0};
   for (const Tap& tap : taps_) {
     tap.for_each_offer([&](const Waiting& first, const Lot* /*lot*/) {
-      wanted = {cell_.position, none, sorter_->sequencer.awaited().number, wanted.waiting + tap.bay().size(),
+      wanted = {cell_.position, none, sorter_->sequencer.awaited(), wanted.waiting + tap.bay().size(),
                 first.part.number};
       return false;
     });
   }
-  if (wanted.waiting > 0) record(wanted);
+  return wanted.waiting > 0 ? std::optional(wanted) : std::nullopt;
 }
 
 void Picker::wait_in_turn(const Turn* next) {

@@ -50,7 +50,10 @@ class Picker {
   bool has_inlets() const { return sorter_ && !sorter_->inlets.empty(); }
   bool can_draw_in() const { return has_inlets() && !queue_->is_full(); }
   void draw_in(const Turn& turn);
-  void report() const;
+  /// No part that may come can make it go on, but the one that is next in sequence.
+  bool depends_on_one_part() const;
+  /// If it has parts, and waits for another that is next in sequence.
+  std::optional<PartWanted> wanted() const;
 
   /// See Tap.
   void wait_in_turn(const Turn* next);

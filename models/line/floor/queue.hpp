@@ -19,6 +19,7 @@ class Queue {
   /// It has been taken from the bay.
   void make_room(const Waiting& taken);
   bool is_full() const { return bay.size() >= places_; }
+  bool is_endless() const { return places_ == unlimited; }
   bool overflows() const { return bay.size() > inside_; }
 
   /// Returns how many parts it holds.

@@ -58,8 +58,16 @@ struct CarrierHeld {
   bool is_supply;  // or a station
 };
 
-inline void record_carriers(Part part, std::uint32_t position, bool is_supply = false) {
+/// Where a station may wait for a certain part, it matters where that is.
+struct PartHeld {
+  Part part;
+  std::uint32_t position;
+  bool is_supply;
+};
+
+inline void record_holding(Part part, std::uint32_t position, bool is_supply, bool names_part) {
   part.for_each_carrier([&](std::uint32_t carrier) { record(CarrierHeld{carrier, position, is_supply}); });
+  if (names_part) record(PartHeld{part, position, is_supply});
 }
 
 /// The machines' last state, in which to look for a deadlock.
@@ -67,7 +75,7 @@ struct Standing {
   /// A part that is at the station.
   void note(Part part, std::uint32_t station) {
     holds_products = holds_products || part.is_product;
-    record_carriers(part, station);
+    record_holding(part, station, false, names_parts);
   }
 
   Micros last_wait = 0;  // when it began
@@ -75,6 +83,7 @@ struct Standing {
   bool blocked = false;
   bool collecting = false;
   bool holds_products = false;
+  bool names_parts = false;
 };
 
 struct CellRecord {
@@ -134,7 +143,7 @@ struct FleetRecord {
 
 /// A wait that its Standing cannot tell.
 struct Wait {
-  enum class For : std::uint32_t { room, pace, carrier, step, any_step, round, bin };
+  enum class For : std::uint32_t { room, pace, carrier, step, any_step, round, bin, part };
   std::uint32_t station;
   For what;
   std::uint32_t other;  // a station, a carrier, a step, a crew or a stock
@@ -150,7 +159,7 @@ struct Halt {
 struct PartWanted {
   std::uint32_t station;
   std::uint32_t supply;  // of a called part; `none` for the next in sequence
-  std::uint64_t number;
+  Serial wanted;
   std::uint64_t waiting, first_waiting;  // how many, and the number of the first
 };
 

@@ -33,7 +33,7 @@ void Roster::resize() {
   for (auto& [crew, people] : crews_) {
     people.present.set(section_.layout.flow.teams().size_at(crew, time()));
     if (people.walkers) resize_walkers(people);
-    while (people.held.level() > people.present.level()) set_crew(*people.served.rbegin(), none);
+    while (people.held.level() > people.present.level()) revoke_latest(people);
   }
 }
 
@@ -42,8 +42,12 @@ void Roster::resize_walkers(People& people) {
   const auto size = static_cast<std::uint32_t>(people.present.level());
   if (size > walkers.size()) walkers.hire(size - walkers.size());
   while (walkers.size() > size) {
-    if (!walkers.send_home(walkers.size() - size)) set_crew(*people.served.rbegin(), none);
+    if (!walkers.send_home(walkers.size() - size)) revoke_latest(people);
   }
+}
+
+void Roster::revoke_latest(People& people) {
+  set_crew(*revoked_.emplace_back(&*people.served.rbegin()), none);
 }
 
 Roster::Call& Roster::claim_of(const Request& request) {
@@ -93,7 +97,17 @@ void Roster::review() {
       open_.pop_back();
     }
   }
+  tell_of_losses();
   tell_of_arrivals();
+}
+
+// Work for which others stand in at once is not interrupted.
+void Roster::tell_of_losses() {
+  for (const Call* claim : revoked_) {
+    if (claim->crew == none || (claim->awaits_walkers && claim->on_the_way > 0))
+      section_.post(claim->request.claimant, Note::Kind::revoked, Request(none), claim->call);
+  }
+  revoked_.clear();
 }
 
 void Roster::tell_of_arrivals() {
@@ -135,9 +149,8 @@ void Roster::set_crew(Call& claim, std::uint32_t crew) {
   claim.crew = crew;
   if (claim.begun == 0) claim.begun = ++grants_;
   enter(claim);
-  if (claim.awaits_walkers) return;
-  section_.post(claim.request.claimant, crew != none ? Note::Kind::granted : Note::Kind::revoked,
-                Request(crew), claim.call);
+  if (crew != none && !claim.awaits_walkers)
+    section_.post(claim.request.claimant, Note::Kind::granted, Request(crew), claim.call);
 }
 
 void Roster::enter(Call& claim) {

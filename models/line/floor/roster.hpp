@@ -63,6 +63,8 @@ class Roster final : public Provider, public Process {
   Call& claim_of(const Request& request);
   void resize();
   void resize_walkers(People& people);
+  void revoke_latest(People& people);
+  void tell_of_losses();
   void tell_of_arrivals();
   static bool has_free(const People& people, const Call& claim);
   bool try_to_serve(Call& claim);
@@ -77,6 +79,7 @@ class Roster final : public Provider, public Process {
   std::vector<Line*> listed_;                       // all in which somebody waits
   std::vector<Line*> open_;                         // in a review, a heap of those that may still be served
   std::uint64_t calls_ = 0, grants_ = 0, reviews_ = 0;
+  std::vector<Call*> revoked_;  // in a review
   std::vector<Walkers*> walkers_;
   bool has_rounds_ = false;
   bool has_changed_size_ = false;

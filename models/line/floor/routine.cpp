@@ -389,11 +389,12 @@ std::optional<Wait> Routine::uncertain_wait() const {
     return Wait{cell_.position, Wait::For::bin, claims_->awaited_bins()};
   if (!workers_.is_awaited() || workers_.team().crews.size() > 1) return std::nullopt;
   const std::uint32_t crew = workers_.team().crews.front();
-  const Plant& plant = cell_.section.layout.plant;
-  const std::uint32_t pace = cell_.section.layout.flow.node(cell_.position).pace;
-  if (plant.crews[crew].round.empty() || plant.crews[crew].size == 0 ||
-      (pace != none && plant.paces[pace].has_helpers))
-    return std::nullopt;
+  const Layout& layout = cell_.section.layout;
+  if (layout.plant.crews[crew].round.empty()) return std::nullopt;
+  const std::uint32_t pace = layout.flow.node(cell_.position).pace;
+  const bool gets_next_shift =
+      layout.flow.teams().goes_by_shift(crew) && layout.walks[crew].round.front() == cell_.position;
+  if (gets_next_shift || (pace != none && layout.plant.paces[pace].has_helpers)) return std::nullopt;
   return Wait{cell_.position, Wait::For::round, crew};
 }
 

@@ -125,7 +125,13 @@ void Section::take(const Note& note) {
     case Kind::forget:
     case Kind::cancel: return agenda.defer(Stage::parts, Group::calling, 0, note);
     case Kind::unloaded: return agenda.defer(Stage::people, Group::returning, note.tag, note);
-    case Kind::ride: return agenda.defer(Stage::people, Group::calling, note.tag, note);
+    case Kind::ride: {
+      // The parts of one station may have come by different dispatchers.
+      const auto part = note.carried<Part>();
+      return agenda.defer(
+          Stage::people, Group::calling, note.tag, note,
+          static_cast<std::uint32_t>(part.number) << 12U | static_cast<std::uint32_t>(part.step));
+    }
     case Kind::call:
     case Kind::remake:
     case Kind::rework: return agenda.defer(Stage::parts, Group::returning, note.tag, note);

@@ -131,7 +131,8 @@ void Walkers::note_there(Walker& walker) {
 }
 
 double Walkers::report() {
-  if (go_round() && newcomers_ > 0) record(Halt{crew_, plan_.round.front()});
+  if (go_round() && (newcomers_ > 0 || section_.layout.flow.teams().goes_by_shift(crew_)))
+    record(Halt{crew_, plan_.round.front()});
   for (const auto& walker : go_round() ? std::span(all_) : std::span<std::unique_ptr<Walker>>())
     record(Halt{crew_, walker->idle() ? walker->place : none});
   walking_.set(walking_.level());

@@ -185,7 +185,11 @@ class EndlessInstant {
       instant = instant && (stock.bin > 0 ? is_prompt(plant_.fleets[flow_.fleet_of(need.stock)])
                                           : stock.order_up_to && takes_no_time(stock.lead_time));
     }
-    return instant && (products_.size() < 2 || takes_no_time(station.details->setup));
+    const auto is_worked_on = [&](std::uint32_t product) {
+      return static_cast<bool>(cycle_for(station, plant_.products[product].name));
+    };
+    return instant &&
+           (std::ranges::count_if(products_, is_worked_on) < 2 || takes_no_time(station.details->setup));
   }
 
   void count_links(std::uint32_t index, int change) {

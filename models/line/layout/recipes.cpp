@@ -201,16 +201,14 @@ void Recipes::sum_up_route(std::uint32_t product) {
 }
 
 void Recipes::find_dispatched_steps() {
-  std::set<std::uint32_t> counted;  // stations whose load a choice goes by
+  std::set<std::uint32_t> chosen_among;
   for (std::uint32_t index = 0; index < steps_.size(); ++index) {
     if (!steps_[index].is_alternative) continue;
     const std::size_t first = flow_.row_of(index).first;
-    steps_[first].is_dispatched = true;
     steps_[first].has_few_places = steps_[first].has_few_places || steps_[index].has_few_places;
-    if (flow_.steps()[first].described->send == Send::least_loaded)
-      counted.insert({flow_.steps()[first].station, flow_.steps()[index].station});
+    chosen_among.insert({flow_.steps()[first].station, flow_.steps()[index].station});
   }
-  for (const std::uint32_t station : counted) {
+  for (const std::uint32_t station : chosen_among) {
     for (const std::uint32_t step : flow_.steps_at(station)) steps_[step].is_dispatched = true;
   }
 }

@@ -37,7 +37,7 @@ struct Recipe {
   bool has_extras = false;      // any of the members from `setup` to `end_need`
   bool always_travels = false;  // see always_takes_time()
   bool is_alternative = false;  // to the step before it
-  bool is_dispatched = false;   // it begins a choice, or its station is in one that goes by their loads
+  bool is_dispatched = false;   // its station is in a choice, here or at another step
   std::uint32_t fleet = none;   // that carries its parts on
   const Law* cycle = nullptr;   // if it is not its station's
   const Law* travel = nullptr;

@@ -23,8 +23,10 @@ std::vector<Callers> find_callers(const Plant& plant, const Flow& flow) {
     }
   };
   for (std::uint32_t station = 0; station < flow.stations(); ++station) {
-    if (!flow.node(station).is_routed) add(flow.node(station).workers, station, &Callers::for_work);
-    add(flow.node(station).repair_crew, station, &Callers::for_repairs);
+    const Flow::Node& node = flow.node(station);
+    if (!node.is_routed && (node.from_raw || node.from_first_need || node.gets_rework))
+      add(node.workers, station, &Callers::for_work);
+    add(node.repair_crew, station, &Callers::for_repairs);
   }
   for (const Flow::RouteStep& step : flow.steps())
     add(step.workers != none ? step.workers : flow.node(step.station).workers, step.station,

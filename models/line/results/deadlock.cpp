@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "models/line/input/all_stations.hpp"
 #include "models/line/layout/whole_flow.hpp"
@@ -209,6 +210,25 @@ class FlowDeadlock {
     }
   }
 
+  void link_to_holder(std::uint32_t node, std::uint32_t position, bool is_supply, Links& awaited) const {
+    if (!is_supply) return void(awaited.emplace_back(node, position));
+    for (const Flow::Taker taker : flow_.takers(position)) awaited.emplace_back(node, taker.station);
+  }
+
+  /// One that is at no station is on its way, or has been scrapped and is called again.
+  void link_wanted_parts(const std::multimap<Serial, std::uint32_t>& wanting, Links& awaited) {
+    std::set<std::uint32_t> found;
+    for (const PartHeld& held : state_.parts) {
+      for (auto [each, end] = wanting.equal_range(serial_of(layout_, held.part)); each != end; ++each) {
+        link_to_holder(each->second, held.position, held.is_supply, awaited);
+        found.insert(each->second);
+      }
+    }
+    for (const auto& [serial, station] : wanting) {
+      if (!found.contains(station)) mark(station);
+    }
+  }
+
   /// Parts that wait for a fleet travel only if it does.
   void link_halts(Links& awaited) {
     halts_ = state_.halts;
@@ -235,26 +255,25 @@ class FlowDeadlock {
     std::vector<std::pair<std::uint32_t, Wait>> own;
     Links awaited;
     std::vector<bool> takes_any_step(flow_.stations());
+    std::multimap<Serial, std::uint32_t> wanting;
     for (const Wait& wait : state_.waits) {
       own.emplace_back(wait.station, wait);
       if (wait.what == Wait::For::any_step) {
         takes_any_step[wait.station] = true;
+      } else if (wait.what == Wait::For::part) {
+        wanting.emplace(state_.wanted.at(wait.station).wanted, wait.station);
       } else {
         awaited.emplace_back(wait.station, node_of(wait));
       }
     }
+    link_wanted_parts(wanting, awaited);
     std::ranges::sort(own, {},
                       [](const auto& each) { return std::pair(each.second.what, each.second.other); });
     link_halts(awaited);
     std::vector<std::uint32_t> held(plant_.carriers.size());
     for (const CarrierHeld& each : state_.carriers) {
       ++held[each.carrier];
-      const std::uint32_t node = node_of_carrier(each.carrier);
-      if (each.is_supply) {
-        for (const Flow::Taker taker : flow_.takers(each.position)) awaited.emplace_back(node, taker.station);
-      } else {
-        awaited.emplace_back(node, each.position);
-      }
+      link_to_holder(node_of_carrier(each.carrier), each.position, each.is_supply, awaited);
     }
     for (std::uint32_t carrier = 0; carrier < held.size(); ++carrier) {
       // Some are on their way, or there are enough for the first claim.
@@ -392,13 +411,13 @@ class FlowDeadlock {
     const std::string others =
         wanted.waiting > 1 ? fmt::format(" and {} more wait", wanted.waiting - 1) : " waits";
     if (wanted.supply == none)
-      return fmt::format(" waits for number {} in sequence while number {}{}", wanted.number,
+      return fmt::format(" waits for number {} in sequence while number {}{}", wanted.wanted.number,
                          wanted.first_waiting, others);
     const std::string supply = flow_.is_source(wanted.supply)
                                    ? plant_.sources[wanted.supply - flow_.stations()].name
                                    : stations_[wanted.supply].name;
     return fmt::format(
-        " wants the part for product {} from {}{}", wanted.number, supply,
+        " wants the part for product {} from {}{}", wanted.wanted.number, supply,
         wanted.waiting > 0 ? fmt::format(" while that for product {}{}", wanted.first_waiting, others) : "");
   }
 

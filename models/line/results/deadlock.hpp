@@ -34,6 +34,7 @@ struct LastState {
   std::vector<CarrierHeld> carriers;
   std::int64_t travelling = 0;
   std::vector<std::uint32_t> awaiting_vehicles;  // of those, by fleet
+  std::vector<PartHeld> parts;
   std::vector<Halt> halts;
   std::map<std::uint32_t, PartWanted> wanted;  // by station
   std::vector<CrewWait> crew_waits;

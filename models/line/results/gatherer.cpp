@@ -38,7 +38,8 @@ Gatherer::Gatherer(const Layout& layout, const RunSettings& settings, Micros bin
   sign_up<ProductLeft, StateInterval, CellRecord, BufferRecord, PalletAwaited, LevelChange, OperationDone,
           NeedMet, SourceRecord, CrewWait, PoolRecord, InventoryRecord, SectionRecord, BinRecord, QueueRecord,
           PaceStop, Wait, CarrierHeld, NeedDeclined, UnfilledBatch, PalletWait, CopiesChanged, StepRecord,
-          PaceRecord, CrewShiftRecord, OrderPartUsed, StockStop, FleetRecord, Halt, PartWanted>(model);
+          PaceRecord, CrewShiftRecord, OrderPartUsed, StockStop, FleetRecord, Halt, PartWanted, PartHeld>(
+      model);
 }
 
 void Gatherer::prepare() {

@@ -49,6 +49,7 @@ class Gatherer {
   void take(const QueueRecord& record);
   void take(const PaceStop& record);
   void take(const FleetRecord& record);
+  void take(const PartHeld& record) { last_.parts.push_back(record); }
   void take(const Halt& record) { last_.halts.push_back(record); }
   void take(const PartWanted& record) { last_.wanted[record.station] = record; }
   void take(const Wait& record) { last_.waits.push_back(record); }
