@@ -29,6 +29,17 @@ void Wait::stir() noexcept {
   trace("activate", *process_);
 }
 
+[[gnu::always_inline]] inline void Wait::sleep() {
+  Scheduler& scheduler = *context.lp->scheduler;
+  if (const Time time = pins > 0 ? forever : alarm(); time < forever) {
+    scheduler.notices.postpone(*process_, time);
+    trace("hold", *process_, this);
+  } else {
+    scheduler.make_idle(*process_);
+    trace("passivate", *process_, this);
+  }
+}
+
 bool Wait::resume_if_over() {
   if (!is_over()) {
     sleep();
@@ -65,17 +76,6 @@ void Wait::suspend() {
   sleep();
   resume_point_ = std::exchange(process_->resume_point_, this);
   process_->phase_ = Process::Phase::waiting;
-}
-
-void Wait::sleep() {
-  Scheduler& scheduler = *context.lp->scheduler;
-  if (const Time time = pins > 0 ? forever : alarm(); time < forever) {
-    scheduler.notices.postpone(*process_, time);
-    trace("hold", *process_, this);
-  } else {
-    scheduler.make_idle(*process_);
-    trace("passivate", *process_, this);
-  }
 }
 
 }  // namespace simwarp::detail

@@ -45,6 +45,14 @@ class Wait {
   bool is_over() noexcept;
   void stir() noexcept;
 
+  /// Stirs a wait that is surely over, so that the scheduler need not ask it again.
+  void succeed() noexcept {
+    stir();
+    has_succeeded = true;
+    process_->resume_point_ = resume_point_;
+    process_->phase_ = Process::Phase::runnable;
+  }
+
   /// The process has come first in the sequencing set. Returns whether it may run.
   bool resume_if_over();
 

@@ -46,6 +46,7 @@ class Answers final : public LpLocal, private Receiver {
     std::optional<Reply> reply;
     Wait* wait = nullptr;
     std::uint32_t slot = none;
+    bool is_whole_wait = false;  // nothing else can end the wait, or is needed to
   };
 
   Answers() : Receiver(type_id<Answer<Reply>>) {}
@@ -81,7 +82,7 @@ class Answers final : public LpLocal, private Receiver {
     Place& place = *slots_[ticket.slot].place;
     remove(place);
     place.reply.emplace(std::move(answer.reply));
-    place.wait->stir();
+    place.is_whole_wait ? place.wait->succeed() : place.wait->stir();
   }
 
   std::vector<Slot> slots_;
@@ -129,6 +130,7 @@ class [[nodiscard("a wait begins only when awaited: write co_await")]] Ask
   void open(detail::Wait& wait) {
     detail::Lp& lp = *detail::context.lp;
     place_.wait = &wait;
+    place_.is_whole_wait = wait.has_one_way_out && !wait.is_in_all_of;
     question_.return_address = {lp.id(), lp.local<Answers>().enter(place_)};
     detail::send_copy(target_, moment_, question_);
   }
