@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/frontend/experiment/experiment.hpp>
 
 #include <simwarp/detail/kernel/frontend/experiment/dispatcher.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/journal_migrations.hpp>
 #include <simwarp/detail/kernel/frontend/experiment/precision.hpp>
 #include <simwarp/detail/kernel/frontend/experiment/summing.hpp>
 #include <simwarp/detail/kernel/substrate/cluster/likeness.hpp>
@@ -25,19 +26,6 @@ void require_distinct_names(const std::vector<Scenario>& scenarios) {
     if (!names.insert(scenario.name).second)
       throw InputError("two scenarios are named '" + scenario.name + "'");
   }
-}
-
-/// The plan's own comes first. In the input, each flag has a line that starts with its name.
-std::vector<std::string> spellings_of_input(const Plan& plan) {
-  std::vector<std::string> spellings{plan.input + "\nseed " + std::to_string(plan.options.seed)};
-  for (const std::string& flag : plan.former_defaults) {
-    for (std::size_t index = 0, known = spellings.size(); index < known; ++index) {
-      std::string text = spellings[index];
-      const std::size_t line = text.find('\n' + flag + ' ');
-      if (line != std::string::npos) spellings.push_back(text.erase(line, text.find('\n', line + 1) - line));
-    }
-  }
-  return spellings;
 }
 
 /// A line for each thing that decides what the trace holds.
@@ -106,7 +94,7 @@ struct Experiment::State {
       const bool is_in_folder = plan.journal.empty();
       shared.journal.emplace(detail::ResumeJournal::Settings{
           .path = is_in_folder ? shared.checkpoints->journal() : plan.journal,
-          .spellings_of_input = spellings_of_input(plan),
+          .spellings_of_input = detail::spellings_of_input(plan),
           .reports = plan.checkpoint_input + plan.report_input + trace_flags(plan.options),
           .forerunners =
               is_in_folder ? shared.checkpoints->journals_of_other_builds() : std::vector<std::string>(),

@@ -1,5 +1,6 @@
 #include <simwarp/detail/kernel/frontend/experiment/journal_line.hpp>
 
+#include <simwarp/detail/kernel/frontend/experiment/journal_migrations.hpp>
 #include <simwarp/detail/lp/base/hash.hpp>
 
 #include <fmt/format.h>

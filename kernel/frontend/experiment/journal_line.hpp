@@ -30,9 +30,6 @@ enum class PieceOf : char { output = '+', table = '*', records = '&' };
 std::string to_piece_line(PieceOf kind, std::string_view piece);
 std::optional<std::string> from_piece_line(PieceOf kind, std::string_view line);
 
-/// What follows the checksum in a line of version 1.
-std::optional<JournalEntry> from_version_1_fields(std::string_view fields);
-
 /// Puts the checksum in front of the fields.
 std::string sealed_journal_line(std::string_view fields);
 

@@ -1,11 +1,11 @@
-// Reads the lines of version 1: fields with a space before each, and text after an apostrophe, with %xx.
-#include <simwarp/detail/kernel/frontend/experiment/journal_line.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/journal_migrations.hpp>
 
 #include <charconv>
 
 namespace simwarp::detail {
 namespace {
 
+/// Each field of version 1 has a space before it. Text follows an apostrophe, and escapes bytes as %xx.
 struct JournalFieldReader {
   template <class Number>
   void number(Number& value) {
@@ -84,12 +84,32 @@ void read_fields(JournalFieldReader& fields, JournalEntry& entry) {
 
 }  // namespace
 
+bool is_heading_of_version_1(std::string_view heading) { return heading.starts_with("simwarp journal 1\n"); }
+
 std::optional<JournalEntry> from_version_1_fields(std::string_view fields) {
   JournalFieldReader reader{fields};
   JournalEntry entry;
   read_fields(reader, entry);
   if (!reader.sound || !reader.rest.empty()) return {};
   return entry;
+}
+
+// In the input, each flag has a line that starts with its name.
+std::vector<std::string> spellings_of_input(const Plan& plan) {
+  std::vector<std::string> spellings{plan.input + "\nseed " + std::to_string(plan.options.seed)};
+  for (const std::string& flag : plan.former_defaults) {
+    for (std::size_t index = 0, known = spellings.size(); index < known; ++index) {
+      std::string text = spellings[index];
+      const std::size_t line = text.find('\n' + flag + ' ');
+      if (line != std::string::npos) spellings.push_back(text.erase(line, text.find('\n', line + 1) - line));
+    }
+  }
+  return spellings;
+}
+
+void move_figures_to_table(const Scenario& scenario, JobResult& result) {
+  if (scenario.upgrade && result.is_measured && !result.fault && result.table.rows() == 0)
+    result.table = scenario.upgrade(result.figures);
 }
 
 }  // namespace simwarp::detail

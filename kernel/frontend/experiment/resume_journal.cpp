@@ -1,6 +1,7 @@
 #include <simwarp/detail/kernel/frontend/experiment/resume_journal.hpp>
 
 #include <simwarp/detail/kernel/checkpoint/disk.hpp>
+#include <simwarp/detail/kernel/frontend/experiment/journal_migrations.hpp>
 #include <simwarp/detail/kernel/substrate/system/fixed_addresses.hpp>
 #include <simwarp/detail/lp/base/hash.hpp>
 
@@ -15,8 +16,8 @@ namespace {
 
 constexpr std::string_view journal_mark = "simwarp journal ";
 
-std::string journal_header(int version, std::string_view input) {
-  return fmt::format("{}{}\ninput {:016x}\n", journal_mark, version, fold_text(0, input));
+std::string journal_header(std::string_view input) {
+  return fmt::format("{}2\ninput {:016x}\n", journal_mark, fold_text(0, input));
 }
 
 std::string without_build(std::string input) {
@@ -53,7 +54,7 @@ bool figures_agree(const JobResult& kept, const JobResult& made) {
 
 ResumeJournal::ResumeJournal(Settings settings)
     : settings_(std::move(settings)),
-      header_(journal_header(2, without_build(settings_.spellings_of_input.front()))),
+      header_(journal_header(without_build(settings_.spellings_of_input.front()))),
       build_(
           fold_text(fold_text(program_fingerprint(), settings_.spellings_of_input.front()), SIMWARP_VERSION)),
       reports_(fold_text(1, settings_.reports)) {
@@ -75,7 +76,7 @@ bool ResumeJournal::is_of_this_input(const std::string& path) const {
   std::string found(header_.size(), '\0');
   std::ifstream(path, std::ios::binary).read(found.data(), std::ssize(found));
   return std::ranges::any_of(settings_.spellings_of_input, [&](const std::string& spelling) {
-    return found == journal_header(2, without_build(spelling));
+    return found == journal_header(without_build(spelling));
   });
 }
 
@@ -101,19 +102,16 @@ void ResumeJournal::open() {
   std::string found(header_.size(), '\0');
   found.resize(reading_.read(found.data(), std::ssize(found)).gcount());
   if (is_of_this_input(file_->path())) {
-    index_runs(false);
+    index_runs();
   } else if (header_.starts_with(found)) {
     file_->add(header_.substr(found.size()));
     write();
   } else if (!found.starts_with(journal_mark)) {
     refuse("is not a simwarp journal");
-  } else if (found.substr(journal_mark.size()).starts_with("1\n")) {
-    // The headers of both versions are of one length, and version 2 takes the lines of version 1 as they are.
+  } else if (is_heading_of_version_1(found)) {
     file_->replace_start(header_);
-    const std::string& input = settings_.spellings_of_input.front();
-    const bool is_matched = found == journal_header(1, fmt::format("{} simwarp {}", input, SIMWARP_VERSION));
-    index_runs(is_matched);
-    may_be_of_other_input_ = !is_matched && !scenarios_.empty();
+    index_runs();
+    may_be_of_other_input_ = !scenarios_.empty();
   } else if (found.substr(journal_mark.size()).starts_with("2\n")) {
     refuse_other_input();
   } else {
@@ -129,13 +127,13 @@ void ResumeJournal::refuse_other_input() const {
   refuse("is a journal of other input: a file, a flag or the seed has changed");
 }
 
-void ResumeJournal::index_runs(bool trusts_all) {
+void ResumeJournal::index_runs() {
   std::streamoff start = std::ssize(header_);
   for (std::string line; std::getline(reading_, line); start += std::ssize(line) + 1) {
     if (const auto entry = from_journal_line(line)) {
       ScenarioRuns& runs = scenarios_[entry->scenario];
       runs.starts[entry->replication] = start;
-      runs.is_trusted = runs.is_trusted || trusts_all || entry->build == build_;
+      runs.is_trusted = runs.is_trusted || entry->build == build_;
       if (entry->build == build_) {
         if (entry->reports == reports_) runs.takers = runs.takers.value_or(entry->result.records.takers);
         if (entry->like_build != 0)
@@ -207,8 +205,7 @@ std::optional<JournalEntry> ResumeJournal::read(const Experiment::Run& run) {
       return {};
     }
   }
-  if (scenario.upgrade && result.is_measured && !result.fault && result.table.rows() == 0)
-    result.table = scenario.upgrade(result.figures);
+  move_figures_to_table(scenario, result);
   return entry;
 }
 

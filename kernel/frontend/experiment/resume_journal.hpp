@@ -75,7 +75,7 @@ class ResumeJournal {
   std::string path_of(int generation) const;
   void copy_forerunner() const;
   void open();
-  void index_runs(bool trusts_all);
+  void index_runs();
   bool has_what_is_wanted(const JournalEntry& entry, bool is_watched) const;
   std::optional<JournalEntry> read(const Experiment::Run& run);
   std::uint64_t check(const Experiment::Run& run, const JobResult& made);
