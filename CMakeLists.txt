@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(simwarp VERSION 0.1.0 DESCRIPTION "Time Warp simulation with Simula processes" LANGUAGES CXX)
+project(simwarp VERSION 0.2.0 DESCRIPTION "Time Warp simulation with Simula processes" LANGUAGES CXX)
 
 option(SIMWARP_PROGRAM "Build the simwarp program" ${PROJECT_IS_TOP_LEVEL})
 option(SIMWARP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
