@@ -26,7 +26,8 @@ function(simwarp_layer name)
   list(TRANSFORM arg_ABOVE REPLACE ".+" "simwarp_\\0_layer")
   target_include_directories(${layer} PUBLIC ${view})
   target_link_libraries(${layer} PUBLIC ${arg_ABOVE} PRIVATE simwarp_layer_settings ${arg_USES})
-  set_target_properties(${layer} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+  # Most of the compiler's time goes on headers and their templates, so a unity build takes a layer whole.
+  set_target_properties(${layer} PROPERTIES OPTIMIZE_DEPENDENCIES ON UNITY_BUILD_BATCH_SIZE 0)
   target_sources(simwarp PRIVATE $<TARGET_OBJECTS:${layer}>)
 endfunction()
 
@@ -48,6 +49,7 @@ simwarp_layer(experiment FOLDERS kernel/frontend/simulate kernel/frontend/experi
   ABOVE sequential time_warp USES nlohmann_json::nlohmann_json)
 simwarp_layer(program FOLDERS kernel/frontend/program ABOVE experiment formalisms
   USES CLI11::CLI11 nlohmann_json::nlohmann_json)
+simwarp_optimise_less(1 simwarp_experiment_layer simwarp_program_layer)
 
 # For tests of the library's insides.
 add_library(simwarp_internals INTERFACE)

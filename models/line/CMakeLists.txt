@@ -9,10 +9,10 @@ simwarp_model_layer(simwarp_line_results line/results ABOVE simwarp_line_floor s
 simwarp_model_layer(simwarp_line_questions line/questions ABOVE simwarp_line_results)
 simwarp_model_layer(simwarp_line_reports line/reports ABOVE simwarp_line_questions USES nlohmann_json::nlohmann_json)
 
-# None of these is hot.
-foreach(layer questions reports)
-  target_compile_options(simwarp_line_${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+# A run spends its time on the floor. Only a very large plant takes long to read and lay out.
+simwarp_optimise_less(2 simwarp_line_layout simwarp_line_loading)
+simwarp_optimise_less(1 simwarp_line_plant simwarp_line_input simwarp_line_results simwarp_line_questions
+  simwarp_line_reports)
 
 find_file(SIMWARP_LEAFLET_JS NAMES leaflet.min.js leaflet.js
   PATHS /usr/share/javascript/leaflet /usr/share/nodejs/leaflet/dist DOC "Leaflet 1.7 or later, for --html" REQUIRED)

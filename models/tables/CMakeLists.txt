@@ -10,3 +10,4 @@ find_library(ZIP_LIBRARY zip REQUIRED)
 simwarp_model_layer(simwarp_tables tables
   USES tomlplusplus::tomlplusplus ${XXHASH_LIBRARY} ${CSV_LIBRARY} ${ZIP_LIBRARY} EXPAT::EXPAT)
 target_include_directories(simwarp_tables SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
+simwarp_optimise_less(2 simwarp_tables)

@@ -19,7 +19,7 @@ def sources_in(*folders):
 def compile_as(target, code, *flags):
     entry = next(entry for entry in json.loads((BUILD / "compile_commands.json").read_text())
                  if f"/{target}.dir/" in entry["command"])
-    words = shlex.split(entry["command"])
+    words = shlex.split(re.sub(r' -include ("[^"]*"|\S+)', "", entry["command"]))  # without precompiled headers
     return subprocess.run([*words[:words.index("-o")], *flags, "-x", "c++", "-"], input=code, text=True,
                           cwd=entry["directory"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
