@@ -107,10 +107,12 @@ void write_steps(std::ostream& out, TopicTable table) {
   });
 }
 
-/// The greatest few that are above 0.
+/// The greatest few that do not round to 0.
 std::string shares_in_words(std::vector<std::pair<double, std::string>> shares) {
   constexpr std::size_t most_named = 5;
-  std::erase_if(shares, [](const auto& each) { return !(each.first > 0); });
+  constexpr double least_shown = 0.0005;
+  std::erase_if(shares,
+                [](const std::pair<double, std::string>& each) { return !(each.first >= least_shown); });
   std::ranges::stable_sort(shares, std::greater(), [](const auto& each) { return each.first; });
   std::string text;
   for (const auto& [share, name] : std::span(shares).first(std::min(most_named, shares.size())))
