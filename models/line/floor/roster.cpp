@@ -8,6 +8,7 @@ Roster::Roster(Section& section, std::uint32_t index) : Provider(Stage::people),
   const Plant& plant = section.layout.plant;
   for (const std::uint32_t crew : section.layout.flow.teams().crews_on(index)) {
     People& people = crews_.try_emplace(crew, plant).first->second;
+    people.may_shrink = section.layout.flow.teams().goes_by_shift(crew);
     if (!plant.crews[crew].walks()) continue;
     people.walkers = std::make_unique<Walkers>(section, crew, *this, people.held);
     walkers_.push_back(people.walkers.get());
@@ -47,23 +48,32 @@ void Roster::resize_walkers(People& people) {
 }
 
 void Roster::revoke_latest(People& people) {
-  set_crew(*revoked_.emplace_back(&*people.served.rbegin()), none);
+  set_crew(*revoked_.emplace_back(&*people.served.rbegin()), none, nullptr);
 }
 
 Roster::Call& Roster::claim_of(const Request& request) {
   return claims_[std::uint64_t{request.claimant.section} << 32U | request.claimant.slot];
 }
 
+Roster::Line& Roster::line_for(const Request& request) {
+  Line& line =
+      lines_[request.count | (has_rounds_ && !request.is_for_repair ? (request.row + 1ULL) << 32U : 0)];
+  if (line.team != nullptr) return line;
+  line.team = &section_.layout.flow.teams()[request.count];
+  for (const std::uint32_t crew : line.team->crews) line.crews.push_back(&crews_.at(crew));
+  return line;
+}
+
 void Roster::request(const Request& request, std::uint32_t call) {
   Call& claim = claim_of(request);
   require_awaited(claim.came == 0);
+  const bool is_as_before =
+      claim.line != nullptr && claim.request.count == request.count && claim.request.row == request.row;
+  if (!is_as_before) claim.line = &line_for(request);
   claim.request = request;
   claim.call = call;
   claim.came = ++calls_;
   claim.begun = 0;
-  claim.line =
-      &lines_[request.count | (has_rounds_ && !request.is_for_repair ? (request.row + 1ULL) << 32U : 0)];
-  claim.line->team = &section_.layout.flow.teams()[request.count];
   enter(claim);
   section_.agenda.defer_review(*this);
 }
@@ -129,23 +139,24 @@ bool Roster::has_free(const People& people, const Call& claim) {
 
 bool Roster::try_to_serve(Call& claim) {
   const Team& team = *claim.line->team;
-  for (const std::uint32_t crew : team.crews) {
-    const People& people = crews_.at(crew);
+  for (std::size_t choice = 0; choice < team.crews.size(); ++choice) {
+    People& people = *claim.line->crews[choice];
     if (people.reserved_in == reviews_ || !has_free(people, claim)) continue;
-    set_crew(claim, crew);
+    set_crew(claim, team.crews[choice], &people);
     return true;
   }
   // It does not hold up a shift that is too small for it anyway, nor those who are elsewhere on their round.
-  for (const std::uint32_t crew : team.crews) {
-    People& people = crews_.at(crew);
+  for (People* crew : claim.line->crews) {
+    People& people = *crew;
     const bool awaits_round = people.walkers && people.walkers->go_round() && !claim.request.is_for_repair;
     if (team.count <= people.present.level() && !awaits_round) people.reserved_in = reviews_;
   }
   return false;
 }
 
-void Roster::set_crew(Call& claim, std::uint32_t crew) {
+void Roster::set_crew(Call& claim, std::uint32_t crew, People* people) {
   withdraw(claim);
+  claim.people = people;
   claim.crew = crew;
   if (claim.begun == 0) claim.begun = ++grants_;
   enter(claim);
@@ -156,14 +167,14 @@ void Roster::set_crew(Call& claim, std::uint32_t crew) {
 void Roster::enter(Call& claim) {
   Line& line = *claim.line;
   if (claim.crew != none) {
-    People& people = crews_.at(claim.crew);
+    People& people = *claim.people;
     people.walkers ? people.walkers->send(claim, line.team->count, claim.request)
                    : people.held.add(line.team->count);
     claim.awaits_walkers = people.walkers != nullptr;
-    people.served.insert(people.served.end(), claim);
+    if (people.may_shrink) people.served.insert(people.served.end(), claim);
     return;
   }
-  LevelAccount& waiting = crews_.at(line.team->crews.front()).waiting;
+  LevelAccount& waiting = line.crews.front()->waiting;
   waiting.set(waiting.level() + 1);
   line.waiting.insert(line.waiting.end(), claim);
   if (!std::exchange(line.is_listed, true)) listed_.push_back(&line);
@@ -172,13 +183,13 @@ void Roster::enter(Call& claim) {
 void Roster::withdraw(Call& claim, bool is_done) {
   Line& line = *claim.line;
   if (claim.crew != none) {
-    People& people = crews_.at(claim.crew);
+    People& people = *claim.people;
     people.walkers ? people.walkers->release(claim, is_done) : people.held.add(-1.0 * line.team->count);
     claim.awaits_walkers = false;
-    people.served.erase(people.served.iterator_to(claim));
+    if (people.may_shrink) people.served.erase(people.served.iterator_to(claim));
     return;
   }
-  LevelAccount& waiting = crews_.at(line.team->crews.front()).waiting;
+  LevelAccount& waiting = line.crews.front()->waiting;
   waiting.set(waiting.level() - 1);
   line.waiting.erase(line.waiting.iterator_to(claim));
 }

@@ -27,6 +27,7 @@ class Roster final : public Provider, public Process {
 
  private:
   struct Line;
+  struct People;
 
   /// One for each claimant that has ever called.
   struct Call : boost::intrusive::set_base_hook<PlainLinks>, Errand {
@@ -38,6 +39,7 @@ class Roster final : public Provider, public Process {
     std::uint64_t came = 0;     // in the order of the calls, from 1; 0 between two
     std::uint64_t begun = 0;    // in the order of the first grants, from 1
     Line* line = nullptr;
+    People* people = nullptr;  // of that crew
     bool awaits_walkers = false;
   };
   using Calls = boost::intrusive::set<Call, boost::intrusive::constant_time_size<false>>;
@@ -45,6 +47,7 @@ class Roster final : public Provider, public Process {
   /// Of claims that would get the same answer. Work that is paused keeps its place.
   struct Line {
     const Team* team = nullptr;
+    boost::container::small_vector<People*, 1> crews;  // of the team
     Calls waiting;
     bool is_listed = false;
   };
@@ -55,12 +58,14 @@ class Roster final : public Provider, public Process {
     AccountByShift present, held;  // but for those who are walking
     std::unique_ptr<Walkers> walkers;
     LevelAccount waiting;
-    Calls served;
+    bool may_shrink = false;
+    Calls served;                   // only if it may
     std::uint64_t reserved_in = 0;  // the review in which it is kept for an earlier claim
   };
 
   Task body() override;
   Call& claim_of(const Request& request);
+  Line& line_for(const Request& request);
   void resize();
   void resize_walkers(People& people);
   void revoke_latest(People& people);
@@ -68,7 +73,7 @@ class Roster final : public Provider, public Process {
   void tell_of_arrivals();
   static bool has_free(const People& people, const Call& claim);
   bool try_to_serve(Call& claim);
-  void set_crew(Call& claim, std::uint32_t crew);
+  void set_crew(Call& claim, std::uint32_t crew, People* people);
   void enter(Call& claim);
   void withdraw(Call& claim, bool is_done = false);
 

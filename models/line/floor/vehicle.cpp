@@ -27,12 +27,20 @@ void Vehicle::fetch(Part part, std::uint32_t from) {
 void Vehicle::enter(Duty duty) { depot_.account(std::exchange(duty_, duty), std::exchange(since_, time())); }
 
 Task Vehicle::body() {
+  const Layout& layout = depot_.section.layout;
   for (;;) {
-    if (bins_.empty()) {
-      co_await ride();
-    } else {
+    if (!bins_.empty()) {
       co_await tour();
+      co_await passivate();
+      continue;
     }
+    const Recipe& next = layout.recipes.of_step(step_of(layout, part_));
+    if (place != from_) co_await drive(from_, Duty::empty);
+    if (depot_.fleet.handle) co_await spend(depot_.draw_handling(), Duty::loaded);
+    co_await drive(next.queue, Duty::loaded);
+    if (depot_.fleet.handle) co_await spend(depot_.draw_handling(), Duty::loaded);
+    if (duty_ != Duty::loaded) enter(Duty::loaded);
+    depot_.unload(*this, next);
     co_await passivate();
   }
 }
@@ -55,17 +63,6 @@ Task Vehicle::tour() {
   }
   co_await drive(depot_place, Duty::empty);
   depot_.take_back(*this);
-}
-
-Task Vehicle::ride() {
-  const Layout& layout = depot_.section.layout;
-  const Recipe& next = layout.recipes.of_step(step_of(layout, part_));
-  co_await drive(from_, Duty::empty);
-  co_await spend(depot_.draw_handling(), Duty::loaded);
-  co_await drive(next.queue, Duty::loaded);
-  co_await spend(depot_.draw_handling(), Duty::loaded);
-  enter(Duty::loaded);
-  depot_.unload(*this, next);
 }
 
 Task Vehicle::drive(std::uint32_t to, Duty duty) {

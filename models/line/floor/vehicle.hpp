@@ -31,7 +31,6 @@ class Vehicle : public Process, public Mover {
   Task body() override;
   std::string name() const override;
   Task tour();
-  Task ride();
   Task drive(std::uint32_t to, Duty duty);
   /// With pauses for failures and for time off shift.
   Task spend(Micros span, Duty duty);

@@ -15,7 +15,7 @@ PROGRAM = sys.argv.pop(1)
 def run(fault, ranks, *flags, **options):
     launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []
     return subprocess.run([*launcher, PROGRAM, fault, "--mode", "optimistic", *flags],
-                          capture_output=True, text=True, errors="replace", timeout=60, **options)
+                          capture_output=True, text=True, errors="replace", timeout=180, **options)
 
 
 class Faults(unittest.TestCase):

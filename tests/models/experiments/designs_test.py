@@ -112,7 +112,7 @@ class Designs(Case):
 
     def test_a_chain_of_jobs_finishes_a_design(self):
         self.write("d.csv", "b.buffer_after\n1\n2\n")
-        command = "sweep line.csv --design d.csv --length 1000h --replications 1"
+        command = "sweep line.csv --design d.csv --length 1000d --replications 1"
         self.assertEqual(self.chain_of_jobs(command, ranks=[1])["scenarios"], self.simwarp(command)["scenarios"])
 
     def test_a_large_design_keeps_the_totals_of_each_row_and_says_so(self):
