@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 namespace simwarp {
 namespace detail {
@@ -40,5 +41,29 @@ void send_at_end_of_instant(const Message& message, unsigned stage = 0) {
   send(lp.id(), message);
   detail::context.run->outbox.end()[-1].key.depth = detail::depth_of_next_round(lp.last_step.depth, stage);
 }
+
+/// Stands in for those messages in an LP that knows by itself when its instant is over. It gives the stages
+/// in the order in which the messages would come, also in an instant so long that a higher stage must go
+/// first.
+class InstantRounds {
+ public:
+  void ask_for(unsigned stage) {
+    if (const Time now = detail::running_lp().now(); std::exchange(instant_, now) != now) depth_ = 0;
+    due_.at(stage) = detail::depth_of_next_round(depth_, stage);
+  }
+  /// Only while one is asked for.
+  unsigned take_next() {
+    auto* const next = std::ranges::min_element(due_);
+    depth_ = std::exchange(*next, not_due);
+    return static_cast<unsigned>(next - due_.begin());
+  }
+
+ private:
+  static constexpr std::uint32_t not_due = UINT32_MAX;
+
+  Time instant_ = 0;
+  std::uint32_t depth_ = 0;
+  std::array<std::uint32_t, 3> due_{not_due, not_due, not_due};
+};
 
 }  // namespace simwarp

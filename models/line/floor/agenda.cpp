@@ -1,7 +1,6 @@
 #include "models/line/floor/agenda.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "models/line/floor/handover.hpp"
 #include "models/line/floor/intake.hpp"
@@ -96,7 +95,7 @@ void Agenda::decide(Stage stage) {
 void Agenda::decide_if_over() {
   while (stages_asked_for_ != 0) {
     if (has_notice_now()) return schedule(this);
-    settle_after([this] { decide(static_cast<Stage>(std::countr_zero(stages_asked_for_))); });
+    settle_after([this] { decide(static_cast<Stage>(deferrals_->rounds.take_next())); });
   }
 }
 

@@ -98,6 +98,7 @@ class Agenda : public MethodProcess {
   /// A section of a plain line never has any.
   struct Deferrals {
     boost::container::small_vector<Turn, 2> turns;  // a heap
+    InstantRounds rounds;                           // of a secluded section
     std::array<Business, 3> by_stage;
   };
 
@@ -110,7 +111,9 @@ class Agenda : public MethodProcess {
     const unsigned bit = 1U << static_cast<unsigned>(stage);
     if ((stages_asked_for_ & bit) != 0) return;
     stages_asked_for_ |= bit;
-    is_secluded_ ? see_to_it() : send_at_end_of_instant(EndOfInstant{stage}, static_cast<unsigned>(stage));
+    if (!is_secluded_) return send_at_end_of_instant(EndOfInstant{stage}, static_cast<unsigned>(stage));
+    deferrals_->rounds.ask_for(static_cast<unsigned>(stage));
+    see_to_it();
   }
   void settle();
   void decide_if_over();

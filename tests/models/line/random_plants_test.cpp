@@ -163,6 +163,14 @@ TEST(RandomPlants, TheCutChangesNothing) {
   }
 }
 
+TEST(RandomPlants, NorInAnInstantOfVeryManyRounds) {
+  const std::uint64_t seed =
+      7585;  // a station with no cycle fills its buffer while another waits for a worker
+  const Plant plant = random_assembly(seed);
+  expect_equal_figures(run_plant(plant, cut_into(1), {.seed = seed}).figures,
+                       run_plant(plant, {}, {.seed = seed}).figures, 1e-9);
+}
+
 TEST(RandomPlants, SimulatedRanksGiveTheSequentialFigures) {
   std::uint64_t rolled_back = 0;
   for (const std::uint64_t seed : seeds(100)) {
