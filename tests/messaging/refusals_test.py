@@ -1,5 +1,6 @@
 """refusals_test.py COMPILER FLAGS: what cannot leave its LP gives one error, which says what to do."""
 import os
+import re
 import subprocess
 import sys
 import unittest
@@ -27,8 +28,9 @@ class Refusals(unittest.TestCase):
             errors = [line for line in done.stderr.splitlines() if " error: " in line]
             self.assertEqual(len(errors), 1, done.stderr)
             self.assertIn(advice, errors[0])
-            # The way to a member leads through its serialize().
-            self.assertLess(len(done.stderr.splitlines()), 40 if "Booking" in statement else 20, done.stderr)
+            # The way to a member leads through its serialize(). Newer compilers also quote the source of each stage.
+            remarks = [line for line in done.stderr.splitlines() if not re.match(r" *\d* \|", line)]
+            self.assertLess(len(remarks), 35 if "Booking" in statement else 18, done.stderr)
 
     def test_a_process_or_a_ref(self) -> None:
         for statement in ("send(1, customer)", "send(1, delay(1), *customer)", "send(1, delay(1), customer.get())",
